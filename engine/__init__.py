@@ -1,0 +1,1 @@
+"""The games and their storage. Nothing here knows of Discord."""

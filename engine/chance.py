@@ -1,0 +1,108 @@
+"""A game's dice and shuffles, which anyone who has its seed can work out again."""
+
+import hashlib
+import hmac
+import secrets
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Self, TypeVar
+
+from msgspec import Struct
+
+T = TypeVar("T")
+
+_WORD = 1 << 32
+
+
+class Roll(Struct, frozen=True, tag="roll"):
+    stream: str
+    counter: int
+    sides: int
+    faces: tuple[int, ...]
+    by: int
+
+
+class Shuffle(Struct, frozen=True, tag="shuffle"):
+    stream: str
+    counter: int
+    order: tuple[int, ...]  # the new pile, top first, as places in the old one
+
+
+Draw = Roll | Shuffle
+
+
+class Seed(Struct):
+    """What a game keeps between moves. It is stored beside the state, so undo can't rewind it."""
+
+    secret: str
+    mix: str | None = None
+    counters: dict[str, int] = {}
+
+    @classmethod
+    def new(cls) -> Self:
+        return cls(secrets.token_hex(32))
+
+    @property
+    def hash(self) -> str:
+        return hashlib.sha256(bytes.fromhex(self.secret)).hexdigest()
+
+
+class Chance:
+    """The randomness of one move.
+
+    The game's first draw fixes `seed.mix` to the id that Discord gave that move. The seed's hash
+    is in the channel by then, so the host can't have tried seeds until the dice suited them.
+    """
+
+    def __init__(self, seed: Seed, request: int = 0) -> None:
+        self.seed = Seed(seed.secret, seed.mix, dict(seed.counters))
+        self.draws: list[Draw] = []
+        self._request = request
+
+    def roll(self, stream: str, dice: int, sides: int, *, by: int) -> tuple[int, ...]:
+        counter = self._advance(stream)
+        faces = roll_at(self.seed, stream, counter, dice, sides)
+        self.draws.append(Roll(stream, counter, sides, faces, by))
+        return faces
+
+    def shuffle(self, stream: str, pile: Sequence[T]) -> tuple[T, ...]:
+        counter = self._advance(stream)
+        order = shuffle_at(self.seed, stream, counter, len(pile))
+        self.draws.append(Shuffle(stream, counter, order))
+        return tuple(pile[place] for place in order)
+
+    def _advance(self, stream: str) -> int:
+        if self.seed.mix is None:
+            self.seed.mix = str(self._request)
+        counter = self.seed.counters.get(stream, 0)
+        self.seed.counters[stream] = counter + 1
+        return counter
+
+
+def roll_at(seed: Seed, stream: str, counter: int, dice: int, sides: int) -> tuple[int, ...]:
+    words = _words(seed, stream, counter)
+    return tuple(_below(words, sides) + 1 for _ in range(dice))
+
+
+def shuffle_at(seed: Seed, stream: str, counter: int, size: int) -> tuple[int, ...]:
+    """Fisher-Yates, from the last place down."""
+    words = _words(seed, stream, counter)
+    order = list(range(size))
+    for place in range(size - 1, 0, -1):
+        other = _below(words, place + 1)
+        order[place], order[other] = order[other], order[place]
+    return tuple(order)
+
+
+def _words(seed: Seed, stream: str, counter: int) -> Iterator[int]:
+    key = bytes.fromhex(seed.secret)
+    for block in count():
+        digest = hmac.digest(key, f"{seed.mix}/{stream}/{counter}/{block}".encode(), "sha256")
+        for start in range(0, len(digest), 4):
+            yield int.from_bytes(digest[start : start + 4], "big")
+
+
+def _below(words: Iterator[int], bound: int) -> int:
+    # Words past the last whole multiple of `bound` would favour the low numbers.
+    fair = _WORD - _WORD % bound
+    return next(word for word in words if word < fair) % bound

@@ -1,0 +1,114 @@
+"""The small protocol that a game fits. Rules are pure: a state and a move in, an outcome out."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from engine.chance import Chance
+from engine.words import NAME, NOBODY, Words, tidy
+
+S = TypeVar("S")  # a game's state
+M = TypeVar("M", bound="Move")  # its moves
+
+CHANNEL = 0  # the recipient of a public post
+
+
+class Move(Struct, frozen=True, tag=True, array_like=True, omit_defaults=True):
+    """What somebody asks of a game. It names its step, so that a second press is `Stale`.
+
+    Buttons carry moves in their ids: once released, a move keeps its name and may only gain
+    fields at the end, with defaults.
+    """
+
+
+class Event(Struct, frozen=True, tag=True, omit_defaults=True):
+    """A line of a game's history. Journals and past checks live here, not in the state."""
+
+
+class View(Struct, frozen=True, tag=True, omit_defaults=True):
+    """What one message shows, built field by field from what its readers may know."""
+
+
+class Post(Struct, frozen=True):
+    """A message that a game owes. A later post with the same key edits it."""
+
+    key: str
+    view: View
+    to: int = CHANNEL  # or a user id, for a DM
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """Everything from outside that a move may depend on."""
+
+    actor: int  # a user id; NOBODY for the clock and for the bot itself
+    now: float  # Unix time
+    chance: Chance
+    admin: bool = False  # the actor may manage the server
+    listening_since: float = 0.0  # reactions made before this were never heard
+
+    def words(self, text: str, what: str, limit: int = NAME, *, optional: bool = False) -> Words:
+        """The actor's text, fit to store, or a refusal."""
+        return Words(tidy(text, what, limit, optional=optional), self.actor)
+
+    @property
+    def by_bot(self) -> bool:
+        return self.actor == NOBODY
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome(Generic[S]):
+    state: S
+    events: Sequence[Event] = ()
+    # Besides `Rules.posts`: announcements, and the last look of a post that leaves the state.
+    posts: Sequence[Post] = ()
+    # The key of the public post that best answers the move. A new one is sent as the reply.
+    answer: str | None = None
+
+
+class Standing(Struct, frozen=True):
+    """What the store, the clock and `/games` know of any game. None of it is secret."""
+
+    players: tuple[int, ...] = ()  # who has agreed to be in it, the GM included
+    waiting_for: tuple[int, ...] = ()  # whose move it is; an invited person too
+    summary: str = ""  # plain text for `/games`, such as "Ash and Wren, turn 3"
+    deadline: float | None = None  # when to play `Rules.time_up`
+    finished: bool = False
+
+
+def _no_posts(state: object) -> Iterable[Post]:
+    return ()
+
+
+def _public(state: object, viewer: int, event: Any) -> bool:
+    return True
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Rules(Generic[S, M]):
+    kind: str  # stored with each game, so it never changes
+    name: str  # as players say it
+    state: type[S]
+    events: Any  # the union of its Event types
+    views: Any  # the union of the View types that it posts
+
+    play: Callable[[S, M, Context], Outcome[S]]  # raises Refusal
+    standing: Callable[[S], Standing]
+    view: Callable[[S, int], object]  # all that this user may know now
+    # The messages that should be up to date now. After each move, those that differ are sent.
+    posts: Callable[[S], Iterable[Post]] = _no_posts
+    may_read: Callable[[S, int, Any], bool] = _public  # state, viewer, event
+
+    time_up: M | None = None  # played by NOBODY at the deadline, which it must clear or move
+    pause: M | None = None  # played by NOBODY for `/pause`
+    leave: M | None = None  # played by someone who erases their data; play must go on or end
+
+    one_per_channel: bool = False
+    # `upgrades[n]` turns the JSON of a version n snapshot into version n + 1.
+    upgrades: Mapping[int, Callable[[Any], Any]] = field(default_factory=dict)
+
+    @property
+    def version(self) -> int:
+        return len(self.upgrades) + 1

@@ -1,0 +1,67 @@
+"""Text that a person typed, and the limits on it."""
+
+import unicodedata
+from collections.abc import Callable, Iterable
+from typing import Self, TypeVar
+
+from engine.refusal import Refusal
+
+NAME = 60  # names and Tags
+LINE = 300  # Dreams, Milestones, Response Prompts
+ENTRY = 4000  # journal entries and notes; the only length that keeps its line breaks
+
+NOBODY = 0  # the author of the bot's own words
+
+T = TypeVar("T")
+
+# Controls, lone surrogates and direction overrides can break storage or the layout around them.
+_UNSAFE = dict.fromkeys(
+    [
+        *(code for code in range(0xA0) if code < 0x20 or code >= 0x7F),
+        *range(0x202A, 0x202F),
+        *range(0x2066, 0x206A),
+        *range(0xD800, 0xE000),
+    ]
+) | {ord("\n"): "\n", ord("\t"): " "}
+
+
+class Words(str):
+    """A string that remembers its author wherever it is stored, so that they can erase it.
+
+    Formatting it into another string loses the author. State, events and posts therefore hold
+    the words themselves, and only screens make sentences of them.
+    """
+
+    __slots__ = ("by",)
+    by: int
+
+    def __new__(cls, text: str, by: int = NOBODY) -> Self:
+        words = super().__new__(cls, text)
+        words.by = by
+        return words
+
+
+def tidy(text: str, what: str, limit: int = NAME, *, optional: bool = False) -> str:
+    """Trim `text`, or refuse it as empty or too long. `what` reads like "A Tag"."""
+    text = unicodedata.normalize("NFC", text.translate(_UNSAFE))
+    text = text.strip() if limit >= ENTRY else " ".join(text.split())
+    if not text and not optional:
+        raise Refusal(f"{what} can't be empty.")
+    if len(text) > limit:
+        raise Refusal(f"{what} can be at most {limit:,} characters. This one has {len(text):,}.")
+    return text
+
+
+def same(first: str, second: str) -> bool:
+    """Whether two names count as duplicates."""
+    return _folded(first) == _folded(second)
+
+
+def named(typed: str, things: Iterable[T], name: Callable[[T], str] = str) -> T | None:
+    """The thing with this name in any letter case. An exact match wins."""
+    alike = [thing for thing in things if same(name(thing), typed)]
+    return next((thing for thing in alike if name(thing) == typed), alike[0] if alike else None)
+
+
+def _folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -1,0 +1,17 @@
+from collections import deque
+
+from engine.chance import roll_at
+
+
+class LoadedDice:
+    """Gives the faces that a test loaded, in order, and honest ones after that."""
+
+    def __init__(self):
+        self.faces = deque()
+
+    def load(self, *faces):
+        self.faces.extend(faces)
+
+    def roll_at(self, seed, stream, counter, dice, sides):
+        honest = roll_at(seed, stream, counter, dice, sides)
+        return tuple(self.faces.popleft() if self.faces else face for face in honest)

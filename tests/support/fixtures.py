@@ -1,0 +1,11 @@
+import pytest
+
+from tests.support.dice import LoadedDice
+
+
+@pytest.fixture
+def dice(monkeypatch):
+    """Script the next dice of any game: `dice.load(6, 6, 1)`."""
+    loaded = LoadedDice()
+    monkeypatch.setattr("engine.chance.roll_at", loaded.roll_at)
+    return loaded
