@@ -1,0 +1,1 @@
+"""Discord: commands, buttons, forms, wording and pictures. No rules and no SQL."""

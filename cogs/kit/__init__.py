@@ -1,0 +1,1 @@
+"""What all cogs share: replying, button routing, safe text and delivery."""
