@@ -1,0 +1,1 @@
+"""Dream Skate: a journaling duel between two Alters of one sleeping mind."""
