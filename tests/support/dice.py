@@ -1,4 +1,5 @@
 from collections import deque
+from secrets import randbelow
 
 from engine.chance import roll_at
 
@@ -15,3 +16,6 @@ class LoadedDice:
     def roll_at(self, seed, stream, counter, dice, sides):
         honest = roll_at(seed, stream, counter, dice, sides)
         return tuple(self.faces.popleft() if self.faces else face for face in honest)
+
+    def randbelow(self, sides):
+        return self.faces.popleft() - 1 if self.faces else randbelow(sides)
