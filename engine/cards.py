@@ -1,5 +1,7 @@
 """Playing cards, written as rank then suit: `10H`, `KD`, `AS`."""
 
+import re
+import unicodedata
 from enum import StrEnum
 from typing import NewType
 
@@ -35,3 +37,29 @@ def is_face(card: Card) -> bool:
 def label(card: Card) -> str:
     """The card as people write it: `10♥`."""
     return card[:-1] + SYMBOLS[suit(card)]
+
+
+_RANK_NAMES = "Ace Two Three Four Five Six Seven Eight Nine Ten Jack Queen King".split()  # noqa: SIM905
+_OUTLINES = dict(zip(Suit, "♡♢♧♤", strict=True))
+
+
+def spelled(card: Card) -> str:
+    """The card as people say it: `Ten of Hearts`."""
+    return f"{_RANK_NAMES[rank(card) - 1]} of {suit(card).name.title()}"
+
+
+def _spellings(card: Card) -> set[str]:
+    kind = suit(card)
+    ranks = (card[:-1], _RANK_NAMES[rank(card) - 1], str(rank(card)))
+    suits = (kind.value, kind.name, kind.name[:-1], SYMBOLS[kind], _OUTLINES[kind])
+    return {way.lower() for r in ranks for s in suits for way in (r + s, f"{r}of{s}", s + r)}
+
+
+_BY_SPELLING = {way: card for card in DECK for way in _spellings(card)}
+
+
+def card_named(typed: str) -> Card | None:
+    """The card that somebody means by `QH`, `q♥` or `queen of hearts`."""
+    # Phones follow a suit with U+FE0F to draw it as an emoji.
+    bare = re.sub(r"[\s_\-\ufe0e\ufe0f]", "", unicodedata.normalize("NFKC", typed).lower())
+    return _BY_SPELLING.get(bare.removeprefix("the"))
