@@ -36,7 +36,8 @@ def text_of(data: bytes) -> str:
         line = _unix(data[: error.start].decode(encoding, "replace")).count("\n") + 1
         raise Refusal(f"Line {line} has a character that I can't read. {_REMEDY}") from None
     if "\0" in text:
-        raise Refusal(f"This file isn't text. {_REMEDY}")
+        line = _unix(text[: text.index("\0")]).count("\n") + 1
+        raise Refusal(f"Line {line} has something that isn't text. {_REMEDY}")
     # Some DOS tools still end a file with Ctrl-Z.
     return _unix(text.lstrip("\ufeff").removesuffix("\x1a"))
 
@@ -45,7 +46,7 @@ def _encoding(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
-    if b"\0" in data:
+    if data.count(0) * 5 > len(data):  # UTF-16 with no mark: Latin letters each carry a zero
         return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
     # UTF-8 with a few stray bytes must fail: as Windows-1252, its good characters would garble.
     if data.isascii() or not data.decode("utf-8", "ignore").isascii():

@@ -81,10 +81,15 @@ class Pack(Struct, frozen=True, dict=True):
         return PackIndex(self.digest, self.name, tagged, self.traits)
 
 
+def built_in_toml() -> bytes:
+    """The built-in pack's file, which is also the TOML template."""
+    return files(__package__).joinpath("data/pack.toml").read_bytes()
+
+
 @cache
 def built_in() -> Pack:
-    data = msgspec.toml.decode(files(__package__).joinpath("data/pack.toml").read_bytes())
+    data = msgspec.toml.decode(built_in_toml())
     prompts = {scape: data[scape] for scape in Scape}
     return msgspec.convert(
-        {"name": data["name"], "prompts": prompts, "traits": data.get("traits", ())}, Pack
+        {"name": data["name"], "prompts": prompts, "traits": data["traits"]}, Pack
     )
