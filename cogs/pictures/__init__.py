@@ -1,0 +1,90 @@
+"""The bot's pictures. Each repeats what its message says in words, and adds nothing to it.
+
+The modules that draw are imported by the first picture drawn, so a bot with pictures off never
+loads Pillow.
+"""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NamedTuple
+
+from cogs.kit.picture import Picture
+from engine.cards import Card
+from engine.deck import label
+
+MOST_DICE = 12
+
+
+class Thrown(NamedTuple):
+    sides: int
+    face: int
+    kept: bool = True
+    fate: bool = False
+
+
+class Rated(NamedTuple):
+    """One d10 of a Dreamchaser check, and what it was rolled against."""
+
+    label: str  # such as "Imagine" or "Lockpicking"
+    rating: int
+    face: int
+    success: bool
+
+
+class Stop(NamedTuple):
+    text: str
+    done: bool
+
+
+class Bar(NamedTuple):
+    label: str
+    chance: float
+    wanted: bool = True  # the others are drawn hollow
+
+
+def cards(shown: Sequence[Card]) -> Picture:
+    return _picture(", ".join(map(label, shown)), "table", "card_rows", tuple(shown))
+
+
+def dice(thrown: Sequence[Thrown]) -> Picture | None:
+    """Plain dice, if there are few enough to take in at a glance."""
+    if len(thrown) > MOST_DICE:
+        return None
+    faces = ", ".join(f"{die.face}{'' if die.kept else ' (dropped)'}" for die in thrown)
+    return _picture(f"Dice showing {faces}", "table", "dice_rows", tuple(thrown))
+
+
+def sleepscape(shown: Sequence[Card], faces: Sequence[int], *, nightmare: bool) -> Picture:
+    """A Dream Skate test: one or two cards and the three d6, in that Sleepscape's look."""
+    alt = (
+        f"{' and '.join(map(label, shown))}, with dice showing {', '.join(map(str, faces))}, "
+        f"in the {'Nightmarescape' if nightmare else 'Dreamscape'}"
+    )
+    return _picture(alt, "scenes", "sleepscape", tuple(shown), tuple(faces), nightmare)
+
+
+def check(soul: Rated, strategy: Rated, *, second: str = "Strategy") -> Picture:
+    """The two d10 of a check. `second` stands in for a name that the font can't write."""
+    alt = "; ".join(
+        f"{die.label} {die.rating}: rolled {die.face}, {'success' if die.success else 'miss'}"
+        for die in (soul, strategy)
+    )
+    return _picture(alt, "scenes", "check", soul, strategy, second)
+
+
+def dream_map(dream: str, milestones: Sequence[Stop], *, achieved: bool = False) -> Picture:
+    done = sum(stop.done for stop in milestones)
+    alt = f"A road of {len(milestones)} Milestones, {done} accomplished, to the Dream: {dream}"
+    return _picture(alt, "road", "dream_map", dream, tuple(milestones), achieved)
+
+
+def chart(alt: str, bars: Sequence[Bar]) -> Picture:
+    return _picture(alt, "charts", "bar_chart", tuple(bars))
+
+
+def _picture(alt: str, module: str, function: str, *values: object) -> Picture:
+    def draw() -> bytes:
+        png: bytes = getattr(import_module(f"{__name__}.{module}"), function)(*values)
+        return png
+
+    return Picture(alt[:1024], draw, (function, values))
