@@ -24,44 +24,44 @@ class Deck(Struct, frozen=True):
     step: int = 0  # how many things the channel has been told
 
 
-class DrawCards(Move):
+class DrawCards(Move, frozen=True):
     count: int = 1
     private: bool = False
     step: int | None = None  # set by a button, so that two presses draw once
 
 
-class ShuffleDeck(Move):
+class ShuffleDeck(Move, frozen=True):
     jokers: bool | None = None  # None leaves them as they were
     keep_hands: bool = False
 
 
-class LayCards(Move):
+class LayCards(Move, frozen=True):
     cards: tuple[Card, ...]
     face_up: bool
 
 
-class ReturnHand(Move):
+class ReturnHand(Move, frozen=True):
     pass
 
 
 DeckMove = DrawCards | ShuffleDeck | LayCards | ReturnHand
 
 
-class Took(Event):
+class Took(Event, frozen=True):
     """Cards that went to a hand."""
 
     by: int
     cards: tuple[Card, ...]
 
 
-class Drawn(View):
+class Drawn(View, frozen=True):
     by: int
     cards: tuple[Card, ...]
     left: int
     step: int
 
 
-class Shuffled(View):
+class Shuffled(View, frozen=True):
     by: int
     left: int
     jokers: bool
@@ -69,7 +69,7 @@ class Shuffled(View):
     returned: int  # cards that were taken back from hands
 
 
-class Laid(View):
+class Laid(View, frozen=True):
     by: int
     count: int
     cards: tuple[Card, ...]  # none if they were discarded face down
@@ -79,7 +79,7 @@ class Laid(View):
 Announcement = Drawn | Shuffled | Laid
 
 
-class DeckView(View):
+class DeckView(View, frozen=True):
     left: int
     jokers: bool
     face_up: tuple[Card, ...]

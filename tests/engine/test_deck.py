@@ -101,8 +101,8 @@ def test_cards_are_read_as_people_write_them(typed, meant):
 
 
 def test_what_is_no_card_is_named():
-    with pytest.raises(Refusal, match="11h"):
-        cards_named("QH 11H", ())
+    with pytest.raises(Refusal, match="14h"):
+        cards_named("QH 14H", ())
 
 
 MOVES = st.one_of(
