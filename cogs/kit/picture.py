@@ -2,16 +2,16 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+
+from cogs.kit.recent import Recent
 
 log = logging.getLogger(__name__)
 
 PATIENCE = 0.5  # seconds
-KEPT = 512
 
-_drawn: OrderedDict[Hashable, bytes] = OrderedDict()
+_drawn: Recent[Hashable, bytes] = Recent(512)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,4 @@ class Picture:
             log.warning("A picture could not be drawn: %s", type(error).__name__)
             return None
         _drawn[self.key] = png
-        if len(_drawn) > KEPT:
-            _drawn.popitem(last=False)
         return png

@@ -1,0 +1,88 @@
+"""Deadlines are state. One loop sleeps until the next, and plays an ordinary move."""
+
+import asyncio
+import logging
+from typing import TYPE_CHECKING, Any
+
+import discord
+from discord.ext import tasks
+
+from engine.refusal import Stale
+from engine.store import Played, Unsaved
+
+if TYPE_CHECKING:
+    from cogs.kit.bot import Bot
+
+log = logging.getLogger(__name__)
+
+IDLE = 7 * 86_400.0  # seconds; this process hears of every deadline that it sets
+POLL = 0.5  # when other processes set them too
+OUTAGE_RETRY = 2.0
+FAULT_RETRY = 3600.0
+AT_ONCE = 200
+
+
+def now() -> float:
+    return discord.utils.utcnow().timestamp()
+
+
+class Clock:
+    def __init__(self, bot: "Bot") -> None:
+        self._bot = bot
+        self._idle = POLL if bot.store.shared else IDLE
+        self._loop = tasks.loop(seconds=self._idle)(self._ring)
+        self._broken: dict[int, float] = {}  # games whose move failed, and when to try again
+        self.next_ring = 0.0
+        bot.store.listeners.append(self._note_deadline)
+
+    def start(self) -> None:
+        self._loop.start()
+
+    def stop(self) -> None:
+        self._loop.cancel()
+
+    def _note_deadline(self, played: Played[Any]) -> None:
+        if self._bot.store.keeps(played.game.place.guild_id):
+            self._ring_by(played.game.standing.deadline)
+
+    def _ring_by(self, moment: float | None) -> None:
+        if moment is not None and moment < self.next_ring:
+            self._ring_at(moment)
+
+    def _ring_at(self, moment: float) -> None:
+        self.next_ring = moment
+        if (planned := self._loop.next_iteration) is not None:
+            # The loop counts its interval from its last ring. The millisecond beats rounding.
+            last = planned.timestamp() - (self._loop.seconds or 0)
+            self._loop.change_interval(seconds=max(moment - last, 0) + 0.001)
+
+    async def _ring(self) -> None:
+        store, started = self._bot.store, now()
+        self._ring_at(started + self._idle)
+        self._broken = {game: retry for game, retry in self._broken.items() if retry > started}
+        try:
+            due = [game for game in await store.due(started) if game[0] not in self._broken]
+            for first in range(0, len(due), AT_ONCE):
+                await asyncio.gather(*(self._time_up(*game) for game in due[first:][:AT_ONCE]))
+            self._ring_by(await store.next_deadline(after=started))
+        except Unsaved:
+            self._ring_by(now() + OUTAGE_RETRY)
+        except Exception:  # the loop would end, and every deadline with it
+            log.exception("Deadlines could not be read")
+            self._ring_by(now() + OUTAGE_RETRY)
+        self._ring_by(min(self._broken.values(), default=None))
+
+    async def _time_up(self, game_id: int, kind: str) -> None:
+        try:
+            rules = self._bot.games[kind].rules
+            played = await self._bot.play(rules, game_id, rules.time_up)
+            if (deadline := played.game.standing.deadline) is not None and deadline <= now():
+                # A second deadline may be due, but rules that never clear one must not spin.
+                self._broken[game_id] = now() + 0.05
+        except Stale:
+            pass
+        except Unsaved:
+            self._ring_by(now() + OUTAGE_RETRY)
+        except Exception:
+            log.exception("The deadline of game %d could not be played", game_id)
+            self._broken[game_id] = now() + FAULT_RETRY

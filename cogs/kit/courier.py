@@ -1,0 +1,138 @@
+"""Delivers what games owe, from the database, so that a crash loses no message."""
+
+import asyncio
+import itertools
+import logging
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from discord.ext import tasks
+
+from cogs.kit.clock import POLL
+from cogs.kit.delivery import deliver, dress
+from cogs.kit.screen import Screen
+from engine.store import Letter, Receipt, Unsaved
+
+if TYPE_CHECKING:
+    from cogs.kit.bot import Bot
+
+log = logging.getLogger(__name__)
+
+LONGEST_WAIT = 60  # seconds between tries
+
+Lane = tuple[int, str | int]
+
+
+class Courier:
+    """A post has one call under way at a time, and a game's new messages go out in order.
+
+    All else runs side by side, so a slow channel holds up no other. Each call is followed by a
+    fresh look at the database, which merges the edits that came up meanwhile.
+    """
+
+    def __init__(self, bot: "Bot") -> None:
+        self._bot = bot
+        self._busy: set[Lane] = set()
+        self._held: Counter[int] = Counter()
+        self._missed: set[int] = set()  # held games that were woken in vain
+        self._failures: Counter[Lane] = Counter()
+        self._poll = tasks.loop(seconds=POLL)(self._sweep)
+
+    async def start(self) -> None:
+        if self._bot.store.shared:  # other processes play moves in our games
+            self._poll.start()
+        else:
+            await self._sweep()
+
+    def stop(self) -> None:
+        self._poll.cancel()
+
+    def wake(self, game_id: int) -> None:
+        self._bot.spawn(self._collect(game_id))
+
+    @contextmanager
+    def holding(self, game_id: int) -> Iterator[None]:
+        """Start nothing for this game, since a reply may be about to show one of its posts."""
+        self._held[game_id] += 1
+        try:
+            yield
+        finally:
+            self._held[game_id] -= 1
+            if not self._held[game_id]:
+                del self._held[game_id]
+                if game_id in self._missed:
+                    self._missed.remove(game_id)
+                    self.wake(game_id)
+
+    def shown(self, letter: Letter, screen: Screen, channel_id: int, message_id: int) -> None:
+        """Take over from an interaction's reply that showed this post."""
+        lanes = _lanes(letter) - self._busy
+        self._busy |= lanes
+
+        async def finish() -> None:
+            try:
+                receipts = [await dress(self._bot, letter, screen, channel_id, message_id)]
+            except Exception:
+                log.exception("A post of game %d could not be finished", letter.game_id)
+                receipts = [Receipt(letter, channel_id, message_id)]
+            await self._collect(letter.game_id, receipts, lanes)
+
+        self._bot.spawn(finish())
+
+    async def _sweep(self) -> None:
+        try:
+            for game_id in await self._bot.store.outbox.owing():
+                self.wake(game_id)
+        except Unsaved:
+            pass  # only a shared database can be away here, and that is polled again
+
+    async def _collect(
+        self,
+        game_id: int,
+        receipts: Sequence[Receipt] = (),
+        lanes: set[Lane] | frozenset[Lane] = frozenset(),
+    ) -> None:
+        """File the receipts, free their lanes, and start whatever is owed and can go."""
+        try:
+            for failures in itertools.count():
+                try:
+                    letters = await self._bot.store.outbox.collect(game_id, receipts)
+                    break
+                except Unsaved:
+                    await _back_off(failures)
+        finally:
+            self._busy -= lanes
+        if game_id in self._held:
+            self._missed.add(game_id)
+            return
+        in_line: set[Lane] = set()
+        for letter in letters:
+            needed = _lanes(letter)
+            is_free = needed.isdisjoint(self._busy) and needed.isdisjoint(in_line)
+            if is_free and self._bot.store.keeps(letter.guild_id):
+                self._busy |= needed
+                self._bot.spawn(self._carry(letter, needed))
+            in_line |= needed
+
+    async def _carry(self, letter: Letter, lanes: set[Lane]) -> None:
+        post = letter.game_id, letter.key
+        try:
+            receipts = [await deliver(self._bot, letter)]
+            self._failures.pop(post, None)
+        except Exception as error:
+            log.warning("A post of game %d must wait: %s", letter.game_id, type(error).__name__)
+            receipts = []
+            await _back_off(self._failures[post])
+            self._failures[post] += 1
+        await self._collect(letter.game_id, receipts, lanes)
+
+
+def _lanes(letter: Letter) -> set[Lane]:
+    post: Lane = letter.game_id, letter.key
+    return {post} if letter.message_id else {post, (letter.game_id, letter.recipient)}
+
+
+async def _back_off(failures: int) -> None:
+    await asyncio.sleep(min(2 ** min(failures, 10) / 2, LONGEST_WAIT))

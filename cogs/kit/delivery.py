@@ -1,0 +1,153 @@
+"""One letter's way to Discord, and what to make of each way that it can fail."""
+
+import hashlib
+import logging
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import aiohttp
+import discord
+
+from cogs.kit.payloads import Payload, payload_of
+from cogs.kit.screen import Screen
+from engine.codec import decode
+from engine.refusal import Refusal
+from engine.store import Kind, Letter, Receipt, Unsaved
+
+if TYPE_CHECKING:
+    from cogs.kit.bot import Bot
+
+log = logging.getLogger(__name__)
+
+UNKNOWN_MESSAGE = 10008
+DMS_TOO_FAST = 40003
+MISSING_PERMISSIONS = 50013
+THREAD_ARCHIVED = 50083
+
+DM_CHANNEL = Kind("dm-channel", int)  # discord.py remembers only 128, and reopens the rest
+
+# What discord.py lets through when the network fails.
+NETWORK_ERRORS = (aiohttp.ClientError, OSError, discord.RateLimited)
+
+
+def is_passing(error: BaseException) -> bool:
+    """Whether the same call may well work later."""
+    if isinstance(error, discord.HTTPException):
+        return error.status >= 500 or error.status == 429 or error.code == DMS_TOO_FAST
+    return isinstance(error, (*NETWORK_ERRORS, Unsaved))
+
+
+async def screen_of(bot: "Bot", letter: Letter) -> Screen:
+    referee = bot.games[letter.kind]
+    assert referee.post is not None, "a game that posts needs Referee.post"
+    return await referee.post(bot, letter.game_id, decode(letter.view, referee.rules.views))
+
+
+async def deliver(bot: "Bot", letter: Letter) -> Receipt:
+    """Send or edit the message. It raises only what `is_passing`."""
+    try:
+        screen = await screen_of(bot, letter)
+        pictures = await bot.shows_pictures(screen, letter.guild_id, letter.recipient)
+        payload = await payload_of(screen, pictures=pictures, attach=_may_attach(bot, letter))
+        try:
+            return await _show(bot, letter, screen, payload)
+        except discord.HTTPException as error:
+            if error.code != MISSING_PERMISSIONS or not payload.files:
+                raise
+            text_only = await payload_of(screen, pictures=False, attach=False)
+            return await _show(bot, letter, screen, text_only)
+    except Exception as error:
+        if is_passing(error):
+            raise
+        if not isinstance(error, discord.HTTPException):
+            log.exception("A post of game %d could not be drawn", letter.game_id)
+        elif letter.message_id and error.code in (UNKNOWN_MESSAGE, THREAD_ARCHIVED):
+            # Deleted, or in a thread that only a new message will wake.
+            return Receipt(letter, letter.channel_id, None, current=False)
+        else:
+            level = logging.ERROR if error.code == 50035 else logging.INFO  # 50035 is our fault
+            log.log(level, "Discord refused a post of game %d: %d", letter.game_id, error.code)
+        return Receipt(letter, letter.channel_id, letter.message_id, parked=True)
+
+
+async def dress(
+    bot: "Bot", letter: Letter, screen: Screen, channel_id: int, message_id: int
+) -> Receipt:
+    """Finish a message that now shows `screen`: its reactions, its move, its pin."""
+    is_new = message_id != letter.message_id
+    message = bot.get_partial_messageable(channel_id).get_partial_message(message_id)
+    bot.reactions.watch(message_id, letter if screen.reactions else None)
+    # Reactions and pins are extras. Without the permission, the game goes on.
+    with suppress(discord.HTTPException, *NETWORK_ERRORS):
+        for emoji in screen.reactions if is_new else ():
+            await message.add_reaction(emoji)
+    saved = True
+    if screen.on_shown is not None:
+        try:
+            await bot.play(bot.games[letter.kind].rules, letter.game_id, screen.on_shown)
+        except Refusal as refusal:
+            saved = not isinstance(refusal, Unsaved)
+    if screen.pin is is_new and _may(bot, letter, channel_id, "pin_messages"):
+        with suppress(discord.HTTPException, *NETWORK_ERRORS):
+            await (message.pin() if is_new else message.unpin())
+    return Receipt(letter, channel_id, message_id, current=saved, watched=bool(screen.reactions))
+
+
+async def _show(bot: "Bot", letter: Letter, screen: Screen, payload: Payload) -> Receipt:
+    channel_id = letter.channel_id or await _dm_channel(bot, letter.recipient)
+    channel = bot.get_partial_messageable(channel_id)
+    message_id = letter.message_id or await _sent_as_reply(bot, letter)
+    if message_id is None:
+        message = await channel.send(nonce=_nonce(letter), **payload.new())
+        message_id = message.id
+        # After a crash the nonce brings back the first try, which may show an older view.
+        if letter.stamp > 1 and message.content != payload.text.strip():
+            await message.edit(**payload.edit())
+    else:
+        await channel.get_partial_message(message_id).edit(**payload.edit())
+    return await dress(bot, letter, screen, channel_id, message_id)
+
+
+async def _sent_as_reply(bot: "Bot", letter: Letter) -> int | None:
+    """The message, if it went out as an interaction's reply just before a crash."""
+    if letter.reply is None or bot.application_id is None:
+        return None
+    request, token = letter.reply.split("/", 1)
+    webhook = discord.Webhook.partial(bot.application_id, token, client=bot)
+    try:
+        message = await webhook.fetch_message("@original")  # type: ignore[arg-type]
+    except discord.HTTPException as error:
+        if is_passing(error):
+            raise
+        return None
+    # A button's "original" can also be the older message that it sits on.
+    return message.id if message.id > int(request) and not message.flags.ephemeral else None
+
+
+async def _dm_channel(bot: "Bot", user_id: int) -> int:
+    channel_id = await bot.store.shelf.get(DM_CHANNEL, user_id)
+    if channel_id is None:
+        channel_id = (await bot.create_dm(discord.Object(user_id))).id
+        await bot.store.shelf.put(DM_CHANNEL, user_id, channel_id)
+    return channel_id
+
+
+def _nonce(letter: Letter) -> str:
+    name = f"{letter.game_id}/{letter.key}/{letter.printing}"
+    return hashlib.blake2b(name.encode(), digest_size=12).hexdigest()
+
+
+def _may_attach(bot: "Bot", letter: Letter) -> bool:
+    return bool(letter.recipient) or _may(bot, letter, letter.channel_id or 0, "attach_files")
+
+
+def _may(bot: "Bot", letter: Letter, channel_id: int, flag: str) -> bool:
+    """False only when the cache says no: Discord counts refusals against the bot."""
+    guild = bot.get_guild(letter.guild_id)  # `bot.get_channel` would search every server
+    channel = guild.get_channel_or_thread(channel_id) if guild else None
+    if channel is None or not channel.guild.me:
+        return True
+    try:
+        return bool(getattr(channel.permissions_for(channel.guild.me), flag))
+    except discord.ClientException:  # a thread whose parent is not cached
+        return True

@@ -1,0 +1,196 @@
+"""Screens and forms as discord.py sends them."""
+
+import io
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import discord
+
+from cogs.kit.screen import (
+    Button,
+    Choice,
+    Control,
+    File,
+    Form,
+    Menu,
+    Note,
+    Option,
+    PeopleMenu,
+    Screen,
+    Text,
+)
+from cogs.kit.text import clip, pages, plain, width
+
+LONGEST_TEXT = 2000
+ROW = 5
+
+Json = dict[str, Any]
+Draft = Mapping[str, str | list[str]]  # what someone had put into a form
+
+_NO_PINGS = discord.AllowedMentions.none()
+
+
+class _Controls(discord.ui.View):
+    """Only draws. Presses are routed by id, so discord.py must not keep it in memory."""
+
+    def __init__(self, rows: list[Json]) -> None:
+        super().__init__(timeout=None)
+        self._rows = rows
+
+    def to_components(self) -> list[Json]:
+        return self._rows
+
+    def is_finished(self) -> bool:
+        return True
+
+
+class _Modal(discord.ui.Modal):
+    def __init__(self, title: str, custom_id: str, fields: list[Json]) -> None:
+        super().__init__(title=title, custom_id=custom_id)
+        self._fields = fields
+
+    def to_components(self) -> list[Json]:
+        return self._fields
+
+    def is_finished(self) -> bool:
+        return True
+
+
+class Payload(NamedTuple):
+    text: str
+    rows: list[Json]
+    files: list[tuple[File, str | None]]  # with alt text
+    ping: Sequence[int]
+    rest: list[str]  # pages of text that neither fitted nor could be attached
+
+    def new(self) -> Json:
+        """Arguments for any of discord.py's ways to send."""
+        arguments: Json = {"content": self.text, "suppress_embeds": True}
+        if self.rows:
+            arguments["view"] = _Controls(self.rows)
+        if self.files:
+            arguments["files"] = self._uploads()
+        if self.ping:
+            users = [discord.Object(user) for user in self.ping if user > 0]
+            arguments["allowed_mentions"] = _NO_PINGS.merge(discord.AllowedMentions(users=users))
+        return arguments
+
+    def edit(self) -> Json:
+        """Arguments for any of its ways to edit."""
+        return {"content": self.text, "view": _Controls(self.rows), "attachments": self._uploads()}
+
+    def _uploads(self) -> list[discord.File]:
+        return [
+            discord.File(io.BytesIO(file.data), file.name, description=alt)
+            for file, alt in self.files
+        ]
+
+
+async def payload_of(screen: Screen, *, pictures: bool, attach: bool = True) -> Payload:
+    text, rest = screen.text, []
+    files: list[tuple[File, str | None]] = [(file, None) for file in screen.files]
+    if screen.picture and pictures and attach and (png := await screen.picture.png()):
+        files.append((File("picture.png", png), clip(screen.picture.alt, 1024)))
+    if width(text) > LONGEST_TEXT:
+        text, *rest = pages(text)
+        if attach:
+            text += "…\n-# Too long for one message: all of it is in the file."
+            files.append((File("message.md", plain(screen.text).encode()), None))
+            rest = []
+        else:
+            text += "…"
+    return Payload(text, _rows(screen.controls), files, screen.ping, rest)
+
+
+def modal_of(form: Form, draft: Draft) -> discord.ui.Modal:
+    return _Modal(clip(form.title, 45), form.id, [_field(field, draft) for field in form.fields])
+
+
+def filled_in(nodes: Sequence[Any]) -> dict[str, str | list[str]]:
+    """What a submitted form holds, by key."""
+    found: dict[str, str | list[str]] = {}
+    for node in nodes:
+        if "custom_id" in node:
+            found[node["custom_id"]] = node["values"] if "values" in node else node["value"] or ""
+        else:
+            found |= filled_in(
+                [node["component"]] if "component" in node else node.get("components", ())
+            )
+    return found
+
+
+def _rows(controls: Sequence[Control]) -> list[Json]:
+    rows: list[list[Json]] = []
+    has_room = False
+    for control in controls:
+        if isinstance(control, Button):
+            if not has_room:
+                rows.append([])
+            rows[-1].append(_button(control))
+            has_room = len(rows[-1]) < ROW
+            continue
+        has_room = False
+        if isinstance(control, Menu):
+            menu = _menu(control.id, control.options, control.least, control.most)
+            rows.append([menu | {"placeholder": clip(control.placeholder, 150)}])
+        elif isinstance(control, PeopleMenu):
+            menu = {"type": 5, "custom_id": control.id, "max_values": control.most}
+            rows.append([menu | {"placeholder": clip(control.placeholder, 150)}])
+        else:
+            buttons = [_button(button) for button in control]
+            rows += (buttons[start : start + ROW] for start in range(0, len(buttons), ROW))
+    return [{"type": 1, "components": row} for row in rows]
+
+
+def _button(button: Button) -> Json:
+    drawn: Json = {"type": 2, "label": clip(button.label, 80)}
+    if button.id.startswith("https://"):
+        drawn |= {"style": 5, "url": button.id}
+    else:
+        drawn |= {"style": int(button.style), "custom_id": button.id}
+    if button.emoji:
+        drawn["emoji"] = {"name": button.emoji}
+    if button.disabled:
+        drawn["disabled"] = True
+    return drawn
+
+
+def _menu(
+    custom_id: str,
+    options: Sequence[Option],
+    least: int,
+    most: int,
+    chosen: Sequence[str] | None = None,
+) -> Json:
+    return {
+        "type": 3,
+        "custom_id": custom_id,
+        "min_values": least,
+        "max_values": min(most, len(options)),
+        "options": [
+            {
+                "label": clip(option.label, 100),
+                "value": option.value,
+                "default": option.chosen if chosen is None else option.value in chosen,
+            }
+            | ({"description": clip(option.description, 100)} if option.description else {})
+            for option in options
+        ],
+    }
+
+
+def _field(field: Text | Choice | Note, draft: Draft) -> Json:
+    if isinstance(field, Note):
+        return {"type": 10, "content": clip(field.text, 4000)}
+    if isinstance(field, Choice):
+        box = _menu(field.key, field.options, field.least, field.most, draft.get(field.key))
+        box["required"] = field.least > 0
+    else:
+        box = {"type": 4, "custom_id": field.key, "style": 2 if field.long else 1}
+        box |= {"max_length": field.limit, "required": field.required}
+        if value := draft.get(field.key, field.value):
+            box["value"] = value[: field.limit]
+        if field.placeholder:
+            box["placeholder"] = clip(field.placeholder, 100)
+    label: Json = {"type": 18, "label": clip(field.label, 45), "component": box}
+    return label | ({"description": clip(field.hint, 100)} if field.hint else {})

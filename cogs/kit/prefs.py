@@ -1,0 +1,26 @@
+"""What a person or a server prefers, across games."""
+
+from msgspec import Struct
+
+from engine.store import Kind, Store
+
+
+class PersonPrefs(Struct, frozen=True, omit_defaults=True):
+    pictures: bool = True
+
+
+class ServerPrefs(Struct, frozen=True, omit_defaults=True):
+    pictures: bool = True
+    pace: str = "live"  # of new games: "live", "relaxed" or "by post"
+
+
+PERSON = Kind("person", PersonPrefs)
+SERVER = Kind("server", ServerPrefs)
+
+
+async def person_prefs(store: Store, user_id: int) -> PersonPrefs:
+    return (user_id and await store.shelf.get(PERSON, user_id)) or PersonPrefs()
+
+
+async def server_prefs(store: Store, guild_id: int) -> ServerPrefs:
+    return (guild_id and await store.shelf.get(SERVER, guild_id)) or ServerPrefs()

@@ -1,0 +1,127 @@
+"""The one way to answer an interaction: in time, once, and privately unless told otherwise."""
+
+import asyncio
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import discord
+
+from cogs.kit.delivery import NETWORK_ERRORS
+from cogs.kit.payloads import Payload, modal_of, payload_of
+from cogs.kit.screen import Form, Screen
+from engine.refusal import Refusal
+
+if TYPE_CHECKING:
+    from cogs.kit.bot import Bot
+
+PATIENCE = 1.75  # seconds; Discord allows 3 from when it sent the interaction
+MOST_FOLLOWUPS = 4  # an app on a person's account gets 5
+
+UNDELIVERED = (discord.HTTPException, *NETWORK_ERRORS)
+
+
+class Replies:
+    def __init__(self, bot: "Bot", interaction: discord.Interaction) -> None:
+        self.bot = bot
+        self.interaction = interaction
+        self.user_id = interaction.user.id
+        self.answered = False  # the person has been shown something
+        self.has_responded = False  # the one first response is used
+        self._deferral: asyncio.Task[None] | None = None
+        self._thinking = False  # a private "thinking" message waits to be replaced
+        self._watchdog = asyncio.get_running_loop().call_later(PATIENCE, self._defer)
+
+    @property
+    def on_private_message(self) -> bool:
+        """Whether this came from a message that only this person sees and that is no post."""
+        message = self.interaction.message
+        return message is not None and message.flags.ephemeral
+
+    async def reply(self, screen: Screen | str) -> None:
+        """Show a new private message."""
+        await self._send(await self._payload(screen), private=True)
+
+    async def show(self, screen: Screen | str) -> None:
+        """Replace the private message that was pressed, or else show a new one."""
+        payload = await self._payload(screen)
+        if not self.on_private_message or not await self._edit_pressed(payload):
+            await self._send(payload, private=True)
+
+    async def announce(self, screen: Screen | str) -> None:
+        """Show a new message to the whole channel. What a game must keep current is a post."""
+        await self._send(await self._payload(screen), private=False)
+
+    async def form(self, form: Form) -> None:
+        """Open a form. Only a command, button or menu can, and only as its first answer."""
+        if not self._take_first_response():
+            raise Refusal("That took me too long, so the form couldn't open. Please try again.")
+        self.answered = True
+        draft = self.bot.drafts.get((self.user_id, form.id), {})
+        await self.interaction.response.send_modal(modal_of(form, draft))
+
+    async def finish(self) -> None:
+        """Leave no interaction unanswered."""
+        if self.answered:
+            return
+        if self.interaction.message is not None and self._take_first_response():
+            await self.interaction.response.defer()  # the game's posts show what happened
+        else:
+            await self.reply("Done.")
+
+    async def _payload(self, screen: Screen | str, viewer: int | None = None) -> Payload:
+        if isinstance(screen, str):
+            screen = Screen(screen)
+        guild_id = self.interaction.guild_id or 0
+        attach = not guild_id or self.interaction.app_permissions.attach_files
+        if screen.files and not attach:
+            raise Refusal("I need the Attach Files permission here to send you that.")
+        viewer = self.user_id if viewer is None else viewer
+        pictures = await self.bot.shows_pictures(screen, guild_id, viewer)
+        return await payload_of(screen, pictures=pictures, attach=attach)
+
+    def _take_first_response(self) -> bool:
+        self._watchdog.cancel()
+        free, self.has_responded = not self.has_responded, True
+        return free
+
+    def _defer(self) -> None:
+        if self._take_first_response():
+            self._deferral = self.bot.spawn(self._think())
+
+    async def _think(self) -> None:
+        # A deferral fixes who sees the reply, so it is private, and public results go apart.
+        with suppress(*UNDELIVERED):
+            await self.interaction.response.defer(ephemeral=True, thinking=True)
+            self._thinking = True
+
+    async def _edit_pressed(self, payload: Payload) -> bool:
+        if not self._take_first_response():
+            return False
+        await self.interaction.response.edit_message(**payload.edit())
+        self.answered = True
+        await self._send_rest(payload, private=True)
+        return True
+
+    async def _send(self, payload: Payload, *, private: bool) -> int | None:
+        """Gives the message's id if it was the first response."""
+        interaction, message_id = self.interaction, None
+        if self._take_first_response():
+            sent = await interaction.response.send_message(ephemeral=private, **payload.new())
+            message_id = sent.message_id
+        else:
+            if self._deferral is not None:
+                await self._deferral
+            thinking, self._thinking = self._thinking, False
+            if thinking and private:
+                await interaction.edit_original_response(**payload.edit())
+            else:
+                if thinking:  # or the follow-up would take its place, and be private too
+                    await interaction.edit_original_response(content="Done.")
+                await interaction.followup.send(ephemeral=private, **payload.new())
+        self.answered = True
+        await self._send_rest(payload, private=private)
+        return message_id
+
+    async def _send_rest(self, payload: Payload, *, private: bool) -> None:
+        for page in payload.rest[:MOST_FOLLOWUPS]:
+            await self.interaction.followup.send(page, ephemeral=private, suppress_embeds=True)

@@ -1,0 +1,166 @@
+"""One command, press or form: who made it, what it carries, and the games that it can reach."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import discord
+
+from cogs.kit import permissions
+from cogs.kit.clock import now
+from cogs.kit.delivery import screen_of
+from cogs.kit.payloads import filled_in
+from cogs.kit.replies import UNDELIVERED, Replies
+from cogs.kit.text import listed
+from engine.game import CHANNEL, Context, M, Outcome, Rules, S
+from engine.refusal import Refusal
+from engine.store import Game, Letter, Origin, Place, Played
+
+if TYPE_CHECKING:
+    from cogs.kit.bot import Bot
+
+log = logging.getLogger(__name__)
+
+
+def place_of(interaction: discord.Interaction) -> Place:
+    channel = interaction.channel
+    parent_id = channel.parent_id if isinstance(channel, discord.Thread) else 0
+    return Place(interaction.guild_id or 0, interaction.channel_id or 0, parent_id)
+
+
+class Tap(Replies):
+    def __init__(self, bot: "Bot", interaction: discord.Interaction) -> None:
+        super().__init__(bot, interaction)
+        self.store = bot.store
+        self.place = place_of(interaction)
+        self.now = now()
+        self.touched: tuple[Rules[Any, Any], int] | None = None  # the game that it last reached
+        self.saved = False  # a move of its is committed
+        data: Any = interaction.data or {}
+        self.filled = filled_in(data["components"]) if "components" in data else {}
+        self.values: list[str] = data.get("values", [])  # chosen in a Menu
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """What was typed into a form."""
+        return {key: value for key, value in self.filled.items() if isinstance(value, str)}
+
+    @property
+    def picks(self) -> dict[str, list[str]]:
+        """What was chosen in a form."""
+        return {key: value for key, value in self.filled.items() if isinstance(value, list)}
+
+    @property
+    def people(self) -> list[int]:
+        """Who was chosen in a PeopleMenu."""
+        data: Any = self.interaction.data
+        users = data.get("resolved", {}).get("users", {})
+        if any(user.get("bot") for user in users.values()):
+            raise Refusal("Bots can't play. Choose a person.")
+        return [int(user) for user in self.values if user in users]
+
+    @property
+    def admin(self) -> bool:
+        """Whether this person may manage this server."""
+        granted = self.interaction.permissions
+        return granted.manage_guild or granted.administrator
+
+    async def load(self, rules: Rules[S, Any], game_id: int) -> Game[S]:
+        self.touched = rules, game_id
+        game = await self.store.load(rules, game_id)
+        game.admit(self.user_id, self.place)
+        return game
+
+    async def start(
+        self, rules: Rules[S, Any], begin: Callable[[Context], Outcome[S]]
+    ) -> Played[S]:
+        """Open a game here."""
+        if lacking := self._cannot_post():
+            raise Refusal(f"I can't run a game here. {lacking}")
+        game_id = self.store.new_id()
+        return await self._move(game_id, lambda by: self.store.start(rules, begin, by, game_id))
+
+    async def play(self, rules: Rules[S, M], game_id: int, move: M) -> Played[S]:
+        """Make a move. If one of the posts that it changes can be the reply, it is.
+
+        `answered` tells whether one was. If not, follow with `show`, or leave it to the posts.
+        """
+        self.touched = rules, game_id
+        return await self._move(game_id, lambda by: self.store.play(rules, game_id, move, by))
+
+    async def bring(self, game: Game[Any], key: str) -> None:
+        """Move a public post to the end of this channel, which also restores a deleted one."""
+        courier, outbox = self.bot.courier, self.store.outbox
+        with courier.holding(game.id):
+            letter = await outbox.letter(game.id, key)
+            if letter is None or letter.recipient != CHANNEL:
+                raise Refusal("That is no longer there to show.")
+            if game.place.channel_id not in self.place[1:] or not await self._post(letter):
+                await outbox.owe_again(game.id, key)
+                courier.wake(game.id)
+                await self.reply(f"It is in <#{letter.channel_id}>.")
+                return
+        if letter.channel_id and letter.message_id:
+            self.bot.reactions.watch(letter.message_id, None)
+            channel = self.bot.get_partial_messageable(letter.channel_id)
+            with suppress(*UNDELIVERED):
+                await channel.get_partial_message(letter.message_id).delete()
+
+    async def _move(
+        self, game_id: int, submit: Callable[[Origin], Awaitable[Played[S]]]
+    ) -> Played[S]:
+        interaction, courier = self.interaction, self.bot.courier
+        # A private picker must be replaced by its own screen, so then the answer goes apart.
+        may_post = not self.has_responded and not self.on_private_message
+        origin = Origin(
+            self.now,
+            self.user_id,
+            self.place,
+            self.admin,
+            request=None if self.saved else interaction.id,
+            reply=f"{interaction.id}/{interaction.token}" if may_post else None,
+        )
+        with courier.holding(game_id):
+            played = await submit(origin)
+            self.saved = True
+            try:
+                shown = await self._reply_with_post(played)
+            except Exception as error:  # the move stands, and the courier has the post
+                log.warning("A reply in game %d failed: %s", game_id, type(error).__name__)
+                shown = False
+            if played.letters and not shown:
+                courier.wake(game_id)
+        public = any(letter.recipient == CHANNEL for letter in played.letters)
+        if public and played.game.place.channel_id in self.place[1:] and self._cannot_post():
+            await self.reply(f"Your move is saved, but I can't show it. {self._cannot_post()}")
+        return played
+
+    async def _reply_with_post(self, played: Played[Any]) -> bool:
+        pressed = self.interaction.message
+        for letter in played.letters:
+            if letter.reply:
+                return await self._post(letter)
+        for letter in played.letters:
+            if pressed is not None and letter.message_id == pressed.id:
+                return await self._post(letter, in_place=True)
+        return False
+
+    async def _post(self, letter: Letter, *, in_place: bool = False) -> bool:
+        """Show a post as the first response, which Discord's rate limits don't count."""
+        screen = await screen_of(self.bot, letter)
+        payload = await self._payload(screen, viewer=letter.recipient)
+        if self.has_responded:
+            return False
+        if in_place:
+            await self._edit_pressed(payload)
+        message_id = letter.message_id if in_place else await self._send(payload, private=False)
+        if message_id is not None:
+            self.bot.courier.shown(letter, screen, self.place.channel_id, message_id)
+        return message_id is not None
+
+    def _cannot_post(self) -> str | None:
+        vital = [need.name for need in permissions.lacking(self.interaction) if need.vital]
+        if not vital:
+            return None
+        return f"Ask an admin to give me the {listed(vital)} permission in this channel."

@@ -1,0 +1,81 @@
+"""People's text inside the bot's Markdown."""
+
+import re
+from collections.abc import Iterable
+
+_MARKUP = re.compile(r"[\\*_~|`\[\]<@]|:(?=//)")
+# These mean something only at the start of a line, and any text may end up there.
+_LINE_START = re.compile(r"^([^\S\n]*)(?:([#>+-])|(\d+)(\.)(?=\s))", re.MULTILINE)
+_ESCAPED = re.compile(r"\\([^\w\s]|_)")
+
+
+def safe(text: str) -> str:
+    """`text` so that Discord shows it as typed. Use it for message text, not for labels."""
+    escaped = _MARKUP.sub(r"\\\g<0>", text)
+    return _LINE_START.sub(r"\1\3\\\2\4", escaped)
+
+
+def plain(markdown: str) -> str:
+    """Undo `safe`, for a file or a transcript."""
+    return _ESCAPED.sub(r"\1", markdown)
+
+
+def quote(text: str) -> str:
+    """People's text as a block quote."""
+    return "\n".join(f"> {line}" for line in safe(text).split("\n"))
+
+
+def width(text: str) -> int:
+    """The length by the stricter of the ways that Discord counts: an emoji may take two."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+
+
+def clip(text: str, limit: int) -> str:
+    """Shorten with an ellipsis. Clip before `safe`, so that no escape is cut in two."""
+    return text if width(text) <= limit else _head(text, limit - 1).rstrip() + "…"
+
+
+def pages(markdown: str, limit: int = 1900) -> list[str]:
+    """Split between lines, or failing that between words, losing nothing."""
+    found = []
+    while width(markdown) > limit:
+        head = _head(markdown, limit)
+        cuts = (head.rfind("\n") + 1, head.rfind(" ") + 1)
+        # An odd run of backslashes would part an escape from its character.
+        whole = len(head) - (len(head) - len(head.rstrip("\\"))) % 2
+        cut = next((cut for cut in cuts if cut > len(head) // 2), whole)
+        found.append(markdown[:cut])
+        markdown = markdown[cut:]
+    return [*found, markdown]
+
+
+def lines(*parts: str | None) -> str:
+    """One to a line. None is left out, and "" is a blank line."""
+    return "\n".join(part for part in parts if part is not None)
+
+
+def listed(things: Iterable[str], last: str = "and") -> str:
+    """As in "Ash, Wren and Bo"."""
+    *most, final = list(things) or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def counted(number: int, one: str, many: str | None = None) -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def mention(user_id: int) -> str:
+    """It shows the name, and pings only if the screen's `ping` has the id."""
+    return f"<@{user_id}>" if user_id > 0 else "someone who has left"
+
+
+def countdown(moment: float) -> str:
+    """A time that each reader's Discord keeps current, as in "in 8 seconds"."""
+    return f"<t:{round(moment)}:R>"
+
+
+def _head(text: str, limit: int) -> str:
+    head = text[:limit]
+    while (extra := width(head) - limit) > 0:
+        head = head[: -((extra + 1) // 2)]
+    return head

@@ -1,0 +1,20 @@
+"""The only place with SQL: the tables, and the one way to make a move."""
+
+from engine.store.database import Unsaved
+from engine.store.records import Entry, Game, Letter, Listing, Origin, Place, Played, Receipt
+from engine.store.shelf import Kind
+from engine.store.store import Store
+
+__all__ = [
+    "Entry",
+    "Game",
+    "Kind",
+    "Letter",
+    "Listing",
+    "Origin",
+    "Place",
+    "Played",
+    "Receipt",
+    "Store",
+    "Unsaved",
+]

@@ -1,0 +1,123 @@
+"""Connections to SQLite or PostgreSQL."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Executable, Row, event, exc, make_url, text
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from engine.refusal import Refusal
+
+log = logging.getLogger(__name__)
+
+DRIVERS = {
+    "sqlite": "sqlite+aiosqlite",
+    "postgres": "postgresql+asyncpg",
+    "postgresql": "postgresql+asyncpg",
+}
+PATIENCE = 5  # seconds to wait for a locked file or a silent server
+
+# PostgreSQL's classes for: connection, deadlock, disk or memory, lock, shutdown, I/O.
+_OUTAGES = ("08", "40", "53", "55", "57", "58")
+_LOCK = text("SELECT pg_advisory_xact_lock(key) FROM unnest(CAST(:keys AS bigint[])) AS key")
+
+
+class Unsaved(Refusal):
+    """The database is out of reach for now."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "I can't use my database right now, so nothing was saved. "
+            "Your game is as it was: please try again in a moment."
+        )
+
+
+def parse_url(url: str) -> URL:
+    """The URL with our driver in it. A ValueError never quotes it: it may hold a password."""
+    try:
+        parsed = make_url(url)
+    except (exc.ArgumentError, ValueError):
+        parsed = None
+    if parsed is None or parsed.get_backend_name() not in DRIVERS:
+        raise ValueError("it must look like sqlite:///FILE or postgresql://USER@HOST/DATABASE")
+    if parsed.get_backend_name() == "sqlite" and parsed.database in (None, "", ":memory:"):
+        raise ValueError("SQLite needs a file, as in sqlite:///dreamtable.db")
+    return parsed.set(drivername=DRIVERS[parsed.get_backend_name()])
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the fault lies with the database and not with what was asked of it."""
+    cause = getattr(error, "orig", error)
+    return (
+        isinstance(error, exc.OperationalError | exc.InterfaceError | exc.TimeoutError | OSError)
+        or getattr(error, "connection_invalidated", False)
+        or str(getattr(cause, "sqlstate", ""))[:2] in _OUTAGES
+    )
+
+
+def report_outage(error: BaseException) -> None:
+    log.error("The database is out of reach: %s", getattr(error, "orig", error))
+
+
+class Database:
+    """One connection that writes, and a few that read."""
+
+    def __init__(self, url: str) -> None:
+        self.url = parse_url(url)
+        sqlite = self.url.get_backend_name() == "sqlite"
+        self.file = Path(str(self.url.database)).expanduser() if sqlite else None
+        if self.file:
+            self.url = self.url.set(database=str(self.file))
+        self.writing = self._engine(pool_size=1)
+        self.reading = self._engine(
+            pool_size=4, isolation_level="AUTOCOMMIT", pool_pre_ping=not sqlite
+        )
+        if sqlite:
+            event.listen(self.writing.sync_engine, "begin", _begin_immediate)
+
+    async def read(self, query: Executable, **values: Any) -> Sequence[Row[Any]]:
+        try:
+            async with self.reading.connect() as connection:
+                return (await connection.execute(query, values)).all()
+        except Exception as error:
+            if not is_outage(error):
+                raise
+            report_outage(error)
+            raise Unsaved from None
+
+    async def lock(self, connection: AsyncConnection, keys: set[int]) -> None:
+        """Keep other processes off these games or owners until the transaction ends."""
+        if not self.file:
+            # Everyone locks in the same order, so nobody deadlocks.
+            await connection.execute(_LOCK, {"keys": sorted(keys)})
+
+    async def close(self) -> None:
+        await self.reading.dispose()
+        await self.writing.dispose()
+
+    def _engine(self, **options: Any) -> AsyncEngine:
+        engine = create_async_engine(
+            self.url,
+            max_overflow=0,
+            hide_parameters=True,
+            connect_args={"timeout": PATIENCE},
+            **options,
+        )
+        if self.file:
+            event.listen(engine.sync_engine, "connect", _set_up_sqlite)
+        return engine
+
+
+def _set_up_sqlite(connection: Any, record: object) -> None:
+    connection.isolation_level = None  # the driver's own BEGIN leaves reads and DDL outside
+    cursor = connection.cursor()
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=FAST"):
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
+
+
+def _begin_immediate(connection: Connection) -> None:
+    # A plain BEGIN fails at once, whatever the timeout, if someone writes after its first read.
+    connection.exec_driver_sql("BEGIN IMMEDIATE")

@@ -1,0 +1,197 @@
+"""The one way to make a move: load, ask the rules, and write snapshot, log and posts together."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Row, bindparam, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from engine.chance import Chance, Seed
+from engine.codec import decode, encode
+from engine.game import Context, Outcome, Post, Rules, Standing
+from engine.refusal import Refusal, Stale
+from engine.store import outbox
+from engine.store.records import Game, Origin, Played
+from engine.store.snapshots import columns_of, game_from
+from engine.store.tables import games, log, seats
+from engine.words import NOBODY
+
+MOST_GAMES = 50  # unfinished, for one person
+
+_GAMES = select(games).where(games.c.id.in_(bindparam("ids", expanding=True)))
+_PLAYED = select(log.c.request).where(log.c.request.in_(bindparam("ids", expanding=True)))
+_SAVE = update(games).where(games.c.id == bindparam("game"))
+_OPEN_GAMES = (
+    select(games.c.id, games.c.standing)
+    .join(seats)
+    .where(seats.c.user_id == bindparam("user"), ~games.c.finished)
+)
+_RUNNING = select(games.c.id).where(
+    games.c.channel_id == bindparam("channel"), games.c.kind == bindparam("of"), ~games.c.finished
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    rules: Rules[Any, Any]
+    game_id: int
+    origin: Origin
+    name: str  # for the log
+    step: Callable[[Game[Any], Context], Outcome[Any]]
+    listening_since: Callable[[int], float]
+    starts: bool = False
+
+
+@dataclass(slots=True)
+class _Draft:
+    """A game as it stands within the transaction."""
+
+    game: Game[Any]
+    people: set[int]
+    is_new: bool = False
+    columns: dict[str, Any] = field(default_factory=dict)
+
+
+async def play_all(connection: AsyncConnection, requests: list[Request]) -> list[Any]:
+    rows = await connection.execute(_GAMES, {"ids": [r.game_id for r in requests]})
+    ids = [r.origin.request for r in requests if r.origin.request is not None]
+    played = set(await connection.scalars(_PLAYED, {"ids": ids})) if ids else set()
+    batch = _Batch(connection, {row.id: row for row in rows}, played)
+    results = [await batch.play(request) for request in requests]
+    await batch.write()
+    return results
+
+
+class _Batch:
+    def __init__(
+        self, connection: AsyncConnection, rows: dict[int, Row[Any]], played: set[int]
+    ) -> None:
+        self._connection = connection
+        self._rows = rows
+        self._played = played
+        self._drafts: dict[int, _Draft] = {}
+        self._log: list[dict[str, Any]] = []
+        self._seats: list[dict[str, int]] = []
+        self._changes: list[outbox.Change] = []
+
+    async def play(self, request: Request) -> Played[Any] | Exception:
+        origin = request.origin
+        try:
+            if origin.request in self._played:
+                raise Stale("That has already been done.")
+            draft = self._draft(request)
+            played = _decide(draft.game, request)
+            # Encoded now, so that a fault in one game's output fails that move alone.
+            columns = columns_of(played.game)
+            entry = _log_row(played, request)
+            changes = outbox.changes(played, _changed_posts(draft, played), origin)
+        except Exception as error:
+            return error
+        if refusal := await self._past_a_limit(draft, played.game):
+            return refusal
+
+        game = draft.game = played.game
+        people = {origin.actor, *game.standing.players, *game.standing.waiting_for} - {NOBODY}
+        self._seats += ({"user_id": user, "game_id": game.id} for user in people - draft.people)
+        draft.people |= people
+        draft.columns = {**columns, "moved_at": origin.now, "people": encode(draft.people)}
+        self._drafts[game.id] = draft
+        self._log.append(entry)
+        self._changes += changes
+        if origin.request is not None:
+            self._played.add(origin.request)
+        return played
+
+    async def write(self) -> None:
+        drafts = self._drafts.values()
+        for statement, rows in (
+            (insert(games), [_new_row(d) for d in drafts if d.is_new]),
+            (_SAVE, [{**d.columns, "game": d.game.id} for d in drafts if not d.is_new]),
+            (insert(log), self._log),
+            (insert(seats), self._seats),
+        ):
+            if rows:
+                await self._connection.execute(statement, rows)
+        await outbox.owe(self._connection, self._changes)
+
+    def _draft(self, request: Request) -> _Draft:
+        if request.starts:
+            assert request.origin.place is not None
+            place = request.origin.place._replace(parent_id=0)
+            game = Game(request.game_id, request.rules, place, None, Seed.new(), Standing(), 0)
+            return _Draft(game, set(), is_new=True)
+        draft = self._drafts.get(request.game_id)
+        if draft is not None and draft.game.rules is request.rules:
+            return draft
+        row = self._rows.get(request.game_id)
+        game = game_from(row, request.rules)
+        return _Draft(game, decode(self._rows[game.id].people, set[int]))
+
+    async def _past_a_limit(self, draft: _Draft, game: Game[Any]) -> Refusal | None:
+        if game.moves == 1 and game.rules.one_per_channel and await self._channel_has_one(game):
+            return Refusal(
+                f"This channel already has its {game.rules.name} game. "
+                "End that one first, or start yours in a thread."
+            )
+        for user in set(game.standing.players) - {NOBODY, *draft.game.standing.players}:
+            if await self._unfinished_games(user) >= MOST_GAMES:
+                return Refusal(
+                    f"One person can be in at most {MOST_GAMES} unfinished games. "
+                    "/games lists yours: end one first."
+                )
+        return None
+
+    async def _channel_has_one(self, game: Game[Any]) -> bool:
+        here = {"channel": game.place.channel_id, "of": game.rules.kind}
+        stored = set(await self._connection.scalars(_RUNNING, here)) - self._drafts.keys()
+        return bool(stored) or any(
+            other.rules is game.rules and other.place == game.place and not other.standing.finished
+            for other in (draft.game for draft in self._drafts.values())
+        )
+
+    async def _unfinished_games(self, user: int) -> int:
+        rows = await self._connection.execute(_OPEN_GAMES, {"user": user})
+        standings = {row.id: decode(row.standing, Standing) for row in rows}
+        standings |= {id: draft.game.standing for id, draft in self._drafts.items()}
+        return sum(user in s.players and not s.finished for s in standings.values())
+
+
+def _decide(game: Game[Any], request: Request) -> Played[Any]:
+    origin, rules = request.origin, game.rules
+    if origin.place is not None:
+        game.admit(origin.actor, origin.place)
+    admin = origin.admin and origin.place is not None and game.is_near(origin.place)
+    listening_since = min(request.listening_since(game.place.guild_id), origin.now)
+    chance = Chance(game.seed, origin.request or 0)
+    outcome = request.step(game, Context(origin.actor, origin.now, chance, admin, listening_since))
+    standing = rules.standing(outcome.state)
+    after = Game(game.id, rules, game.place, outcome.state, chance.seed, standing, game.moves + 1)
+    return Played(after, origin.actor, outcome, chance.draws, [])
+
+
+def _changed_posts(draft: _Draft, played: Played[Any]) -> list[Post]:
+    before, rules = draft.game, played.game.rules
+    shown = {post.key: post for post in rules.posts(before.state)} if before.moves else {}
+    wanted = {post.key: post for post in (*played.outcome.posts, *rules.posts(played.game.state))}
+    return [post for key, post in wanted.items() if shown.get(key) != post]
+
+
+def _log_row(played: Played[Any], request: Request) -> dict[str, Any]:
+    return {
+        "game_id": played.game.id,
+        "number": played.game.moves,
+        "at": request.origin.now,
+        "actor": request.origin.actor,
+        "request": request.origin.request,
+        "move": request.name,
+        "events": encode(played.outcome.events),
+        "draws": encode(played.draws),
+    }
+
+
+def _new_row(draft: _Draft) -> dict[str, Any]:
+    game = draft.game
+    guild_id, channel_id, _ = game.place
+    where = {"guild_id": guild_id, "channel_id": channel_id}
+    return {**draft.columns, **where, "id": game.id, "kind": game.rules.kind}

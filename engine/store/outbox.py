@@ -1,0 +1,181 @@
+"""The messages that games owe. They are written with the move, and ticked off once shown."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Boolean, ColumnElement, Row, bindparam, insert, select, text, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from engine.codec import encode
+from engine.game import CHANNEL, Post
+from engine.store.database import Database
+from engine.store.records import Letter, Origin, Played, Receipt
+from engine.store.tables import games, posts
+from engine.store.writer import Writer
+
+_POSTS_A_MOVE = 1 << 16
+
+_WHEREABOUTS = select(
+    *posts.c["address", "channel_id", "message_id", "stamp", "printing", "parked"]
+).where(posts.c.address.in_(bindparam("addresses", expanding=True)))
+_AT = posts.c.address == bindparam("at")
+_CHANGE = update(posts).where(_AT)
+# Any receipt may owe the post again: a slow edit can land on top of a newer one.
+_TICK_OFF = (
+    update(posts)
+    .where(_AT, posts.c.printing == bindparam("was_printing"))
+    .values(owed=(posts.c.stamp != bindparam("shown")) & bindparam("wanted", type_=Boolean))
+)
+_LETTERS = select(posts, games.c.kind, games.c.guild_id).join(games)
+# Spelt as in the partial indexes, or SQLite would not use them.
+_IS_OWED, _IS_PARKED, _IS_WATCHED = text("owed"), text("parked"), text("watched")
+_OF_GAMES = posts.c.game_id.in_(bindparam("ids", expanding=True))
+_OWED = _LETTERS.where(_IS_OWED, _OF_GAMES)
+_UNPARK = (
+    update(posts)
+    .where(_IS_PARKED, _OF_GAMES, posts.c.recipient == CHANNEL)
+    .values(owed=True, parked=False)
+)
+
+
+class Change(NamedTuple):
+    played: Played[Any]
+    post: Post
+    view: bytes
+    channel_id: int | None
+    reply: str | None
+
+
+def changes(played: Played[Any], changed: list[Post], origin: Origin) -> list[Change]:
+    home, here = played.game.place.channel_id, origin.place
+    # A new post goes to where the move was made, if that is the game's channel or its thread.
+    at_table = here is not None and home in (here.channel_id, here.parent_id)
+    channel_id = here.channel_id if here and at_table else home
+    answer = played.outcome.answer if at_table else None
+    return [
+        Change(
+            played,
+            post,
+            encode(post.view),
+            channel_id if post.to == CHANNEL else None,
+            origin.reply if post.to == CHANNEL and post.key == answer else None,
+        )
+        for post in changed
+    ]
+
+
+async def owe(connection: AsyncConnection, changes: list[Change]) -> None:
+    """Write the changed posts, and give each move its letters."""
+    if not changes:
+        return
+    addresses = [_address(change.played.game.id, change.post.key) for change in changes]
+    found = await connection.execute(_WHEREABOUTS, {"addresses": addresses})
+    known = {row[0]: tuple(row[1:]) for row in found}
+    new, changed = [], []
+    for address, (played, post, view, channel_id, reply) in zip(addresses, changes, strict=True):
+        game, is_new = played.game, address not in known
+        channel_id, message_id, stamp, printing, parked = known.get(
+            address, (channel_id, None, 0, 0, False)
+        )
+        stamp += 1
+        # A refused DM is not tried again: Discord counts refusals against the bot.
+        parked = parked and post.to != CHANNEL
+        known[address] = channel_id, message_id, stamp, printing, parked
+        row: dict[str, Any] = {"stamp": stamp, "view": view, "owed": not parked, "parked": parked}
+        if is_new:
+            row |= {"address": address, "game_id": game.id, "recipient": post.to, "reply": reply}
+            row |= {"channel_id": channel_id, "printing": 0, "watched": False}
+            new.append(row | {"position": game.moves * _POSTS_A_MOVE + len(played.letters)})
+        else:
+            changed.append(row | {"at": address})
+        played.letters.append(
+            Letter(
+                game_id=game.id,
+                kind=game.rules.kind,
+                guild_id=game.place.guild_id,
+                key=post.key,
+                recipient=post.to,
+                channel_id=channel_id,
+                message_id=message_id,
+                stamp=stamp,
+                printing=printing,
+                reply=reply if is_new else None,
+                view=view,
+            )
+        )
+    if public := {c.played.game.id for c in changes if c.post.to == CHANNEL}:
+        await connection.execute(_UNPARK, {"ids": list(public)})
+    if new:
+        await connection.execute(insert(posts), new)
+    if changed:
+        await connection.execute(_CHANGE, changed)
+
+
+class Outbox:
+    def __init__(self, database: Database, writer: Writer, mine: ColumnElement[bool]) -> None:
+        self._database = database
+        self._writer = writer
+        self._mine = mine
+
+    async def collect(self, game_id: int, receipts: Sequence[Receipt] = ()) -> list[Letter]:
+        """File the receipts, then give what the game still owes, oldest first."""
+        letters: list[Letter] = await self._writer.submit(_collect, (game_id, receipts), game_id)
+        return letters
+
+    async def owing(self) -> list[int]:
+        """This process's games that owe a message."""
+        query = select(posts.c.game_id).join(games).where(_IS_OWED, self._mine)
+        return list({row.game_id for row in await self._database.read(query)})
+
+    async def watched(self) -> list[Letter]:
+        rows = await self._database.read(_LETTERS.where(_IS_WATCHED, self._mine))
+        return [_letter(row) for row in rows]
+
+    async def letter(self, game_id: int, key: str) -> Letter | None:
+        rows = await self._database.read(_LETTERS.where(_AT), at=_address(game_id, key))
+        return _letter(rows[0]) if rows else None
+
+    async def owe_again(self, game_id: int, key: str) -> None:
+        """Have a post edited afresh, which finds out whether it was deleted."""
+        owed = {"at": _address(game_id, key), "owed": True, "parked": False}
+        await self._writer.run(lambda connection: connection.execute(_CHANGE, owed), game_id)
+
+
+async def _collect(
+    connection: AsyncConnection, asks: list[tuple[int, Sequence[Receipt]]]
+) -> list[list[Letter]]:
+    if ticks := [_tick(receipt) for _, receipts in asks for receipt in receipts]:
+        await connection.execute(_TICK_OFF, ticks)
+    rows = await connection.execute(_OWED, {"ids": [game_id for game_id, _ in asks]})
+    owed = defaultdict(list)
+    for row in sorted(rows, key=lambda row: row.position):
+        owed[row.game_id].append(_letter(row))
+    return [owed[game_id] for game_id, _ in asks]
+
+
+def _tick(receipt: Receipt) -> dict[str, Any]:
+    letter = receipt.letter
+    replaced = letter.message_id not in (None, receipt.message_id)
+    return {
+        "at": _address(letter.game_id, letter.key),
+        "was_printing": letter.printing,
+        "printing": letter.printing + replaced,
+        "shown": letter.stamp if receipt.current else 0,
+        "wanted": not receipt.parked,
+        "parked": receipt.parked,
+        "watched": receipt.watched,
+        "channel_id": receipt.channel_id,
+        "message_id": receipt.message_id,
+        "reply": None,
+    }
+
+
+def _address(game_id: int, key: str) -> str:
+    return f"{game_id}/{key}"
+
+
+def _letter(row: Row[Any]) -> Letter:
+    columns = row._mapping
+    stored = {name: columns[name] for name in Letter.__struct_fields__ if name != "key"}
+    return Letter(key=row.address.partition("/")[2], **stored)

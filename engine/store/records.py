@@ -1,0 +1,109 @@
+"""What goes into the store and what comes out of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple
+
+from msgspec import Struct
+
+from engine.chance import Draw, Seed
+from engine.game import Outcome, Rules, S, Standing
+from engine.refusal import Refusal
+from engine.words import NOBODY
+
+
+class Place(NamedTuple):
+    guild_id: int  # 0 in a DM
+    channel_id: int
+    parent_id: int = 0  # a thread's channel
+
+
+class Origin(Struct, frozen=True):
+    """Who makes a move, when, and from where."""
+
+    now: float
+    actor: int = NOBODY
+    place: Place | None = None  # None when the bot itself vouches for the move
+    admin: bool = False  # of the server in `place`
+    request: int | None = None  # Discord's id for the interaction: each is played once
+    reply: str | None = None  # set if the outcome's answer may be sent as the reply
+
+
+@dataclass(frozen=True, slots=True)
+class Game(Generic[S]):
+    id: int
+    rules: Rules[S, Any]
+    place: Place
+    state: S
+    seed: Seed
+    standing: Standing
+    moves: int
+
+    def is_near(self, place: Place) -> bool:
+        """Whether `place` is this game's server, or the DM that it is played in."""
+        if place.guild_id:
+            return place.guild_id == self.place.guild_id
+        return place.channel_id == self.place.channel_id
+
+    def admit(self, user: int, place: Place) -> None:
+        """A game's id travels in buttons, so from elsewhere it serves only those in the game."""
+        seated = user in self.standing.players or user in self.standing.waiting_for
+        if not seated and not self.is_near(place):
+            raise Refusal("That game is played somewhere else, and you aren't in it.")
+
+
+class Letter(Struct, frozen=True):
+    """A post as it is stored: the view to show, and the message that shows it."""
+
+    game_id: int
+    kind: str
+    guild_id: int
+    key: str
+    recipient: int
+    channel_id: int | None
+    message_id: int | None
+    stamp: int
+    printing: int
+    reply: str | None
+    view: bytes
+
+
+class Receipt(Struct, frozen=True):
+    """What became of a letter. With no `message_id` and not parked, it is sent anew."""
+
+    letter: Letter
+    channel_id: int | None
+    message_id: int | None
+    current: bool = True  # the message shows the letter's view
+    parked: bool = False
+    watched: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Played(Generic[S]):
+    """A committed move."""
+
+    game: Game[S]
+    actor: int
+    outcome: Outcome[S]
+    draws: Sequence[Draw]
+    letters: list[Letter]  # the posts that it changed
+
+
+class Entry(Struct, frozen=True):
+    """An event, with the move that caused it."""
+
+    move: int
+    at: float
+    actor: int
+    event: Any
+
+
+class Listing(Struct, frozen=True):
+    """What can be said of a game without reading its state."""
+
+    id: int
+    kind: str
+    place: Place
+    standing: Standing
+    moved_at: float

@@ -1,0 +1,108 @@
+"""Documents that belong to a person or a server, not to a game."""
+
+import math
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from engine.codec import decode, encode
+from engine.store.database import Database
+from engine.store.tables import shelf
+from engine.store.writer import Writer
+
+T = TypeVar("T")
+
+CACHED = 20_000  # documents
+LARGEST_CACHED = 1024  # bytes
+TRUSTED = 5.0  # seconds, when another process may have changed a cached document
+
+_OF_KIND = (shelf.c.owner == bindparam("of"), shelf.c.kind == bindparam("is"))
+_NAMED = (*_OF_KIND, shelf.c.name == bindparam("named"))
+_GET = select(shelf.c.body).where(*_NAMED)
+_ALL = select(shelf.c.name, shelf.c.body).where(*_OF_KIND)
+_REMOVE = delete(shelf).where(*_NAMED)
+
+
+@dataclass(frozen=True)
+class Kind(Generic[T]):
+    """A kind of document. Once released, its type may only gain fields with defaults."""
+
+    name: str
+    type: type[T]
+
+
+class Shelf:
+    """`owner` is a user id or a server id, and a document goes when its owner's data does."""
+
+    def __init__(self, database: Database, writer: Writer, *, shared: bool) -> None:
+        self._database = database
+        self._writer = writer
+        self._trusted = TRUSTED if shared else math.inf
+        self._cache: OrderedDict[tuple[int, str, str], tuple[float, bytes | None]] = OrderedDict()
+        self._writes = 0
+
+    async def get(self, kind: Kind[T], owner: int, name: str = "") -> T | None:
+        key = owner, kind.name, name
+        read_at, body = self._cache.get(key, (None, None))
+        if read_at is None or time.monotonic() - read_at > self._trusted:
+            writes = self._writes
+            rows = await self._database.read(_GET, **_where(kind, owner, name))
+            body = rows[0].body if rows else None
+            if writes == self._writes:  # or what was read may be old already
+                self._remember(key, body)
+        return _read(body, kind)
+
+    async def all(self, kind: Kind[T], owner: int) -> dict[str, T]:
+        rows = await self._database.read(_ALL, **_where(kind, owner))
+        return {name: decode(body, kind.type) for name, body in sorted(map(tuple, rows))}
+
+    async def put(self, kind: Kind[T], owner: int, value: T | None, name: str = "") -> None:
+        """Store a document, or with None remove it."""
+        await self.change(kind, owner, lambda _: value, name)
+
+    async def change(
+        self, kind: Kind[T], owner: int, edit: Callable[[T | None], T | None], name: str = ""
+    ) -> T | None:
+        """Read, edit and write as one step. `edit` is pure, and may raise a Refusal."""
+        where = _where(kind, owner, name)
+
+        async def job(connection: AsyncConnection) -> bytes | None:
+            old: bytes | None = await connection.scalar(_GET, where)
+            value = edit(_read(old, kind))
+            body = None if value is None else encode(value)
+            if body != old and old is not None:
+                await connection.execute(_REMOVE, where)
+            if body != old and body is not None:
+                row = {"owner": owner, "kind": kind.name, "name": name, "body": body}
+                await connection.execute(insert(shelf), row)
+            return body
+
+        body = await self._writer.run(job, owner)
+        self._writes += 1
+        self._remember((owner, kind.name, name), body)
+        return _read(body, kind)
+
+    def forget_cached(self) -> None:
+        self._writes += 1
+        self._cache.clear()
+
+    def _remember(self, key: tuple[int, str, str], body: bytes | None) -> None:
+        self._cache.pop(key, None)
+        if body is None or len(body) <= LARGEST_CACHED:
+            self._cache[key] = time.monotonic(), body
+        if len(self._cache) > CACHED:
+            self._cache.popitem(last=False)
+
+
+def _where(kind: Kind[T], owner: int, name: str = "") -> dict[str, Any]:
+    return {"of": owner, "is": kind.name, "named": name}
+
+
+def _read(body: bytes | None, kind: Kind[T]) -> T | None:
+    value: T | None = None if body is None else decode(body, kind.type)
+    return value

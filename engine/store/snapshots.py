@@ -1,0 +1,54 @@
+"""Between a game and its row."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import Row
+
+from engine.chance import Seed
+from engine.codec import decode, encode
+from engine.game import Rules, Standing
+from engine.refusal import Refusal
+from engine.store.records import Game, Listing, Place
+
+
+class Gone(Refusal):
+    def __init__(self) -> None:
+        super().__init__("That game no longer exists. /games lists the ones that you are in.")
+
+
+def game_from(row: Row[Any] | None, rules: Rules[Any, Any]) -> Game[Any]:
+    if row is None or row.kind != rules.kind:
+        raise Gone
+    if row.version > rules.version:
+        raise Refusal("A newer release of the bot saved this game. Ask the host to upgrade.")
+    snapshot = row.state
+    for version in range(row.version, rules.version):
+        snapshot = encode(rules.upgrades[version](decode(snapshot)))
+    return Game(
+        row.id,
+        rules,
+        Place(row.guild_id, row.channel_id),
+        decode(snapshot, rules.state),
+        decode(row.seed, Seed),
+        decode(row.standing, Standing),
+        row.moves,
+    )
+
+
+def columns_of(game: Game[Any]) -> Mapping[str, Any]:
+    """The columns that a move can change."""
+    return {
+        "moves": game.moves,
+        "due_at": game.standing.deadline,
+        "finished": game.standing.finished,
+        "version": game.rules.version,
+        "standing": encode(game.standing),
+        "seed": encode(game.seed),
+        "state": encode(game.state),
+    }
+
+
+def listing_from(row: Row[Any]) -> Listing:
+    place = Place(row.guild_id, row.channel_id)
+    return Listing(row.id, row.kind, place, decode(row.standing, Standing), row.moved_at)

@@ -1,0 +1,170 @@
+"""Games in a database: start one, play a move, read it back."""
+
+import logging
+import secrets
+from collections.abc import Callable, Collection
+from typing import Any
+
+from sqlalchemy import bindparam, select, true
+
+from engine.chance import Draw
+from engine.codec import decode
+from engine.game import Context, M, Outcome, Rules, S
+from engine.refusal import Stale
+from engine.store.database import Database
+from engine.store.moves import Request, play_all
+from engine.store.outbox import Outbox
+from engine.store.records import Entry, Game, Listing, Origin, Place, Played
+from engine.store.schema import migrate
+from engine.store.shelf import Shelf
+from engine.store.snapshots import Gone, game_from, listing_from
+from engine.store.tables import games, log, seats
+from engine.store.writer import Writer
+
+logger = logging.getLogger(__name__)
+
+_FIRST_ID, _IDS = 10**14, 9 * 10**14  # ids can't be guessed, and all take 15 digits in a button
+
+_GAME = select(games).where(games.c.id == bindparam("id"))
+_LISTINGS = select(*games.c["id", "kind", "guild_id", "channel_id", "standing", "moved_at"])
+_OF_GAME = log.c.game_id == bindparam("id")
+
+
+class Store:
+    def __init__(
+        self, url: str, *, shard_count: int = 1, shard_ids: Collection[int] | None = None
+    ) -> None:
+        """With `shard_ids`, other processes keep the other shards' deadlines and posts."""
+        self.shared = shard_ids is not None
+        self._shards = shard_count, shard_ids
+        self._mine = (
+            true()
+            if shard_ids is None
+            else (games.c.guild_id // (1 << 22) % shard_count).in_(shard_ids)
+        )
+        self.database = Database(url)
+        self.writer = Writer(self.database)
+        self.outbox = Outbox(self.database, self.writer, self._mine)
+        self.shelf = Shelf(self.database, self.writer, shared=self.shared)
+        self.listeners: list[Callable[[Played[Any]], None]] = []  # told of each committed move
+        self.listening_since: Callable[[int], float] = lambda guild_id: 0.0
+
+    async def open(self) -> None:
+        await migrate(self.database)
+
+    async def close(self) -> None:
+        await self.writer.finish()
+        await self.database.close()
+
+    def keeps(self, guild_id: int) -> bool:
+        """Whether this process keeps the deadlines and posts of that server's games."""
+        count, ids = self._shards
+        return ids is None or (guild_id >> 22) % count in ids
+
+    def new_id(self) -> int:
+        return _FIRST_ID + secrets.randbelow(_IDS)
+
+    async def start(
+        self,
+        rules: Rules[S, Any],
+        begin: Callable[[Context], Outcome[S]],
+        origin: Origin,
+        game_id: int | None = None,
+    ) -> Played[S]:
+        """Open a game at `origin.place`."""
+        game_id = game_id or self.new_id()
+        return await self._submit(rules, game_id, origin, "Start", lambda _, ctx: begin(ctx), True)
+
+    async def play(self, rules: Rules[S, M], game_id: int, move: M, origin: Origin) -> Played[S]:
+        """Make a move. When this returns it is on disk; when it raises, nothing has changed."""
+
+        def step(game: Game[S], ctx: Context) -> Outcome[S]:
+            deadline = game.standing.deadline
+            if move is rules.time_up and (deadline is None or deadline > ctx.now):
+                raise Stale("That deadline has moved.")
+            return rules.play(game.state, move, ctx)
+
+        return await self._submit(rules, _checked(game_id), origin, type(move).__name__, step)
+
+    async def load(self, rules: Rules[S, Any], game_id: int) -> Game[S]:
+        rows = await self.database.read(_GAME, id=_checked(game_id))
+        return game_from(rows[0] if rows else None, rules)
+
+    async def history(self, game: Game[Any], viewer: int | None, *, after: int = 0) -> list[Entry]:
+        """The events that `viewer` may read, oldest first, of the moves after number `after`.
+
+        With no viewer it gives them all, secrets included.
+        """
+        query = select(*log.c["number", "at", "actor", "events"]).order_by(log.c.number)
+        query = query.where(_OF_GAME, log.c.number.between(after + 1, game.moves))
+        rules = game.rules
+        events: Any = list[rules.events]  # type: ignore[name-defined]
+        return [
+            Entry(row.number, row.at, row.actor, event)
+            for row in await self.database.read(query, id=game.id)
+            for event in decode(row.events, events)
+            if viewer is None or rules.may_read(game.state, viewer, event)
+        ]
+
+    async def draws(self, game: Game[Any]) -> list[tuple[int, Draw]]:
+        """Every roll and shuffle with its move's number. They are secret until the game ends."""
+        query = select(log.c.number, log.c.draws).where(_OF_GAME, log.c.number <= game.moves)
+        rows = await self.database.read(query.order_by(log.c.number), id=game.id)
+        return [(row.number, draw) for row in rows for draw in decode(row.draws, list[Draw])]
+
+    async def find(self, kind: str, place: Place, *, finished: bool = False) -> Listing | None:
+        """The channel's game, or for a thread with none, its parent's. Running ones come first."""
+        query = (
+            _LISTINGS.where(games.c.kind == kind, true() if finished else ~games.c.finished)
+            .where(games.c.channel_id.in_([place.channel_id, place.parent_id or place.channel_id]))
+            .order_by(games.c.finished, games.c.channel_id != place.channel_id)
+            .order_by(games.c.moved_at.desc())
+        )
+        rows = await self.database.read(query.limit(1))
+        return listing_from(rows[0]) if rows else None
+
+    async def games_of(self, user: int, *, finished: bool = False) -> list[Listing]:
+        """The games that someone is in or invited to, the last played first."""
+        query = _LISTINGS.join(seats).where(seats.c.user_id == user)
+        query = query.where(true() if finished else ~games.c.finished)
+        listings = map(listing_from, await self.database.read(query))
+        theirs = (g for g in listings if user in g.standing.players + g.standing.waiting_for)
+        return sorted(theirs, key=lambda listing: -listing.moved_at)
+
+    async def due(self, now: float) -> list[tuple[int, str]]:
+        """The id and kind of this process's games whose deadline has come, earliest first."""
+        query = select(games.c.id, games.c.kind).where(games.c.due_at <= now, self._mine)
+        rows = await self.database.read(query.order_by(games.c.due_at))
+        return [(row.id, row.kind) for row in rows]
+
+    async def next_deadline(self, after: float) -> float | None:
+        query = select(games.c.due_at).where(games.c.due_at > after, self._mine)
+        rows = await self.database.read(query.order_by(games.c.due_at).limit(1))
+        return rows[0].due_at if rows else None
+
+    async def _submit(
+        self,
+        rules: Rules[S, Any],
+        game_id: int,
+        origin: Origin,
+        name: str,
+        step: Callable[[Game[S], Context], Outcome[S]],
+        starts: bool = False,
+    ) -> Played[S]:
+        request = Request(rules, game_id, origin, name, step, self.listening_since, starts)
+        played: Played[S] = await self.writer.submit(play_all, request, game_id)
+        for listener in self.listeners:
+            try:
+                listener(played)
+            except Exception:  # the move stands, so it must not be reported as failed
+                logger.exception(
+                    "A listener failed after move %d of %d", played.game.moves, game_id
+                )
+        return played
+
+
+def _checked(game_id: int) -> int:
+    """Ids come from buttons, and a forged one could overflow the column."""
+    if not _FIRST_ID <= game_id < _FIRST_ID + _IDS:
+        raise Gone
+    return game_id

@@ -1,0 +1,93 @@
+"""All writes go through here. Whatever is waiting shares one transaction and one disk sync."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from engine.store.database import Database, Unsaved, is_outage, report_outage
+
+T = TypeVar("T")
+
+# Does many jobs of one kind with few statements, and gives each a result or an exception.
+Work = Callable[[AsyncConnection, list[Any]], Awaitable[Sequence[Any]]]
+
+LARGEST_BATCH = 250  # keeps a batch's pause of the event loop short
+
+
+@dataclass(slots=True)
+class _Job:
+    work: Work
+    item: object
+    lock: int
+    done: asyncio.Future[Any]
+
+
+class Writer:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._waiting: list[_Job] = []
+        self._task: asyncio.Task[None] | None = None
+
+    def submit(self, work: Work, item: object, lock: int) -> asyncio.Future[Any]:
+        """The result of `work` for `item`, once it is committed."""
+        job = _Job(work, item, lock, asyncio.get_running_loop().create_future())
+        self._waiting.append(job)
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._drain(), name="writer")
+        return job.done
+
+    async def run(self, job: Callable[[AsyncConnection], Awaitable[T]], lock: int) -> T:
+        """For rare jobs that gain nothing from shared statements. It may be tried twice."""
+        result: T = await self.submit(_one_by_one, job, lock)
+        return result
+
+    async def finish(self) -> None:
+        if self._task is not None and not self._task.done():
+            await asyncio.wait([self._task])
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
+            await self._commit(batch)
+
+    async def _commit(self, batch: list[_Job], *, reconnected: bool = False) -> None:
+        try:
+            results = await self._transaction(batch)
+        except Exception as error:
+            if getattr(error, "connection_invalidated", False) and not reconnected:
+                return await self._commit(batch, reconnected=True)
+            if is_outage(error):
+                report_outage(error)
+                results = [(job, Unsaved()) for job in batch]
+            elif len(batch) == 1:
+                results = [(batch[0], error)]
+            else:
+                results = []
+                for job in batch:  # one of them is at fault, and must not harm the others
+                    await self._commit([job])
+        for job, result in results:
+            if job.done.cancelled():
+                continue
+            if isinstance(result, Exception):
+                job.done.set_exception(result)
+            else:
+                job.done.set_result(result)
+        return None
+
+    async def _transaction(self, batch: list[_Job]) -> list[tuple[_Job, Any]]:
+        by_work: dict[Work, list[_Job]] = {}
+        for job in batch:
+            by_work.setdefault(job.work, []).append(job)
+        results: list[tuple[_Job, Any]] = []
+        async with self._database.writing.begin() as connection:
+            await self._database.lock(connection, {job.lock for job in batch})
+            for work, jobs in by_work.items():
+                results += zip(jobs, await work(connection, [j.item for j in jobs]), strict=True)
+        return results
+
+
+async def _one_by_one(connection: AsyncConnection, jobs: list[Any]) -> list[Any]:
+    return [await job(connection) for job in jobs]
