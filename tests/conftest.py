@@ -2,7 +2,7 @@ from pathlib import Path
 
 from hypothesis import settings
 
-pytest_plugins = ["tests.support.fixtures"]
+pytest_plugins = ["tests.support.databases", "tests.support.fixtures", "tests.support.play"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -15,3 +15,5 @@ def pytest_addoption(parser):
         default=Path(__file__).parent / "cases",
         help="the folder that holds skate-turns.jsonl and chaser-checks.jsonl",
     )
+    parser.addoption("--postgres", metavar="URL", help="use this server in place of SQLite")
+    parser.addoption("--transcript", action="store_true", help="print what play tests show")

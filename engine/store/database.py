@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +71,8 @@ class Database:
         self.file = Path(str(self.url.database)).expanduser() if sqlite else None
         if self.file:
             self.url = self.url.set(database=str(self.file))
+        elif find_spec("asyncpg") is None:
+            raise Refusal('PostgreSQL needs the postgres extra: pip install ".[postgres]"')
         self.writing = self._engine(pool_size=1)
         self.reading = self._engine(
             pool_size=4, isolation_level="AUTOCOMMIT", pool_pre_ping=not sqlite

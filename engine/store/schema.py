@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, inspect, text
+from sqlalchemy.exc import DBAPIError
 
-from engine.store.database import Database
+from engine.refusal import Refusal
+from engine.store.database import Database, is_outage
 
 if TYPE_CHECKING:
     from alembic.config import Config
@@ -14,25 +16,38 @@ MIGRATIONS = Path(__file__).parents[2] / "migrations"
 _SCHEMA_LOCK = -1
 
 
-class NewerDatabase(Exception):
-    """The database was migrated by a later release, so this one must not touch it."""
-
-
 def revisions() -> list[str]:
     """This release's revisions, oldest first. Each file's name starts with its own."""
     return sorted(file.name[:4] for file in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
 async def migrate(database: Database) -> None:
-    if database.file:
-        database.file.parent.mkdir(parents=True, exist_ok=True)
-    async with database.writing.begin() as connection:
-        await database.lock(connection, {_SCHEMA_LOCK})
-        current = await connection.run_sync(revision_of)
-        if current is not None and current not in revisions():
-            raise NewerDatabase(current)
-        if current != revisions()[-1]:
-            await connection.run_sync(_upgrade)
+    """Refuses a database that is out of reach, or that a later release has migrated."""
+    try:
+        if database.file:
+            database.file.parent.mkdir(parents=True, exist_ok=True)
+        async with database.writing.begin() as connection:
+            await database.lock(connection, {_SCHEMA_LOCK})
+            current = await connection.run_sync(revision_of)
+            if current is not None and current not in revisions():
+                raise Refusal(
+                    "The database belongs to a newer release of Dreamtable, and was not touched. "
+                    "Upgrade the bot, or restore a backup from before that release."
+                )
+            if current != revisions()[-1]:
+                await connection.run_sync(_upgrade)
+    except Exception as error:
+        if not is_outage(error) and not isinstance(error, DBAPIError) and not _from_server(error):
+            raise
+        where = database.file or database.url.host or "its socket"
+        raise Refusal(
+            f"The database at {where} can't be opened: {getattr(error, 'orig', error)}. "
+            "Check database_url, and that the bot may write there."
+        ) from None
+
+
+def _from_server(error: Exception) -> bool:
+    return hasattr(error, "sqlstate")  # asyncpg's errors come unwrapped while it connects
 
 
 def revision_of(connection: Connection) -> str | None:

@@ -1,0 +1,14 @@
+"""`dreamtable check`."""
+
+import argparse
+import json
+
+from ops import config
+from ops.cli import add_config_option
+
+configure = add_config_option
+
+
+def main(args: argparse.Namespace) -> None:
+    for name, value in config.load(args.config).shown().items():
+        print(f"{name} = {json.dumps(value, ensure_ascii=False)}")

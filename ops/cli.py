@@ -1,0 +1,53 @@
+"""The `dreamtable` command."""
+
+import argparse
+import importlib
+import io
+import sys
+from collections.abc import Sequence
+from importlib import metadata
+
+from engine.refusal import Refusal
+
+# Each module has `main(args) -> int | None`, and may have `configure(parser)`.
+SUBCOMMANDS = {
+    "run": ("ops.run", "run the bot (the default)"),
+    "check": ("ops.check", "validate the config and print the settings in force"),
+}
+
+
+def main(argv: Sequence[str]) -> int:
+    if not argv or argv[0].startswith("--config"):
+        argv = ["run", *argv]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace", line_buffering=True)  # for consoles without ♥
+    parser = argparse.ArgumentParser(
+        prog="dreamtable", description="A Discord bot for Dream Skate, Dreamchaser, dice and cards."
+    )
+    parser.add_argument("--version", action="version", version=_version())
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, (module_name, summary) in SUBCOMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if name == argv[0]:  # the others stay unimported, as some need optional packages
+            module = importlib.import_module(module_name)
+            getattr(module, "configure", lambda _: None)(subparser)
+            subparser.set_defaults(main=module.main)
+    args = parser.parse_args(argv)
+    try:
+        return args.main(args) or 0
+    except Refusal as refusal:
+        print(refusal, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def add_config_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--config", metavar="FILE", help="default: config.toml, if there is one")
+
+
+def _version() -> str:
+    try:
+        return f"dreamtable {metadata.version('dreamtable')}"
+    except metadata.PackageNotFoundError:
+        return "dreamtable (not installed)"

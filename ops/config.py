@@ -1,0 +1,137 @@
+"""Settings, from config.toml and then from DREAMTABLE_… variables, which win."""
+
+import difflib
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+import platformdirs
+from msgspec import Meta, Struct
+
+from engine.files import text_of
+from engine.refusal import Refusal
+from engine.store.database import parse_url
+
+PREFIX = "DREAMTABLE_"
+USUAL_FILE = Path("config.toml")
+
+_YES_NO = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+
+
+def _usual_database() -> str:
+    return f"sqlite:///{platformdirs.user_data_path('dreamtable', False) / 'dreamtable.db'}"
+
+
+class Config(Struct, frozen=True, kw_only=True):
+    """config.example.toml explains each."""
+
+    token: str = ""
+    database_url: str = msgspec.field(default_factory=_usual_database)
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    pictures: bool = True
+    command_limit: Annotated[int, Meta(ge=1, le=1_000_000)] = 30
+    extensions: tuple[str, ...] = ()
+    shard_count: Annotated[int, Meta(ge=1)] = 1
+    shard_ids: tuple[Annotated[int, Meta(ge=0)], ...] = ()
+    api_url: Annotated[str, Meta(pattern="^https?://.")] = "https://discord.com/api/v10"
+    gateway_url: Annotated[str, Meta(pattern="^wss?://.")] = "wss://gateway.discord.gg/"
+
+    def __repr__(self) -> str:
+        return "Config(…)"  # it holds the token and a password
+
+    def shown(self) -> dict[str, Any]:
+        """The settings without their secrets."""
+        settings = msgspec.structs.asdict(self)
+        url = parse_url(self.database_url)
+        settings["database_url"] = url.difference_update_query(["password"]).render_as_string()
+        settings["token"] = "(set, and not shown)" if self.token else "(not set)"
+        for name in ("api_url", "gateway_url"):
+            settings[name] = re.sub(r"//.*@", "//***@", settings[name])
+        return settings
+
+
+def load(path: str | Path | None = None) -> Config:
+    """Refuses with the place and the cause, and never quotes a value."""
+    path = (
+        path or os.environ.get(f"{PREFIX}CONFIG") or (USUAL_FILE if USUAL_FILE.exists() else None)
+    )
+    given = {name: (value, f"{path}: {name}") for name, value in _read(path).items()}
+    if token := os.environ.get("DISCORD_TOKEN", "").strip():
+        given["token"] = token, "DISCORD_TOKEN"
+    types = {field.name: field.type for field in msgspec.structs.fields(Config)}
+    for name in types:
+        if value := os.environ.get(variable := PREFIX + name.upper(), "").strip():
+            given[name] = value, variable
+    config = Config(**{name: _convert(name, types[name], *given[name]) for name in given})
+    _check_shards(config)
+    return config
+
+
+def _read(path: str | Path | None) -> dict[str, Any]:
+    if path is None:
+        return {}
+    try:
+        settings = tomllib.loads(text_of(Path(path).read_bytes()))
+    except OSError as error:
+        raise Refusal(f"{path} can't be read: {error.strerror}.") from None
+    except Refusal as refusal:
+        raise Refusal(f"{path}: {refusal}") from None
+    except tomllib.TOMLDecodeError as error:
+        raise Refusal(
+            f"{path} is not valid TOML: {error}. Text needs straight quotes around it, "
+            """as in name = "text", or name = 'C:\\folder' if it has backslashes."""
+        ) from None
+    known = {}
+    for key, value in settings.items():
+        name = key.lower().replace("-", "_").removeprefix(PREFIX.lower())
+        name = "token" if name == "discord_token" else name
+        if name in known:
+            raise Refusal(f"{path} sets {name} twice. Remove one.")
+        if name not in Config.__struct_fields__:
+            close = difflib.get_close_matches(name, Config.__struct_fields__, 1)
+            hint = f"Did you mean {close[0]}?" if close else "config.example.toml lists them."
+            raise Refusal(f"{path}: there is no setting called {key[:20]}. {hint}")
+        known[name] = value
+    return known
+
+
+def _convert(name: str, kind: Any, value: Any, source: str) -> Any:
+    if isinstance(value, str):
+        value = value.strip()
+        if name == "token":
+            return _pasted_token(value)
+        if getattr(kind, "__origin__", None) is tuple:
+            value = re.findall(r"[^\s,\[\]\"']+", value)
+        elif kind is bool or name == "log_level":
+            value = _YES_NO.get(value.lower(), value.lower())
+    try:
+        converted = msgspec.convert(value, kind, strict=False)
+        if name == "database_url":
+            parse_url(converted)
+    except ValueError as error:
+        cause = str(error).replace("`", "")
+        if name == "log_level":
+            cause = "it must be debug, info, warning or error"
+        raise Refusal(f"{source} is wrong: {cause[0].lower()}{cause[1:]}.") from None
+    return converted
+
+
+def _pasted_token(text: str) -> str:
+    quotes = "\"'“”‘’`<>\u200b\ufeff"
+    bare = re.sub(r"(?i)^bot\s+", "", text.strip(quotes + " \t\n"))
+    return "".join(bare.strip(quotes).split())
+
+
+def _check_shards(config: Config) -> None:
+    if any(shard >= config.shard_count for shard in config.shard_ids):
+        raise Refusal(f"Each of shard_ids must be below shard_count, {config.shard_count}.")
+    if runs_some_shards(config) and parse_url(config.database_url).get_backend_name() == "sqlite":
+        raise Refusal("Processes that split the shards need PostgreSQL. Set database_url.")
+
+
+def runs_some_shards(config: Config) -> bool:
+    """Whether other processes run the rest."""
+    return 0 < len(set(config.shard_ids)) < config.shard_count

@@ -1,0 +1,59 @@
+"""Logs hold ids and places in the code, never what people wrote, nor a token."""
+
+import logging
+import re
+import traceback
+from types import TracebackType
+
+import discord
+
+# Interaction and webhook tokens, as they stand in URLs.
+_URL_TOKEN = re.compile(r"(/(?:webhooks|interactions)/\d+/)[^/\s?'\"]+")
+
+
+class Discreet(logging.Formatter):
+    def __init__(self, token: str = "") -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._token = token
+
+    def format(self, record: logging.LogRecord) -> str:
+        record.exc_text = None  # another handler's formatter may have left its own
+        line = _URL_TOKEN.sub(r"\1…", super().format(record))
+        return line.replace(self._token, "…") if self._token else line
+
+    def formatException(
+        self,
+        ei: tuple[type[BaseException], BaseException, TracebackType | None]
+        | tuple[None, None, None],
+    ) -> str:
+        """The traceback without the messages, any of which could quote a journal."""
+        chain: list[BaseException] = []
+        error: BaseException | None = ei[1]
+        while error is not None and error not in chain:
+            chain.append(error)
+            error = error.__cause__ or error.__context__
+        return "\n".join(
+            "".join(traceback.format_tb(link.__traceback__)) + _named(link)
+            for link in reversed(chain)
+        )
+
+
+def _named(error: BaseException) -> str:
+    name = type(error).__qualname__
+    if isinstance(error, discord.HTTPException):
+        return f"{name}: HTTP {error.status}, code {error.code}"
+    return name
+
+
+def set_up(level: str, token: str = "") -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(Discreet(token))
+    # Libraries stay at INFO or above: their debug lines hold whole messages and rows.
+    ours = logging.getLevelNamesMapping()[level.upper()]
+    logging.basicConfig(level=max(ours, logging.INFO), handlers=[handler], force=True)
+    for package in ("cogs", "engine", "ops"):
+        logging.getLogger(package).setLevel(ours)
+    logging.getLogger("alembic.runtime.plugins").setLevel(logging.WARNING)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    # It warns of the Message Content intent, which only prefix commands need.
+    logging.getLogger("discord.ext.commands.bot").setLevel(logging.ERROR)

@@ -1,0 +1,71 @@
+"""What happens on a stage, as text that a person can read."""
+
+import re
+import textwrap
+from collections.abc import Callable
+
+from simcord.results import InteractionResult, ResponseMessage
+
+from cogs.kit.text import plain
+from ops.playground.stage import Stage, controls
+
+WIDTH = 96
+
+
+class Transcript:
+    """After each deed, writes the messages that are new or changed, and who can see them."""
+
+    def __init__(self, stage: Stage, write: Callable[[str], object] = print) -> None:
+        self._stage = stage
+        self._write = write
+        self._seen: dict[int, object] = {}
+        stage.watchers.append(self._narrate)
+
+    def _narrate(self, deed: str, result: InteractionResult | None) -> None:
+        stage = self._stage
+        self._write(f"\n▶ {deed}")
+        places = {channel.id: f"#{channel.name}" for channel in stage.channels}
+        places |= {person.dm.id: f"DM to {person.name}" for person in stage.people}
+        for channel_id, place in places.items():
+            for stored in stage.env.backend.messages.get(channel_id, {}).values():
+                look = stored.content, str(stored.components)
+                if not stored.content or self._seen.get(stored.id) == look:
+                    continue
+                heading = place
+                if not stored.visible_to(None):
+                    reader = next((p.name for p in stage.people if stored.visible_to(p.id)), "one")
+                    heading += f", only {reader} sees this"
+                heading += ", edited" if stored.id in self._seen else ""
+                self._seen[stored.id] = look
+                self._write(f"  ┌ {heading}")
+                for line in self._lines(ResponseMessage(stage.env, stored)):
+                    for part in textwrap.wrap(line, WIDTH) or [""]:
+                        self._write(f"  │ {part}".rstrip())
+
+    def _lines(self, message: ResponseMessage) -> list[str]:
+        drawn = [
+            f"[{control['label']}]" if "label" in control else f"[{control['placeholder']} ▾]"
+            for control in controls(message)
+        ]
+        files = [f"(attached: {file.filename})" for file in message.attachments]
+        return [
+            *self._readable(message.content).split("\n"),
+            *files,
+            *[" ".join(drawn)][: len(drawn)],
+        ]
+
+    def _readable(self, markdown: str) -> str:
+        stage = self._stage
+        names = {f"<@{person.id}>": f"@{person.name}" for person in stage.people}
+        names |= {f"<#{channel.id}>": f"#{channel.name}" for channel in stage.channels}
+        text = re.sub(r"<[@#]\d+>", lambda found: names.get(found[0], found[0]), markdown)
+        text = re.sub(r"<t:(\d+)(?::\w)?>", lambda found: self._relative(int(found[1])), text)
+        text = re.sub(r"(?m)^(?:-#|#{1,3}) |(?<!\\)\*\*?", "", text)
+        return plain(text)
+
+    def _relative(self, moment: int) -> str:
+        seconds = round(moment - self._stage.env.now().timestamp())
+        units = ((86_400, "days"), (3600, "hours"), (60, "minutes"))
+        size, unit = next((u for u in units if abs(seconds) >= 2 * u[0]), (1, "seconds"))
+        span = f"{abs(seconds) // size} {unit}"
+        return f"in {span}" if seconds > 0 else f"{span} ago" if seconds else "now"

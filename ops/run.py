@@ -1,0 +1,89 @@
+"""`dreamtable run`."""
+
+import argparse
+import asyncio
+import logging
+import re
+import signal
+from contextlib import suppress
+
+import aiohttp
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from cogs.kit import Bot, permissions
+from engine.refusal import Refusal
+from ops import app, config, logs
+from ops.cli import add_config_option
+
+log = logging.getLogger(__name__)
+
+configure = add_config_option
+
+GET_A_TOKEN = """\
+  1. Open https://discord.com/developers/applications and make an application.
+  2. On its Bot page, press Reset Token and copy the token.
+  3. Set DISCORD_TOKEN to it, or put  token = "…"  in config.toml."""
+NO_TOKEN = f"There is no Discord token. To get one:\n{GET_A_TOKEN}"
+
+
+def main(args: argparse.Namespace) -> None:
+    settings = config.load(args.config)
+    _check_token(settings.token)
+    logs.set_up(settings.log_level, settings.token)
+    # discord.py has no arguments for these.
+    Route.BASE = settings.api_url.rstrip("/")
+    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.gateway_url)
+    asyncio.run(_run(settings))
+
+
+def _check_token(token: str) -> None:
+    if not token:
+        raise Refusal(f"{NO_TOKEN}\nTo look around without one, run: dreamtable demo")
+    if re.search(r"(?i)^(your|paste|put|insert)|token.?here$|^(token|…|\.+|x+)$", token):
+        raise Refusal(f"The token is still a placeholder. To get a real one:\n{GET_A_TOKEN}")
+    if not (token.isascii() and token.isprintable()):
+        raise Refusal(f"The token has characters that no token has. Copy it again:\n{GET_A_TOKEN}")
+
+
+async def _run(settings: config.Config) -> None:
+    bot = app.build(settings)
+    serving = asyncio.create_task(_serve(bot, settings))
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):  # on Windows, Ctrl+C cancels this task instead
+            asyncio.get_running_loop().add_signal_handler(stop, serving.cancel)
+    try:
+        await serving
+    except asyncio.CancelledError:
+        log.info("Stopping")
+    finally:
+        await bot.close()
+
+
+async def _serve(bot: Bot, settings: config.Config) -> None:
+    try:
+        await bot.login(settings.token)
+        invite = discord.utils.oauth_url(bot.application_id or 0, permissions=permissions.INVITED)
+        print(f"Logged in as {bot.user}. To add the bot to a server, open:\n{invite}")
+        await bot.connect()
+    except discord.LoginFailure:
+        raise Refusal(
+            "Discord refused the token. It may have been reset, or be the application's "
+            f"client secret or public key instead. To get a new one:\n{GET_A_TOKEN}"
+        ) from None
+    except discord.ConnectionClosed as closed:
+        remedies = {4004: "Check the token.", 4010: "Check shard_ids.", 4011: "Raise shard_count."}
+        remedy = remedies.get(closed.code, "Start the bot again.")
+        raise Refusal(f"Discord closed the connection (code {closed.code}). {remedy}") from None
+    except discord.HTTPException as error:
+        raise Refusal(
+            f"Discord answered with HTTP {error.status}, code {error.code}. "
+            "Check api_url and https://discordstatus.com, then try again."
+        ) from None
+    except (aiohttp.ClientError, OSError) as error:
+        raise Refusal(
+            f"Can't reach Discord at {yarl.URL(settings.api_url).host} ({type(error).__name__}). "
+            "Check this machine's network, DNS and firewall, then try again."
+        ) from None

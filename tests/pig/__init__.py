@@ -1,0 +1,1 @@
+"""Pig, the dice game: a third game, added without changing a source file."""

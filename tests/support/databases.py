@@ -1,0 +1,70 @@
+"""An empty, migrated database for each test: SQLite, or with --postgres URL, PostgreSQL."""
+
+import asyncio
+import shutil
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from sqlalchemy import text
+
+from engine.store import Store
+from engine.store.database import Database, parse_url
+
+
+def run_apart(coroutine):
+    """Run it on a loop of its own, leaving this thread's loop alone."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
+
+
+async def migrate(url):
+    store = Store(url)
+    await store.open()
+    await store.close()
+
+
+async def administer(server, statement):
+    database = Database(server)
+    async with database.reading.connect() as connection:
+        await connection.execute(text(statement))
+    await database.close()
+
+
+def new_postgres(server, template="template1"):
+    name = f"test_{uuid.uuid4().hex}"
+    run_apart(administer(server, f"CREATE DATABASE {name} TEMPLATE {template}"))
+    return parse_url(server).set(database=name).render_as_string(hide_password=False)
+
+
+def drop_postgres(server, url):
+    run_apart(administer(server, f"DROP DATABASE {parse_url(url).database} WITH (FORCE)"))
+
+
+@pytest.fixture(scope="session")
+def migrated_database(request, tmp_path_factory):
+    server = request.config.getoption("--postgres")
+    url = new_postgres(server) if server else f"sqlite:///{tmp_path_factory.mktemp('db')}/empty.db"
+    run_apart(migrate(url))
+    yield url
+    if server:
+        drop_postgres(server, url)
+
+
+@pytest.fixture
+def database_url(request, migrated_database, tmp_path):
+    template = parse_url(migrated_database).database
+    if server := request.config.getoption("--postgres"):
+        url = new_postgres(server, template)
+        yield url
+        drop_postgres(server, url)
+    else:
+        yield f"sqlite:///{shutil.copy(template, tmp_path / 'dreamtable.db')}"
+
+
+@pytest.fixture
+async def store(database_url):
+    store = Store(database_url)
+    await store.open()
+    yield store
+    await store.close()

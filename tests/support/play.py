@@ -1,0 +1,69 @@
+"""The `stage` fixture: the real cogs and a real database, on a simulated Discord.
+
+Whatever a test checks itself, it fails if an interaction goes unanswered, a message breaks
+Discord's limits, or the bot logs an error. `pytest -s --transcript` prints what people saw.
+"""
+
+import logging
+
+import pytest
+
+from ops.config import Config
+from ops.playground.stage import open_stage
+from ops.playground.transcript import Transcript
+from tests.support.limits import check_request
+
+
+class Faults(logging.Handler):
+    def __init__(self):
+        super().__init__(logging.ERROR)
+        self.logged = []
+
+    def emit(self, record):
+        self.logged.append(self.format(record))
+
+
+@pytest.fixture
+def faults():
+    """Errors in the log. A test that causes one on purpose sets `stage.faults_expected`."""
+    handler = Faults()
+    logging.getLogger().addHandler(handler)
+    yield handler.logged
+    logging.getLogger().removeHandler(handler)
+
+
+@pytest.fixture
+def settings():
+    """Override or parametrize this to change the config."""
+    return {}
+
+
+@pytest.fixture
+async def stage(request, database_url, settings, faults):
+    # Simulated time stands still, so the limit on commands would soon be reached.
+    config = Config(**{"database_url": database_url, "command_limit": 1_000_000} | settings)
+
+    def check(deed, result):
+        assert result is None or result.acknowledged, f"unanswered: {deed}"
+        assert stage.faults_expected or not faults, f"after {deed}:\n" + "\n".join(faults)
+
+    async with open_stage(config) as stage:
+        if request.config.getoption("--transcript"):
+            Transcript(stage)
+        stage.faults_expected = False
+        stage.watchers.append(check)
+        yield stage
+        for sent in stage.env.http_requests:
+            check_request(sent)
+    assert stage.faults_expected or not faults
+
+
+def close_dms(person):
+    path = f"/channels/{person.dm.id}/messages"
+    person.stage.env.inject_error("POST", path, status=403, code=50007, times=None)
+
+
+def limited_calls(stage):
+    """The calls so far that count against Discord's global rate limit."""
+    free = ("/interactions/", "/webhooks/")
+    return [call for call in stage.env.http_requests if not call.path.startswith(free)]
