@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support import skate_cases
+from tests.support import chaser_cases, skate_cases
 
 
 def read_cases(config, name):
@@ -15,3 +15,9 @@ def read_cases(config, name):
 def test_skate_turns(pytestconfig, dice):
     for case in read_cases(pytestconfig, "skate-turns.jsonl"):
         skate_cases.run_case(case, dice)
+
+
+def test_chaser_checks(pytestconfig, dice):
+    for case in read_cases(pytestconfig, "chaser-checks.jsonl"):
+        played = chaser_cases.play_check(case, dice)
+        assert {key: played[key] for key in case["expect"]} == case["expect"], case

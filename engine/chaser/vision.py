@@ -1,0 +1,132 @@
+"""Vision Rolls: everyone looks ahead to the next Milestone, and gains a Tag for the way there."""
+
+from engine.chaser.draft import Draft, rule
+from engine.chaser.events import VisionAnswered, VisionRolled, VisionTagWritten
+from engine.chaser.scoring import succeeds
+from engine.chaser.sessions import be_in_session
+from engine.chaser.state import Campaign, Sight, Stage, TagKind, Vision
+from engine.game import Move, View
+from engine.refusal import Refusal, Stale
+from engine.words import LINE
+
+
+class RollVision(Move, frozen=True):
+    after: int = 0  # the id of the Vision Roll before it, if one still stands
+    faces: tuple[int, ...] = ()  # of real dice: two for each player, in seat order
+
+
+class AnswerVision(Move, frozen=True):
+    vision: int
+    obstacle: str
+    approach: str
+
+
+class WriteVisionTag(Move, frozen=True):
+    vision: int
+    character: int
+    tag: str
+
+
+class VisionView(View, frozen=True):
+    vision: Vision
+    writers: tuple[tuple[int, ...], ...]  # for each sight, who may still write its Tag
+    over: bool = False
+
+
+def vision_key(vision: int) -> str:
+    return f"vision:{vision}"
+
+
+def vision_view(state: Campaign, vision: Vision) -> VisionView:
+    return VisionView(vision, tuple(writers(state, sight) for sight in vision.sights))
+
+
+def writers(state: Campaign, sight: Sight) -> tuple[int, ...]:
+    seer = state.characters.get(sight.character)
+    if not seer or sight.tag:
+        return ()
+    if sight.successes == 2:
+        return (seer.player,)
+    others = tuple(seat.player for seat in state.present if seat.id != seer.id)
+    return others if others and sight.successes == 1 else (state.gm,)
+
+
+def close_vision(draft: Draft) -> None:
+    if vision := draft.state.vision:
+        nobody = ((),) * len(vision.sights)
+        draft.post(vision_key(vision.id), VisionView(vision, nobody, over=True))
+        draft.set(vision=None)
+
+
+@rule(RollVision, "a Vision Roll")
+def roll(draft: Draft, move: RollVision) -> None:
+    draft.gm_only("call a Vision Roll")
+    state = draft.state
+    if move.after != (state.vision.id if state.vision else 0):
+        raise Stale("That Vision Roll has already been made.")
+    seers = [seat for seat in state.present if seat.ready]
+    if not seers:
+        raise Refusal("Nobody here has a finished character yet.")
+    if move.faces:
+        draft.throw(2 * len(seers), move.faces, state.gm)
+    be_in_session(draft)
+    close_vision(draft)
+    sights = []
+    for place, seer in enumerate(seers):
+        imagine, reason = draft.throw(2, move.faces[2 * place : 2 * place + 2], seer.player)
+        dice, ratings = (imagine, reason), (seer.imagine, seer.reason)
+        successes = sum(
+            succeeds(face, rating, state.settings.equal_succeeds)
+            for face, rating in zip(dice, ratings, strict=True)
+        )
+        sights.append(Sight(seer.id, seer.called, dice, ratings, successes))
+        draft.put(seer.but(played=True))
+    sights.sort(key=lambda sight: sight.successes)
+    vision = Vision(draft.step, tuple(sights), real=bool(move.faces))
+    draft.set(vision=vision)
+    if state.map.stage is Stage.CHARACTERS:
+        draft.set(map=state.map.but(stage=Stage.PLAY))
+    draft.log(VisionRolled(vision))
+    draft.answer = vision_key(vision.id)
+
+
+@rule(AnswerVision, "the answers to a Vision Roll")
+def answer(draft: Draft, move: AnswerVision) -> None:
+    vision, sight = _sight(draft, move.vision, draft.seat().id)
+    sight = sight.but(
+        obstacle=draft.ctx.words(move.obstacle, "What stands in the way", LINE),
+        approach=draft.ctx.words(move.approach, "How you would deal with it", LINE),
+    )
+    _put(draft, vision, sight)
+    draft.log(VisionAnswered(sight))
+
+
+@rule(WriteVisionTag, "a Vision Tag")
+def write_tag(draft: Draft, move: WriteVisionTag) -> None:
+    vision, sight = _sight(draft, move.vision, move.character)
+    seer = draft.character(move.character)
+    if sight.tag:
+        raise Stale(f"{seer.called}'s Vision Tag has been written: “{sight.tag}”.")
+    if draft.ctx.actor not in (allowed := writers(draft.state, sight)):
+        by_players = "their own player" if sight.successes == 2 else "the other players"
+        who = "the GM" if allowed == (draft.state.gm,) else by_players
+        raise Refusal(f"{seer.called}'s Vision Tag is for {who} to write.")
+    tag = draft.new_tag(seer, move.tag, TagKind.VISION)
+    draft.put(seer.but(tags=(*seer.tags, tag)))
+    _put(draft, vision, sight.but(tag=tag.text))
+    draft.log(VisionTagWritten(seer.called, tag.text))
+
+
+def _sight(draft: Draft, key: int, character: int) -> tuple[Vision, Sight]:
+    vision = draft.state.vision
+    if not vision or vision.id != key:
+        raise Stale("That Vision Roll has passed.")
+    for sight in vision.sights:
+        if sight.character == character:
+            return vision, sight
+    raise Refusal("That character had no part in this Vision Roll.")
+
+
+def _put(draft: Draft, vision: Vision, new: Sight) -> None:
+    sights = tuple(new if old.character == new.character else old for old in vision.sights)
+    draft.set(vision=vision.but(sights=sights))
