@@ -1,0 +1,73 @@
+"""Everything that a choice can lead to within one turn, with its exact chance."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from engine.cards import Suit
+from engine.skate.odds import critical_of, effect_of
+from engine.skate.terms import Action, Critical
+from engine.skate.views import AlterView
+
+GIFT = -1  # in `Outcome.dealt`: the other Alter gains a card
+
+Roll = tuple[int, Critical | None]  # the Effect, 0 for a failure
+# The chance that the other Alter's turn is worth (Wakefulness, Harm) to a Copy that works.
+Copyable = Sequence[tuple[float, int, int]]
+
+
+class Sight(Enum):
+    """Of one's own next card."""
+
+    NONE = 0
+    FOR_SALE = 1
+    SEEN = 2
+
+
+class Outcome(NamedTuple):
+    chance: float  # given the roll; only a Copy has more than one outcome
+    wakefulness: int
+    held: int
+    dealt: int  # the cards that the other Alter loses
+    sight: Sight
+
+
+@cache
+def rolls(to_beat: int, limit: int) -> tuple[tuple[float, Roll], ...]:
+    every = product(range(1, 7), repeat=3)
+    counts = Counter((effect_of(dice, to_beat, limit), critical_of(dice)) for dice in every)
+    return tuple((count / 216, roll) for roll, count in counts.items())
+
+
+def outcomes(
+    view: AlterView, action: Action, scry: bool, suit: Suit, roll: Roll, copyable: Copyable
+) -> Iterator[Outcome]:
+    effect, critical = roll
+    wakefulness, held, dealt, sight = view.wakefulness, len(view.hand), 0, Sight.NONE
+    if scry and critical is Critical.FAILURE:
+        wakefulness -= 1
+    elif scry:
+        sight = Sight.SEEN if effect else Sight.FOR_SALE
+
+    if action is Action.COPY:
+        for chance, gain, harm in copyable if effect else ((1.0, -1, 0),):
+            if critical:
+                gain, harm = gain + (gain > 0), harm + (harm > 0)
+            yield Outcome(chance, max(0, wakefulness + gain), held, harm, sight)
+        return
+    if action is Action.WAKE_UP:
+        wakefulness += effect
+    elif action is Action.HARM:
+        wakefulness -= view.trait.harm_cost
+        dealt = effect and effect + view.trait.harm_extra
+    elif effect:
+        held = min(held + (2 if critical else 1), view.trait.hand_limit)
+        wakefulness -= suit is Suit.SPADES
+        dealt = GIFT if suit is Suit.DIAMONDS else 0
+    else:
+        held -= suit is Suit.HEARTS and held > 0
+        wakefulness -= suit is Suit.CLUBS
+    yield Outcome(1.0, max(0, wakefulness), held, dealt, sight)
