@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 
 pytest_plugins = ["tests.support.databases", "tests.support.fixtures", "tests.support.play"]
@@ -17,3 +18,10 @@ def pytest_addoption(parser):
     )
     parser.addoption("--postgres", metavar="URL", help="use this server in place of SQLite")
     parser.addoption("--transcript", action="store_true", help="print what play tests show")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "migrated_database" in getattr(item, "fixturenames", ()):
+            item.add_marker("database")

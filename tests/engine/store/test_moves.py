@@ -1,0 +1,181 @@
+import asyncio
+from dataclasses import replace as altered
+
+import pytest
+from sqlalchemy import event, func, select, update
+
+from engine.codec import encode
+from engine.game import Outcome
+from engine.refusal import Refusal, Stale
+from engine.store import Origin, Place, Store
+from engine.store.moves import MOST_GAMES
+from engine.store.tables import games, log
+from tests.pig.rules import PIG, Hold, Roll, begin
+
+ANN, BO, CY = 11, 12, 13
+TABLE = Place(guild_id=100, channel_id=200)
+
+
+def by(actor, request=None, place=TABLE, now=1000.0, **more):
+    return Origin(now, actor, place, request=request, **more)
+
+
+async def start(store, rules=PIG, place=TABLE, opponent=BO):
+    played = await store.start(rules, lambda c: begin(c, opponent, "tea"), by(ANN, place=place))
+    return played.game.id
+
+
+async def change_row(store, game_id, **values):
+    statement = update(games).where(games.c.id == game_id).values(**values)
+    await store.writer.run(lambda connection: connection.execute(statement), game_id)
+
+
+async def all_of(*moves):
+    return await asyncio.gather(*moves, return_exceptions=True)
+
+
+async def test_a_move_is_there_for_another_process_once_it_returns(store, database_url, dice):
+    game_id = await start(store)
+    dice.load(4)
+    await store.play(PIG, game_id, Roll(0), by(ANN))
+
+    other = Store(database_url)
+    game = await other.load(PIG, game_id)
+    assert (game.state.at_risk, game.state.stakes, game.state.stakes.by) == (4, "tea", ANN)
+    assert [(e.move, e.actor, e.event.face) for e in await other.history(game, BO)] == [(2, ANN, 4)]
+    assert [(move, draw.faces) for move, draw in await other.draws(game)] == [(2, (4,))]
+    await other.close()
+
+
+async def test_a_refused_move_changes_nothing_and_uses_no_dice(store):
+    def rolls_then_refuses(state, move, ctx):
+        ctx.chance.roll("die", 1, 6, by=ANN)
+        raise Refusal("No.")
+
+    game_id = await start(store)
+    before = await store.load(PIG, game_id)
+    with pytest.raises(Refusal):
+        await store.play(altered(PIG, play=rolls_then_refuses), game_id, Roll(0), by(ANN))
+    assert await store.load(PIG, game_id) == before
+
+
+@pytest.mark.parametrize("together", [True, False])
+async def test_an_interaction_is_played_once(store, dice, together):
+    game_id = await start(store)
+    dice.load(3, 3)
+    first = store.play(PIG, game_id, Roll(0), by(ANN, request=77))
+    again = store.play(PIG, game_id, Roll(1), by(ANN, request=77))
+    results = await all_of(first, again) if together else [await first, *await all_of(again)]
+    assert isinstance(results[1], Stale)
+    assert (await store.load(PIG, game_id)).state.at_risk == 3
+
+
+async def test_moves_in_one_batch_see_each_other_and_share_a_commit(store, dice):
+    game_id = await start(store)
+    commits = []
+    event.listen(store.database.writing.sync_engine, "commit", commits.append)
+    dice.load(2, 3)
+    moves = [Roll(0), Roll(0), Roll(1), Hold(2)]
+    results = await all_of(*(store.play(PIG, game_id, move, by(ANN)) for move in moves))
+    assert [isinstance(result, Stale) for result in results] == [False, True, False, False]
+    assert (await store.load(PIG, game_id)).state.scores == (5, 0)
+    assert len(commits) == 1
+
+
+async def test_faulty_games_and_moves_harm_no_other_in_the_batch(store, dice):
+    def crash(state, move, ctx):
+        raise ZeroDivisionError
+
+    unreadable, crashing, overflowing, sound = [await start(store) for _ in range(4)]
+    await change_row(store, unreadable, state=b"{not json")
+    dice.load(*[6] * 9)
+    results = await all_of(
+        store.play(PIG, unreadable, Roll(0), by(ANN)),
+        store.play(altered(PIG, play=crash), crashing, Roll(0), by(ANN)),
+        store.play(PIG, overflowing, Roll(0), by(ANN, request=1 << 70)),
+        store.play(PIG, sound, Roll(0), by(ANN)),
+    )
+    assert [isinstance(result, Exception) for result in results] == [True, True, True, False]
+    assert (await store.load(PIG, sound)).state.at_risk == 6
+    assert (await store.load(PIG, overflowing)).moves == 1
+    assert (await store.database.read(select(func.count()).select_from(log)))[0][0] == 5
+
+
+async def test_from_elsewhere_only_the_seated_reach_a_game_and_nobody_is_its_admin(store):
+    seen = []
+    spy = altered(PIG, play=lambda state, move, ctx: seen.append(ctx.admin) or Outcome(state))
+    game_id = await start(store)
+    for place in (Place(999, 200), Place(0, 5)):
+        with pytest.raises(Refusal, match="somewhere else"):
+            await store.play(spy, game_id, Roll(0), by(CY, place=place, admin=True))
+        await store.play(spy, game_id, Roll(0), by(BO, place=place, admin=True))
+    await store.play(spy, game_id, Roll(0), by(CY, place=Place(100, 201), admin=True))
+    assert seen == [False, False, True]
+
+
+@pytest.mark.parametrize("game_id", [0, -1, 10**14, 10**30])
+async def test_an_unknown_id_is_refused(store, game_id):
+    with pytest.raises(Refusal, match="no longer exists"):
+        await store.play(PIG, game_id, Roll(0), by(ANN))
+    with pytest.raises(Refusal, match="no longer exists"):
+        await store.load(PIG, game_id)
+
+
+async def test_a_game_is_not_read_by_another_games_rules(store):
+    with pytest.raises(Refusal, match="no longer exists"):
+        await store.load(altered(PIG, kind="hog"), await start(store))
+
+
+async def test_a_channel_holds_one_such_game_and_a_thread_uses_its_parents(store):
+    single = altered(PIG, one_per_channel=True)
+    first, second = await all_of(start(store, single), start(store, single))
+    assert "already has" in str(second)
+    with pytest.raises(Refusal, match="already has"):
+        await start(store, single)
+
+    thread = Place(100, 201, parent_id=200)
+    assert (await store.find("pig", thread)).id == first
+    own = await start(store, single, thread)
+    assert (await store.find("pig", thread)).id == own
+    assert (await store.find("pig", TABLE)).id == first
+    assert await store.find("pig", Place(100, 202)) is None
+
+
+async def test_a_person_is_in_at_most_fifty_unfinished_games(store):
+    results = await all_of(*(start(store) for _ in range(MOST_GAMES + 1)))
+    assert [type(result) for result in results] == [int] * MOST_GAMES + [Refusal]
+    with pytest.raises(Refusal, match="at most 50"):
+        await start(store, opponent=CY)
+    await change_row(store, results[0], finished=True)
+    await start(store, opponent=CY)
+    assert [len(await store.games_of(user)) for user in (ANN, BO, CY)] == [50, 49, 1]
+
+
+async def test_a_deadline_is_played_only_when_due(store):
+    game_id = await start(store)
+    assert (await store.due(1059.9), await store.next_deadline(1000)) == ([], 1060)
+    with pytest.raises(Stale):
+        await store.play(PIG, game_id, PIG.time_up, Origin(1059.9))
+    assert await store.due(1060) == [(game_id, "pig")]
+    twice = await all_of(*(store.play(PIG, game_id, PIG.time_up, Origin(1060)) for _ in "12"))
+    assert [isinstance(result, Stale) for result in twice] == [False, True]
+
+
+async def test_a_process_keeps_only_its_own_shards_deadlines_and_posts(store, database_url):
+    ids = [await start(store, place=Place((1 << 60) + (shard << 22), 200)) for shard in range(3)]
+    odd = Store(database_url, shard_count=2, shard_ids=[1])
+    assert await odd.due(2000) == [(ids[1], "pig")]
+    assert await odd.outbox.owing() == [ids[1]]
+    assert [odd.keeps(shard << 22) for shard in range(3)] == [False, True, False]
+    await odd.close()
+
+
+async def test_an_old_snapshot_is_upgraded_and_a_newer_one_refused(store):
+    game_id = await start(store)
+    old = {"players": [ANN, BO], "stakes": {"by": ANN, "words": "tea"}, "until": 5.0}
+    await change_row(store, game_id, state=encode(old))
+    later = altered(PIG, upgrades={1: lambda state: state | {"deadline": state["until"]}})
+    assert (await store.load(later, game_id)).state.deadline == 5.0
+    await store.play(later, game_id, Roll(0), by(ANN))
+    with pytest.raises(Refusal, match="newer release"):
+        await store.load(PIG, game_id)

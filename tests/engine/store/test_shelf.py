@@ -1,0 +1,34 @@
+import asyncio
+
+from engine.refusal import Refusal
+from engine.store import Kind, Store
+
+TALLY = Kind("tally", int)
+
+
+async def test_documents_are_kept_apart_by_kind_owner_and_name(store):
+    await store.shelf.put(TALLY, 1, 10, "a")
+    await store.shelf.put(TALLY, 1, 20, "b")
+    await store.shelf.put(TALLY, 2, 30, "a")
+    await store.shelf.put(Kind("other", int), 1, 40, "a")
+    assert await store.shelf.all(TALLY, 1) == {"a": 10, "b": 20}
+    await store.shelf.put(TALLY, 1, None, "a")
+    assert [await store.shelf.get(TALLY, owner, "a") for owner in (1, 2)] == [None, 30]
+
+
+async def test_changes_from_two_processes_all_count(store, database_url):
+    other = Store(database_url)
+    shelves = [store.shelf, other.shelf] * 10
+    await asyncio.gather(*(shelf.change(TALLY, 1, lambda n: (n or 0) + 1) for shelf in shelves))
+    await other.close()
+    assert await store.shelf.all(TALLY, 1) == {"": 20}
+
+
+async def test_a_refused_change_harms_no_other(store):
+    def refuse(_):
+        raise Refusal("No.")
+
+    changes = store.shelf.change(TALLY, 1, refuse), store.shelf.put(TALLY, 2, 5)
+    refused, _ = await asyncio.gather(*changes, return_exceptions=True)
+    assert await store.shelf.get(TALLY, 2) == 5
+    assert isinstance(refused, Refusal)

@@ -1,0 +1,27 @@
+import logging
+import sys
+
+from ops.logs import Discreet
+
+
+def formatted(message, exc_info=None):
+    record = logging.LogRecord("cogs", logging.ERROR, "", 0, message, (), exc_info)
+    return Discreet("bot.token").format(record)
+
+
+def test_a_traceback_has_its_places_and_types_but_no_message():
+    journal = "I dreamt of the sea"
+    try:
+        try:
+            int(journal)
+        except ValueError as error:
+            raise KeyError(journal) from error
+    except KeyError:
+        line = formatted("Fault", sys.exc_info())
+    assert all(part in line for part in ("test_logs.py", "ValueError", "KeyError"))
+    assert journal not in line
+
+
+def test_tokens_are_left_out():
+    line = formatted("bot.token at /webhooks/12/reply.token/messages and /interactions/3/other")
+    assert line.endswith("… at /webhooks/12/…/messages and /interactions/3/…")
