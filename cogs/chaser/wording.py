@@ -1,0 +1,108 @@
+"""Phrases that several topics share, and reading what people type into forms."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
+
+from cogs.kit.text import counted, safe
+from engine.chaser.changes import Change, Line
+from engine.chaser.state import Character, Tag, TagKind, Track, Tracks
+from engine.refusal import Refusal
+
+RATINGS = (
+    "",
+    "Trivial",
+    "Horrid",
+    "Lousy",
+    "Average",
+    "Above Average",
+    "Gifted",
+    "Peak Performance",
+    "Legendary",
+    "Otherworldly",
+    "Godlike",
+)
+_MARKS = {TagKind.DOUBT: " (Doubt)", TagKind.VISION: " (Vision)"}
+_NAMED = {
+    Line.TAG: "the Tag",
+    Line.DOUBT_TAG: "the Doubt Tag",
+    Line.VISION_TAG: "the Vision Tag",
+    Line.STRATEGY: "the Strategy",
+    Line.RELATIONSHIP: "the Relationship",
+    Line.ORGANIZATION: "the Organization",
+    Line.BELONGING: "the Belonging",
+}
+
+
+def name_of(character: Character) -> str:
+    return f"**{safe(character.called)}**"
+
+
+def tag_label(tag: Tag) -> str:
+    """Plain text, for a button or a menu."""
+    return tag.text + _MARKS.get(tag.kind, "")
+
+
+def dotted(texts: Iterable[str], none: str = "none") -> str:
+    """People's words on one line. They may hold commas, so dots part them."""
+    return " · ".join(map(safe, texts)) or none
+
+
+def health(left: Tracks, full: Tracks) -> str:
+    """As in "Mind 5, Body 3 of 6, Spirit 4"."""
+    return ", ".join(
+        f"{track.title()} {left[track]}" + (f" of {full[track]}" * (left[track] < full[track]))
+        for track in Track
+        if full[track]
+    )
+
+
+def duration(seconds: int) -> str:
+    for size, unit in ((86400, "day"), (3600, "hour"), (60, "minute")):
+        if seconds % size == 0:
+            return counted(seconds // size, unit)
+    return counted(seconds, "second")
+
+
+def changed(changes: Sequence[Change]) -> list[str]:
+    """A list item for each change."""
+    # A rating and what is left of it move together, which needs saying only once.
+    steps = {(c.whose, f"{c.name} left", (c.after or 0) - (c.before or 0)) for c in changes}
+    worth_saying = (
+        change
+        for change in changes
+        if change.line is not Line.NUMBER
+        or (change.whose, change.name, (change.after or 0) - (change.before or 0)) not in steps
+    )
+    return [f"- **{safe(c.whose)}**{said}" for c in worth_saying if (said := _change(c))]
+
+
+def _change(change: Change) -> str | None:
+    name, before, after = safe(change.name), change.before, change.after
+    if change.line in (Line.NAME, Line.ROLE):
+        now = "is now called" if change.line is Line.NAME else "now has the Role"
+        return None if after is None else f" {now} “{name}”"
+    if change.line is Line.NUMBER or None not in (before, after):
+        before_, after_ = ("none" if level is None else level for level in (before, after))
+        return f": {name} {before_} → {after_}"
+    verb = "gains" if before is None else "loses"
+    return f" {verb} {_NAMED[change.line]} “{name}”" + (f", rated {after}" if after else "")
+
+
+def items(typed: str, known: Collection[str] = ()) -> tuple[str, ...]:
+    """One to a line; or, on a single line, parted by commas or semicolons, unless it is `known`."""
+    one_line = "\n" not in typed.strip() and typed.strip() not in known
+    return tuple(filter(None, map(str.strip, re.split("[,;，]" if one_line else "\n", typed))))
+
+
+def number(typed: str, what: str, empty: int | None = None) -> int:
+    text = unicodedata.normalize("NFKC", typed).strip()
+    if not text and empty is not None:
+        return empty
+    if not re.fullmatch(r"[0-9]{1,9}", text):
+        raise Refusal(f"{what} must be a whole number, such as 5. “{typed.strip()}” isn't one.")
+    return int(text)
+
+
+def numbers(typed: str, what: str) -> tuple[int, ...]:
+    return tuple(number(part, what) for part in re.split(r"[\s,;/]+", typed) if part)
