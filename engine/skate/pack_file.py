@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from engine.cards import DECK, label
+from engine.cards import DECK, Card, label
 from engine.files import text_of
 from engine.refusal import Refusal
 from engine.skate.pack import Pack, Scape, built_in
@@ -31,23 +31,24 @@ def read_pack(data: bytes) -> Pack:
     return draft.finish()
 
 
-def own_prompts(pack: Pack) -> int:
-    """How many of its prompts differ from the built-in ones."""
-    return sum(pack.prompt(s, c) != built_in().prompt(s, c) for s in Scape for c in DECK)
+def own_prompts(pack: Pack) -> list[tuple[Scape, Card]]:
+    """Where its prompts differ from the built-in ones."""
+    return [(s, c) for s in Scape for c in DECK if pack.prompt(s, c) != built_in().prompt(s, c)]
 
 
 def listing(pack: Pack) -> Iterator[str]:
     """The pack line by line, in an order that doesn't depend on its file."""
+    own = own_prompts(pack)
     yield f"{pack.name} ({pack.digest})"
     for scape in Scape:
         yield f"\n{scape.title()}"
         for card in DECK:
             prompt = pack.prompt(scape, card)
-            own = " " if prompt == built_in().prompt(scape, card) else "*"
+            mark = "*" if (scape, card) in own else " "
             tags = f" [{', '.join(prompt.tags)}]" if prompt.tags else ""
-            yield f"{own}{label(card):>3} {prompt.text}{tags}"
+            yield f"{mark}{label(card):>3} {prompt.text}{tags}"
     yield "\nTraits"
     for trait in pack.traits:
-        own = " " if trait in built_in().traits else "*"
-        yield f"{own} {trait.name}: {trait.text} [{effects_of(trait)}]"
-    yield f"\nNo faults. Of the 104 prompts, {own_prompts(pack)} (marked *) are the pack's own."
+        mark = " " if trait in built_in().traits else "*"
+        yield f"{mark} {trait.name}: {trait.text} [{effects_of(trait)}]"
+    yield f"\nNo faults. Of the 104 prompts, {len(own)} (marked *) are the pack's own."

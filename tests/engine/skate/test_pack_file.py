@@ -60,7 +60,7 @@ def test_a_pack_holds_what_its_file_says_and_built_in_prompts_for_the_rest():
     assert pack.traits == (
         Trait("Siren", "Louder.", harm_cost=2, away_bonus=-1, discloses=Tell.HAND),
     )
-    assert own_prompts(pack) == 2
+    assert own_prompts(pack) == [(Scape.DREAM, "QH"), (Scape.NIGHTMARE, "10S")]
     assert "gulls" in pack.index.topics
 
 

@@ -1,0 +1,1 @@
+"""Dream Skate in Discord."""
