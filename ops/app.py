@@ -8,6 +8,7 @@ from ops.config import Config, runs_some_shards
 FEATURES = (
     # Keep one to a line.
     "cogs.games",
+    "cogs.skate.packs",
     "cogs.chaser",
 )
 

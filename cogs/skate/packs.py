@@ -86,7 +86,7 @@ async def send_template(tap: Tap, format: Literal["CSV", "TOML"] = "CSV") -> Non
     text = lines(
         f"**Here is the built-in pack.** Open it in a "
         f"{'spreadsheet' if format == 'CSV' else 'text editor'}, then:",
-        "1. Rename it, and rewrite any prompts and Traits. A card that you delete keeps its prompt.",
+        "1. Rename it, and rewrite what you like. A card that you delete keeps this prompt.",
         "2. Tag each prompt with any topic that a player might want to rule out. Leave three a "
         "suit untagged.",
         f"3. Save it as {'CSV' if format == 'CSV' else 'plain text'} and give it to `/pack load`.",
@@ -148,7 +148,9 @@ async def _download(file: discord.Attachment) -> bytes:
 def _contents(pack: Pack) -> str:
     own, topics = len(own_prompts(pack)), pack.index.topics
     return lines(
-        f"**Prompts:** {own} of its own, {104 - own} built in." if own else "**Prompts:** 104 built in.",
+        f"**Prompts:** {own} of its own, {104 - own} built in."
+        if own
+        else "**Prompts:** 104 built in.",
         f"**Topics that players can rule out:** {safe(', '.join(topics)) or 'none'}.",
         "**Traits**, if a duel turns them on:",
         *(f"- **{safe(trait.name)}**: {safe(trait.text)}" for trait in pack.traits),
