@@ -1,0 +1,148 @@
+"""People, who can do what Discord's app lets them. Each deed is sent at once, and is awaitable."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+from benchmarks.wire.rest import toggle_reaction
+from benchmarks.wire.world import (
+    ALL,
+    BOT_ID,
+    Channel,
+    Interaction,
+    Json,
+    Message,
+    Response,
+    World,
+    member_json,
+    user_json,
+)
+
+_MANAGE_GUILD = 1 << 5
+_COMMAND, _COMPONENT, _AUTOCOMPLETE, _SUBMIT = 2, 3, 4, 5
+
+
+class Person:
+    """A member of every server."""
+
+    def __init__(self, world: World, name: str, *, admin: bool = False) -> None:
+        self.world = world
+        self.id = world.new_id()
+        self.name = name
+        self.admin = admin
+        self.user = user_json(self.id, name)
+        self.dm = Channel(world, world.new_id(), recipient=self.user)
+        world.dms[self.id] = world.channels[self.dm.id] = self.dm
+
+    def sees(self, channel: Channel) -> list[Message]:
+        return [message for message in channel.messages.values() if message.viewer in (0, self.id)]
+
+    def run(self, channel: Channel, command: str, /, **options: Any) -> Interaction:
+        """Use a synced slash command, such as "skate start"."""
+        return self._send(_COMMAND, channel, self._command(command, options))
+
+    def type(self, channel: Channel, command: str, /, **options: str) -> Interaction:
+        """Ask for suggestions for the last option."""
+        return self._send(_AUTOCOMPLETE, channel, self._command(command, options, typing=True))
+
+    def press(self, message: Message, label: str) -> Interaction:
+        return self.send_id(message, _control(message, label)["custom_id"])
+
+    def choose(self, message: Message, placeholder: str, *values: "str | Person") -> Interaction:
+        menu = _control(message, placeholder)
+        data = {"custom_id": menu["custom_id"], "component_type": menu["type"]}
+        data["values"] = [str(v.id) if isinstance(v, Person) else v for v in values]
+        data["resolved"] = self._resolved(values)
+        return self._send(_COMPONENT, message.channel, data, message)
+
+    def send_id(self, message: Message, custom_id: str) -> Interaction:
+        """Press a button by its id, whether or not the message has it."""
+        data = {"custom_id": custom_id, "component_type": 2}
+        return self._send(_COMPONENT, message.channel, data, message)
+
+    def fill(self, opened: Interaction, /, **values: str | Sequence[str]) -> Interaction:
+        """Submit the form that `opened` was answered with. What is left out stays as offered."""
+        assert opened.response is Response.FORM, f"no form, but {opened.response}: {opened.text}"
+        rows = []
+        for box in boxes_of(opened):
+            key, filled = box["custom_id"], {"type": box["type"], "custom_id": box["custom_id"]}
+            if "options" in box:
+                offered = [option["value"] for option in box["options"] if option.get("default")]
+                filled["values"] = list(values.pop(key, offered))
+            else:
+                filled["value"] = values.pop(key, box.get("value", ""))
+            rows.append({"type": 18, "component": filled})
+        assert not values, f"the form has no {list(values)}"
+        data = {"custom_id": opened.answer["custom_id"], "components": rows}
+        return self._send(_SUBMIT, opened.channel, data, opened.message)
+
+    def react(self, message: Message, emoji: str, *, added: bool = True) -> None:
+        toggle_reaction(message, self.id, emoji, added=added)
+
+    def _command(self, command: str, values: Json, *, typing: bool = False) -> Json:
+        name, *path = command.split()
+        top = level = _named(self.world.commands, name)
+        data = node = {"id": top["id"], "name": name, "type": 1}
+        for word in path:
+            level = _named(level["options"], word)
+            node["options"] = [{"name": word, "type": level["type"]}]
+            node = node["options"][0]
+        node["options"] = [
+            {"name": key, "type": _named(level["options"], key)["type"]}
+            | {"value": str(value.id) if isinstance(value, Person) else value}
+            for key, value in values.items()
+        ]
+        if typing:
+            node["options"][-1]["focused"] = True
+        return data | {"resolved": self._resolved(list(values.values()))}
+
+    def _resolved(self, values: Sequence[object]) -> Json:
+        return {"users": {str(v.id): v.user for v in values if isinstance(v, Person)}}
+
+    def _send(
+        self, kind: int, channel: Channel, data: Json, message: Message | None = None
+    ) -> Interaction:
+        world, token = self.world, secrets.token_urlsafe(24)
+        interaction = Interaction(world.new_id(), kind, token, self.user, channel, message, data)
+        world.interactions[token] = interaction
+        event: Json = {
+            "id": str(interaction.id),
+            "application_id": str(BOT_ID),
+            "type": kind,
+            "token": token,
+            "version": 1,
+            "data": data,
+            "channel_id": str(channel.id),
+            "channel": channel.json(),
+            "app_permissions": str(int(channel.granted)),
+            "attachment_size_limit": 10 << 20,
+            "context": 0 if channel.guild_id else 1,
+        }
+        if channel.guild_id:
+            granted = str(int(ALL) | _MANAGE_GUILD * self.admin)
+            event["guild_id"] = str(channel.guild_id)
+            event["member"] = member_json(self.user, permissions=granted)
+        else:
+            event["user"] = self.user
+        if message is not None:
+            event["message"] = message.json()
+        world.gateway.dispatch("INTERACTION_CREATE", event, channel.guild_id)
+        return interaction
+
+
+def boxes_of(opened: Interaction) -> list[Json]:
+    """The text boxes and menus of the form that it was answered with."""
+    return [row["component"] for row in opened.answer["components"] if "component" in row]
+
+
+def _named(choices: list[Json], name: str) -> Json:
+    for choice in choices:
+        if choice["name"] == name:
+            return choice
+    raise LookupError(f"The bot has synced no command or option called {name}")
+
+
+def _control(message: Message, label: str) -> Json:
+    if (control := message.control(label)) is None:
+        raise LookupError(f"No {label!r} on: {message.content}")
+    return control

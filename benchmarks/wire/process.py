@@ -1,0 +1,126 @@
+"""A real bot process, pointed at the stand-in and at nothing else."""
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from benchmarks.wire.gateway import TOKEN
+from benchmarks.wire.server import Discord, until
+
+ROOT = Path(__file__).parents[2]
+PATIENCE = 90  # seconds to start or stop, on a busy machine
+BARE = "-m", "benchmarks.wire.bare"
+
+
+class BotProcess:
+    """`python bot.py run`, with each of `settings` as its DREAMTABLE_… variable.
+
+    Another `program`, such as BARE, is given the same variables.
+    """
+
+    def __init__(
+        self,
+        discord: Discord,
+        database_url: str = "",
+        *,
+        program: Sequence[str] = ("bot.py", "run"),
+        **settings: object,
+    ) -> None:
+        self.discord = discord
+        self.program = program
+        self.settings = {
+            "config": os.devnull,  # not the config.toml of whoever runs this
+            "token": TOKEN,
+            "api_url": discord.api_url,
+            "gateway_url": discord.gateway.url,
+            "database_url": database_url,
+            "command_limit": 1_000_000,
+        } | settings
+        self._printed = bytearray()
+        self._process: asyncio.subprocess.Process | None = None
+
+    @property
+    def pid(self) -> int:
+        assert self._process is not None, "it was never started"
+        return self._process.pid
+
+    @property
+    def running(self) -> bool:
+        return self._process is not None and self._process.returncode is None
+
+    @property
+    def output(self) -> str:
+        """All that it has printed and logged, over all its starts."""
+        return self._printed.decode(errors="replace")
+
+    async def __aenter__(self) -> Self:
+        try:
+            await self.start()
+        except BaseException:
+            await self.kill()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.kill()
+
+    async def launch(self) -> None:
+        """Start it, without waiting for it to connect."""
+        assert not self.running
+        ours = ("DREAMTABLE_", "DISCORD_")
+        env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+        env |= {f"DREAMTABLE_{name.upper()}": str(value) for name, value in self.settings.items()}
+        self._process = await asyncio.create_subprocess_exec(
+            sys.executable,
+            *self.program,
+            cwd=ROOT,
+            env=env,
+            stdin=asyncio.subprocess.DEVNULL,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.STDOUT,
+        )
+        assert self._process.stdout is not None
+        self._reader = asyncio.create_task(self._read(self._process.stdout))
+
+    async def start(self) -> None:
+        """Start it, and wait until all its shards are connected."""
+        sessions = self.discord.gateway.sessions
+        before = dict(sessions)
+        named = str(self.settings.get("shard_ids", "")).replace(",", " ").split()
+        shards = [*map(int, named)] or range(int(str(self.settings.get("shard_count", 1))))
+        await self.launch()
+        await until(
+            lambda: not self.running or all(sessions.get(s) is not before.get(s) for s in shards),
+            PATIENCE,
+        )
+        if not self.running:
+            raise RuntimeError(f"The bot ended with {await self.wait()}:\n{self.output}")
+
+    async def wait(self) -> int:
+        """Its exit code, once it has ended."""
+        assert self._process is not None, "it was never started"
+        async with asyncio.timeout(PATIENCE):
+            await self._reader
+            return await self._process.wait()
+
+    async def stop(self) -> int:
+        """SIGTERM, as a service manager sends."""
+        os.kill(self.pid, signal.SIGTERM)
+        return await self.wait()
+
+    async def kill(self) -> None:
+        """`kill -9`."""
+        if self._process is not None:
+            if self.running:
+                with suppress(ProcessLookupError):
+                    os.kill(self.pid, signal.SIGKILL)
+            await self.wait()
+
+    async def _read(self, stream: asyncio.StreamReader) -> None:
+        while chunk := await stream.read(1 << 16):
+            self._printed += chunk

@@ -1,0 +1,289 @@
+"""The REST calls that a bot like ours makes, and the reasons that Discord refuses them."""
+
+import re
+import time
+from collections.abc import Callable
+from typing import Any
+
+from benchmarks.wire.world import (
+    BOT_ID,
+    BOT_USER,
+    DEADLINE,
+    EPHEMERAL,
+    LOADING,
+    Channel,
+    Interaction,
+    Json,
+    Message,
+    Permission,
+    Response,
+    World,
+    user_json,
+)
+
+TOKEN_LIFE = 15 * 60  # seconds
+
+Handler = Callable[..., Any]
+ROUTES: list[tuple[str, re.Pattern[str], Handler]] = []
+
+
+class Refused(Exception):
+    def __init__(self, status: int, code: int) -> None:
+        self.status = status
+        self.code = code
+
+
+def route(method: str, path: str) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        ROUTES.append((method, re.compile(path.replace("*", "([^/]+)")), handler))
+        return handler
+
+    return register
+
+
+@route("POST", "/interactions/*/*/callback")
+def respond(world: World, body: Json, _: str, token: str) -> Json:
+    interaction = world.interactions.get(token)
+    if interaction is not None and interaction.response is not None:
+        raise Refused(400, 40060)
+    if interaction is None or (latency := time.perf_counter() - interaction.sent_at) > DEADLINE:
+        raise Refused(404, 10062)
+    response, data = Response(body["type"]), body.get("data") or {}
+    data["uploads"] = body.get("uploads", {})
+    on_message = response in (Response.NOTHING, Response.UPDATE)
+    if (on_message and not interaction.message) or (response, interaction.type) == (9, 5):
+        raise Refused(400, 50035)
+    if response is Response.THINKING:
+        data["flags"] = data.get("flags", 0) | LOADING
+    if response in (Response.MESSAGE, Response.THINKING):
+        interaction.original = _create(world, interaction.channel, data, interaction)
+    elif on_message and interaction.message:
+        if response is Response.UPDATE:
+            _write(_existing(interaction.message), data, interaction)
+        interaction.original = interaction.message
+    interaction.response, interaction.answer, interaction.latency = response, data, latency
+    interaction.responded.set()
+    about: Json = {"id": str(interaction.id), "type": interaction.type}
+    resource: Json = {"type": int(response)}
+    if message := interaction.original:
+        about["response_message_id"] = str(message.id)
+        about["response_message_loading"] = bool(message.flags & LOADING)
+        about["response_message_ephemeral"] = bool(message.viewer)
+        if response in (Response.MESSAGE, Response.UPDATE):
+            resource["message"] = message.json()
+    return {"interaction": about, "resource": resource}
+
+
+@route("POST", "/channels/*/messages")
+def send(world: World, body: Json, channel_id: str) -> Json:
+    channel = _channel(world, channel_id)
+    _need(channel, Permission["SEND_MESSAGES_IN_THREADS" if channel.parent else "SEND_MESSAGES"])
+    if body.get("uploads"):
+        _need(channel, Permission.ATTACH_FILES)
+    if channel.refuses or channel.locked:
+        raise Refused(403, channel.refuses or 160005)
+    earlier = world.nonces.get(str(body.get("nonce"))) if body.get("enforce_nonce") else None
+    if earlier and time.perf_counter() - earlier.sent_at < world.nonce_memory:
+        return earlier.json()
+    message = _create(world, channel, body)
+    if message.nonce is not None:
+        world.nonces[str(message.nonce)] = message
+    if channel.archived:
+        channel.archive(False)
+    return message.json()
+
+
+@route("PATCH", "/channels/*/messages/*")
+def edit(world: World, body: Json, channel_id: str, message_id: str) -> Json:
+    message = _message(world, channel_id, message_id)
+    if body.get("uploads"):
+        _need(message.channel, Permission.ATTACH_FILES)
+    return _write(message, body).json()
+
+
+@route("GET", "/channels/*/messages")
+def history(world: World, body: Json, channel_id: str) -> list[Json]:
+    channel = _channel(world, channel_id)
+    if Permission.READ_MESSAGE_HISTORY not in channel.granted:
+        return []
+    found, limit = channel.public, int(body.get("limit", 50))
+    if "after" in body:
+        found = [message for message in found if message.id > int(body["after"])][:limit]
+    # Discord does not store nonces with messages.
+    return [message.json() | {"nonce": None} for message in reversed(found[-limit:])]
+
+
+@route("DELETE", "/channels/*/messages/*")
+def delete(world: World, body: Json, channel_id: str, message_id: str) -> None:
+    _message(world, channel_id, message_id).delete()
+
+
+@route("PUT", "/channels/*/messages/*/reactions/*/@me")
+def react(world: World, body: Json, channel_id: str, message_id: str, emoji: str) -> None:
+    message = _message(world, channel_id, message_id)
+    _need(message.channel, Permission.READ_MESSAGE_HISTORY)
+    if emoji not in message.reactions:
+        _need(message.channel, Permission.ADD_REACTIONS)
+    toggle_reaction(message, BOT_ID, emoji, added=True)
+
+
+@route("PUT", "/channels/*/messages/pins/*")
+def pin(world: World, body: Json, channel_id: str, message_id: str, pinned: bool = True) -> None:
+    message = _message(world, channel_id, message_id)
+    _need(message.channel, Permission.PIN_MESSAGES)
+    message.pinned = pinned
+
+
+@route("DELETE", "/channels/*/messages/pins/*")
+def unpin(world: World, body: Json, channel_id: str, message_id: str) -> None:
+    pin(world, body, channel_id, message_id, pinned=False)
+
+
+@route("POST", "/webhooks/*/*")
+def follow_up(world: World, body: Json, _: str, token: str) -> Json:
+    interaction = _responded(world, token)
+    if interaction.original and interaction.original.flags & LOADING:
+        return _write(interaction.original, body, interaction).json()  # whatever its own flags
+    interaction.followups.append(_create(world, interaction.channel, body, interaction))
+    return interaction.followups[-1].json()
+
+
+@route("GET", "/webhooks/*/*/messages/@original")
+def get_original(world: World, body: Json, _: str, token: str) -> Json:
+    return _existing(_responded(world, token).original).json()
+
+
+@route("PATCH", "/webhooks/*/*/messages/@original")
+def edit_original(world: World, body: Json, _: str, token: str) -> Json:
+    interaction = _responded(world, token)
+    return _write(_existing(interaction.original), body, interaction).json()
+
+
+@route("DELETE", "/webhooks/*/*/messages/@original")
+def delete_original(world: World, body: Json, _: str, token: str) -> None:
+    _existing(_responded(world, token).original).delete()
+
+
+@route("POST", "/users/@me/channels")
+def open_dm(world: World, body: Json) -> Json:
+    if (channel := world.dms.get(int(body["recipient_id"]))) is None:
+        raise Refused(400, 50033)
+    return channel.json()
+
+
+@route("GET", "/users/@me")
+def who_am_i(world: World, body: Json) -> Json:
+    return BOT_USER
+
+
+@route("GET", "/oauth2/applications/@me")
+def application(world: World, body: Json) -> Json:
+    named = {"id": str(BOT_ID), "name": "Dreamtable", "description": "", "icon": None}
+    rest = {"bot_public": True, "bot_require_code_grant": False, "verify_key": "", "flags": 0}
+    return named | rest | {"owner": user_json(1, "Host")}
+
+
+@route("GET", "/applications/*/commands")
+def commands(world: World, body: Json, _: str) -> list[Json]:
+    return world.commands
+
+
+@route("PUT", "/applications/*/commands")
+def sync(world: World, body: list[Json], _: str) -> list[Json]:
+    stamp = {"application_id": str(BOT_ID), "version": "1", "description": ""}
+    world.commands = [stamp | command | {"id": str(world.new_id())} for command in body]
+    return world.commands
+
+
+def toggle_reaction(message: Message, user_id: int, emoji: str, *, added: bool) -> None:
+    reacted, channel = message.reactions.setdefault(emoji, set()), message.channel
+    if added == (user_id in reacted):
+        return
+    reacted ^= {user_id}
+    event = {
+        "user_id": str(user_id),
+        "guild_id": str(channel.guild_id),
+        "channel_id": str(channel.id),
+        "message_id": str(message.id),
+        "emoji": {"id": None, "name": emoji},
+        "burst": False,
+        "type": 0,
+    }
+    name = "MESSAGE_REACTION_ADD" if added else "MESSAGE_REACTION_REMOVE"
+    channel.world.gateway.dispatch(name, event, channel.guild_id)
+    for watcher in channel.watchers:
+        watcher(message)
+
+
+def _channel(world: World, channel_id: str) -> Channel:
+    if (channel := world.channels.get(int(channel_id))) is None:
+        raise Refused(404, 10003)
+    removed = channel.guild_id and channel.guild_id not in world.guilds
+    if removed or Permission.VIEW_CHANNEL not in channel.granted:
+        raise Refused(403, 50001)
+    return channel
+
+
+def _message(world: World, channel_id: str, message_id: str) -> Message:
+    channel = _channel(world, channel_id)
+    message = channel.messages.get(int(message_id))
+    if message is None or message.viewer:
+        raise Refused(404, 10008)
+    if channel.archived:
+        raise Refused(400, 50083)
+    return message
+
+
+def _existing(message: Message | None) -> Message:
+    if message is None or message.id not in message.channel.messages:
+        raise Refused(404, 10008)
+    return message
+
+
+def _responded(world: World, token: str) -> Interaction:
+    interaction = world.interactions.get(token)
+    if interaction is None or interaction.response is None:
+        raise Refused(404, 10015)
+    if time.perf_counter() - interaction.sent_at > TOKEN_LIFE:
+        raise Refused(401, 50027)
+    return interaction
+
+
+def _need(channel: Channel, permission: Permission) -> None:
+    if permission not in channel.granted:
+        raise Refused(403, 50013)
+
+
+def _create(
+    world: World, channel: Channel, data: Json, answers: Interaction | None = None
+) -> Message:
+    flags = data.get("flags", 0)
+    viewer = int(answers.user["id"]) if answers and flags & EPHEMERAL else 0
+    message = Message(world.new_id(), channel, viewer, flags, nonce=data.get("nonce"))
+    message.answers = answers
+    if flags & LOADING:
+        channel.messages[message.id] = message
+        return message
+    return _write(message, data, answers)
+
+
+def _write(message: Message, data: Json, through: Interaction | None = None) -> Message:
+    content = (data.get("content", message.content) or "").strip()
+    rows = data.get("components", message.components) or []
+    files = data.get("uploads", {}) if "attachments" in data else message.files
+    ids = [c["custom_id"] for row in rows for c in row["components"] if "custom_id" in c]
+    too_long = len(content) > 2000 or len(rows) > 5 or any(len(id) > 100 for id in ids)
+    if too_long or len(set(ids)) < len(ids):
+        raise Refused(400, 50035)
+    if not (content or rows or files):
+        raise Refused(400, 50006)
+    message.content, message.components, message.files = content, rows, files
+    message.flags &= ~LOADING
+    message.edits += message.id in message.channel.messages
+    message.changed_at = time.perf_counter()
+    message.channel.messages[message.id] = message
+    if through is not None:
+        through.said.append(content)
+    for watcher in message.channel.watchers:
+        watcher(message)
+    return message

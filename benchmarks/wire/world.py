@@ -1,0 +1,265 @@
+"""What the stand-in holds: servers, channels, messages and interactions."""
+
+import asyncio
+import time
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from enum import IntEnum, IntFlag
+from typing import Any, Self
+
+from benchmarks.wire.gateway import Gateway
+
+Json = dict[str, Any]
+
+BOT_ID = 1_100_000_000_000_000_001  # the application's too
+DEADLINE = 3.0  # seconds for an interaction's first response
+EPHEMERAL, LOADING = 1 << 6, 1 << 7
+JOINED = "2026-01-01T00:00:00+00:00"
+
+_EPOCH = 1_420_070_400_000
+
+
+class Permission(IntFlag):
+    ADD_REACTIONS = 1 << 6
+    VIEW_CHANNEL = 1 << 10
+    SEND_MESSAGES = 1 << 11
+    ATTACH_FILES = 1 << 15
+    READ_MESSAGE_HISTORY = 1 << 16
+    SEND_MESSAGES_IN_THREADS = 1 << 38
+    PIN_MESSAGES = 1 << 51
+
+
+ALL = ~Permission(0)
+
+
+class Response(IntEnum):
+    MESSAGE = 4
+    THINKING = 5
+    NOTHING = 6
+    UPDATE = 7
+    SUGGESTIONS = 8
+    FORM = 9
+
+
+def user_json(user_id: int, name: str) -> Json:
+    bot = user_id == BOT_ID
+    return {"id": str(user_id), "username": name, "discriminator": "0", "avatar": None, "bot": bot}
+
+
+def member_json(user: Json, **more: Any) -> Json:
+    return {"user": user, "roles": [], "joined_at": JOINED, "flags": 0, **more}
+
+
+BOT_USER = user_json(BOT_ID, "Dreamtable")
+
+
+class World:
+    def __init__(self) -> None:
+        self.guilds: dict[int, Guild] = {}
+        self.channels: dict[int, Channel] = {}
+        self.dms: dict[int, Channel] = {}  # by user
+        self.interactions: dict[str, Interaction] = {}  # by token
+        self.commands: list[Json] = []
+        self.nonces: dict[str, Message] = {}
+        self.nonce_memory = 120.0  # seconds; Discord says only "a few minutes"
+        self.gateway = Gateway(BOT_USER, lambda: {g.id: g.json() for g in self.guilds.values()})
+        self._last_id = 0
+
+    def new_id(self) -> int:
+        self._last_id = max(self._last_id + 1, (int(time.time() * 1000) - _EPOCH) << 22)
+        return self._last_id
+
+    def add_guild(self) -> "Guild":
+        """Servers fall to the shards in turn: the first to shard 0, the second to shard 1."""
+        guild = Guild(self, (720_720_000 + len(self.guilds)) << 22)
+        self.guilds[guild.id] = guild
+        self.gateway.dispatch("GUILD_CREATE", guild.json(), guild.id)
+        return guild
+
+
+@dataclass(eq=False)
+class Guild:
+    world: World = field(repr=False)
+    id: int
+    channels: list["Channel"] = field(default_factory=list, repr=False)
+
+    def add_channel(self, parent: "Channel | None" = None) -> "Channel":
+        """A text channel, or with `parent` a thread."""
+        channel = Channel(self.world, self.world.new_id(), self.id, parent)
+        self.channels.append(channel)
+        self.world.channels[channel.id] = channel
+        channel.announce("CREATE")
+        return channel
+
+    def remove_bot(self) -> None:
+        del self.world.guilds[self.id]
+        self.world.gateway.dispatch("GUILD_DELETE", {"id": str(self.id)}, self.id)
+
+    def json(self) -> Json:
+        everyone = {"id": str(self.id), "name": "@everyone", "permissions": str(int(ALL))}
+        there = [c for c in self.channels if c.id in self.world.channels and not c.archived]
+        return {
+            "id": str(self.id),
+            "name": "A server",
+            "owner_id": "1",
+            "unavailable": False,
+            "member_count": 1,
+            "roles": [everyone | {"colors": {"primary_color": 0}}],
+            "members": [member_json(BOT_USER)],
+            "channels": [channel.json() for channel in there if channel.parent is None],
+            "threads": [channel.json() for channel in there if channel.parent is not None],
+        }
+
+
+@dataclass(eq=False)
+class Channel:
+    world: World = field(repr=False)
+    id: int
+    guild_id: int = 0
+    parent: "Channel | None" = None  # of a thread
+    recipient: Json | None = None  # of a DM
+    refuses: int = 0  # the error code for a DM that can't be sent: 50007 or 50278
+    denied: Permission = Permission(0)  # noqa: RUF009  (a flag is immutable)
+    archived: bool = False
+    locked: bool = False
+    messages: dict[int, "Message"] = field(default_factory=dict, repr=False)  # ephemeral ones too
+    watchers: list[Callable[["Message"], None]] = field(default_factory=list, repr=False)
+
+    @property
+    def public(self) -> list["Message"]:
+        return [message for message in self.messages.values() if not message.viewer]
+
+    @property
+    def granted(self) -> Permission:
+        return ALL & ~(self.parent or self).denied
+
+    def deny(self, permissions: Permission) -> None:
+        """Take these from the bot, and give back all others."""
+        self.denied = permissions
+        self.announce("UPDATE")
+
+    def archive(self, archived: bool = True, *, locked: bool = False) -> None:
+        self.archived, self.locked = archived, locked
+        self.announce("UPDATE")
+
+    def delete(self) -> None:
+        del self.world.channels[self.id]
+        self.announce("DELETE")
+
+    def announce(self, change: str) -> None:
+        kind = "THREAD" if self.parent else "CHANNEL"
+        self.world.gateway.dispatch(f"{kind}_{change}", self.json(), self.guild_id)
+
+    def json(self) -> Json:
+        if self.recipient is not None:
+            return {"id": str(self.id), "type": 1, "recipients": [self.recipient]}
+        common = {"id": str(self.id), "guild_id": str(self.guild_id), "name": "table"}
+        if self.parent is None:
+            denial = {"id": str(BOT_ID), "type": 1, "allow": "0", "deny": str(int(self.denied))}
+            return common | {"type": 0, "position": 0, "permission_overwrites": [denial]}
+        state = {"archived": self.archived, "locked": self.locked, "archive_timestamp": JOINED}
+        return common | {
+            "type": 11,
+            "parent_id": str(self.parent.id),
+            "owner_id": "1",
+            "message_count": 0,
+            "member_count": 0,
+            "thread_metadata": state | {"auto_archive_duration": 1440},
+        }
+
+
+@dataclass(eq=False)
+class Message:
+    """Every message is the bot's."""
+
+    id: int
+    channel: Channel = field(repr=False)
+    viewer: int = 0  # who alone sees it, if it is ephemeral
+    flags: int = 0
+    content: str = ""
+    components: list[Json] = field(default_factory=list, repr=False)
+    files: dict[str, int] = field(default_factory=dict)  # their sizes, by name
+    nonce: str | None = None
+    answers: "Interaction | None" = field(default=None, repr=False)
+    pinned: bool = False
+    edits: int = 0
+    reactions: dict[str, set[int]] = field(default_factory=dict)
+    sent_at: float = field(default_factory=time.perf_counter)
+    changed_at: float = 0.0
+
+    @property
+    def controls(self) -> list[Json]:
+        """The buttons and menus that can be used."""
+        every = (control for row in self.components for control in row["components"])
+        return [c for c in every if "custom_id" in c and not c.get("disabled")]
+
+    def control(self, label: str) -> Json | None:
+        """The first whose label or placeholder starts so."""
+        return next((c for c in self.controls if label_of(c).startswith(label)), None)
+
+    def delete(self) -> None:
+        del self.channel.messages[self.id]
+
+    def json(self) -> Json:
+        shape: Json = {
+            "id": str(self.id),
+            "channel_id": str(self.channel.id),
+            "type": 0,
+            "author": BOT_USER,
+            "content": self.content,
+            "components": self.components,
+            "flags": self.flags,
+            "pinned": self.pinned,
+            "nonce": self.nonce,
+            "embeds": [],
+            "attachments": [
+                {"id": "1", "filename": name, "size": size, "url": "", "proxy_url": ""}
+                for name, size in self.files.items()
+            ],
+        }
+        if answers := self.answers:
+            shape["interaction_metadata"] = {
+                "id": str(answers.id),
+                "type": answers.type,
+                "user": answers.user,
+            }
+        return shape
+
+
+def label_of(control: Json) -> str:
+    return str(control.get("label") or control.get("placeholder") or "")
+
+
+@dataclass(eq=False)
+class Interaction:
+    """Awaiting it waits for the first response, or for the deadline."""
+
+    id: int
+    type: int
+    token: str = field(repr=False)
+    user: Json = field(repr=False)
+    channel: Channel = field(repr=False)
+    message: Message | None = field(repr=False)  # the one that was pressed
+    data: Json
+    sent_at: float = field(default_factory=time.perf_counter)
+    latency: float | None = None  # seconds to the first response, if one came in time
+    response: Response | None = None
+    answer: Json = field(default_factory=dict, repr=False)  # the first response's data
+    original: Message | None = None  # the message that it made or updated
+    followups: list[Message] = field(default_factory=list)
+    said: list[str] = field(default_factory=list)  # each text shown through its token
+    responded: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.said)
+
+    def __await__(self) -> Generator[Any, None, Self]:
+        return self._wait().__await__()
+
+    async def _wait(self) -> Self:
+        left = self.sent_at + DEADLINE - time.perf_counter()
+        timer = asyncio.get_running_loop().call_later(left, self.responded.set)
+        await self.responded.wait()
+        timer.cancel()
+        return self
