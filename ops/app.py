@@ -10,6 +10,8 @@ FEATURES = (
     "cogs.games",
     "cogs.skate.packs",
     "cogs.chaser",
+    "cogs.dice",
+    "cogs.cards",
 )
 
 

@@ -70,6 +70,16 @@ async def deliver(bot: "Bot", letter: Letter) -> Receipt:
         return Receipt(letter, letter.channel_id, letter.message_id, parked=True)
 
 
+async def send_dm(bot: "Bot", user_id: int, screen: Screen) -> bool:
+    """Try once to DM what belongs to no game. False if it didn't arrive."""
+    payload = await payload_of(screen, pictures=await bot.shows_pictures(screen, 0, user_id))
+    try:
+        await bot.get_partial_messageable(await _dm_channel(bot, user_id)).send(**payload.new())
+    except (discord.HTTPException, Unsaved, *NETWORK_ERRORS):
+        return False
+    return True
+
+
 async def dress(
     bot: "Bot", letter: Letter, screen: Screen, channel_id: int, message_id: int
 ) -> Receipt:

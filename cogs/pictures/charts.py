@@ -35,6 +35,6 @@ def bar_chart(bars: Sequence[Bar]) -> bytes:
     # Where there is no room for every figure, the tallest bar gives the scale.
     for place in range(len(bars)) if step > 46 else [tops.index(min(tops))]:
         chance = bars[place].chance
-        figure = f"{chance:.0%}" if chance >= 0.01 or not chance else "<1%"
+        figure = "<1%" if 0 < chance < 0.01 else ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
         write(image, (middles[place], tops[place] - 16), figure, _SIZE, PAPER)
     return png(image)

@@ -80,8 +80,8 @@ class Misread(Refusal):
 
 
 @lru_cache(maxsize=512)
-def parse(text: str) -> Request:
-    return _Reader(tidy(text, "A dice expression", MAX_LENGTH)).request()
+def parse(text: str, limit: int = MAX_LENGTH) -> Request:
+    return _Reader(tidy(text, "A dice expression", limit)).request()
 
 
 class _Reader:

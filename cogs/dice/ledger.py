@@ -1,0 +1,79 @@
+"""Counts everyone's dice in memory, so that a roll never waits for the database."""
+
+import asyncio
+from collections import defaultdict
+from typing import Any, cast
+
+from discord.ext import commands
+
+from cogs.kit import Bot
+from cogs.kit.recent import Recent
+from engine.chance import Roll
+from engine.dice.luck import Luck
+from engine.dice.roller import Result
+from engine.store import Kind, Played, Unsaved
+from engine.words import NOBODY
+
+LUCK = Kind("luck", Luck)
+
+DELAY = 120  # seconds; a crash loses at most this much of the tallies, and nothing else
+AT_ONCE = 20  # people a transaction, so that a move never queues behind many
+
+
+class Ledger(commands.Cog):
+    def __init__(self, bot: Bot) -> None:
+        self.revealed: Recent[int, None] = Recent(1000)  # messages, against a double press
+        self._bot = bot
+        self._unsaved: defaultdict[int, Luck] = defaultdict(Luck)
+        self._timer: asyncio.TimerHandle | None = None
+        bot.store.listeners.append(self._count_move)
+        bot.on_stop.append(self.flush)
+
+    @classmethod
+    def of(cls, bot: Bot) -> "Ledger":
+        return cast(Ledger, bot.get_cog(cls.__name__))
+
+    def count(self, user_id: int, results: list[Result]) -> None:
+        for result in results:
+            for pool in result.pools:
+                faces = (die.face for die in pool.thrown)
+                self._pending(user_id).count(pool.dice.sides, faces)
+
+    async def luck_of(self, user_id: int) -> Luck:
+        await self._save(user_id)
+        return await self._bot.store.shelf.get(LUCK, user_id) or Luck()
+
+    async def flush(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+        people = list(self._unsaved)
+        for first in range(0, len(people), AT_ONCE):
+            saving = map(self._save, people[first : first + AT_ONCE])
+            if not all(await asyncio.gather(*saving)):
+                return
+
+    def _count_move(self, played: Played[Any]) -> None:
+        # A game shows each die to the person that it is rolled `by`, so no secret gets in.
+        for draw in played.draws:
+            if isinstance(draw, Roll) and draw.by > NOBODY:
+                self._pending(draw.by).count(draw.sides, draw.faces)
+
+    def _pending(self, user_id: int) -> Luck:
+        if self._timer is None:
+            self._timer = asyncio.get_running_loop().call_later(
+                DELAY, lambda: self._bot.spawn(self.flush())
+            )
+        return self._unsaved[user_id]
+
+    async def _save(self, user_id: int) -> bool:
+        recent = self._unsaved.pop(user_id, None)
+        if recent is not None and recent.tallies:
+            try:
+                await self._bot.store.shelf.change(
+                    LUCK, user_id, lambda stored: (stored or Luck()).add(recent)
+                )
+            except Unsaved:
+                self._pending(user_id).add(recent)
+                return False
+        return True
