@@ -136,8 +136,6 @@ async def test_reveal_on_a_message_without_that_button_reveals_nothing(stage, an
 @pytest.fixture
 async def gm(stage):
     gm = stage.person("Gia")
-    if "chaser" not in stage.bot.games:
-        pytest.skip("campaigns are not loaded")
     await gm.run("chaser start")
     return gm
 
