@@ -9,6 +9,7 @@ FEATURES = (
     # Keep one to a line.
     "cogs.games",
     "cogs.skate.packs",
+    "cogs.skate.commands",
     "cogs.chaser",
     "cogs.dice",
     "cogs.cards",

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import discord
+from msgspec.structs import replace
 
 from cogs.kit import permissions
 from cogs.kit.clock import now
@@ -73,13 +74,18 @@ class Tap(Replies):
         return game
 
     async def start(
-        self, rules: Rules[S, Any], begin: Callable[[Context], Outcome[S]]
+        self, rules: Rules[S, Any], begin: Callable[[Context], Outcome[S]], at: Place | None = None
     ) -> Played[S]:
-        """Open a game here."""
-        if lacking := self._cannot_post():
-            raise Refusal(f"I can't run a game here. {lacking}")
+        """Open a game here, or `at` another place, such as its channel for a press in a DM."""
         game_id = self.store.new_id()
-        return await self._move(game_id, lambda by: self.store.start(rules, begin, by, game_id))
+
+        def submit(by: Origin) -> Awaitable[Played[S]]:
+            origin = by if at is None else replace(by, place=at, admin=False, reply=None)
+            return self.store.start(rules, begin, origin, game_id)
+
+        if at is None and (lacking := self._cannot_post()):
+            raise Refusal(f"I can't run a game here. {lacking}")
+        return await self._move(game_id, submit)
 
     async def play(self, rules: Rules[S, M], game_id: int, move: M) -> Played[S]:
         """Make a move. If one of the posts that it changes can be the reply, it is.

@@ -132,6 +132,8 @@ def swap_prompt(duel: Duel, seat: int, move: SwapPrompt) -> Duel:
 def seal(duel: Duel, seat: int, page: Page) -> Duel:
     """Sealing passes up a look that is still on offer."""
     lucidity = _drawn(duel, seat)
+    if lucidity.page is not None and page == Page():  # an old button must not wipe an entry
+        return duel
     look = Look.PAID if lucidity.look is Look.PAID else None
     return duel.changing(seat, lucidity=replace(lucidity, page=page, look=look))
 

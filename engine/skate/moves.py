@@ -2,6 +2,7 @@
 
 from engine.cards import Card
 from engine.game import Move
+from engine.skate.state import Duel
 from engine.skate.terms import Action, Look
 from engine.skate.views import AlterView
 
@@ -38,7 +39,7 @@ class SwapPrompt(Move, frozen=True):
 
 
 class Seal(Move, frozen=True):
-    """End the turn, or change its entry. An empty entry was said aloud."""
+    """End the turn, or change its entry. An empty one was said aloud, and replaces none."""
 
     step: int
     entry: str = ""
@@ -87,10 +88,6 @@ class Share(Move, frozen=True):
     pass
 
 
-class Rematch(Move, frozen=True):
-    pass
-
-
 class Pause(Move, frozen=True):
     pass
 
@@ -104,25 +101,9 @@ class Leave(Move, frozen=True):
 
 
 TurnMove = Draw | PayToLook | SwapPrompt | Seal
-DuelMove = (
-    TurnMove
-    | Accept
-    | Decline
-    | Concede
-    | WalkAway
-    | OfferDraw
-    | AnswerDraw
-    | Nudge
-    | SetReminders
-    | Claim
-    | Shelve
-    | Resume
-    | Share
-    | Rematch
-    | Pause
-    | TimeUp
-    | Leave
-)
+WayOut = Decline | Concede | WalkAway | OfferDraw | AnswerDraw | Claim | Shelve
+ButtonMove = TurnMove | WayOut | Nudge | SetReminders | Resume | Share
+DuelMove = ButtonMove | Accept | Pause | TimeUp | Leave
 
 
 def legal_moves(view: AlterView) -> list[TurnMove | Resume]:
@@ -140,3 +121,16 @@ def legal_moves(view: AlterView) -> list[TurnMove | Resume]:
     if lucidity is not None and lucidity.page is None:
         moves += [SwapPrompt(step, place, card) for place, card in enumerate(lucidity.prompts)]
     return moves
+
+
+def ways_out(duel: Duel, seat: int) -> list[WayOut]:
+    """The moves by which this player may end the duel, or answer an offer to."""
+    if not duel.running:
+        return [] if duel.ending else [Decline()]
+    moves: list[WayOut] = []
+    if duel.overdue and duel.alters[seat].sealed:
+        moves += [Claim(duel.step), Shelve(duel.step)]
+    if duel.draw_offer == 1 - seat:
+        moves.append(AnswerDraw(yes=True))
+    moves.append(OfferDraw() if duel.draw_offer is None else AnswerDraw(yes=False))
+    return [*moves, Concede(), WalkAway()]

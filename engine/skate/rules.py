@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from engine.game import CHANNEL, Context, Outcome, Post, Rules, Standing
 from engine.refusal import Refusal, Stale
-from engine.skate import clock, departure, lucidity, moves, views
+from engine.skate import clock, departure, lucidity, moves, opponent, views
 from engine.skate.events import DuelEvent, Joined
 from engine.skate.pack import PackIndex, Scape
 from engine.skate.state import Alter, Duel
@@ -16,15 +16,25 @@ from engine.words import ENTRY, LINE, NOBODY, Words, same
 
 
 def invite(
-    ctx: Context, opponent: int, home: Scape, options: Options, pack: PackIndex
+    ctx: Context, invited: int, home: Scape, options: Options, pack: PackIndex
 ) -> Outcome[Duel]:
-    """Begin a duel that the actor starts in `home`. In practice the opponent is NOBODY."""
-    if opponent == ctx.actor or (opponent == NOBODY) != (options.practice is not None):
+    """Begin a duel that the actor starts in `home`. In practice, NOBODY is invited."""
+    if invited == ctx.actor or (invited == NOBODY) != (options.practice is not None):
         raise Refusal("A duel takes two people. To play alone, use /skate practice.")
     if options.traits and not pack.traits:
         raise Refusal("This server's pack has no Traits, so start the duel without them.")
-    alters = (Alter(ctx.actor, home), Alter(opponent, home.other))
+    made = opponent.persona(options.practice) if options.practice else None
+    alters = (Alter(ctx.actor, home), Alter(invited, home.other, made))
     return Outcome(Duel(alters, options, pack, ctx.chance.seed.hash), answer=BOARD)
+
+
+def seated(duel: Duel, user: int) -> int:
+    seat = duel.seat_of(user)
+    if seat is None:
+        raise Refusal(
+            "You aren't in this duel. Start your own with /skate start or /skate practice."
+        )
+    return seat
 
 
 def play(duel: Duel, move: moves.DuelMove, ctx: Context) -> Outcome[Duel]:
@@ -47,11 +57,9 @@ class _Referee:
         if self.ctx.by_bot and isinstance(move, moves.TimeUp):
             return self.time_up()
         if self.ctx.by_bot and isinstance(move, moves.Pause):
-            return self.halt(Halt.PAUSED) if duel.running else None
+            return self.pause()
 
-        seat = duel.seat_of(self.ctx.actor)
-        if seat is None:
-            raise Refusal("You aren't in this duel. Start your own with /skate start.")
+        seat = seated(duel, self.ctx.actor)
         if duel.ending is not None:
             return self.after_the_end(seat, move)
         if isinstance(move, moves.Nudge):
@@ -60,6 +68,8 @@ class _Referee:
         if isinstance(move, moves.SetReminders):
             self.duel = duel.changing(seat, reminders=move.on)
             return None
+        if isinstance(move, moves.Resume):
+            return self.resume(seat)
         if duel.step == 0:
             return self.before_the_start(seat, move)
         if isinstance(move, moves.TurnMove):
@@ -77,6 +87,7 @@ class _Referee:
 
     def accept(self, seat: int, move: moves.Accept) -> None:
         """Until the other player accepts, accepting again changes the Alter."""
+        self.check_not_halted()
         self.duel = self.duel.changing(seat, made=_persona(self.duel, seat, move, self.ctx))
         if clock.late(self.duel):
             return
@@ -90,9 +101,9 @@ class _Referee:
             raise Stale("That turn is over.")
         if isinstance(move, moves.SwapPrompt):
             self.duel = lucidity.swap_prompt(duel, seat, move)
-        elif duel.halt is not None:
-            raise Refusal(f"This duel is {duel.halt}. It goes on when you both press Resume.")
-        elif isinstance(move, moves.Draw):
+            return
+        self.check_not_halted()
+        if isinstance(move, moves.Draw):
             self.duel = teach(lucidity.draw(duel, seat, move, self.ctx.chance, self.events))
         elif isinstance(move, moves.PayToLook):
             self.duel = lucidity.pay_to_look(duel, seat)
@@ -107,7 +118,10 @@ class _Referee:
         if clock.late(duel):
             self.duel = clock.with_deadline(duel, ctx.now)
             return
-        self.posts.append(views.turn_post(duel, seat))
+        if seat in duel.messaged:
+            self.posts.append(views.turn_post(duel, seat))
+        if duel.options.practice:
+            duel = opponent.take_turn(duel, ctx.chance, self.events)
         self.arrive(departure.depart(duel, ctx.chance, self.events))
 
     def arrive(self, duel: Duel) -> None:
@@ -115,7 +129,7 @@ class _Referee:
         if duel.running:
             self.duel = teach(self.duel)
         elif duel.step:
-            for seat in duel.people:
+            for seat in duel.messaged:
                 view = views.end_view(self.duel, seat)
                 self.posts.append(Post(f"end/{seat}", view, duel.alters[seat].player))
 
@@ -136,8 +150,6 @@ class _Referee:
                 self.check_overdue(seat, step)
                 self.halt(Halt.SHELVED)
                 self.notify(Notice.SHELVED, 1 - seat)
-            case moves.Resume():
-                self.resume(seat)
             case moves.Accept() | moves.Decline():
                 raise Stale("This duel has already begun. To stop it, use /skate end.")
             case _:
@@ -167,6 +179,18 @@ class _Referee:
         if seat in clock.late(self.duel):
             raise Refusal("That is for the player who is waiting. You can still play your turn.")
 
+    def check_not_halted(self) -> None:
+        if halt := self.duel.halt:
+            raise Stale(f"This duel is {halt}.")
+
+    def pause(self) -> None:
+        if self.duel.ending:
+            raise Stale("This duel is over.")
+        was = self.duel.halt
+        self.halt(Halt.PAUSED)
+        if was is not Halt.PAUSED:
+            self.notify(Notice.PAUSED, 0, public=True)
+
     def halt(self, halt: Halt) -> None:
         self.duel = replace(clock.stopped(self.duel), halt=halt, agreed=())
 
@@ -176,7 +200,7 @@ class _Referee:
         self.agree(seat)
         if self.duel.all_agree:
             self.duel = clock.wound(replace(self.duel, halt=None, agreed=()), self.ctx.now)
-            if not self.duel.options.practice:
+            if self.duel.running and not self.duel.options.practice:
                 self.notify(Notice.RESUMED, 1 - seat)
 
     def time_up(self) -> None:
@@ -201,10 +225,6 @@ class _Referee:
             self.agree(seat)
             shared = self.duel.shared
             self.notify(Notice.SHARED if shared else Notice.SHARE_ASKED, 1 - seat, public=shared)
-        elif isinstance(move, moves.Rematch) and duel.step:
-            if duel.rematched:
-                raise Refusal("A rematch has already been started. Find it with /skate turn.")
-            self.duel = replace(duel, rematched=True)
         elif not isinstance(move, moves.Leave):
             raise Stale("This duel is over.")
 
@@ -243,10 +263,12 @@ def _persona(duel: Duel, seat: int, move: moves.Accept, ctx: Context) -> Persona
 def standing(duel: Duel) -> Standing:
     alters = duel.alters
     names = " and ".join(alter.made.name for alter in alters if alter.made)
-    if duel.step == 0:
-        summary = "called off" if duel.ending else "an invitation"
-    else:
+    if duel.step:
         summary = f"{names}, {'finished' if duel.ending else duel.halt or f'turn {duel.turn}'}"
+    elif duel.ending:
+        return Standing(summary="called off", finished=True)
+    else:
+        summary = "an invitation"
     return Standing(
         players=tuple(alters[s].player for s in duel.people if s == 0 or alters[s].made),
         waiting_for=tuple(alters[seat].player for seat in clock.late(duel)),

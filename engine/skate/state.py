@@ -73,7 +73,6 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     # The seats that want to go on after a halt, or to share the journals after the end.
     agreed: tuple[int, ...] = ()
     notices: int = 0  # how many there have been, to give each a key of its own
-    rematched: bool = False
 
     taught: tuple[Lesson, ...] = ()
     lessons: tuple[Lesson, ...] = ()  # for the learner's present screen
@@ -95,6 +94,11 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     def people(self) -> tuple[int, ...]:
         """The seats that are not the bot's."""
         return SEATS if self.options.practice is None else SEATS[:1]
+
+    @property
+    def messaged(self) -> tuple[int, ...]:
+        """The seats whose turns come as DMs."""
+        return self.people if self.options.by_dm else ()
 
     @property
     def all_agree(self) -> bool:

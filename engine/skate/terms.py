@@ -74,6 +74,7 @@ class Options(Struct, frozen=True, omit_defaults=True):
     deadline_hours: int | None = None  # to seal, once the other Alter has
     practice: Level | None = None  # the second Alter is the bot
     teach: bool = False
+    by_dm: bool = True  # off for practice in a server, where nobody waits for a turn to come
 
 
 class Persona(Struct, frozen=True, omit_defaults=True):

@@ -10,7 +10,7 @@ from engine.game import Post, View
 from engine.skate.events import DuelEvent, Entry, Joined, Played, Shuffled, Taken
 from engine.skate.lessons import Lesson
 from engine.skate.pack import Scape
-from engine.skate.state import SEATS, Duel, Lucidity
+from engine.skate.state import Duel, Lucidity
 from engine.skate.terms import Action, Ending, Halt, News, Options, Page
 from engine.skate.traits import NO_TRAIT, Trait
 from engine.words import Words
@@ -42,7 +42,6 @@ class BoardView(View, frozen=True):
     halt: Halt | None = None
     agreed: int = 0  # how many want to go on, or to share the journals
     shared: bool = False
-    rematched: bool = False
     ending: Ending | None = None
 
 
@@ -120,6 +119,7 @@ class Notice(StrEnum):
     OVERDUE = "overdue"
     DRAW_OFFERED = "draw offered"
     DRAW_DECLINED = "draw declined"
+    PAUSED = "paused"
     SHELVED = "shelved"
     RESUMED = "resumed"
     SHARE_ASKED = "share asked"
@@ -162,7 +162,6 @@ def board_view(duel: Duel) -> BoardView:
         halt=duel.halt,
         agreed=len(duel.agreed),
         shared=duel.shared,
-        rematched=duel.rematched,
         ending=duel.ending,
     )
 
@@ -218,13 +217,13 @@ def turn_post(duel: Duel, seat: int) -> Post:
 def posts(duel: Duel) -> Iterator[Post]:
     yield Post(BOARD, board_view(duel))
     if duel.running:
-        for seat in duel.people:
+        for seat in duel.messaged:
             yield turn_post(duel, seat)
 
 
 def may_read(duel: Duel, user: int, event: DuelEvent) -> bool:
     seat = duel.seat_of(user)
-    if seat not in SEATS:
+    if seat is None:
         return duel.shared and isinstance(event, Entry)
     if duel.ending is not None:
         return True

@@ -9,7 +9,7 @@ from engine.skate.clock import DAY, HOUR, MINUTE
 from engine.skate.events import Entry, Played
 from engine.skate.pack import Scape, built_in
 from engine.skate.rules import SKATE, invite
-from engine.skate.terms import Action, Finish, Halt, Options, Pace
+from engine.skate.terms import Action, Finish, Halt, Level, Options, Pace
 from engine.skate.views import Notice, NoticeView
 from engine.words import NOBODY
 from tests.support.rules import Sitting
@@ -51,6 +51,40 @@ def test_both_see_the_joint_list_of_limits():
     duel = begun().state
     expected = (built_in().index.topics[0], "moths")
     assert [SKATE.view(duel, player).off_limits for player in PLAYERS] == [expected] * 2
+
+
+@pytest.mark.parametrize("level", Level)
+def test_the_bot_plays_as_the_person_seals_and_each_lesson_comes_once(level):
+    sitting = invited(NOBODY, practice=level, teach=True)
+    sitting.play(ANN, moves.Accept("Ash"))
+    lessons = []
+    while not sitting.state.ending:
+        assert SKATE.standing(sitting.state).waiting_for == (ANN,)
+        step = sitting.state.step
+        for move in (moves.Draw(step, Action.WAKE_UP), moves.Seal(step)):
+            lessons += SKATE.view(sitting.state, ANN).lessons
+            sitting.play(ANN, move)
+    assert len(lessons) == len(set(lessons)) >= 8
+    entries = [event for event in sitting.events if isinstance(event, Entry) and event.seat]
+    assert len(entries) == step and all(entry.text.by == NOBODY for entry in entries)
+    assert [key for key, post in sitting.posts.items() if post.to == CHANNEL] == ["board"]
+
+
+def test_an_old_button_never_wipes_an_entry():
+    sitting = begun()
+    take_turn(sitting, ANN)
+    sitting.play(ANN, moves.Seal(1))
+    assert SKATE.view(sitting.state, ANN).lucidity.page.entry == "An entry."
+
+
+def test_every_listed_way_out_is_accepted(overdue):
+    overdue.play(BOB, moves.OfferDraw())
+    duel = overdue.state
+    assert [len(moves.ways_out(duel, seat)) for seat in (0, 1)] == [6, 3]
+    for seat, player in enumerate(PLAYERS):
+        for way in moves.ways_out(duel, seat):
+            overdue.state = duel
+            assert overdue.play(player, way).state != duel
 
 
 @pytest.mark.parametrize("opponent", [ANN, NOBODY])
