@@ -57,7 +57,7 @@ async def draw(
     played = await tap.play(RULES, await _opened(tap), DrawCards(count, private))
     if private:
         seen = view(played.game.state, tap.user_id)
-        news = f"{_bold(seen.hand[-count:])} went to your hand. Only you can see it."
+        news = f"{_bold(seen.hand[-count:])} went to your secret hand."
         await tap.reply(_hand(played.game.id, seen, news))
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, product
 
@@ -64,7 +65,10 @@ def _spread(expression: Expression, comment: str | None) -> Screen:
         headline = f"**{average}**{' successes' * expression.counts_successes} on average"
         headline += f" for `{expression}`."
     low, high = (found.quantile(Fraction(n, 20)) for n in (1, 19))
-    reach = "It explodes, so it has no limit" if found.endless else None
+    ends = min(found.ways), max(found.ways)
+    reach = "It explodes, so it has no limit." if found.endless else f"Range: {_name(ends)}."
+    if not target and (low, high) != ends:
+        reach += f" At least 9 rolls in 10 give {_name((low, high))}."
 
     groups = _groups(found)
     chances = [Fraction(sum(map(found.ways.__getitem__, group)), found.out_of) for group in groups]
@@ -77,8 +81,7 @@ def _spread(expression: Expression, comment: str | None) -> Screen:
     rows = zip(names, map(percent, chances), map(percent, or_more), strict=True)
     text = lines(
         headline,
-        f"{reach or f'It runs from {min(found.ways)} to {max(found.ways)}'}. "
-        f"At least 9 rolls in 10 give {_name([low, high])}.",
+        reach,
         comment,
         _table((what, "Chance", "Or more"), *rows),
     )
@@ -101,7 +104,7 @@ def _groups(found: Odds) -> list[list[int]]:
     return list(groups.values())
 
 
-def _name(totals: list[int]) -> str:
+def _name(totals: Sequence[int]) -> str:
     return str(totals[0]) if totals[0] == totals[-1] else f"{totals[0]} to {totals[-1]}"
 
 

@@ -47,8 +47,8 @@ def told(user_id: int, request: Request, results: list[Result]) -> str:
     return lines(
         f"🎲 {totals} · {mention(user_id)} rolled `{request.notation}`",
         *((comment, working) if len(working) > LONG else (working, comment)),
-        "-# Words start the comment, so nothing in it was rolled. Put all dice first, "
-        "as in `2d20kh1+5; 2d6 attack`."
+        "-# From the first word on it is a comment, which changes nothing. Put all the dice "
+        "first, as in `2d20kh1+5; 2d6 attack`."
         if request.doubtful
         else None,
     )

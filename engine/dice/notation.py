@@ -118,6 +118,9 @@ class _Reader:
                 "use brackets: (1d8+1d6)>=5.",
                 self.start,
             )
+        if isinstance(term, Dice) and term.success and _one_counts(term):
+            # `d100<=35` asks what the die shows and whether it passes, not how many do.
+            return Expression(replace(term, success=None), term.success, times)
         return Expression(term, self.target(), times)
 
     def sum(self) -> Term:
@@ -186,10 +189,11 @@ class _Reader:
         elif found := self.take(_SORT):
             taken, changed = dice.sort, replace(dice, sort=_SPELLINGS.get(found[0], found[0]))
         elif target := self.target():
-            if not any(map(target.met_by, dice.faces)) or all(map(target.met_by, dice.faces)):
+            met = set(map(target.met_by, dice.faces))
+            if len(met) == 1:
                 self.fail(
-                    f"This counts the dice that show {target}, and that is none or all of them, "
-                    f"every time. To compare the total, use brackets: ({dice}){target}.",
+                    f"This compares each die, and {'every' if met.pop() else 'no'} face is "
+                    f"{target}. To compare the total, use brackets: ({dice}){target}.",
                     at,
                 )
             taken, changed = dice.success, replace(dice, success=target)
@@ -265,6 +269,11 @@ class _Reader:
 
     def fail(self, problem: str, place: int | None = None) -> NoReturn:
         raise Misread(self.typed, self.place if place is None else place, problem)
+
+
+def _one_counts(dice: Dice) -> bool:
+    kept = len(dice.keep.span(dice.count)) if dice.keep else dice.count
+    return kept == 1 and dice.explode is None
 
 
 def _target(comparison: str | None, number: str) -> Target:

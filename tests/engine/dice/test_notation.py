@@ -1,4 +1,6 @@
+import re
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -158,3 +160,11 @@ def test_any_text_is_refused_or_rolls_and_reads_back_the_same(text):
     assert parse(request.notation).expressions == request.expressions
     with suppress(Refusal):
         assert sum(len(pool.thrown) for each in roll(request) for pool in each.pools) <= 1000
+
+
+def test_every_example_in_the_manual_is_plain_notation():
+    manual = (Path(__file__).parents[3] / "docs" / "dice.md").read_text(encoding="utf-8")
+    table = manual.split("## Notation")[1].split("\n\n")[1]
+    examples = re.findall(r"`(.+?)`", " ".join(row.split("|")[1] for row in table.splitlines()))
+    assert len(examples) > 20
+    assert not [example for example in examples if parse(example).comment]
