@@ -54,7 +54,7 @@ def tidy(text: str, what: str, limit: int = NAME, *, optional: bool = False) -> 
 
 def same(first: str, second: str) -> bool:
     """Whether two names count as duplicates."""
-    return _folded(first) == _folded(second)
+    return folded(first) == folded(second)
 
 
 def named(typed: str, things: Iterable[T], name: Callable[[T], str] = str) -> T | None:
@@ -63,5 +63,5 @@ def named(typed: str, things: Iterable[T], name: Callable[[T], str] = str) -> T 
     return next((thing for thing in alike if name(thing) == typed), alike[0] if alike else None)
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -13,6 +13,7 @@ from engine.refusal import Refusal
 SUBCOMMANDS = {
     "run": ("ops.run", "run the bot (the default)"),
     "check": ("ops.check", "validate the config and print the settings in force"),
+    "verify": ("ops.verify", "check the dice and cards in a finished game's export"),
     "pack": ("ops.pack", "check a Dream Skate pack and print its prompts"),
 }
 

@@ -168,7 +168,8 @@ def roll(draft: Draft, move: RollCheck) -> None:
         settle(draft, check.but(boon=character.narrating))
     else:
         soul, second = draft.throw(2, move.faces, character.player)
-        _go_on(draft, check.but(throws=(Throw((soul, second), real=bool(move.faces)),)))
+        throw = Throw((soul, second), real=bool(move.faces), roll=draft.last_roll)
+        _go_on(draft, check.but(throws=(throw,)))
     draft.answer = check_key(check.id)
 
 
@@ -347,7 +348,7 @@ def _reroll(
         for face, again in zip(check.throws[-1].dice, thrown, strict=True)
     )
     by_gm = isinstance(move, Hinder)
-    throw = Throw((soul, strategy), thrown, tag, by_gm, how, bool(move.faces))
+    throw = Throw((soul, strategy), thrown, tag, by_gm, how, bool(move.faces), draft.last_roll)
     _go_on(
         draft,
         check.but(

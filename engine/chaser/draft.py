@@ -21,6 +21,8 @@ from engine.game import Context, Move, Outcome, Post, View
 from engine.refusal import Refusal, Stale
 from engine.words import Words, named
 
+STREAM = "table"  # all of a campaign's dice
+
 M = TypeVar("M", bound=Move)
 T = TypeVar("T")
 
@@ -76,13 +78,18 @@ class Draft:
     def throw(self, dice: int, faces: Sequence[int], by: int) -> tuple[int, ...]:
         """Roll d10s, or take the faces of real ones."""
         if not faces:
-            return self.ctx.chance.roll("table", dice, 10, by=by)
+            return self.ctx.chance.roll(STREAM, dice, 10, by=by)
         if not self.state.settings.real_dice:
             raise Refusal("This table uses the bot's dice. The GM can allow real ones in settings.")
         if len(faces) != dice or not all(1 <= face <= 10 for face in faces):
             wanted = "one number" if dice == 1 else f"{dice} numbers"
             raise Refusal(f"Give {wanted} from 1 to 10. A die that shows 0 is a 10.")
         return tuple(faces)
+
+    @property
+    def last_roll(self) -> int | None:
+        """The counter of the dice just thrown, or None if they were real."""
+        return self.ctx.chance.draws[-1].counter if self.ctx.chance.draws else None
 
     def new_tag(self, owner: Character | Challenge, text: str, kind: TagKind = TagKind.OWN) -> Tag:
         """A Tag that `owner` has room for and doesn't have yet."""

@@ -32,6 +32,7 @@ from engine.words import Words
 
 class Happening(Event, frozen=True, kw_only=True):
     step: Id = 0  # the move that it came from
+    dated: float | None = None  # when it happened, if that was before an import
 
 
 # At the table
@@ -117,6 +118,20 @@ class Undone(Happening, frozen=True):
 class CampaignBegan(Happening, frozen=True):
     gm: User
     seed_hash: str
+
+
+class CampaignImported(Happening, frozen=True):
+    """Everything before this happened elsewhere, with other dice."""
+
+    gm: User
+    seed_hash: str
+
+
+class Returned(Happening, frozen=True):
+    """A player took an imported character back."""
+
+    name: Words
+    player: User
 
 
 class Joined(Happening, frozen=True):
@@ -228,6 +243,8 @@ Events = (
     | SettingsChanged
     | Undone
     | CampaignBegan
+    | CampaignImported
+    | Returned
     | Joined
     | Left
     | AttendanceChanged

@@ -9,6 +9,7 @@ from engine.chaser import (
     dream_map,
     milestones,
     quick_start,
+    returning,
     scenes,
     seats,
     sessions,
@@ -82,6 +83,7 @@ Views = (
     | vision.VisionView
     | sessions.SessionView
     | sessions.RecapView
+    | returning.UnclaimedView
     | Announcement
     | TakenBack
 )
@@ -162,6 +164,8 @@ def posts(state: Campaign) -> Iterator[Post]:
         yield Post(check_key(check.id), check_view(state, check))
     for vote in state.votes.values():
         yield Post(votes.vote_key(vote.id), votes.vote_view(state, vote))
+    if state.unclaimed:
+        yield Post(returning.UNCLAIMED, returning.unclaimed_view(state))
     if state.vision:
         yield Post(vision.vision_key(state.vision.id), vision.vision_view(state, state.vision))
     if state.session.phase in (Phase.BELIEF, Phase.GRATITUDE):
@@ -187,6 +191,7 @@ def view(state: Campaign, viewer: int) -> TableView:
         passed=state.passed,
         failed=state.failed,
         desk=state.desk if gm else Desk(),
+        unclaimed=state.unclaimed,
     )
     last = [LastMove(step.id, step.by, step.what) for step in state.undo[-1:] if gm]
     return TableView(viewer, table, dream_map.board_view(state), last[0] if last else None)

@@ -208,6 +208,7 @@ class Throw(Record, frozen=True):
     by_gm: bool = False
     how: Words = BLANK
     real: bool = False  # typed in from dice on a real table
+    roll: Count | None = None  # the counter of the bot's dice, which ties them to the seed
 
 
 class Result(Record, frozen=True):
@@ -344,6 +345,7 @@ class Sight(Record, frozen=True):
     obstacle: Words = BLANK
     approach: Words = BLANK
     tag: Words = BLANK
+    roll: Count | None = None  # as in a Throw
 
 
 class Vision(Record, frozen=True):
@@ -437,6 +439,8 @@ class Campaign(Record, frozen=True):
     voted_before: bool = False
     desk: Desk = Desk()
     undo: tuple[Step, ...] = ()
+    # After an import: characters who are off the table until their `player` takes them back.
+    unclaimed: Annotated[dict[Id, Character], Meta(max_length=MAX_PLAYERS + MAX_ALLIES)] = {}
 
     @property
     def seats(self) -> tuple[Character, ...]:

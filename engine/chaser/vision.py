@@ -79,7 +79,7 @@ def roll(draft: Draft, move: RollVision) -> None:
             succeeds(face, rating, state.settings.equal_succeeds)
             for face, rating in zip(dice, ratings, strict=True)
         )
-        sights.append(Sight(seer.id, seer.called, dice, ratings, successes))
+        sights.append(Sight(seer.id, seer.called, dice, ratings, successes, roll=draft.last_roll))
         draft.put(seer.but(played=True))
     sights.sort(key=lambda sight: sight.successes)
     vision = Vision(draft.step, tuple(sights), real=bool(move.faces))
