@@ -8,6 +8,7 @@ from importlib import import_module
 
 from cogs.chaser import table
 from cogs.chaser.present import present
+from cogs.chaser.votes import reacted
 from cogs.kit import Bot, Referee
 from engine.chaser.game import RULES
 
@@ -15,12 +16,17 @@ from engine.chaser.game import RULES
 TOPICS = (
     # Keep one to a line.
     "board",
+    "challenges",
+    "check_screen",
+    "scenes",
+    "settings",
+    "sheet",
 )
 
 
 async def setup(bot: Bot) -> None:
     for topic in TOPICS:
         import_module(f"{__name__}.{topic}")
-    bot.add_game(Referee(rules=RULES, post=table.post, present=present))
+    bot.add_game(Referee(rules=RULES, post=table.post, present=present, reacted=reacted))
     for command in table.COMMANDS:
         bot.tree.add_command(command)

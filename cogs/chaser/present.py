@@ -1,13 +1,50 @@
 """Where a campaign stands for one person: what `/games` and an old button show."""
 
-from cogs.chaser.table import BRING, seen
+from cogs.chaser.rolling import PICK, Intent
+from cogs.chaser.sheet import SHEET
+from cogs.chaser.table import BRING, Here, seen
+from cogs.chaser.wording import health, name_of
 from cogs.kit import Button, Screen, Tap
+from cogs.kit.text import lines
+from engine.chaser.check_view import check_key, open_checks
 from engine.chaser.dream_map import BOARD
-from engine.chaser.state import Campaign
+from engine.chaser.sessions import session_key
+from engine.chaser.state import Campaign, Phase
+from engine.chaser.tracker import tracker_key
+from engine.chaser.vision import vision_key
+from engine.chaser.votes import vote_key
 from engine.store import Game
+
+MOST_POSTS = 20
 
 
 async def present(tap: Tap, game: Game[Campaign]) -> Screen:
     here = seen(game, tap.user_id)
-    text = f"**Dreamchaser** in <#{game.place.channel_id}> · {game.standing.summary}"
-    return Screen(text, [Button("Show the board", BRING(here.id, BOARD))])
+    text, mine = f"**Dreamchaser** in <#{game.place.channel_id}> · {game.standing.summary}", []
+    if seat := here.seat:
+        mine.append(Button("My sheet", SHEET(here.id, seat.id)))
+        if seat.ready and not here.table.finished:
+            text = lines(
+                text, f"{name_of(seat)}: {health(seat.left, seat.health)}, Belief {seat.belief}"
+            )
+            mine.append(Button("Roll a check", PICK(here.id, Intent(seat.id))))
+    posts = [Button(f"Show {name}", BRING(here.id, key)) for key, name in _open_posts(here).items()]
+    return Screen(text, [mine, posts[:MOST_POSTS]])
+
+
+def _open_posts(here: Here) -> dict[str, str]:
+    """What is going on, the most pressing first."""
+    table, viewer = here.table, here.view.viewer
+    posts = {}
+    for check in open_checks(table):
+        one = table.characters[check.character]
+        if here.view.is_gm or one.player == viewer:
+            posts[check_key(check.id)] = f"{one.called}'s check"
+    for vote in table.votes.values():
+        posts[vote_key(vote.id)] = f"the vote on “{vote.tag.text}”"
+    if table.session.phase in (Phase.BELIEF, Phase.GRATITUDE):
+        posts[session_key(table.session.number)] = "the session's end"
+    if table.vision:
+        posts[vision_key(table.vision.id)] = "the Vision Roll"
+    posts[BOARD] = "the board"
+    return posts | {tracker_key(one.id): one.name for one in table.challenges.values()}

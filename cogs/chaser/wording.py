@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from cogs.kit.text import counted, safe
 from engine.chaser.changes import Change, Line
-from engine.chaser.state import Character, Tag, TagKind, Track, Tracks
+from engine.chaser.state import Character, Check, Result, Tag, TagKind, Track, Tracks
 from engine.refusal import Refusal
 
 RATINGS = (
@@ -21,6 +21,10 @@ RATINGS = (
     "Legendary",
     "Otherworldly",
     "Godlike",
+)
+_OUTCOMES = (
+    ("No Success", "Success with a Catch", "Double Success"),
+    ("Critical Failure", "Critical Both", "Critical Success"),
 )
 _MARKS = {TagKind.DOUBT: " (Doubt)", TagKind.VISION: " (Vision)"}
 _NAMED = {
@@ -106,3 +110,22 @@ def number(typed: str, what: str, empty: int | None = None) -> int:
 
 def numbers(typed: str, what: str) -> tuple[int, ...]:
     return tuple(number(part, what) for part in re.split(r"[\s,;/]+", typed) if part)
+
+
+def chosen_id(values: Sequence[str], otherwise: int = 0) -> int:
+    """The id picked in a menu."""
+    return int(values[0]) if values and re.fullmatch(r"-?[0-9]{1,15}", values[0]) else otherwise
+
+
+def outcome(result: Result) -> str:
+    return _OUTCOMES[result.critical][result.successes]
+
+
+def die_names(check: Check) -> tuple[str, str]:
+    """What the two dice are rolled against, as plain text."""
+    return (check.soul or check.track or "").title(), str(check.strategy)
+
+
+def faces(typed: str) -> tuple[int, ...]:
+    """Real dice. Most ten-sided ones show their 10 as 0."""
+    return tuple(face or 10 for face in numbers(typed, "Each die"))

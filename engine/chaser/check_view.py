@@ -4,6 +4,7 @@ from engine.chaser.scoring import BOON_COST, BOON_NEEDS, Die, hits, score, tag_r
 from engine.chaser.settings import GRACE_SECONDS
 from engine.chaser.state import Boon, Campaign, Check, Record, Result, Tag, TagKind
 from engine.game import View
+from engine.refusal import Stale
 from engine.words import Words
 
 
@@ -58,6 +59,15 @@ def check_view(state: Campaign, check: Check) -> CheckView:
 
 def open_checks(state: Campaign) -> list[Check]:
     return [check for check in state.checks.values() if not check.result]
+
+
+def open_check(state: Campaign, key: int, step: int) -> Check:
+    check = state.checks.get(key)
+    if not check or check.result:
+        raise Stale("That check is settled.")
+    if check.step != step:
+        raise Stale("The dice have changed since then. Look at the check again.")
+    return check
 
 
 def grace_ends(state: Campaign, check: Check) -> float:

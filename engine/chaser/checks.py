@@ -7,6 +7,7 @@ from engine.chaser.check_view import (
     check_key,
     choices,
     grace_ends,
+    open_check,
     open_checks,
     rerolls_left,
 )
@@ -23,7 +24,18 @@ from engine.chaser.scoring import (
 )
 from engine.chaser.sessions import be_in_session
 from engine.chaser.settling import close_checks, settle
-from engine.chaser.state import Boon, Campaign, Challenge, Character, Check, Soul, Tag, Throw, Track
+from engine.chaser.state import (
+    BLANK,
+    Boon,
+    Campaign,
+    Challenge,
+    Character,
+    Check,
+    Soul,
+    Tag,
+    Throw,
+    Track,
+)
 from engine.game import Move
 from engine.refusal import Refusal, Stale
 from engine.words import LINE, Words
@@ -191,13 +203,14 @@ def call(draft: Draft, move: CallCheck) -> None:
             move.challenge,
             move.track,
             draft.ctx.words(move.action, "The action", LINE, optional=True),
+            draft.challenge(move.challenge).name if move.challenge else BLANK,
         )
     )
 
 
 @rule(UseTag, "a Tag reroll")
 def use_tag(draft: Draft, move: UseTag) -> None:
-    check = _open(draft, move.check, move.step)
+    check = open_check(draft.state, move.check, move.step)
     character = draft.own(check.character, "use a Tag on this check")
     _refuse_critical(check)
     if hits(check)[move.die]:
@@ -215,7 +228,7 @@ def use_tag(draft: Draft, move: UseTag) -> None:
 @rule(Hinder, "the GM's reroll")
 def hinder(draft: Draft, move: Hinder) -> None:
     draft.gm_only("hinder a check")
-    check = _open(draft, move.check, move.step)
+    check = open_check(draft.state, move.check, move.step)
     _refuse_critical(check)
     soul, strategy = hits(check)
     if not (soul or strategy):
@@ -231,7 +244,7 @@ def hinder(draft: Draft, move: Hinder) -> None:
 @rule(LetStand, "letting a roll stand")
 def let_stand(draft: Draft, move: LetStand) -> None:
     draft.gm_only("let a roll stand")
-    check = _open(draft, move.check, move.step)
+    check = open_check(draft.state, move.check, move.step)
     if check.stood:
         raise Stale("You have already let this roll stand.")
     _go_on(draft, check.but(stood=True))
@@ -240,7 +253,7 @@ def let_stand(draft: Draft, move: LetStand) -> None:
 @rule(SwitchSoul, "a switch of Soul Skill")
 def switch_soul(draft: Draft, move: SwitchSoul) -> None:
     draft.gm_only("switch the Soul Skill")
-    check = _open(draft, move.check, move.step)
+    check = open_check(draft.state, move.check, move.step)
     if not check.soul:
         raise Refusal("An ally rolls against Health, and has no Soul Skill to switch.")
     soul = Soul.REASON if check.soul is Soul.IMAGINE else Soul.IMAGINE
@@ -258,7 +271,7 @@ def switch_soul(draft: Draft, move: SwitchSoul) -> None:
 
 @rule(UseBoon, "a Boon")
 def use_boon(draft: Draft, move: UseBoon) -> None:
-    check = _open(draft, move.check, move.step)
+    check = open_check(draft.state, move.check, move.step)
     paid = pay_for(move.boon, draft.own(check.character, "spend their Belief"))
     if move.boon not in choices(draft.state, check).boons:
         raise Refusal(f"{BOON_NAMES[move.boon]} wouldn't improve this roll, so nothing was spent.")
@@ -268,7 +281,7 @@ def use_boon(draft: Draft, move: UseBoon) -> None:
 
 @rule(AcceptCheck, "accepting a check")
 def accept(draft: Draft, move: AcceptCheck) -> None:
-    check = _open(draft, move.check, move.step)
+    check = open_check(draft.state, move.check, move.step)
     character = draft.own(check.character, "accept this check", or_gm=True)
     in_grace = draft.ctx.now < grace_ends(draft.state, check)
     if draft.by_gm:
@@ -315,15 +328,6 @@ def legal(state: Campaign, user: int) -> Iterator[Move]:
                 yield LetStand(*at)
             if check.soul:
                 yield SwitchSoul(*at)
-
-
-def _open(draft: Draft, key: int, step: int) -> Check:
-    check = draft.state.checks.get(key)
-    if not check or check.result:
-        raise Stale("That check is settled.")
-    if check.step != step:
-        raise Stale("The dice have changed since then. Look at the check again.")
-    return check
 
 
 def _refuse_critical(check: Check) -> None:

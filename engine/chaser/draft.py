@@ -83,7 +83,7 @@ class Draft:
             raise Refusal("This table uses the bot's dice. The GM can allow real ones in settings.")
         if len(faces) != dice or not all(1 <= face <= 10 for face in faces):
             wanted = "one number" if dice == 1 else f"{dice} numbers"
-            raise Refusal(f"Give {wanted} from 1 to 10. A die that shows 0 is a 10.")
+            raise Refusal(f"Give {wanted} from 1 to 10.")
         return tuple(faces)
 
     @property

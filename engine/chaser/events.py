@@ -48,6 +48,7 @@ class CheckCalled(Happening, frozen=True):
     challenge: Id = 0
     track: Track | None = None
     action: Words = BLANK
+    against: Words = BLANK
 
 
 class CheckSettled(Happening, frozen=True):
@@ -103,6 +104,10 @@ class NarrationBegan(Happening, frozen=True):
 class SettingsChanged(Happening, frozen=True):
     before: Settings
     after: Settings
+
+
+class Paused(Happening, frozen=True):
+    pass
 
 
 class Undone(Happening, frozen=True):
@@ -241,6 +246,7 @@ Events = (
     | SceneBegan
     | NarrationBegan
     | SettingsChanged
+    | Paused
     | Undone
     | CampaignBegan
     | CampaignImported

@@ -20,7 +20,7 @@ from engine.chaser import (
 )
 from engine.chaser.check_view import CheckView, check_key, check_view, open_checks
 from engine.chaser.draft import HANDLERS, Announcement, Draft, rule
-from engine.chaser.events import CampaignBegan, Events, Undone
+from engine.chaser.events import CampaignBegan, Events, Paused, Undone
 from engine.chaser.state import (
     Campaign,
     Desk,
@@ -131,6 +131,7 @@ def pause(draft: Draft, move: Pause) -> None:
     draft.bot_only()
     checks.stop_clocks(draft)
     votes.call_off(draft)
+    draft.announce(Paused())
 
 
 @rule(Undo, "an undo")

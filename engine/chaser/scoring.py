@@ -28,6 +28,10 @@ def succeeds(face: int, rating: int, equal_succeeds: bool) -> bool:
     return face < rating or (equal_succeeds and face == rating)
 
 
+def chance_in_ten(rating: int, equal_succeeds: bool) -> int:
+    return sum(succeeds(face, rating, equal_succeeds) for face in range(1, 11))
+
+
 def hits(check: Check) -> tuple[bool, ...]:
     """Which dice succeed as they lie, before any Boon."""
     return tuple(

@@ -10,7 +10,7 @@ from engine.game import Move
 from engine.refusal import Refusal, Stale
 from engine.words import Words
 
-_LAPSED = "That offer was taken, or has lapsed."
+LAPSED = "That offer was taken, or has lapsed."
 
 
 class ShapeChallenge(Move, frozen=True):
@@ -85,10 +85,10 @@ def end_challenge(draft: Draft, challenge: Challenge, *, defeated: bool, by: Wor
 
 @rule(ShapeChallenge, "a change to a Challenge's Tags")
 def shape(draft: Draft, move: ShapeChallenge) -> None:
-    check = found(draft.state.checks, move.check, _LAPSED)
+    check = found(draft.state.checks, move.check, LAPSED)
     draft.own(check.character, "change the Challenge's Tags for this check")
     if not check.player_offer:
-        raise Stale(_LAPSED)
+        raise Stale(LAPSED)
     old = draft.challenge(check.challenge)
     if bool(move.remove) == bool(move.add.strip()):
         raise Refusal("Do one of the two: write a new Tag, or pick one to remove.")
@@ -104,9 +104,9 @@ def shape(draft: Draft, move: ShapeChallenge) -> None:
 @rule(Complicate, "a Tag given after a failed die")
 def complicate(draft: Draft, move: Complicate) -> None:
     draft.gm_only("give that Tag")
-    check = found(draft.state.checks, move.check, _LAPSED)
+    check = found(draft.state.checks, move.check, LAPSED)
     if not check.gm_offer:
-        raise Stale(_LAPSED)
+        raise Stale(LAPSED)
     old = draft.character(check.character) if move.doubt else draft.challenge(check.challenge)
     tag = draft.new_tag(old, move.text, TagKind.DOUBT if move.doubt else TagKind.OWN)
     _take_offer(draft, check.but(gm_offer=False), old, old.but(tags=(*old.tags, tag)))

@@ -279,6 +279,7 @@ class Vote(Record, frozen=True):
     seconds: Annotated[int, Meta(ge=1, le=LONGEST_VOTE)]
     since: float  # when it was proposed; once `shown`, when its clock started
     remove: bool = False
+    buttons: bool = False  # offered beside the reactions
     shown: bool = False
     ayes: tuple[tuple[User, Via], ...] = ()
     bonus: Bonus = Bonus.NONE  # what its proposer earned for the campaign's first

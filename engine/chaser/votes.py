@@ -33,6 +33,7 @@ class ProposeTag(Move, frozen=True):
     character: int
     tag: str
     remove: bool = False
+    reactions: bool = True  # the bot may add them here
 
 
 class VoteShown(Move, frozen=True):
@@ -60,6 +61,7 @@ class Veto(Move, frozen=True):
 
 class RerunVote(Move, frozen=True):
     vote: int
+    reactions: bool = True
 
 
 class VoteView(View, frozen=True):
@@ -90,25 +92,25 @@ def closes_at(vote: Vote) -> float:
 
 @rule(ProposeTag, "the bonus for the first Tag Vote")
 def propose(draft: Draft, move: ProposeTag) -> None:
-    proposer, target = _parties(draft, move.character)
+    proposer, target = parties(draft.state, draft.ctx.actor, draft.character(move.character))
     if not move.remove:
         tag = draft.new_tag(target, move.tag, TagKind.VOTED)
     elif old := named(move.tag, target.tags, lambda tag: tag.text):
         tag = old
     else:
         raise Refusal(f"{target.called} has no Tag called “{move.tag}”.")
-    _open(draft, proposer, target, tag, move.remove)
+    _open(draft, proposer, target, tag, move.remove, move.reactions)
 
 
 @rule(RerunVote, "a Tag Vote")
 def rerun(draft: Draft, move: RerunVote) -> None:
     gone = "That vote has been run again, or is too old. Start a new one with /tagvote."
     old = found(draft.state.failed, move.vote, gone)
-    proposer, target = _parties(draft, old.character)
+    proposer, target = parties(draft.state, draft.ctx.actor, draft.character(old.character))
     if not _fits(target, old.tag, old.remove):
         raise Stale(f"{target.called}'s Tags have changed since then. Start a new /tagvote.")
     draft.set(failed=without(draft.state.failed, old.id))
-    _open(draft, proposer, target, old.tag, old.remove)
+    _open(draft, proposer, target, old.tag, old.remove, move.reactions)
 
 
 @rule(VoteShown, "a Tag Vote")
@@ -185,11 +187,13 @@ def legal(state: Campaign, user: int) -> Iterator[Move]:
         yield from map(Veto, (*state.votes, *state.passed))
 
 
-def _parties(draft: Draft, character: int) -> tuple[Character, Character]:
-    if draft.by_gm:
+def parties(state: Campaign, user: int, target: Character) -> tuple[Character, Character]:
+    """The proposer's character and the target, if the one may open a vote on the other."""
+    if user == state.gm:
         raise Refusal("The GM has no vote, only a veto. You can edit anyone's Tags in /sheet.")
-    proposer, target = draft.seat(), draft.character(character)
-    if len(draft.state.seats) == 1:
+    if not (proposer := state.seat_of(user)):
+        raise Refusal("You have no seat in this campaign. Press Join on its board first.")
+    if len(state.seats) == 1:
         raise Refusal("With one player there are no Tag Votes. Ask the GM to edit your Tags.")
     if target.id == proposer.id:
         raise Refusal("A Tag Vote is about another player's character, not your own.")
@@ -204,7 +208,9 @@ def _parties(draft: Draft, character: int) -> tuple[Character, Character]:
     return proposer, target
 
 
-def _open(draft: Draft, proposer: Character, target: Character, tag: Tag, remove: bool) -> None:
+def _open(
+    draft: Draft, proposer: Character, target: Character, tag: Tag, remove: bool, reactions: bool
+) -> None:
     state = draft.state
     if len(state.votes) >= MAX_OPEN:
         raise Refusal(f"{MAX_OPEN} votes are open, which is the limit. Wait for one to end.")
@@ -227,6 +233,7 @@ def _open(draft: Draft, proposer: Character, target: Character, tag: Tag, remove
         seconds=vote_window(state.settings),
         since=draft.ctx.now,
         remove=remove,
+        buttons=not reactions or vote_window(state.settings) > RULEBOOK_VOTE,
         bonus=bonus,
     )
     _put(draft, vote)

@@ -3,7 +3,7 @@
 from simcord.builders import ChannelHandle
 from simcord.results import ResponseMessage
 
-from ops.playground.stage import Person
+from ops.playground.stage import Person, labels
 
 
 async def seat_table(
@@ -15,3 +15,66 @@ async def seat_table(
     for person in (*players, gm):
         await person.press("Quick start", board)
     return board
+
+
+async def roll_check(player: Person, tracker: ResponseMessage) -> ResponseMessage | None:
+    """Act against a Challenge with the first choices offered. Gives the check's message.
+
+    Gives None if the player was refused, as a defeated character is.
+    """
+    where = _channel_of(player, tracker)
+    before = next(player.sees(where)).id
+    await player.press("Act", tracker)
+    while True:
+        new = [message for message in player.sees(where) if message.id > before]
+        if check := next((message for message in new if "Why?" in labels(message)), None):
+            return check
+        question = next((message for message in new if message.ephemeral), None)
+        if question is None or "?" not in question.content or not labels(question):
+            return None
+        await player.press(labels(question)[0], question)
+
+
+async def settle_check(gm: Person, player: Person, check: ResponseMessage) -> None:
+    """The player uses a Tag if they can, the GM lets the dice stand, and the player accepts."""
+    where = _channel_of(player, check)
+    if _offers(check, "Use a Tag"):
+        await player.press("Use a Tag", check)
+        question = next(message for message in player.sees(where) if message.ephemeral)
+        while labels(question):
+            await player.press(labels(question)[0], question)
+    if _offers(check, "Let it stand"):
+        await gm.press("Let it stand", check)
+    if _offers(check, "Accept"):
+        await player.press("Accept", check)
+
+
+async def play_challenge(
+    gm: Person,
+    *players: Person,
+    where: ChannelHandle | None = None,
+    name: str = "The flooded bridge",
+    tags: str = "Slippery, Roaring, Older than the town",
+    rating: int = 4,
+) -> ResponseMessage:
+    """Play a Challenge until it is over, one way or the other. Gives its tracker."""
+    added = await gm.run("challenge add", where, name=name, tags=tags, body=rating)
+    tracker = added.response
+    assert tracker is not None
+    standing = list(players)
+    while standing and _offers(tracker, "Act"):
+        player = standing.pop(0)
+        if check := await roll_check(player, tracker):
+            await settle_check(gm, player, check)
+            standing.append(player)
+    if _offers(tracker, "Act"):
+        await gm.run("challenge end", where, name=name)
+    return tracker
+
+
+def _offers(message: ResponseMessage, label: str) -> bool:
+    return any(button.startswith(label) for button in labels(message))
+
+
+def _channel_of(person: Person, message: ResponseMessage) -> ChannelHandle:
+    return next(channel for channel in person.stage.channels if channel.id == message.channel_id)
