@@ -30,26 +30,33 @@ def board(game_id: int, view: BoardView) -> Screen:
     if view.step == 0:
         return _invitation(game_id, view)
 
-    again = f" · after {counted(view.ties, 'tie')}" * bool(view.ties)
     seats = [
         f"{_who(seat)} · {'✅ sealed' if seat.sealed else '⏳ playing'}"
         if seat.player != NOBODY
         else f"{_who(seat)} · plays when you seal"
         for seat in view.seats
     ]
-    controls = [routes.open_turn(game_id), Button("Journal", routes.READ(game_id))]
+    controls = [routes.open_turn(game_id)]
+    if view.step > 1:
+        controls.append(Button("Journal", routes.READ(game_id)))
     if view.halt:
         controls.insert(0, routes.button(game_id, moves.Resume()))
     if view.overdue:
         controls += _overdue(game_id, view)
-    text = lines(f"### Dream Skate · turn {view.turn}{again}", *seats, _status(view), *_seed(view))
+    text = lines(
+        f"### Dream Skate · turn {view.turn}{_ties(view)}", *seats, _status(view), *_seed(view)
+    )
     return Screen(text, controls)
+
+
+def _ties(view: BoardView) -> str:
+    return f", after {counted(view.ties, 'tie')}" * bool(view.ties)
 
 
 def _who(seat: Seat) -> str:
     player = "the bot" if seat.player == NOBODY else mention(seat.player)
-    pronouns = f" ({safe(seat.pronouns)})" if seat.pronouns else ""
-    return f"**{safe(seat.name)}**{pronouns}, {player}" if seat.name else player
+    pronouns = f", {safe(seat.pronouns)}" if seat.pronouns else ""
+    return f"**{safe(seat.name)}** ({player}{pronouns})" if seat.name else player
 
 
 def _status(view: BoardView) -> str | None:
@@ -90,7 +97,7 @@ def _invitation(game_id: int, view: BoardView) -> Screen:
         controls = [
             Button("Quick start", routes.QUICK(game_id), Style.PRIMARY),
             Button("Make my Alter", routes.ACCEPT(game_id)),
-            decline,
+            Button("Cancel", decline.id),
         ]
     else:
         heading = (
@@ -132,7 +139,7 @@ def _outcome(view: BoardView, ending: Ending) -> Iterator[str]:
         Finish.CALLED_OFF: "### This Dream Skate duel was called off",
     }[ending.how]
     if view.step:
-        yield f"Dream Skate, after {counted(view.step, 'turn')}:"
+        yield f"This Dream Skate duel ended in turn {view.turn}{_ties(view)}."
         yield from (f"{_who(seat)} · Wakefulness {seat.wakefulness}" for seat in view.seats)
     if view.agreed:
         yield (

@@ -12,13 +12,13 @@ from engine.skate.terms import BASE_LIMIT, Action, Critical, Result
 LESSONS = {
     Lesson.GOAL: "First to 10 Wakefulness wakes and wins. Each turn, pick one action and draw.",
     Lesson.HAND: (
-        "With an empty hand, Wake Up usually gains only 1. Each card that you hold allows 1 more, "
-        "so Progress is a good first move."
+        "Your Effect Limit caps what Wake Up can gain, and each card in your hand raises it by 1. "
+        "So Progress is a good first move."
     ),
     Lesson.AWAY: "You change places every turn. Away from home, your two skills swap values.",
     Lesson.COPY: "Away, Copy replaces Progress. It pays when you think the other will gain a lot.",
     Lesson.HARM: "You can afford Harm now. Taking the other's cards makes their gains smaller.",
-    Lesson.SCRY: "Scry makes this test a little harder, and shows your next card if you succeed.",
+    Lesson.SCRY: "Try Scry: if you know your next card, you can choose an action to suit it.",
     Lesson.HARMED: "Harm takes your oldest cards. Progress at home wins new ones.",
     Lesson.RISING_CR: "Your Wakefulness adds to every CR, so the last few points are the hardest.",
     Lesson.TEST: "Dice plus skill must beat the Challenge Rating (CR): Wakefulness plus the card.",

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from cogs.kit import Choice, Form, Menu, Option, Screen, Tap, Text
-from cogs.kit.text import clip
+from cogs.kit.text import clip, lines, safe
 from cogs.skate import packs, routes
 from cogs.skate.turns import present
 from engine.refusal import Refusal, Stale
@@ -60,8 +60,11 @@ async def accept(tap: Tap, game_id: int) -> None:
         return
     traits = game.state.pack.traits
     options = [Option(trait.name, str(n), trait.text) for n, trait in enumerate(traits)]
-    menu = Menu("Pick a Trait", routes.TRAIT(game_id), [*options, Option("No Trait", "none")][:25])
-    text = "**Pick a Trait.** It bends one rule for your Alter, and stays secret until the end."
+    menu = Menu("Pick a Trait", routes.TRAIT(game_id), [*options, Option("No Trait", "none")])
+    text = lines(
+        "**Pick a Trait.** It bends the rules for your Alter, and stays secret until the end.",
+        *(f"- **{safe(trait.name)}**: {safe(trait.text)}" for trait in traits),
+    )
     await tap.show(Screen(text, [menu]))
 
 

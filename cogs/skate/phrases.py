@@ -55,17 +55,19 @@ def choice(view: AlterView, action: Action, scry: bool, other: str) -> str:
     mean = f"{float(chance.effect / chance.success):.1f}"
     match action:
         case Action.WAKE_UP:
-            gain = f"gain Wakefulness (about {mean})"
+            gain = f"gain about {mean} Wakefulness"
         case Action.PROGRESS if len(view.hand) >= trait.hand_limit:
             gain = "move the story on (your hand is full, so you keep no card)"
         case Action.PROGRESS:
             gain = "keep the card, so that later gains can be bigger"
         case Action.COPY:
-            gain = f"get what {other} gets this turn. Costs 1 or 2 Wakefulness unless they gain"
+            gain = (
+                f"copy {other}'s turn. If they gain Wakefulness, so do you; if not, you lose some"
+            )
         case Action.HARM:
-            gain = f"knock cards (about {mean}) from {other}'s hand"
+            gain = f"knock about {mean} cards from {other}'s hand"
             gain += f". Costs {trait.harm_cost} Wakefulness, hit or miss" * bool(trait.harm_cost)
-    return f"**{ACTIONS[action]}** · {percent(chance.success)} to {gain}."
+    return f"**{ACTIONS[action]}** · {percent(chance.success)} chance to {gain}."
 
 
 def fine_print(action: Action, other: str) -> str:
@@ -77,8 +79,9 @@ def fine_print(action: Action, other: str) -> str:
             f"1 Wakefulness. Succeeding on ♠ costs 1 Wakefulness, and on ♦ gives {other} a card."
         ),
         Action.COPY: (
-            f"♥ and ♣ roll Awaken, ♦ and ♠ Sabotage. Succeed or fail, you learn what {other} did, "
-            "and they learn that you used Copy."
+            "♥ and ♣ roll Awaken, ♦ and ♠ Sabotage. You copy a Harm too, for 1 Wakefulness. "
+            "Failing or finding nothing to copy costs 1, and copying a missed Harm 2. "
+            f"You always learn what {other} did, and they learn that you used Copy."
         ),
         Action.HARM: f"Rolls Sabotage. {other} will be told, even if you miss.",
     }[action]
@@ -172,7 +175,7 @@ def news(told: News, other: str) -> Iterator[str]:
         yield _copied(told.copied, other)
     if told.their_card:
         yield f"{other} Scried, so your Copy shows their next card: **{label(told.their_card)}**."
-    if told.used_copy:
+    if told.used_copy and not told.copied:
         yield f"{other} used Copy."
     if told.harm == 0:
         yield f"{other} tried to Harm you, and missed."
@@ -195,10 +198,10 @@ def _copied(copied: Copied, other: str) -> str:
     did = {
         (Action.WAKE_UP, True): f"gained {copied.effect} with Wake Up",
         (Action.HARM, True): f"hit with Harm for {copied.effect}",
-        (Action.COPY, True): "passed a Copy test too, so there was nothing to copy",
+        (Action.COPY, True): "succeeded at Copy",
     }.get((copied.action, copied.success), f"failed at {ACTIONS[copied.action]}")
-    if not copied.worked:
-        did = did.partition(" too,")[0]
+    if copied.worked and copied.wakefulness < 0 and not copied.harm:
+        did += ", so there was nothing to gain"
     got = f"you deal {copied.harm} Harm, and " * bool(copied.harm) + signed(copied.wakefulness)
     return f"**Your {'' if copied.worked else 'failed '}Copy: {got} Wakefulness.** {other} {did}."
 

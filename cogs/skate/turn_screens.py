@@ -48,7 +48,7 @@ def _arrival(game_id: int, view: AlterView, pick: Action | None, scry: bool) -> 
         [
             Button(
                 ACTIONS[action],
-                routes.PICK(game_id, view.step, None if action is pick else action, scry),
+                routes.PICK(game_id, view.step, action, scry),
                 Style.GOOD if action is pick else Style.PLAIN if pick else Style.PRIMARY,
                 emoji="✔️" if action is pick else None,
             )
@@ -76,9 +76,10 @@ def _whereabouts(view: AlterView, other: str) -> str:
     name = phrases.short(view.name)
     if view.at_home:
         return f"You are **{name}**, at home. {other} is in the {SCAPES[view.scape.other]}."
+    swapped = ", so your skills have swapped" * (view.awaken != view.sabotage)
     return (
-        f"You are **{name}**, away, so your skills have swapped. Everything here mistakes you for "
-        f"{other}, and what you established by Progress may turn up."
+        f"You are **{name}**, away from home{swapped}. Everything here mistakes you for {other}, "
+        "and what your Progress turns established may turn up."
     )
 
 
@@ -99,12 +100,16 @@ def _halted(view: AlterView) -> list[str]:
 def _choices(view: AlterView, pick: Action | None, scry: bool, other: str) -> Iterator[str]:
     for action in view.actions:
         yield f"{'✔️' if action is pick else '-'} {phrases.choice(view, action, scry, other)}"
-    effect = f"adds {view.scry_modifier} to the CR, and shows your next card if you succeed"
-    yield f"**Scry is on**, and counted above. It {effect}." if scry else f"-# Scry {effect}."
+    harder = f"makes the test {view.scry_modifier} harder, and " * bool(view.scry_modifier)
+    effect = f"{harder}shows your next card if you succeed"
+    if scry:
+        yield f"**Scry is on**, and counted above. It {effect}. Two 1s would cost 1 Wakefulness."
+    else:
+        yield f"-# Scry {effect}."
     yield ""
     if pick:
         yield phrases.fine_print(pick, other)
-        yield f"**Press Draw** to {ACTIONS[pick]}{' and Scry' * scry}. That is final."
+        yield f"**Press Draw** to commit to {ACTIONS[pick]}{' with Scry' * scry}."
     else:
         yield "**Pick an action.** Nothing is final until you draw."
 
@@ -181,7 +186,6 @@ def _controls(game_id: int, view: AlterView, turn: Lucidity) -> Sequence[Control
                 main.append(routes.button(game_id, move))
             case moves.Seal() if not view.options.practice:
                 main.append(Button("Edit entry", routes.WRITE(game_id, view.step)))
-                main.append(Button("Open my turn", routes.OPEN(game_id)))
             case moves.PayToLook():
                 cost = min(view.trait.look_cost, view.wakefulness)
                 price = f"−{cost} Wakefulness" if cost else "free"

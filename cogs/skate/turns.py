@@ -43,6 +43,8 @@ async def present(
         offers += [moves.AnswerDraw(True), moves.AnswerDraw(False)]
         text = lines(text, "**You have been offered a draw.**")
     buttons = [routes.button(game.id, offer) for offer in offers]
+    if shown.lucidity and shown.lucidity.page:  # only a DM is followed by the next turn unasked
+        buttons.append(routes.open_turn(game.id))
     return replace(screen, text=text, controls=[*screen.controls, buttons])
 
 

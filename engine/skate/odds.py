@@ -6,7 +6,7 @@ from itertools import product
 
 from msgspec import Struct
 
-from engine.cards import Card, Suit, is_face, rank, suit
+from engine.cards import DECK, Card, Suit, is_face, rank, suit
 from engine.skate.terms import BASE_LIMIT, Action, Critical, Skill, Terms
 from engine.skate.views import AlterView
 
@@ -18,6 +18,7 @@ _AWAKEN_SUITS = {
     Action.PROGRESS: (Suit.HEARTS, Suit.DIAMONDS),
     Action.COPY: (Suit.HEARTS, Suit.CLUBS),
 }
+_VALUES = {card: min(rank(card), 10) for card in DECK}
 _ROLLS = tuple(product(range(1, 7), repeat=3))
 
 
@@ -39,7 +40,7 @@ def terms_of(view: AlterView, action: Action, scry: bool, card: Card, face: bool
     }[action]
     return Terms(
         wakefulness=view.wakefulness,
-        value=min(rank(card), 10),
+        value=_VALUES[card],
         skill=skill,
         rating=view.awaken if skill is Skill.AWAKEN else view.sabotage,
         limit=BASE_LIMIT + len(view.hand) + face,
@@ -82,18 +83,17 @@ def odds(view: AlterView, action: Action, scry: bool = False) -> Odds:
     second = _numbers(deck) or _numbers(view.discards)
 
     # Each plain card weighs as much as all the ways to follow one face card.
-    ways = [
-        (card, False, len(second)) for card in (_numbers(first) if action in WITH_EFFECT else first)
-    ]
-    if set_aside:
-        ways += [(card, True, set_aside) for card in second]
-
+    plain = _numbers(first) if action in WITH_EFFECT else first
     successes = effects = 0
-    for card, face, weight in ways:
-        terms = terms_of(view, action, scry, card, face)
-        hits, effect = tally(terms.cr - terms.bonus, terms.limit)
-        successes += weight * hits
-        effects += weight * effect
+    for cards, face, weight in ((plain, False, len(second)), (second, True, set_aside)):
+        # Within a suit only the card's value differs, so the terms are worked out once for each.
+        aces = {s: terms_of(view, action, scry, Card(f"A{s}"), face) for s in Suit}
+        bases = {s.value: (t.cr - t.value - t.bonus, t.limit) for s, t in aces.items()}
+        for card in cards if weight else ():
+            base, limit = bases[card[-1]]
+            hits, effect = tally(base + _VALUES[card], limit)
+            successes += weight * hits
+            effects += weight * effect
     if action is Action.HARM:
         effects += successes * view.trait.harm_extra
     whole = len(first) * len(second) * len(_ROLLS)

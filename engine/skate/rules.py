@@ -23,6 +23,7 @@ def invite(
         raise Refusal("A duel takes two people. To play alone, use /skate practice.")
     if options.traits and not pack.traits:
         raise Refusal("This server's pack has no Traits, so start the duel without them.")
+    pack = pack if options.traits else replace(pack, traits=())  # keeps snapshots small
     made = opponent.persona(options.practice) if options.practice else None
     alters = (Alter(ctx.actor, home), Alter(invited, home.other, made))
     return Outcome(Duel(alters, options, pack, ctx.chance.seed.hash), answer=BOARD)
@@ -137,8 +138,11 @@ class _Referee:
         match move:
             case moves.Concede():
                 self.end(Finish.CONCEDED, 1 - seat)
-            case moves.WalkAway() | moves.Leave():
+            case moves.WalkAway():
                 self.end(Finish.LEFT)
+            case moves.Leave():
+                self.end(Finish.LEFT)
+                self.posts = [post for post in self.posts if post.to != self.ctx.actor]
             case moves.OfferDraw():
                 self.offer_draw(seat)
             case moves.AnswerDraw(yes):
@@ -247,7 +251,7 @@ def _persona(duel: Duel, seat: int, move: moves.Accept, ctx: Context) -> Persona
         raise Refusal("Awaken and Sabotage must be 4 and 2, 3 and 3, or 2 and 4.")
     if not set(move.topics) <= set(duel.pack.topics):
         raise Refusal("Pick off-limits topics from the list, and type any others below it.")
-    if move.trait not in (None, *range(len(duel.pack.traits) * duel.options.traits)):
+    if move.trait not in (None, *range(len(duel.pack.traits))):
         raise Refusal("That Trait isn't on offer in this duel.")
     return Persona(
         name,

@@ -8,7 +8,7 @@ from ops.playground.skate import draw, play_out, start_duel, write
 from ops.playground.stage import boxes, labels
 from tests.support.play import close_dms, limited_calls
 
-HIT, MISS = (6, 5, 5), (1, 1, 2)
+HIT, MISS = (6, 5, 5), (1, 2, 2)
 
 
 def newest(person):
@@ -85,14 +85,19 @@ async def test_open_my_turn_shows_the_same_cards_and_a_second_draw_is_told(ann, 
     assert copy.content == f"You have already drawn this turn.\n\n{dm.content}"
 
 
-async def test_scry_changes_the_odds_and_a_failure_sells_a_look(ann, board, dice):
-    plain_odds = re.findall(r"[\d.]+%", newest(ann).content)
+async def test_scry_changes_the_odds_and_a_failure_sells_a_look(ann, bob, dice, monkeypatch):
+    # Each deck starts K♠, Q♠.
+    monkeypatch.setattr("engine.chance.shuffle_at", lambda *args: tuple(range(args[-1]))[::-1])
+    await start_duel(ann, bob)
+    assert re.findall(r"[\d.]+%", newest(ann).content) == ["91.0%", "89.0%"]
     await ann.press("Scry: off")
-    assert len(plain_odds) == 2 and re.findall(r"[\d.]+%", newest(ann).content) != plain_odds
+    assert re.findall(r"[\d.]+%", newest(ann).content) == ["89.1%", "85.6%"]
     await ann.press("Scry: on")
     dice.load(*MISS)
-    await draw(ann, scry=True)
-    assert "Your Scry shows nothing" in newest(ann).content and not ann.find("Look")
+    await draw(ann, "Progress", scry=True)
+    assert "Progress fails" in newest(ann).content and "Q♠" not in newest(ann).content
+    await ann.press("Look at next card (free)")
+    assert "next card: **Q♠**" in newest(ann).content and not ann.find("Look")
 
 
 async def test_why_explains_this_result_and_an_old_one(ann, bob, board, dice):

@@ -140,6 +140,7 @@ def test_ending_in_the_middle_of_a_turn_keeps_what_was_played(move, how, winner)
     assert (sitting.state.ending.how, sitting.state.ending.winner) == (how, winner)
     assert [type(e) for e in sitting.events if isinstance(e, Played | Entry)] == [Played, Entry]
     assert SKATE.standing(sitting.state).deadline is None
+    assert "end/1" in sitting.posts and ("end/0" in sitting.posts) == (move != SKATE.leave)
 
 
 def test_a_draw_takes_both():
