@@ -66,7 +66,7 @@ async def reveal(tap: Tap, audience: Audience) -> None:
     text = message.content.replace(_SECRET_NOTE, "").rstrip()
     when = countdown(message.created_at.timestamp())
     await tap.show(Screen(lines(text, "-# Revealed."), [_again(audience)], files=files))
-    public = lines(text, f"-# Revealed. It was rolled privately {when}.")
+    public = lines(text, f"-# Rolled privately {when}.")
     await tap.announce(Screen(public, [_again("all")], files=files))
 
 

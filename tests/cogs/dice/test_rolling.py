@@ -92,7 +92,8 @@ async def test_the_largest_roll_loses_nothing_even_when_revealed(stage, ann, dic
     await ann.press("Reveal")
     (shown,) = stage.messages()
     assert total(shown) == sum(range(9001, 10_001)) and "> all of them" in shown.content
-    whole = (await shown.attachments[0].read()).decode()
+    (file,) = shown.attachments
+    whole = (await file.read()).decode()
     assert ", ".join(map(str, range(9001, 10_001))) in whole
     assert "> all of them" in (await ann.press("Roll again", shown)).response.content
 
