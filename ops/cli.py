@@ -14,6 +14,9 @@ SUBCOMMANDS = {
     "run": ("ops.run", "run the bot (the default)"),
     "check": ("ops.check", "validate the config and print the settings in force"),
     "verify": ("ops.verify", "check the dice and cards in a finished game's export"),
+    "backup": ("ops.backup", "write the database to a file; the bot can keep running"),
+    "restore": ("ops.restore", "put a backup in the database's place, keeping what was there"),
+    "copy": ("ops.copy", "copy the database into an empty one, such as SQLite to PostgreSQL"),
     "pack": ("ops.pack", "check a Dream Skate pack and print its prompts"),
 }
 

@@ -30,9 +30,14 @@ class Config(Struct, frozen=True, kw_only=True):
 
     token: str = ""
     database_url: str = msgspec.field(default_factory=_usual_database)
+    backup_folder: str = ""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     pictures: bool = True
     command_limit: Annotated[int, Meta(ge=1, le=1_000_000)] = 30
+    privacy_url: Annotated[str, Meta(pattern=r"^(https://\S+)?$", max_length=512)] = ""
+    erase_after_days: Annotated[int, Meta(ge=1, le=36_500)] = 30
+    health_port: Annotated[int, Meta(ge=0, le=65_535)] = 0
+    health_host: Annotated[str, Meta(min_length=1)] = "127.0.0.1"
     extensions: tuple[str, ...] = ()
     shard_count: Annotated[int, Meta(ge=1)] = 1
     shard_ids: tuple[Annotated[int, Meta(ge=0)], ...] = ()

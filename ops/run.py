@@ -5,7 +5,7 @@ import asyncio
 import logging
 import re
 import signal
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 
 import aiohttp
 import discord
@@ -15,6 +15,7 @@ from discord.http import Route
 
 from cogs.kit import Bot, permissions
 from engine.refusal import Refusal
+from engine.store.sole_use import InUse, sole_use
 from ops import app, config, logs
 from ops.cli import add_config_option
 
@@ -27,6 +28,10 @@ GET_A_TOKEN = """\
   2. On its Bot page, press Reset Token and copy the token.
   3. Set DISCORD_TOKEN to it, or put  token = "…"  in config.toml."""
 NO_TOKEN = f"There is no Discord token. To get one:\n{GET_A_TOKEN}"
+ONE_PROCESS = (
+    "Two bots on one SQLite file would each send every message. "
+    "To split the shards between processes, use PostgreSQL."
+)
 
 
 def main(args: argparse.Namespace) -> None:
@@ -50,6 +55,21 @@ def _check_token(token: str) -> None:
 
 async def _run(settings: config.Config) -> None:
     bot = app.build(settings)
+    async with AsyncExitStack() as held:
+        try:
+            held.enter_context(sole_use(bot.store.database.file))
+        except InUse as in_use:
+            raise Refusal(f"{in_use} {ONE_PROCESS}") from None
+        if settings.health_port:
+            from ops import health  # late, so that a bot without it doesn't pay for the imports
+
+            await held.enter_async_context(
+                health.serving(bot, settings.health_host, settings.health_port)
+            )
+        await _run_until_stopped(bot, settings)
+
+
+async def _run_until_stopped(bot: Bot, settings: config.Config) -> None:
     serving = asyncio.create_task(_serve(bot, settings))
     for stop in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # on Windows, Ctrl+C cancels this task instead

@@ -58,6 +58,8 @@ class Bot(commands.AutoShardedBot):
         *,
         pictures: bool = True,
         command_limit: int = 30,
+        privacy_url: str = "",
+        erase_after_days: int = 30,
         **options: Any,
     ) -> None:
         """Each of `features` names a module with an `async def setup(bot)`."""
@@ -76,8 +78,12 @@ class Bot(commands.AutoShardedBot):
         self.features = features
         self.pictures = pictures
         self.command_limit = command_limit
+        self.privacy_url = privacy_url
+        self.erase_after_days = erase_after_days
         self.games: dict[str, Referee[Any, Any]] = {}
         self.on_stop: list[Callable[[], Awaitable[None]]] = []  # run while the store is open
+        # Each stores what it holds in memory about a person, before `/mydata` reads or erases.
+        self.on_mydata: list[Callable[[int], Awaitable[object]]] = []
         self.courier = Courier(self)
         self.clock = Clock(self)
         self.reactions = Reactions(self)

@@ -18,6 +18,7 @@ DRIVERS = {
     "postgres": "postgresql+asyncpg",
     "postgresql": "postgresql+asyncpg",
 }
+APPLICATION = "dreamtable"  # how PostgreSQL lists the bot's connections
 PATIENCE = 5  # seconds to wait for a locked file or a silent server
 
 # PostgreSQL's classes for: connection, deadlock, disk or memory, lock, shutdown, I/O.
@@ -101,11 +102,12 @@ class Database:
         await self.writing.dispose()
 
     def _engine(self, **options: Any) -> AsyncEngine:
+        named = {} if self.file else {"server_settings": {"application_name": APPLICATION}}
         engine = create_async_engine(
             self.url,
             max_overflow=0,
             hide_parameters=True,
-            connect_args={"timeout": PATIENCE},
+            connect_args={**named, "timeout": PATIENCE},
             **options,
         )
         if self.file:

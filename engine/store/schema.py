@@ -1,5 +1,6 @@
 """Bringing a database up to this release's schema."""
 
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,12 +9,15 @@ from sqlalchemy.exc import DBAPIError
 
 from engine.refusal import Refusal
 from engine.store.database import Database, is_outage
+from engine.store.tables import metadata
 
 if TYPE_CHECKING:
     from alembic.config import Config
 
 MIGRATIONS = Path(__file__).parents[2] / "migrations"
-_SCHEMA_LOCK = -1
+SCHEMA_LOCK = -1
+# A table that a migration drops or renames must stay listed, for backups made before it.
+TABLE_NAMES = frozenset(metadata.tables)
 
 
 def revisions() -> list[str]:
@@ -21,23 +25,20 @@ def revisions() -> list[str]:
     return sorted(file.name[:4] for file in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
-async def migrate(database: Database) -> None:
+async def migrate(database: Database, back_up: Callable[[], Awaitable[None]]) -> None:
     """Refuses a database that is out of reach, or that a later release has migrated."""
     try:
         if database.file:
             database.file.parent.mkdir(parents=True, exist_ok=True)
         async with database.writing.begin() as connection:
-            await database.lock(connection, {_SCHEMA_LOCK})
-            current = await connection.run_sync(revision_of)
-            if current is not None and current not in revisions():
-                raise Refusal(
-                    "The database belongs to a newer release of Dreamtable, and was not touched. "
-                    "Upgrade the bot, or restore a backup from before that release."
-                )
+            await database.lock(connection, {SCHEMA_LOCK})
+            current = await connection.run_sync(known_revision)
             if current != revisions()[-1]:
-                await connection.run_sync(_upgrade)
+                if current is not None:
+                    await back_up()
+                await connection.run_sync(upgrade, "head")
     except Exception as error:
-        if not is_outage(error) and not isinstance(error, DBAPIError) and not _from_server(error):
+        if not is_outage(error) and not isinstance(error, DBAPIError) and not from_server(error):
             raise
         where = database.file or database.url.host or "its socket"
         raise Refusal(
@@ -46,7 +47,7 @@ async def migrate(database: Database) -> None:
         ) from None
 
 
-def _from_server(error: Exception) -> bool:
+def from_server(error: Exception) -> bool:
     return hasattr(error, "sqlstate")  # asyncpg's errors come unwrapped while it connects
 
 
@@ -54,6 +55,16 @@ def revision_of(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
     revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    return revision
+
+
+def known_revision(connection: Connection) -> str | None:
+    revision = revision_of(connection)
+    if revision is not None and revision not in revisions():
+        raise Refusal(
+            "The database belongs to a newer release of Dreamtable, and was not touched. "
+            "Upgrade the bot, or restore a backup from before that release."
+        )
     return revision
 
 
@@ -66,7 +77,7 @@ def alembic_config(connection: Connection) -> "Config":
     return config
 
 
-def _upgrade(connection: Connection) -> None:
+def upgrade(connection: Connection, revision: str) -> None:
     from alembic import command
 
-    command.upgrade(alembic_config(connection), "head")
+    command.upgrade(alembic_config(connection), revision)

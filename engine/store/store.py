@@ -3,6 +3,7 @@
 import logging
 import secrets
 from collections.abc import Callable, Collection
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import bindparam, select, true
@@ -11,6 +12,7 @@ from engine.chance import Draw
 from engine.codec import decode
 from engine.game import Context, M, Outcome, Rules, S
 from engine.refusal import Stale
+from engine.store import backups
 from engine.store.database import Database
 from engine.store.moves import Request, play_all
 from engine.store.outbox import Outbox
@@ -32,7 +34,12 @@ _OF_GAME = log.c.game_id == bindparam("id")
 
 class Store:
     def __init__(
-        self, url: str, *, shard_count: int = 1, shard_ids: Collection[int] | None = None
+        self,
+        url: str,
+        *,
+        shard_count: int = 1,
+        shard_ids: Collection[int] | None = None,
+        backup_folder: Path | None = None,
     ) -> None:
         """With `shard_ids`, other processes keep the other shards' deadlines and posts."""
         self.shared = shard_ids is not None
@@ -43,6 +50,7 @@ class Store:
             else (games.c.guild_id // (1 << 22) % shard_count).in_(shard_ids)
         )
         self.database = Database(url)
+        self.backup_folder = backup_folder or backups.usual_folder(self.database)
         self.writer = Writer(self.database)
         self.outbox = Outbox(self.database, self.writer, self._mine)
         self.shelf = Shelf(self.database, self.writer, shared=self.shared)
@@ -50,7 +58,7 @@ class Store:
         self.listening_since: Callable[[int], float] = lambda guild_id: 0.0
 
     async def open(self) -> None:
-        await migrate(self.database)
+        await migrate(self.database, self._back_up)
 
     async def close(self) -> None:
         await self.writer.finish()
@@ -141,6 +149,11 @@ class Store:
         query = select(games.c.due_at).where(games.c.due_at > after, self._mine)
         rows = await self.database.read(query.order_by(games.c.due_at).limit(1))
         return rows[0].due_at if rows else None
+
+    async def _back_up(self) -> None:
+        file = backups.new_name(self.backup_folder, "before-upgrade")
+        await backups.back_up(self.database, file)
+        logger.info("Backed the database up to %s before migrating it", file)
 
     async def _submit(
         self,

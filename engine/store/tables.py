@@ -105,3 +105,11 @@ shelf = Table(
     Column("name", String, primary_key=True),
     Column("body", LargeBinary, nullable=False),
 )
+
+# The servers that the bot has been in, so that it can tell which have removed it.
+servers = Table(
+    "servers",
+    metadata,
+    Column("id", _Id, primary_key=True, autoincrement=False),
+    Column("removed_at", Double),
+)

@@ -1,4 +1,4 @@
-"""Games, their log and posts, seats, and the shelf."""
+"""Games, their log and posts, seats, the shelf, and servers."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -78,4 +78,9 @@ def upgrade() -> None:
         sa.Column("kind", sa.String, primary_key=True),
         sa.Column("name", sa.String, primary_key=True),
         sa.Column("body", sa.LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "servers",
+        sa.Column("id", row_id, primary_key=True, autoincrement=False),
+        sa.Column("removed_at", sa.Double),
     )

@@ -9,6 +9,7 @@ import pytest
 from sqlalchemy import text
 
 from engine.store import Store
+from engine.store.copying import our_tables, transaction
 from engine.store.database import Database, parse_url
 
 
@@ -68,3 +69,12 @@ async def store(database_url):
     await store.open()
     yield store
     await store.close()
+
+
+async def every_row(url):
+    """All that a database holds, as sorted rows by table."""
+    async with transaction(parse_url(url)) as connection:
+        return {
+            table.name: sorted(map(tuple, await connection.execute(table.select())), key=repr)
+            for table in await connection.run_sync(our_tables)
+        }

@@ -1,0 +1,20 @@
+"""Counts for whoever watches over the bot. They cover the whole database, not one process."""
+
+from sqlalchemy import func, select, text
+
+from engine.store.database import Database
+from engine.store.tables import games, posts
+
+
+async def ping(database: Database) -> None:
+    await database.read(select(games.c.id).limit(1))
+
+
+async def unfinished_games(database: Database) -> dict[str, int]:
+    query = select(games.c.kind, func.count().label("games")).where(~games.c.finished)
+    return {row.kind: row.games for row in await database.read(query.group_by(games.c.kind))}
+
+
+async def owed_posts(database: Database) -> int:
+    rows = await database.read(select(func.count()).select_from(posts).where(text("owed")))
+    return int(rows[0][0])

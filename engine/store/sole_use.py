@@ -1,0 +1,45 @@
+"""Telling whether a bot is using a database."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from sqlalchemy import text
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from engine.refusal import Refusal
+from engine.store.database import APPLICATION
+
+_CONNECTED = text(
+    "SELECT count(*) FROM pg_stat_activity "
+    "WHERE datname = current_database() AND application_name = :name"
+)
+
+
+class InUse(Refusal):
+    """Another process has the database."""
+
+
+@contextmanager
+def sole_use(file: Path | None) -> Iterator[None]:
+    """Hold a SQLite file. The lock is the system's, so even a killed process lets go of it."""
+    with ExitStack() as stack:
+        if file is not None:
+            try:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(FileLock(f"{file.resolve()}.lock", timeout=0))
+            except Timeout:
+                raise InUse(f"Another Dreamtable process is using {file}. Stop it first.") from None
+            except OSError as error:
+                raise Refusal(
+                    f"The database at {file} can't be opened: {error.strerror}. "
+                    "Check database_url, and that the bot may write there."
+                ) from None
+        yield
+
+
+async def refuse_if_connected(connection: AsyncConnection) -> None:
+    """PostgreSQL lets many bots in, but it lists them."""
+    if await connection.scalar(_CONNECTED, {"name": APPLICATION}):
+        raise InUse("A Dreamtable process is using the PostgreSQL database. Stop it first.")
