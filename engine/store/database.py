@@ -1,6 +1,8 @@
 """Connections to SQLite or PostgreSQL."""
 
+import asyncio
 import logging
+import time
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,11 +21,18 @@ DRIVERS = {
     "postgresql": "postgresql+asyncpg",
 }
 APPLICATION = "dreamtable"  # how PostgreSQL lists the bot's connections
-PATIENCE = 5  # seconds to wait for a locked file or a silent server
+PATIENCE = 5  # seconds to wait for a locked file or a new connection
+SILENCE = 20.0  # seconds before a server that stopped answering counts as gone
 
 # PostgreSQL's classes for: connection, deadlock, disk or memory, lock, shutdown, I/O.
 _OUTAGES = ("08", "40", "53", "55", "57", "58")
 _LOCK = text("SELECT pg_advisory_xact_lock(key) FROM unnest(CAST(:keys AS bigint[])) AS key")
+# A process whose machine vanished would hold its locks until the server noticed, hours later.
+_LOCK_BRIEFLY = text(
+    f"{_LOCK.text}, set_config('idle_in_transaction_session_timeout', '{SILENCE:g}s', true)"
+)
+
+_reported_at = -1.0
 
 
 class Unsaved(Refusal):
@@ -60,7 +69,12 @@ def is_outage(error: BaseException) -> bool:
 
 
 def report_outage(error: BaseException) -> None:
-    log.error("The database is out of reach: %s", getattr(error, "orig", error))
+    """Every move and post meets the same outage, so one line a second says it all."""
+    global _reported_at
+    if time.monotonic() - _reported_at >= 1:
+        _reported_at = time.monotonic()
+        cause = getattr(error, "orig", error)
+        log.error("The database is out of reach: %s", str(cause) or type(cause).__name__)
 
 
 class Database:
@@ -74,6 +88,7 @@ class Database:
             self.url = self.url.set(database=str(self.file))
         elif find_spec("asyncpg") is None:
             raise Refusal('PostgreSQL needs the postgres extra: pip install ".[postgres]"')
+        self.silence = None if sqlite else SILENCE
         self.writing = self._engine(pool_size=1)
         self.reading = self._engine(
             pool_size=4, isolation_level="AUTOCOMMIT", pool_pre_ping=not sqlite
@@ -83,7 +98,7 @@ class Database:
 
     async def read(self, query: Executable, **values: Any) -> Sequence[Row[Any]]:
         try:
-            async with self.reading.connect() as connection:
+            async with asyncio.timeout(self.silence), self.reading.connect() as connection:
                 return (await connection.execute(query, values)).all()
         except Exception as error:
             if not is_outage(error):
@@ -91,11 +106,13 @@ class Database:
             report_outage(error)
             raise Unsaved from None
 
-    async def lock(self, connection: AsyncConnection, keys: set[int]) -> None:
+    async def lock(
+        self, connection: AsyncConnection, keys: set[int], *, briefly: bool = False
+    ) -> None:
         """Keep other processes off these games or owners until the transaction ends."""
         if not self.file:
             # Everyone locks in the same order, so nobody deadlocks.
-            await connection.execute(_LOCK, {"keys": sorted(keys)})
+            await connection.execute(_LOCK_BRIEFLY if briefly else _LOCK, {"keys": sorted(keys)})
 
     async def close(self) -> None:
         await self.reading.dispose()

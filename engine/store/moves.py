@@ -13,7 +13,7 @@ from engine.game import Context, Outcome, Post, Rules, Standing
 from engine.refusal import Refusal, Stale
 from engine.store import outbox
 from engine.store.records import Game, Origin, Played
-from engine.store.snapshots import columns_of, game_from
+from engine.store.snapshots import columns_of, game_from, standing_from
 from engine.store.tables import games, log, seats
 from engine.words import NOBODY
 
@@ -21,6 +21,9 @@ MOST_GAMES = 50  # unfinished, for one person
 
 _GAMES = select(games).where(games.c.id.in_(bindparam("ids", expanding=True)))
 _PLAYED = select(log.c.request).where(log.c.request.in_(bindparam("ids", expanding=True)))
+_LOGGED = select(*log.c["at", "actor", "move"]).where(
+    log.c.game_id == bindparam("game"), log.c.number == bindparam("number")
+)
 _SAVE = update(games).where(games.c.id == bindparam("game"))
 _OPEN_GAMES = (
     select(games.c.id, games.c.standing)
@@ -32,7 +35,7 @@ _RUNNING = select(games.c.id).where(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Request:
     rules: Rules[Any, Any]
     game_id: int
@@ -41,6 +44,7 @@ class Request:
     step: Callable[[Game[Any], Context], Outcome[Any]]
     listening_since: Callable[[int], float]
     starts: bool = False
+    tried: Played[Any] | None = None  # what came of it in a transaction that may have committed
 
 
 @dataclass(slots=True)
@@ -77,6 +81,8 @@ class _Batch:
 
     async def play(self, request: Request) -> Played[Any] | Exception:
         origin = request.origin
+        if request.tried is not None and await self._is_logged(request, request.tried.game):
+            return request.tried
         try:
             if origin.request in self._played:
                 raise Stale("That has already been done.")
@@ -101,6 +107,7 @@ class _Batch:
         self._changes += changes
         if origin.request is not None:
             self._played.add(origin.request)
+        request.tried = played
         return played
 
     async def write(self) -> None:
@@ -114,6 +121,10 @@ class _Batch:
             if rows:
                 await self._connection.execute(statement, rows)
         await outbox.owe(self._connection, self._changes)
+
+    async def _is_logged(self, request: Request, game: Game[Any]) -> bool:
+        rows = await self._connection.execute(_LOGGED, {"game": game.id, "number": game.moves})
+        return rows.first() == (request.origin.now, request.origin.actor, request.name)
 
     def _draft(self, request: Request) -> _Draft:
         if request.starts:
@@ -152,7 +163,7 @@ class _Batch:
 
     async def _unfinished_games(self, user: int) -> int:
         rows = await self._connection.execute(_OPEN_GAMES, {"user": user})
-        standings = {row.id: decode(row.standing, Standing) for row in rows}
+        standings = {row.id: standing_from(row) for row in rows}
         standings |= {id: draft.game.standing for id, draft in self._drafts.items()}
         return sum(user in s.players and not s.finished for s in standings.values())
 

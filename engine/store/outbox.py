@@ -4,7 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Boolean, ColumnElement, Row, bindparam, insert, select, text, update
+from sqlalchemy import (
+    Boolean,
+    ColumnElement,
+    Integer,
+    Row,
+    bindparam,
+    cast,
+    insert,
+    select,
+    text,
+    update,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.codec import encode
@@ -21,11 +32,16 @@ _WHEREABOUTS = select(
 ).where(posts.c.address.in_(bindparam("addresses", expanding=True)))
 _AT = posts.c.address == bindparam("at")
 _CHANGE = update(posts).where(_AT)
-# Any receipt may owe the post again: a slow edit can land on top of a newer one.
+# A receipt for an older view owes the post again, as a slow edit can land on top of a newer one.
+# It also moves the stamp on, so that the newer edit's receipt, if still to come, settles nothing.
+_IS_BEHIND = posts.c.stamp != bindparam("shown")
 _TICK_OFF = (
     update(posts)
     .where(_AT, posts.c.printing == bindparam("was_printing"))
-    .values(owed=(posts.c.stamp != bindparam("shown")) & bindparam("wanted", type_=Boolean))
+    .values(
+        owed=_IS_BEHIND & bindparam("wanted", type_=Boolean),
+        stamp=posts.c.stamp + cast(_IS_BEHIND, Integer),
+    )
 )
 _LETTERS = select(posts, games.c.kind, games.c.guild_id).join(games)
 # Spelt as in the partial indexes, or SQLite would not use them.

@@ -1,8 +1,10 @@
 """Between a game and its row."""
 
+import logging
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec import DecodeError
 from sqlalchemy import Row
 
 from engine.chance import Seed
@@ -10,6 +12,8 @@ from engine.codec import decode, encode
 from engine.game import Rules, Standing
 from engine.refusal import Refusal
 from engine.store.records import Game, Listing, Place
+
+log = logging.getLogger(__name__)
 
 
 class Gone(Refusal):
@@ -51,4 +55,14 @@ def columns_of(game: Game[Any]) -> Mapping[str, Any]:
 
 def listing_from(row: Row[Any]) -> Listing:
     place = Place(row.guild_id, row.channel_id)
-    return Listing(row.id, row.kind, place, decode(row.standing, Standing), row.moved_at)
+    return Listing(row.id, row.kind, place, standing_from(row), row.moved_at)
+
+
+def standing_from(row: Row[*tuple[Any, ...]]) -> Standing:
+    """An unreadable game counts as nobody's, so that it spoils no list of the others."""
+    try:
+        standing: Standing = decode(row.standing, Standing)
+    except DecodeError:
+        log.error("Game %d can't be read", row.id)
+        return Standing()
+    return standing

@@ -15,6 +15,7 @@ T = TypeVar("T")
 Work = Callable[[AsyncConnection, list[Any]], Awaitable[Sequence[Any]]]
 
 LARGEST_BATCH = 250  # keeps a batch's pause of the event loop short
+RETRY = 0.25  # seconds
 
 
 @dataclass(slots=True)
@@ -23,6 +24,7 @@ class _Job:
     item: object
     lock: int
     done: asyncio.Future[Any]
+    maybe_done: bool = False  # its commit was asked for
 
 
 class Writer:
@@ -30,6 +32,7 @@ class Writer:
         self._database = database
         self._waiting: list[_Job] = []
         self._task: asyncio.Task[None] | None = None
+        self._closing = False
 
     def submit(self, work: Work, item: object, lock: int) -> asyncio.Future[Any]:
         """The result of `work` for `item`, once it is committed."""
@@ -45,6 +48,7 @@ class Writer:
         return result
 
     async def finish(self) -> None:
+        self._closing = True
         if self._task is not None and not self._task.done():
             await asyncio.wait([self._task])
 
@@ -55,7 +59,7 @@ class Writer:
 
     async def _commit(self, batch: list[_Job], *, reconnected: bool = False) -> None:
         try:
-            results = await self._transaction(batch)
+            results = await self._transaction_for_sure(batch)
         except Exception as error:
             if getattr(error, "connection_invalidated", False) and not reconnected:
                 return await self._commit(batch, reconnected=True)
@@ -68,25 +72,47 @@ class Writer:
                 results = []
                 for job in batch:  # one of them is at fault, and must not harm the others
                     await self._commit([job])
-        for job, result in results:
-            if job.done.cancelled():
-                continue
-            if isinstance(result, Exception):
-                job.done.set_exception(result)
-            else:
-                job.done.set_result(result)
-        return None
+        return _settle(results)
+
+    async def _transaction_for_sure(self, batch: list[_Job]) -> list[tuple[_Job, Any]]:
+        """A server that vanishes during a commit may have made it, and only it can say.
+
+        So such a batch is tried until the server is back, and its work sees what was done.
+        """
+        while True:
+            try:
+                return await self._transaction(batch)
+            except Exception as error:
+                if self._closing or not is_outage(error) or not batch[0].maybe_done:
+                    raise
+                report_outage(error)
+            waiting, self._waiting = self._waiting, []
+            _settle([(job, Unsaved()) for job in waiting])
+            await asyncio.sleep(RETRY)
 
     async def _transaction(self, batch: list[_Job]) -> list[tuple[_Job, Any]]:
         by_work: dict[Work, list[_Job]] = {}
         for job in batch:
             by_work.setdefault(job.work, []).append(job)
         results: list[tuple[_Job, Any]] = []
-        async with self._database.writing.begin() as connection:
-            await self._database.lock(connection, {job.lock for job in batch})
+        database = self._database
+        async with asyncio.timeout(database.silence), database.writing.begin() as connection:
+            await database.lock(connection, {job.lock for job in batch}, briefly=True)
             for work, jobs in by_work.items():
                 results += zip(jobs, await work(connection, [j.item for j in jobs]), strict=True)
+            for job in batch:
+                job.maybe_done = database.file is None  # a file always tells how a commit went
         return results
+
+
+def _settle(results: list[tuple[_Job, Any]]) -> None:
+    for job, result in results:
+        if job.done.cancelled():
+            continue
+        if isinstance(result, Exception):
+            job.done.set_exception(result)
+        else:
+            job.done.set_result(result)
 
 
 async def _one_by_one(connection: AsyncConnection, jobs: list[Any]) -> list[Any]:

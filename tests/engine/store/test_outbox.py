@@ -1,3 +1,5 @@
+import pytest
+
 from engine.codec import decode
 from engine.store import Receipt
 from tests.engine.store.test_moves import ANN, by, start
@@ -15,15 +17,18 @@ async def test_waiting_edits_merge_and_a_receipt_settles_them(store, dice):
     assert await store.outbox.owing() == []
 
 
-async def test_an_older_edit_that_lands_last_is_put_right(store, dice):
+@pytest.mark.parametrize("order", [1, -1])
+async def test_an_older_edit_that_may_have_landed_last_is_put_right(store, dice, order):
     game_id = await start(store)
     (first,) = await store.outbox.collect(game_id)
     await store.outbox.collect(game_id, [Receipt(first, 200, 300)])
     dice.load(2, 3)
     (older,) = (await store.play(PIG, game_id, Roll(0), by(ANN))).letters
     (newer,) = (await store.play(PIG, game_id, Roll(1), by(ANN))).letters
-    assert await store.outbox.collect(game_id, [Receipt(newer, 200, 300)]) == []
-    assert await store.outbox.collect(game_id, [Receipt(older, 200, 300)]) == [newer]
+    for letter in (older, newer)[::order]:  # receipts need not come in the order of landing
+        owed = await store.outbox.collect(game_id, [Receipt(letter, 200, 300)])
+    assert [letter.view for letter in owed] == [newer.view]
+    assert await store.outbox.collect(game_id, [Receipt(owed[0], 200, 300)]) == []
 
 
 async def test_a_parked_post_waits_for_the_next_change(store):
