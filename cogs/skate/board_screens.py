@@ -61,7 +61,7 @@ def _who(seat: Seat) -> str:
 
 def _status(view: BoardView) -> str | None:
     if view.halt:
-        return f"**{view.halt.title()}.** {_resuming(view)}{' (one has)' * view.agreed}."
+        return f"**{view.halt.title()}.** {_resuming(view)}{' (one has)' * view.resuming}."
     if view.overdue:
         return "**The deadline has passed.** Whoever has sealed may claim the duel or shelve it."
     if view.due_at:
@@ -106,6 +106,9 @@ def _invitation(game_id: int, view: BoardView) -> Screen:
         step = (
             "**Both of you press Accept** to agree and make an Alter. Your turns then come by DM."
         )
+        if host.name or guest.name:
+            late = mention((guest if host.name else host).player)
+            step = f"**{late}, press Accept** to agree and make an Alter. Turns then come by DM."
         controls = [Button("Accept", routes.ACCEPT(game_id), Style.PRIMARY), decline]
     if view.halt:
         step, controls = str(_status(view)), [routes.button(game_id, moves.Resume()), decline]
@@ -141,12 +144,8 @@ def _outcome(view: BoardView, ending: Ending) -> Iterator[str]:
     if view.step:
         yield f"This Dream Skate duel ended in turn {view.turn}{_ties(view)}."
         yield from (f"{_who(seat)} · Wakefulness {seat.wakefulness}" for seat in view.seats)
-    if view.agreed:
-        yield (
-            "Anyone can read the journals."
-            if view.shared
-            else "One of the two would share the journals."
-        )
+    if view.shared:
+        yield "Anyone can read the journals."
 
 
 def _afterwards(game_id: int, view: BoardView) -> list[Button]:

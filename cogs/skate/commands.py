@@ -132,7 +132,8 @@ async def which_duel(
             "and /skate start one against a friend."
         )
     duels = [duel for duel in duels if not duel.standing.finished] or duels
-    duels = [duel for duel in duels if duel.place.channel_id == tap.place.channel_id] or duels
+    if tap.place.guild_id:  # every duel's turns come to the same DM
+        duels = [duel for duel in duels if duel.place.channel_id == tap.place.channel_id] or duels
     if len(duels) == 1:
         return duels[0].id
     duels.sort(key=lambda duel: tap.user_id not in duel.standing.waiting_for)

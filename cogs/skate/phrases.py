@@ -73,7 +73,7 @@ def choice(view: AlterView, action: Action, scry: bool, other: str) -> str:
 def fine_print(action: Action, other: str) -> str:
     """What is worth knowing before the card is drawn."""
     return {
-        Action.WAKE_UP: f"Rolls Awaken. {other} is not told.",
+        Action.WAKE_UP: "Rolls Awaken, and costs nothing if it fails.",
         Action.PROGRESS: (
             f"♥ and ♦ roll Awaken, ♣ and ♠ Sabotage. Failing on ♥ costs a card, and on ♣ "
             f"1 Wakefulness. Succeeding on ♠ costs 1 Wakefulness, and on ♦ gives {other} a card."

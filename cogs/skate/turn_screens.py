@@ -34,7 +34,8 @@ def paragraphs(*blocks: Iterable[str]) -> str:
 
 def _arrival(game_id: int, view: AlterView, pick: Action | None, scry: bool) -> Screen:
     other = phrases.short(view.other)
-    above = paragraphs([_heading(view), _whereabouts(view, other)], _terms(view))
+    limits = _off_limits(view) if view.step == 1 else ()  # and in the form, on every turn
+    above = paragraphs([_heading(view), _whereabouts(view, other)], limits)
     below = paragraphs(
         phrases.news(view.news, other),
         phrases.numbers(view),
@@ -83,8 +84,8 @@ def _whereabouts(view: AlterView, other: str) -> str:
     )
 
 
-def _terms(view: AlterView) -> Iterator[str]:
-    if view.step == 1 and view.off_limits:
+def _off_limits(view: AlterView) -> Iterator[str]:
+    if view.off_limits:
         yield f"**Off limits for you both:** {safe(listed(view.off_limits))}"
 
 
@@ -195,6 +196,8 @@ def _controls(game_id: int, view: AlterView, turn: Lucidity) -> Sequence[Control
                 extras.append(Button(f"Swap {which}prompt", routes.PLAY(game_id, move)))
             case moves.Resume():
                 main.append(routes.button(game_id, move))
+    if view.step > 1:
+        extras.append(Button("Journal", routes.READ(game_id)))
     return [main, [Button("Why?", routes.WHY(game_id, view.step)), *extras]]
 
 
@@ -208,7 +211,7 @@ def entry_form(game_id: int, view: AlterView, turn: Lucidity, pack: Pack) -> For
         f"The {SCAPES[view.scape]}'s journal",
         routes.SEAL(game_id, view.step),
         [
-            Note(lines(note, f"-# {_task(view, turn)}")),
+            Note(lines(note, f"-# {_task(view, turn)}", *_off_limits(view))),
             Text(
                 "entry",
                 "Your entry",

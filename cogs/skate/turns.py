@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from cogs.kit import Bot, Screen, Tap
-from cogs.kit.text import lines
+from cogs.kit.text import lines, safe
 from cogs.skate import board_screens, explanations, packs, routes, turn_screens
 from engine.refusal import Refusal, Stale
 from engine.skate import moves
@@ -132,7 +132,7 @@ async def end(tap: Tap, game_id: int) -> None:
     if not ways:
         raise Stale("This duel is over.")
     text = lines(
-        "**End this duel?** If not, just dismiss this message.",
+        f"**End this duel ({safe(game.standing.summary)})?** If not, dismiss this message.",
         *(f"- **{routes.button(game_id, way).label}**: {_MEANINGS[type(way)]}" for way in ways),
     )
     await tap.show(Screen(text, [routes.button(game_id, way) for way in ways]))

@@ -40,7 +40,7 @@ class BoardView(View, frozen=True):
     due_at: float | None = None
     overdue: bool = False
     halt: Halt | None = None
-    agreed: int = 0  # how many want to go on, or to share the journals
+    resuming: int = 0  # how many want to go on after the halt
     shared: bool = False
     ending: Ending | None = None
 
@@ -160,7 +160,7 @@ def board_view(duel: Duel) -> BoardView:
         due_at=duel.due_at,
         overdue=duel.overdue,
         halt=duel.halt,
-        agreed=len(duel.agreed),
+        resuming=len(duel.agreed) if duel.halt else 0,
         shared=duel.shared,
         ending=duel.ending,
     )

@@ -47,6 +47,9 @@ async def test_limits_are_joint_and_private_and_the_alter_is_remembered(stage, a
     await bob.fill(name="Wren")
     assert all(f"{topic} and moths" in newest(person).content for person in (ann, bob))
     assert "Awaken 4" in newest(ann).content and "moths" not in board.content
+    await draw(ann)
+    await ann.press("Write")
+    assert f"{topic} and moths" in ann.form["components"][0]["content"]
 
     await ann.run("skate practice")
     await ann.press("Make my Alter")
@@ -166,3 +169,11 @@ async def test_practice_in_a_server_is_one_private_screen(stage, ann):
     assert is_over(screen) and not list(ann.sees(ann.dm)) and len(stage.messages()) == 1
     await ann.press("Rematch", screen)
     assert ann.find("Quick start")
+
+
+async def test_ending_from_a_dm_never_guesses_the_duel(ann, board):
+    await ann.run("skate practice", ann.dm)
+    picker = (await ann.run("skate end", ann.dm)).response
+    (label,) = [label for label in labels(picker) if "Ash and Wren" in label]
+    await ann.press(label)
+    assert "End this duel (Ash and Wren, turn 1)?" in picker.content
