@@ -1,7 +1,7 @@
 """Whole duels between scripted players, through the real rules and dice."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -92,7 +92,7 @@ def _wins(players: Sequence[Player], seed: str, numbers: Iterable[int]) -> int:
     return sum(winner(players, f"{seed}/{number}") == 0 for number in numbers)
 
 
-def win_rates(matches: dict[str, Sequence[Player]], duels: int, seed: int) -> dict[str, float]:
+def win_rates(matches: Mapping[str, Sequence[Player]], duels: int, seed: int) -> dict[str, float]:
     """For each match, the share of its duels that the first player wins. No seed is used twice."""
     batches = [range(duels)[start : start + BATCH] for start in range(0, duels, BATCH)]
     rates = {}

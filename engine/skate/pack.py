@@ -53,6 +53,8 @@ class PackIndex(Struct, frozen=True, omit_defaults=True):
         barred = 0
         for topic in off_limits:
             barred |= self.tagged.get(topic, (0, 0))[scape is Scape.NIGHTMARE]
+        if card not in avoid and not barred >> DECK.index(card) & 1:
+            return card
         allowed = (c for n, c in enumerate(DECK) if suit(c) is suit(card) and not barred >> n & 1)
         return min(allowed, key=lambda c: (c in avoid, abs(rank(c) - rank(card)), rank(c)))
 
