@@ -93,10 +93,8 @@ def pays_to_look(view: AlterView, level: Level) -> bool:
 
 
 def _gently(view: AlterView) -> Action:
-    """A plain race that shows a newcomer Progress and Copy, and never Harms."""
-    if view.at_home and not view.hand and view.turn < 5:
-        return Action.PROGRESS
-    return Action.COPY if view.turn == 4 else Action.WAKE_UP
+    """A slow race that never Harms. A newcomer who only Wakes Up has about an even chance."""
+    return {2: Action.COPY, 5: Action.PROGRESS, 6: Action.COPY}.get(view.turn, Action.WAKE_UP)
 
 
 @lru_cache(maxsize=1024)

@@ -61,3 +61,9 @@ def test_of_two_equally_near_the_gentler_is_shown():
 def test_swapping_everything_away_never_brings_back_an_off_limits_prompt():
     shown = PACK.index.nearest_allowed(Scape.NIGHTMARE, "KC", PACK.index.topics, avoid=DECK)
     assert not PACK.prompt(Scape.NIGHTMARE, shown).tags
+
+
+def test_the_traits_include_a_dearer_stronger_harm_and_a_disclosure():
+    assert len({trait.name for trait in PACK.traits}) >= 8
+    assert any(trait.harm_cost > 1 and trait.harm_extra for trait in PACK.traits)
+    assert any(trait.discloses for trait in PACK.traits)
