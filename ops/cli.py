@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import metadata
@@ -12,6 +13,7 @@ from engine.refusal import Refusal
 # Each module has `main(args) -> int | None`, and may have `configure(parser)`.
 SUBCOMMANDS = {
     "run": ("ops.run", "run the bot (the default)"),
+    "demo": ("ops.demo", "print both games as scripted players see them; needs no token"),
     "check": ("ops.check", "validate the config and print the settings in force"),
     "verify": ("ops.verify", "check the dice and cards in a finished game's export"),
     "backup": ("ops.backup", "write the database to a file; the bot can keep running"),
@@ -26,6 +28,20 @@ def main(argv: Sequence[str]) -> int:
         argv = ["run", *argv]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace", line_buffering=True)  # for consoles without ♥
+    try:
+        args = _parser(argv[0]).parse_args(argv)
+        return args.main(args) or 0
+    except Refusal as refusal:
+        print(refusal, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as in `dreamtable demo | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="dreamtable", description="A Discord bot for Dream Skate, Dreamchaser, dice and cards."
     )
@@ -33,18 +49,11 @@ def main(argv: Sequence[str]) -> int:
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, (module_name, summary) in SUBCOMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=summary)
-        if name == argv[0]:  # the others stay unimported, as some need optional packages
+        if name == chosen:  # the others stay unimported, as some need optional packages
             module = importlib.import_module(module_name)
             getattr(module, "configure", lambda _: None)(subparser)
             subparser.set_defaults(main=module.main)
-    args = parser.parse_args(argv)
-    try:
-        return args.main(args) or 0
-    except Refusal as refusal:
-        print(refusal, file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 130
+    return parser
 
 
 def add_config_option(parser: argparse.ArgumentParser) -> None:

@@ -5,6 +5,7 @@ import asyncio
 import logging
 import re
 import signal
+import sys
 from contextlib import AsyncExitStack, suppress
 
 import aiohttp
@@ -16,12 +17,9 @@ from discord.http import Route
 from cogs.kit import Bot, permissions
 from engine.refusal import Refusal
 from engine.store.sole_use import InUse, sole_use
-from ops import app, config, logs
-from ops.cli import add_config_option
+from ops import app, cli, config, logs
 
 log = logging.getLogger(__name__)
-
-configure = add_config_option
 
 GET_A_TOKEN = """\
   1. Open https://discord.com/developers/applications and make an application.
@@ -34,19 +32,30 @@ ONE_PROCESS = (
 )
 
 
-def main(args: argparse.Namespace) -> None:
+def configure(parser: argparse.ArgumentParser) -> None:
+    cli.add_config_option(parser)
+    parser.add_argument(
+        "--or-try", action="store_true", help="with no token, open the playground or print the demo"
+    )
+
+
+def main(args: argparse.Namespace) -> int | None:
     settings = config.load(args.config)
+    if args.or_try and not settings.token:
+        print(f"{NO_TOKEN}\nUntil then, here is the bot on a simulated Discord.\n")
+        return cli.main(["try" if sys.stdin.isatty() and sys.stdout.isatty() else "demo"])
     _check_token(settings.token)
     logs.set_up(settings.log_level, settings.token)
     # discord.py has no arguments for these.
     Route.BASE = settings.api_url.rstrip("/")
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.gateway_url)
     asyncio.run(_run(settings))
+    return None
 
 
 def _check_token(token: str) -> None:
     if not token:
-        raise Refusal(f"{NO_TOKEN}\nTo look around without one, run: dreamtable demo")
+        raise Refusal(f"{NO_TOKEN}\nTo look around without one, run: dreamtable try")
     if re.search(r"(?i)^(your|paste|put|insert)|token.?here$|^(token|…|\.+|x+)$", token):
         raise Refusal(f"The token is still a placeholder. To get a real one:\n{GET_A_TOKEN}")
     if not (token.isascii() and token.isprintable()):

@@ -1,5 +1,6 @@
 """People at a simulated table. They can use only what Discord would show them."""
 
+import tempfile
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -11,7 +12,7 @@ from simcord.builders import ChannelHandle
 from simcord.results import InteractionResult, ResponseMessage
 
 from cogs.kit import Bot
-from ops import app
+from ops import app, logs
 from ops.config import Config
 
 Json = dict[str, Any]
@@ -203,3 +204,14 @@ async def open_stage(config: Config) -> AsyncIterator[Stage]:
         await stage.bot.stop_work()
         await env.shutdown()
     env.raise_errors()
+
+
+@asynccontextmanager
+async def scratch_stage() -> AsyncIterator[Stage]:
+    """A stage on a database of its own, which goes when it closes."""
+    with tempfile.TemporaryDirectory(prefix="dreamtable-") as folder:
+        # Simulated time stands still, so the limit on commands would soon be reached.
+        config = Config(database_url=f"sqlite:///{folder}/scratch.db", command_limit=1_000_000)
+        logs.set_up("warning")
+        async with open_stage(config) as stage:
+            yield stage

@@ -2,7 +2,6 @@
 
 import re
 import textwrap
-from collections.abc import Callable
 
 from simcord.results import InteractionResult, ResponseMessage
 
@@ -13,34 +12,35 @@ WIDTH = 96
 
 
 class Transcript:
-    """After each deed, writes the messages that are new or changed, and who can see them."""
+    """After each deed, prints the messages that are new or changed, and who can see them."""
 
-    def __init__(self, stage: Stage, write: Callable[[str], object] = print) -> None:
+    def __init__(self, stage: Stage, *, brief: bool = False) -> None:
+        """A `brief` one shows only the new lines of an edited message."""
         self._stage = stage
-        self._write = write
-        self._seen: dict[int, object] = {}
+        self._brief = brief
+        self._seen: dict[int, tuple[object, list[str]]] = {}
         stage.watchers.append(self._narrate)
 
     def _narrate(self, deed: str, result: InteractionResult | None) -> None:
         stage = self._stage
-        self._write(f"\n▶ {deed}")
+        print(f"\n▶ {deed}{', and a form opens' if result and result.modal else ''}")
         places = {channel.id: f"#{channel.name}" for channel in stage.channels}
         places |= {person.dm.id: f"DM to {person.name}" for person in stage.people}
         for channel_id, place in places.items():
             for stored in stage.env.backend.messages.get(channel_id, {}).values():
                 look = stored.content, str(stored.components)
-                if not stored.content or self._seen.get(stored.id) == look:
+                old_look, old_lines = self._seen.get(stored.id, (None, []))
+                if not stored.content or look == old_look:
                     continue
-                heading = place
+                lines = self._lines(ResponseMessage(stage.env, stored))
+                self._seen[stored.id] = look, lines
+                heading = place + (", edited" if old_look else "")
                 if not stored.visible_to(None):
                     reader = next((p.name for p in stage.people if stored.visible_to(p.id)), "one")
                     heading += f", only {reader} sees this"
-                heading += ", edited" if stored.id in self._seen else ""
-                self._seen[stored.id] = look
-                self._write(f"  ┌ {heading}")
-                for line in self._lines(ResponseMessage(stage.env, stored)):
-                    for part in textwrap.wrap(line, WIDTH) or [""]:
-                        self._write(f"  │ {part}".rstrip())
+                if self._brief and old_look:
+                    lines = [line for line in lines if line not in old_lines]
+                _print_message(heading, lines)
 
     def _lines(self, message: ResponseMessage) -> list[str]:
         drawn = [
@@ -69,3 +69,10 @@ class Transcript:
         size, unit = next((u for u in units if abs(seconds) >= 2 * u[0]), (1, "seconds"))
         span = f"{abs(seconds) // size} {unit}"
         return f"in {span}" if seconds > 0 else f"{span} ago" if seconds else "now"
+
+
+def _print_message(heading: str, lines: list[str]) -> None:
+    print(f"  ┌ {heading}")
+    for line in lines:
+        for part in textwrap.wrap(line, WIDTH, subsequent_indent="  ") or [""]:
+            print(f"  │ {part}".rstrip())
