@@ -1,0 +1,3 @@
+from tests.support.chaser_play import party
+
+__all__ = ["party"]

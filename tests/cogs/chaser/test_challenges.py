@@ -1,0 +1,113 @@
+import discord
+
+from ops.playground.stage import labels
+from tests.support.chaser_play import climb, count_taps, private, storm
+
+
+def pinned(stage, message):
+    return stage.env.backend.messages[message.channel_id][message.id].pinned
+
+
+async def test_a_challenge_with_no_ratings_opens_a_form_that_keeps_a_mistake(stage, party):
+    gm, taps = party.gm, count_taps(stage)
+    await gm.run("challenge add", name="The door", tags="Oak; Barred")
+    assert "“four” isn't one" in private(await gm.fill(body="four", spirit="2"))
+    await gm.run("challenge add", name="The door")
+    tracker = (await gm.fill(body=" ４ ")).response
+    assert "**Body** 4 of 4" in tracker.content
+    assert "**Spirit** 2 of 2" in tracker.content
+    assert "Oak · Barred" in tracker.content
+    assert len(taps) == 2
+
+
+async def test_the_tracker_is_pinned_edited_and_unpinned(stage, party):
+    gm = party.gm
+    tracker = await storm(gm)
+    assert pinned(stage, tracker)
+    await gm.press("Damage")
+    await gm.fill(body="2")
+    await gm.run("challenge edit")
+    notice = (await gm.fill(spirit="3", tags="Loud\nTiring")).response
+    assert "Spirit none → 3" in notice.content
+    assert "gains the Tag “Tiring”" in notice.content
+    assert "**Body** 2 of 5" in tracker.content
+    await gm.press("End")
+    await gm.press("They overcame it")
+    assert "Storm: defeated" in tracker.content
+    assert not pinned(stage, tracker)
+    assert "No Challenge is open" in private(await gm.run("challenge show"))
+
+
+async def test_players_cannot_use_the_gms_controls(party):
+    gm, ann, *_ = party
+    tracker = await storm(gm)
+    for label in labels(tracker)[1:]:
+        assert "Only the GM" in private(await ann.press(label, tracker))
+    for command in ("challenge edit", "challenge end", "chaser scene", "undo"):
+        assert "Only the GM" in private(await ann.run(command))
+    assert "Only the GM" in (await storm(ann, name="Mine")).content
+
+
+async def test_a_deleted_tracker_comes_back_with_its_state(stage, party, dice):
+    gm, ann, *_ = party
+    tracker = await storm(gm)
+    stage.env.backend.delete_message(tracker.channel_id, tracker.id)
+    dice.load(2, 2)
+    await climb(ann, track="body")
+    assert "**Body** 1 of 5" in ann.find("Act").content
+    again = (await ann.run("challenge show", name="STORM")).response
+    assert [m.id for m in stage.messages() if "Act" in labels(m)] == [again.id]
+
+
+async def test_both_offers_then_a_scene_and_an_undo(stage, party, dice):
+    gm, ann, bo, _ = party
+    tracker = await storm(gm)
+    dice.load(3, 8)
+    check = await climb(ann, track="body")
+    await gm.press("Let it stand")
+    await ann.press("Accept")
+    assert "for Juniper's player" in private(await bo.press("Change its Tags"))
+    await ann.press("Change its Tags")
+    await ann.fill(remove="Loud")
+    await gm.press("Add a Tag")
+    assert "gains the Doubt Tag “Shaken”" in (await gm.fill(tag="Shaken")).response.content
+    assert "Tags: Cold · Vast" in tracker.content
+    assert labels(check) == ["Why?"]
+
+    await gm.run("chaser scene", title="Dawn")
+    assert "Body 5 of 6" not in tracker.content
+    undone = (await gm.run("undo")).response
+    assert not undone.ephemeral
+    assert "took back a new scene" in undone.content
+    assert "Body left 6 → 5" in undone.content
+    assert "Body 5 of 6" in tracker.content
+
+
+async def test_a_defeated_character_sits_out_until_brought_back(stage, party, dice):
+    gm, ann, *_ = party
+    tracker = await storm(gm, spirit=5)
+    dice.load(9, 9)
+    check = await climb(ann, track="spirit")
+    await ann.press("Accept")
+    assert "Juniper loses 4 Spirit and is **defeated**" in check.content
+    assert "sits out" in private(await ann.press("Act"))
+    await gm.choose("Bring someone back", "Juniper")
+    assert "Spirit 1 of 4" in tracker.content
+
+
+async def test_the_largest_tracker_keeps_its_numbers_in_view(party):
+    tags = ", ".join(f"{n:02}{'_' * 58}" for n in range(25))
+    tracker = await storm(party.gm, name="@everyone ```", tags=tags)
+    assert tracker.content.startswith("## ⚔️ \\@everyone \\`\\`\\`\n**Mind** 5 of 5")
+
+
+async def test_a_thread_uses_its_parents_campaign(stage, party, dice):
+    parent = stage.bot.get_channel(stage.channel.id)
+    await parent.create_thread(name="aside", type=discord.ChannelType.public_thread)
+    (thread,) = stage.channel.threads
+    dice.load(3, 8)
+    check = (await party.ann.run("check", thread, strategy="untrained")).response
+    await party.ann.press("Accept", check)
+    assert labels(check) == ["Why?"]
+    elsewhere = stage.guild.create_text_channel("other")
+    assert "no campaign" in private(await party.ann.run("check", elsewhere))
