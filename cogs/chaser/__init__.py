@@ -18,6 +18,7 @@ TOPICS = (
     "board",
     "challenges",
     "check_screen",
+    "export",
     "scenes",
     "settings",
     "sheet",

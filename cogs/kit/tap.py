@@ -67,6 +67,13 @@ class Tap(Replies):
         granted = self.interaction.permissions
         return granted.manage_guild or granted.administrator
 
+    async def download(self, file: discord.Attachment) -> bytes:
+        """An uploaded file. Check its `size` first."""
+        try:
+            return await file.read()
+        except UNDELIVERED:
+            raise Refusal("Discord didn't give me the file. Please try again.") from None
+
     async def load(self, rules: Rules[S, Any], game_id: int) -> Game[S]:
         self.touched = rules, game_id
         game = await self.store.load(rules, game_id)

@@ -152,6 +152,7 @@ def _afterwards(game_id: int, view: BoardView) -> list[Button]:
     return [
         Button("Journal", routes.READ(game_id)),
         Button("Every number", routes.NUMBERS(game_id, None)),
+        Button("Keepsake", routes.KEEPSAKE(game_id)),
         Button("Rematch", routes.REMATCH(game_id), Style.PRIMARY),
         *[routes.button(game_id, moves.Share())] * (not view.shared),
     ]
@@ -166,7 +167,7 @@ def last_message(game_id: int, view: EndView) -> Screen:
     above = paragraphs(_outcome(table, table.ending), phrases.news(view.news, other))
     both = "" if table.options.practice else ", if you both press it"
     below = (
-        "Nothing is secret between you now. `/skate export` makes a keepsake of the duel. "
+        "Nothing is secret between you now. **Keepsake** gives you the whole duel to keep. "
         f"**Share journals** lets the channel read them{both}."
     )
     found, _ = left_behind(
@@ -223,4 +224,5 @@ def notice(game_id: int, view: NoticeView) -> Screen:
         case Notice.SHARED:
             names = " and ".join(f"**{safe(seat.name or '')}**" for seat in table.seats)
             read = Button("Journal", routes.READ(game_id), Style.PRIMARY)
-            return Screen(f"📖 The Dream Skate journals of {names} are open to all.", [read])
+            keep = Button("Keepsake", routes.KEEPSAKE(game_id))
+            return Screen(f"📖 The Dream Skate journals of {names} are open to all.", [read, keep])

@@ -10,6 +10,7 @@ from discord.app_commands import Choice
 from cogs.kit import Bot, Button, Referee, Screen, Tap, tapped
 from cogs.kit.prefs import server_prefs
 from cogs.skate import invitations, journals, routes, turns
+from cogs.skate.export import keepsake
 from engine.refusal import Refusal
 from engine.skate import moves
 from engine.skate.pack import Scape
@@ -90,6 +91,13 @@ async def turn(tap: Tap) -> None:
 async def journal(tap: Tap) -> None:
     if game_id := await which_duel(tap, routes.READ, finished=True):
         await journals.read(tap, game_id)
+
+
+@skate.command(description="Take your duel away, as a page to read or print, and as data")
+@tapped
+async def export(tap: Tap) -> None:
+    if game_id := await which_duel(tap, routes.KEEPSAKE, finished=True):
+        await keepsake(tap, game_id)
 
 
 @skate.command(description="Remind the other player that you are waiting")

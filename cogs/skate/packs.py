@@ -9,7 +9,6 @@ from discord import app_commands
 
 from cogs.kit import Bot, File, Screen, Tap, tapped
 from cogs.kit.recent import Recent
-from cogs.kit.replies import UNDELIVERED
 from cogs.kit.text import clip, lines, quote, safe
 from engine.cards import label
 from engine.refusal import Refusal
@@ -101,7 +100,7 @@ async def load_pack(tap: Tap, file: discord.Attachment) -> None:
     _check_manager(tap)
     try:
         check_size(file.size)
-        pack = await asyncio.to_thread(read_pack, await _download(file))
+        pack = await asyncio.to_thread(read_pack, await tap.download(file))
     except Refusal as refusal:
         name = clip(file.filename, 60)
         raise Refusal(f"I didn't load {name}, and nothing has changed.\n{refusal}") from None
@@ -136,13 +135,6 @@ def _check_manager(tap: Tap) -> None:
         raise Refusal("A pack belongs to a server. Use this command there.")
     if not tap.admin:
         raise Refusal("Changing the pack takes the Manage Server permission. Ask an admin.")
-
-
-async def _download(file: discord.Attachment) -> bytes:
-    try:
-        return await file.read()
-    except UNDELIVERED:
-        raise Refusal("Discord didn't give me the file. Please try again.") from None
 
 
 def _contents(pack: Pack) -> str:

@@ -22,6 +22,7 @@ REMATCH = Route[int]("skate.rematch")
 READ = Route[int]("skate.read")
 JOURNAL = Route[int, Scape, int]("skate.journal")  # page
 NUMBERS = Route[int, int | None]("skate.numbers")  # page; None opens a new message
+KEEPSAKE = Route[int]("skate.keepsake")
 
 _LOOKS: dict[type, tuple[str, Style]] = {
     moves.Decline: ("Decline", Style.PLAIN),

@@ -82,8 +82,8 @@ def verify(file: DuelExport) -> Findings:
             _check_prompts(f"{place}.prompts", event, due, file.table)
             due = replace(due, prompts=event.prompts)
         expect(place, event, due)
-    for left in lanes.values():
-        if left:
+    for lane, left in lanes.items():
+        if lane and left:
             raise Mismatch("$.history", f"it leaves out {shown(left[0])}")
 
     # Only the order within a stream is fixed: either player may have drawn first.

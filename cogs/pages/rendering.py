@@ -1,0 +1,49 @@
+"""Templates, in which every value is escaped for the page's format, HTML or Markdown."""
+
+import re
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+# Wider than Discord's markup: a file may be read by any Markdown viewer, and they pass HTML on.
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$@{}^]|:(?=\S)|(?<=www)\.|=(?==)", re.IGNORECASE)
+_LINE_START = re.compile(r"^(\d*)((?<=\d)[.)]|(?<!\d)[-+=])")
+
+
+def markdown(value: object) -> str:
+    """`value` on one line, so that it shows as typed wherever in a line it stands."""
+    text = re.sub(r"[\r\n]+", " ", str(value))
+    body = text.lstrip()
+    escaped = _LINE_START.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", body))
+    return "\N{NO-BREAK SPACE}" * (len(text) - len(body)) + escaped
+
+
+def day(moment: float) -> str:
+    date = datetime.fromtimestamp(moment, UTC)
+    return f"{date.day} {date:%B %Y}"
+
+
+def render(template: Path, **values: object) -> bytes:
+    """It is slow, so call it off the event loop."""
+    environment = _environment(template.parent, html=template.suffix == ".html")
+    return environment.get_template(template.name).render(values).encode()
+
+
+@cache
+def _environment(folder: Path, *, html: bool) -> "Environment":
+    import jinja2  # late, since most days nobody exports
+
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader([folder, Path(__file__).parent]),
+        autoescape=html,
+        finalize=None if html else markdown,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
