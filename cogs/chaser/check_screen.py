@@ -60,7 +60,8 @@ def check_screen(game_id: int, view: CheckView) -> Screen:
         *_effects(view),
         *(_offers(view) if check.result else _next(view)),
     )
-    return Screen(text, _controls(game_id, view), _picture(check))
+    ping = [view.distant_gm] if check.challenge and view.choices.hindering else []
+    return Screen(text, _controls(game_id, view), _picture(check), ping=ping)
 
 
 @WHY.handler
@@ -154,10 +155,9 @@ def _next(view: CheckView) -> Iterator[str]:
         return
     options = ["reroll a miss with a Tag"] * bool(choices.helping)
     options += ["use a Boon"] * bool(choices.boons)
-    gm = (
-        " The GM may hinder it." * bool(choices.hindering)
-        + " The GM lets it stand." * view.check.stood
-    )
+    gm = " The GM lets it stand." * view.check.stood
+    if choices.hindering:
+        gm = f" {mention(view.distant_gm) if view.distant_gm else 'The GM'} may hinder it."
     yield f"{mention(view.player)}: {listed([*options, 'press Accept'], 'or')}.{gm}"
     if choices.boons:
         cost = (

@@ -46,9 +46,9 @@ async def ask_tag(tap: Tap, game_id: int, check: int, step: int, gm: bool, page:
     names = [safe(name) for name in die_names(view.check)]
     if gm:
         hit = [name for name, success in zip(names, hits(view.check), strict=True) if success]
-        text = f"Which Tag gets in **{safe(view.name)}**'s way? It rerolls {listed(hit)}."
+        text = f"Which Tag gets in **{safe(view.name)}**'s way? It rerolls {_dice(hit)}."
     else:
-        text = f"Which Tag helps? It rerolls {listed((names[die] for die in dice), 'or')}."
+        text = f"Which Tag helps? It rerolls {listed((_dice([names[die]]) for die in dice), 'or')}."
     buttons = [Button(tag_label(tag), choosing(tag)) for tag in _page(tags, page)]
     await tap.show(Screen(f"{text}\n-# Tell the table how it applies.", [buttons, last]))
 
@@ -117,6 +117,10 @@ def _tags(here: Here, check: int, step: int, gm: bool) -> tuple[CheckView, Seque
     if not tags:
         raise Stale("You have no reroll left on that check.")
     return view, tags
+
+
+def _dice(names: Sequence[str]) -> str:
+    return "both dice" if len(names) > 1 else f"the {names[0]} die"
 
 
 def _page(tags: Sequence[Tag], page: int) -> Sequence[Tag]:

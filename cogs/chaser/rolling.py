@@ -114,7 +114,7 @@ async def check(
     one = _character_named(here, character)
     if not one and (strategy or action or dice or not here.view.is_gm):
         if here.view.is_gm and not any(own.player == tap.user_id for own in _actors(here)):
-            raise Refusal("Only players roll. To call for a check, say whose with `character`.")
+            raise Refusal("Only players roll. To call for a check, name the character too.")
         one = here.character_of(tap.user_id)
     intent = Intent(
         one.id if one else None,

@@ -2,7 +2,7 @@
 
 from engine.chaser.scoring import BOON_COST, BOON_NEEDS, Die, hits, score, tag_rerolls
 from engine.chaser.settings import GRACE_SECONDS
-from engine.chaser.state import Boon, Campaign, Check, Record, Result, Tag, TagKind
+from engine.chaser.state import Boon, Campaign, Check, Pace, Record, Result, Tag, TagKind
 from engine.game import View
 from engine.refusal import Stale
 from engine.words import Words
@@ -34,6 +34,7 @@ class CheckView(View, frozen=True):
     boon_cost: int = 0
     real_dice: bool = False
     settles_at: float | None = None
+    distant_gm: int = 0  # set unless the pace is live, when the GM is watching anyway
 
 
 def check_key(check: int) -> str:
@@ -54,6 +55,7 @@ def check_view(state: Campaign, check: Check) -> CheckView:
         0 if character.free_boon else BOON_COST,
         state.settings.real_dice,
         grace_ends(state, check) if check.accepted else None,
+        0 if state.settings.pace is Pace.LIVE else state.gm,
     )
 
 

@@ -119,7 +119,8 @@ def refuse_unless_free(state: Campaign, character: Character) -> None:
         raise Refusal(f"{character.called} isn't finished. Open /sheet to finish or Quick start.")
     for check in open_checks(state):
         if check.character == character.id and check.challenge:
-            raise Refusal(
+            # Stale, so that they are shown the way back to it.
+            raise Stale(
                 f"{character.called}'s check against {check.against} is still open. "
                 + ("It settles in a moment." if check.accepted else "Accept that one first.")
             )

@@ -42,6 +42,12 @@ def private(result):
     return result.response.content
 
 
+def pinged(stage):
+    """Who the latest reply to an interaction may notify."""
+    sent = [call.json for call in stage.env.http_requests if call.path.endswith("/callback")]
+    return sent[-1]["data"]["allowed_mentions"].get("users", [])
+
+
 def count_taps(stage):
     """A list that gains each press, choice and submitted form from now on."""
     taps = []

@@ -2,7 +2,7 @@ import pytest
 
 from ops.playground.chaser import play_challenge
 from ops.playground.stage import labels
-from tests.support.chaser_play import climb, count_taps, private, storm
+from tests.support.chaser_play import climb, count_taps, pinged, private, storm
 from tests.support.play import limited_calls
 
 
@@ -60,6 +60,30 @@ async def test_the_gm_can_hinder_during_the_grace(stage, party, dice):
     assert "The GM hindered with “Vast”: Reason 1 → 9, Climbing 2 → 3" in check.content
     assert "Accept" in labels(check)
     assert "Hinder (GM)" not in labels(check)
+
+
+@pytest.mark.parametrize("pace", ["live", "by post"])
+async def test_only_a_distant_gm_is_pinged_to_hinder(stage, party, dice, pace):
+    gm, ann, *_ = party
+    await gm.run("chaser settings")
+    await gm.choose("Pace", f"Pace: {pace}")
+    await storm(gm)
+    dice.load(1, 2)
+    check = await climb(ann, track="body")
+    assert pinged(stage) == [gm.id] * (pace != "live")
+    assert (f"<@{gm.id}>" in check.content) == (pace != "live")
+
+
+async def test_a_deleted_check_does_not_leave_its_player_stuck(stage, party, dice):
+    gm, ann, *_ = party
+    await storm(gm)
+    dice.load(8, 9)
+    check = await climb(ann, track="body")
+    stage.env.backend.delete_message(check.channel_id, check.id)
+    assert "still open" in private(await ann.press("Act"))
+    await ann.press("Show Juniper's check")
+    await ann.press("Accept")
+    assert "Body 4 of 6" in ann.find("Act").content
 
 
 async def test_other_peoples_buttons_are_refused_privately(stage, party, dice):

@@ -3,7 +3,7 @@ import pytest
 
 from ops.playground.chaser import seat_table
 from ops.playground.stage import labels
-from tests.support.chaser_play import private
+from tests.support.chaser_play import pinged, private
 
 YES, NO = "✅", "❌"
 
@@ -22,8 +22,7 @@ async def lengthen(gm):
 async def test_a_yes_counts_only_within_ten_seconds(stage, party, delay, ending):
     vote = await propose(party)
     assert [str(reaction.emoji) for reaction in vote.message.reactions] == [YES, NO]
-    sent = [call.json for call in stage.env.http_requests if call.path.endswith("/callback")]
-    assert sent[-1]["data"]["allowed_mentions"]["users"] == [party.cy.id]
+    assert pinged(stage) == [party.cy.id]
     assert labels(vote) == ["Veto (GM)"]
     await stage.wait(delay)
     await party.cy.react(vote, YES)
