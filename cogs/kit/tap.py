@@ -114,6 +114,16 @@ class Tap(Replies):
                 courier.wake(game.id)
                 await self.reply(f"It is in <#{letter.channel_id}>.")
                 return
+        await self._delete(letter)
+
+    async def repost(self, game: Game[Any], key: str) -> None:
+        """Like `bring`, after the reply is used: the courier sends the post anew, pings and all."""
+        letter = await self.store.outbox.letter(game.id, key)
+        if letter and letter.message_id and await self.store.outbox.reprint(letter):
+            self.bot.courier.wake(game.id)
+            await self._delete(letter)
+
+    async def _delete(self, letter: Letter) -> None:
         if letter.channel_id and letter.message_id:
             self.bot.reactions.watch(letter.message_id, None)
             channel = self.bot.get_partial_messageable(letter.channel_id)

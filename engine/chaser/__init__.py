@@ -30,6 +30,7 @@ The campaign
     milestones  accomplishing them, and their rewards
     sessions    Belief, Gratitude, the recap, the Dream achieved and the end
     desk        the GM's secrets: notes, prepared Challenges and the spotlight
+    ready_made  a dozen Challenges for the desk
     export      the campaign as a file, and the check of its dice
     importing   a campaign from such a file; `vetting` is what the file must satisfy
     returning   players take their imported characters back

@@ -2,6 +2,17 @@
 
 from typing import NamedTuple
 
+# Menus name these by place, so new ones go at the end.
+HEALTH_PRESETS = (
+    ("Balanced", (5, 5, 5)),
+    ("Sharp", (7, 4, 4)),
+    ("Tough", (4, 7, 4)),
+    ("Spirited", (4, 4, 7)),
+    ("Wise but frail", (6, 3, 6)),
+    ("Brave but rash", (3, 6, 6)),
+    ("Able but weary", (6, 6, 3)),
+)
+
 
 class Archetype(NamedTuple):
     name: str
@@ -58,7 +69,7 @@ ARCHETYPES = (
         "A cracked spyglass",
     ),
     Archetype(
-        "Pim", "Fearless runaway", ("Small", "Asks why", "Lucky"),
+        "Pim", "Fearless runaway", ("Small", "Asks why", "Lands on both feet"),
         (4, 5, 6), 7, ("Hiding", "Making friends", "Throwing things"),
         (("A stray dog", "Barks at liars"), ("The rooftops", "A second home"),
          ("A baker", "Looks the other way")),

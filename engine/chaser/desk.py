@@ -2,7 +2,7 @@
 
 from engine.chaser.challenges import begin_challenge, make_challenge
 from engine.chaser.draft import Draft, kept, rule
-from engine.chaser.state import MAX_CHALLENGES, Campaign, Challenge, Character, Prep
+from engine.chaser.state import MAX_CHALLENGES, Campaign, Challenge, Character, Pace, Phase, Prep, Stage
 from engine.game import Move
 from engine.refusal import Refusal, Stale
 from engine.words import ENTRY, LINE, same
@@ -22,6 +22,7 @@ class PrepareChallenge(Move, frozen=True):
     name: str
     tags: tuple[str, ...] = ()
     ratings: tuple[int, int, int] = (0, 0, 0)
+    instead_of: int = 0  # and so is this one
 
 
 class RevealChallenge(Move, frozen=True):
@@ -34,20 +35,29 @@ class DiscardChallenge(Move, frozen=True):
     prepared: int
 
 
-def idle(state: Campaign, now: float) -> list[tuple[Character, float]]:
-    """For how many seconds each player who is here has done nothing, the longest first."""
+def spotlight(state: Campaign, now: float) -> list[tuple[Character, int]]:
+    """The players here who have made no move for 10 minutes, then those for 5."""
+    playing = state.map.stage is Stage.PLAY and state.session.phase is Phase.PLAYING
+    if not playing or state.settings.pace is Pace.BY_POST:
+        return []
     active = state.desk.active
-    start = min(active.values(), default=now)
-    waits = [(seat, now - active.get(seat.id, start)) for seat in state.present]
-    return sorted(waits, key=lambda wait: -wait[1])
+    waits = [(seat, now - active.get(seat.id, now)) for seat in state.present]
+    return [
+        (seat, 10 if wait >= 600 else 5)
+        for seat, wait in sorted(waits, key=lambda pair: -pair[1])
+        if wait >= 300
+    ]
 
 
 def note_activity(draft: Draft) -> None:
     state, now = draft.state, draft.ctx.now
-    if seat := state.seat_of(draft.ctx.actor):
-        # A session's first move starts everyone's wait.
-        active = state.desk.active or {one.id: now for one in state.present}
-        draft.set(desk=state.desk.but(active={**active, seat.id: now}))
+    if state.map.stage is Stage.PLAY:
+        # A wait starts with the session, or on coming back to the table.
+        active = {
+            seat.id: now if seat.player == draft.ctx.actor else state.desk.active.get(seat.id, now)
+            for seat in state.present
+        }
+        draft.set(desk=state.desk.but(active=active))
 
 
 @rule(WriteNotes, "the GM's notes")
@@ -68,7 +78,11 @@ def write_prep(draft: Draft, move: WritePrep) -> None:
 def prepare(draft: Draft, move: PrepareChallenge) -> None:
     draft.gm_only("prepare a Challenge")
     new = make_challenge(draft, move.name, move.tags, move.ratings)
-    others = [one for one in draft.state.desk.prepared if not same(one.name, new.name)]
+    others = [
+        one
+        for one in draft.state.desk.prepared
+        if one.id != move.instead_of and not same(one.name, new.name)
+    ]
     if len(others) >= MAX_CHALLENGES:
         raise Refusal(f"{MAX_CHALLENGES} are prepared, which is the limit. Discard one first.")
     _change(draft, prepared=(*others, new))

@@ -52,6 +52,12 @@ class WriteMilestones(Move, frozen=True):
     texts: tuple[str, ...]
 
 
+class DropMilestone(Move, frozen=True):
+    """The GM clears one that the story has left behind."""
+
+    milestone: int
+
+
 class MoveMilestone(Move, frozen=True):
     milestone: int
     place: int  # from 0
@@ -182,7 +188,10 @@ def back(draft: Draft, move: BackDream) -> None:
 @rule(WriteDream, "a change to the Dream")
 def write_dream(draft: Draft, move: WriteDream) -> None:
     draft.gm_only("write the Dream")
-    _choose(draft, kept(draft.ctx.words(move.text, "A Dream", LINE), [draft.state.map.dream]))
+    dream = draft.ctx.words(move.text, "A Dream", LINE)
+    if dream == draft.state.map.dream:
+        raise Stale("That is already the Dream.")
+    _choose(draft, dream)
 
 
 @rule(NameRole, "a Role")
@@ -202,6 +211,7 @@ def write_milestones(draft: Draft, move: WriteMilestones) -> None:
         if done >= MOST_EACH:
             raise Refusal(f"You have accomplished all {MOST_EACH} of yours. The GM can add more.")
         within(len(move.texts), "The number of Milestones", 1, MOST_EACH - done)
+    within(len(move.texts), "The number of Milestones", 0, MOST_EACH)
     texts = [draft.ctx.words(text, "A Milestone", LINE) for text in move.texts]
     written = []
     for one in road:  # rewritten ones keep their places on the road
@@ -214,6 +224,16 @@ def write_milestones(draft: Draft, move: WriteMilestones) -> None:
         raise Refusal(f"A Dream Map holds at most {MAX_MILESTONES} Milestones.")
     _change(draft, milestones=tuple(written))
     _advance_when_done(draft, Stage.MILESTONES)
+
+
+@rule(DropMilestone, "a change to Milestones")
+def drop_milestone(draft: Draft, move: DropMilestone) -> None:
+    draft.gm_only("take a Milestone off the map")
+    road = draft.state.map.milestones
+    rest = tuple(one for one in road if one.done or one.id != move.milestone)
+    if rest == road:
+        raise Stale("That Milestone is accomplished, or no longer on the map.")
+    _change(draft, milestones=rest)
 
 
 @rule(MoveMilestone, "a change to the order of Milestones")
@@ -239,7 +259,7 @@ def next_stage(draft: Draft, move: NextStage) -> None:
     if move.after not in (Stage.PITCH, Stage.VOTE):
         _advance(draft)
     elif not state.map.pitches:
-        _change(draft, stage=Stage.ROLES)
+        _on_to_roles(draft)
     elif len(leaders := _leaders(state)) == 1:
         _choose(draft, leaders[0].text)
     elif move.after is Stage.PITCH:
@@ -263,6 +283,8 @@ def _advance(draft: Draft) -> None:
     if stage is Stage.ORDER and len(draft.state.map.milestones) < 2:
         stage = Stage.CHARACTERS
     _change(draft, stage=stage)
+    if stage is Stage.MILESTONES and draft.state.present:
+        _advance_when_done(draft, stage)
 
 
 def _advance_when_done(draft: Draft, stage: Stage) -> None:
@@ -273,8 +295,14 @@ def _advance_when_done(draft: Draft, stage: Stage) -> None:
 def _choose(draft: Draft, dream: Words) -> None:
     _change(draft, dream=dream, pitches=())
     if draft.state.map.stage in (Stage.PITCH, Stage.VOTE):
-        _change(draft, stage=Stage.ROLES)
+        _on_to_roles(draft)
     draft.announce(DreamChosen(dream))
+
+
+def _on_to_roles(draft: Draft) -> None:
+    _change(draft, stage=Stage.ROLES)
+    if draft.state.present:  # Quick start may have given everyone a Role already
+        _advance_when_done(draft, Stage.ROLES)
 
 
 def _leaders(state: Campaign) -> list[Pitch]:

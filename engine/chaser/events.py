@@ -141,6 +141,7 @@ class Returned(Happening, frozen=True):
 
 class Joined(Happening, frozen=True):
     player: User
+    seats: Count = 0  # how many there are now
 
 
 class Left(Happening, frozen=True):
@@ -203,6 +204,7 @@ class MilestoneAccomplished(Happening, frozen=True):
     players: tuple[User, ...]  # who has picks to claim
     picks: int
     expired: tuple[Words, ...] = ()  # Vision Tags
+    ahead: Words = BLANK  # the next Milestone, if any is left
 
 
 class RewardClaimed(Happening, frozen=True):

@@ -124,6 +124,7 @@ def accomplish(draft: Draft, move: Accomplish) -> None:
             tuple(state.characters[key].player for key in caps),
             picks,
             expired,
+            draft.state.map.ahead,
         )
     )
 

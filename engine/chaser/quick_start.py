@@ -30,6 +30,24 @@ class ReuseCharacter(Move, frozen=True):
     sheet: Character
 
 
+def portable(character: Character) -> Character:
+    """What goes with a character to another campaign."""
+    return Character(
+        0,
+        character.player,
+        name=character.name,
+        role=character.role,
+        tags=tuple(t for t in character.tags if t.kind not in (TagKind.VISION, TagKind.DOUBT)),
+        wealth=character.wealth,
+        health=character.health,
+        imagine=character.imagine,
+        reason=character.reason,
+        strategies=character.strategies,
+        relationships=character.relationships,
+        belongings=character.belongings,
+    )
+
+
 @rule(QuickStart, "Quick start")
 def quick_start(draft: Draft, move: QuickStart) -> None:
     if not draft.by_gm:
@@ -58,9 +76,8 @@ def reuse(draft: Draft, move: ReuseCharacter) -> None:
     bonds = {bond.id: bond.but(id=draft.new_id()) for bond in old.relationships}
     tags = tuple(
         tag.but(id=draft.new_id(), relationship=tag.relationship and bonds[tag.relationship].id)
-        for tag in old.tags
-        if tag.kind not in (TagKind.VISION, TagKind.DOUBT)
-        and (not tag.relationship or tag.relationship in bonds)
+        for tag in portable(old).tags
+        if not tag.relationship or tag.relationship in bonds
     )
     new = seat.but(
         todo=(),

@@ -5,7 +5,7 @@ from engine.chaser.draft import Draft, distinct, rule, without
 from engine.chaser.events import AttendanceChanged, CharacterMade, GmChanged, Joined, Left
 from engine.chaser.sessions import finish_campaign
 from engine.chaser.settling import close_checks
-from engine.chaser.state import MAX_ALLIES, MAX_PLAYERS, Character, Desk, Part, Tag
+from engine.chaser.state import MAX_ALLIES, MAX_PLAYERS, Character, Desk, Part, Stage, Tag
 from engine.game import Move
 from engine.refusal import Refusal, Stale
 from engine.words import NOBODY
@@ -59,7 +59,8 @@ def take_seat(draft: Draft) -> Character:
         raise Refusal(f"This campaign has {MAX_PLAYERS} players, which is the limit.")
     seat = Character(draft.new_id(), draft.ctx.actor, todo=tuple(Part))
     draft.put(seat)
-    draft.log(Joined(seat.player))
+    late = draft.state.map.stage is Stage.PLAY  # by then nobody is watching the board
+    (draft.announce if late else draft.log)(Joined(seat.player, len(draft.state.seats)))
     return seat
 
 

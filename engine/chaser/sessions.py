@@ -111,7 +111,7 @@ def session_view(state: Campaign) -> SessionView:
         session,
         waiting(state),
         tuple(one.text for one in road if one.id in session.milestones),
-        next((one.text for one in road if not one.done), BLANK),
+        state.map.ahead,
     )
 
 
@@ -144,6 +144,17 @@ def thankable(state: Campaign, user: int) -> tuple[int, ...]:
     others = tuple(other for other in circle(state) if other != user)
     last = [thanks.receiver for thanks in state.session.thanks[-1:]]
     return tuple(other for other in others if other not in last) or others
+
+
+def refuse_unless_thanking(state: Campaign, number: int, giver: int) -> None:
+    if (state.session.number, state.session.phase) != (number, Phase.GRATITUDE):
+        raise Stale("That session's Gratitude isn't open.")
+    if giver not in circle(state):
+        raise Refusal("Gratitude is for those who played this session.")
+    if giver not in waiting(state):
+        raise Stale("You have already thanked someone.")
+    if not thankable(state, giver):
+        raise Refusal("Nobody else is here to thank. The GM can close the session.")
 
 
 def be_in_session(draft: Draft) -> None:
@@ -202,12 +213,8 @@ def confirm_belief(draft: Draft, move: ConfirmBelief) -> None:
 
 @rule(Thank, "a thank-you")
 def thank(draft: Draft, move: Thank) -> None:
-    _during(draft, move.session, Phase.GRATITUDE, "That session's Gratitude isn't open.")
     state, giver = draft.state, draft.ctx.actor
-    if giver not in circle(state):
-        raise Refusal("Gratitude is for those who played this session.")
-    if giver not in waiting(state):
-        raise Stale("You have already thanked someone.")
+    refuse_unless_thanking(state, move.session, giver)
     if move.receiver == giver or move.receiver not in circle(state):
         raise Refusal("Thank someone else who played this session.")
     if move.receiver not in thankable(state, giver):

@@ -334,6 +334,11 @@ class DreamMap(Record, frozen=True):
     milestones: Annotated[tuple[Milestone, ...], Meta(max_length=MAX_MILESTONES)] = ()
     achieved: bool = False
 
+    @property
+    def ahead(self) -> Words:
+        """The next Milestone, if any is left."""
+        return next((one.text for one in self.milestones if not one.done), BLANK)
+
 
 class Sight(Record, frozen=True):
     """One character's share of a Vision Roll."""

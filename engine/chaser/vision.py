@@ -4,10 +4,10 @@ from engine.chaser.draft import Draft, rule
 from engine.chaser.events import VisionAnswered, VisionRolled, VisionTagWritten
 from engine.chaser.scoring import succeeds
 from engine.chaser.sessions import be_in_session
-from engine.chaser.state import Campaign, Sight, Stage, TagKind, Vision
+from engine.chaser.state import BLANK, Campaign, Sight, Stage, TagKind, Vision
 from engine.game import Move, View
 from engine.refusal import Refusal, Stale
-from engine.words import LINE
+from engine.words import LINE, Words
 
 
 class RollVision(Move, frozen=True):
@@ -31,6 +31,7 @@ class VisionView(View, frozen=True):
     vision: Vision
     writers: tuple[tuple[int, ...], ...]  # for each sight, who may still write its Tag
     over: bool = False
+    ahead: Words = BLANK  # the next Milestone
 
 
 def vision_key(vision: int) -> str:
@@ -38,7 +39,8 @@ def vision_key(vision: int) -> str:
 
 
 def vision_view(state: Campaign, vision: Vision) -> VisionView:
-    return VisionView(vision, tuple(writers(state, sight) for sight in vision.sights))
+    may_write = tuple(writers(state, sight) for sight in vision.sights)
+    return VisionView(vision, may_write, ahead=state.map.ahead)
 
 
 def writers(state: Campaign, sight: Sight) -> tuple[int, ...]:
@@ -49,6 +51,15 @@ def writers(state: Campaign, sight: Sight) -> tuple[int, ...]:
         return (seer.player,)
     others = tuple(seat.player for seat in state.present if seat.id != seer.id)
     return others if others and sight.successes == 1 else (state.gm,)
+
+
+def refuse_unless_writer(state: Campaign, sight: Sight, user: int) -> None:
+    if sight.tag:
+        raise Stale(f"{sight.name}'s Vision Tag has been written: “{sight.tag}”.")
+    if user not in (allowed := writers(state, sight)):
+        by_players = "their own player" if sight.successes == 2 else "the other players"
+        who = "the GM" if allowed == (state.gm,) else by_players
+        raise Refusal(f"{sight.name}'s Vision Tag is for {who} to write.")
 
 
 def close_vision(draft: Draft) -> None:
@@ -105,12 +116,7 @@ def answer(draft: Draft, move: AnswerVision) -> None:
 def write_tag(draft: Draft, move: WriteVisionTag) -> None:
     vision, sight = _sight(draft, move.vision, move.character)
     seer = draft.character(move.character)
-    if sight.tag:
-        raise Stale(f"{seer.called}'s Vision Tag has been written: “{sight.tag}”.")
-    if draft.ctx.actor not in (allowed := writers(draft.state, sight)):
-        by_players = "their own player" if sight.successes == 2 else "the other players"
-        who = "the GM" if allowed == (draft.state.gm,) else by_players
-        raise Refusal(f"{seer.called}'s Vision Tag is for {who} to write.")
+    refuse_unless_writer(draft.state, sight, draft.ctx.actor)
     tag = draft.new_tag(seer, move.tag, TagKind.VISION)
     draft.put(seer.but(tags=(*seer.tags, tag)))
     _put(draft, vision, sight.but(tag=tag.text))

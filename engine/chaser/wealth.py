@@ -3,6 +3,7 @@
 from engine.chaser.draft import Draft, rule
 from engine.chaser.events import Loss, Purchased
 from engine.chaser.sessions import be_in_session
+from engine.chaser.state import Character
 from engine.game import Move
 from engine.refusal import Refusal, Stale
 
@@ -33,11 +34,15 @@ def money(cents: int) -> str:
     return f"${dollars:,}" + (f".{rest:02}" if rest else "")
 
 
+def refuse_unless_buyer(character: Character) -> None:
+    if character.ally or not character.ready:
+        raise Refusal("Only a player's finished character has Wealth.")
+
+
 @rule(Purchase, "a purchase")
 def purchase(draft: Draft, move: Purchase) -> None:
     old = draft.own(move.character, "spend their Wealth", or_gm=True)
-    if old.ally or not old.ready:
-        raise Refusal("Only a player's finished character has Wealth.")
+    refuse_unless_buyer(old)
     if move.purchases != old.purchases:
         raise Stale("That purchase has already been made.")
     if not 0 < move.cents <= DEAREST:

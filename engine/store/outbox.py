@@ -157,6 +157,17 @@ class Outbox:
         owed = {"at": _address(game_id, key), "owed": True, "parked": False}
         await self._writer.run(lambda connection: connection.execute(_CHANGE, owed), game_id)
 
+    async def reprint(self, letter: Letter) -> bool:
+        """Owe a post as a new message, unless it has had one since `letter` was read."""
+        anew = (
+            _CHANGE.where(posts.c.printing == letter.printing)
+            .values(printing=letter.printing + 1, message_id=None, reply=None)
+            .values(owed=True, parked=False)
+        )
+        at = {"at": _address(letter.game_id, letter.key)}
+        done = await self._writer.run(lambda link: link.execute(anew, at), letter.game_id)
+        return done.rowcount > 0
+
 
 async def _collect(
     connection: AsyncConnection, asks: list[tuple[int, Sequence[Receipt]]]

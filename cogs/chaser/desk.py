@@ -1,0 +1,216 @@
+"""`/chaser gm`: the GM's private desk, with the GM sheet, notes and what to prepare."""
+
+from collections.abc import Iterator
+
+from cogs.chaser.doors import (
+    DESK,
+    GUIDE,
+    MILESTONE,
+    PREP,
+    PREPARED,
+    SEATS,
+    SESSION,
+    VISION,
+    as_gm,
+)
+from cogs.chaser.dream_map import road
+from cogs.chaser.table import BRING, Here, chaser, seen
+from cogs.chaser.wording import dotted, health, name_of, tag_label
+from cogs.kit import Button, Form, Route, Screen, Style, Tap, Text, tapped
+from cogs.kit.text import clip, counted, lines, listed, mention, pages, quote, safe
+from engine.chaser.desk import WriteNotes, WritePrep, spotlight
+from engine.chaser.dream_map import BOARD
+from engine.chaser.game import RULES
+from engine.chaser.state import Character, Phase, Prep, Stage
+from engine.words import ENTRY, LINE
+
+SHEET = Route[int, int]("chaser.desk.sheet")
+NOTES = Route[int]("chaser.desk.notes")
+PLAN = Route[int]("chaser.desk.plan")
+
+_OPEN = "open the GM's desk"
+_QUESTIONS = dict(
+    zip(
+        Prep.__struct_fields__,
+        (
+            "Which Milestone is next?",
+            "What Challenges stand in its way?",
+            "How will you bring them in?",
+            "Which Relationships play a part?",
+            "Where does it happen?",
+        ),
+        strict=True,
+    )
+)
+
+
+@chaser.command(description="The GM's private desk: notes, secret Challenges and a guide")
+@tapped
+async def gm(tap: Tap) -> None:
+    await tap.show(_desk(await as_gm(tap, None, _OPEN), tap.now))
+
+
+@DESK.handler
+async def pressed(tap: Tap, game_id: int) -> None:
+    await tap.show(_desk(await as_gm(tap, game_id, _OPEN), tap.now))
+
+
+def _desk(here: Here, now: float) -> Screen:
+    table, key = here.table, here.id
+    advice, onward = _what_now(here)
+    text = lines(
+        f"### The GM's desk · session {table.session.number}",
+        f"**Now:** {advice}",
+        *_spotlight(here, now),
+        f"**Notes**\n{quote(clip(table.desk.notes, 600))}" if table.desk.notes else None,
+        "-# Only you see this.",
+    )
+    secrets = [
+        Button("GM sheet", SHEET(key, 0)),
+        Button("Notes", NOTES(key)),
+        Button("Prepare a session", PREP(key)),
+        Button("Challenges", PREPARED(key)),
+        Button("Guide", GUIDE(key, -1)),
+    ]
+    running = [
+        Button("Vision Roll", VISION(key)),
+        Button("Milestone", MILESTONE(key)),
+        Button("Session", SESSION(key)),
+        Button("The table", SEATS(key)),
+        Button("Show the board", BRING(key, BOARD)),
+    ]
+    rows = [
+        [Button(b.label, b.id, Style.PRIMARY if b.id == onward else b.style) for b in row]
+        for row in (secrets, running)
+    ]
+    return Screen(text, rows)
+
+
+def _what_now(here: Here) -> tuple[str, str]:
+    """Advice, and the id of the button that follows it."""
+    table, key = here.table, here.id
+    if table.session.phase is Phase.OVER:
+        return "prepare the next session. **Session** begins it.", PREP(key)
+    if table.session.phase is not Phase.PLAYING:
+        return "the session is ending. **Session** shows where it stands.", SESSION(key)
+    if table.map.stage is not Stage.PLAY:
+        return "the table is setting up. The **Guide** has advice for each step.", GUIDE(key, -1)
+    if table.map.achieved:
+        return "the Dream is achieved. After the epilogues, end the **Session**.", SESSION(key)
+    if table.challenges:
+        names = dotted(one.name for one in table.challenges.values())
+        return f"play out {names}. Ask what each player does, and have them press Act.", ""
+    ahead = f"“{safe(table.map.ahead or table.map.dream or 'the Dream')}”"
+    if not table.vision and table.map.ahead:
+        return f"call a **Vision Roll**, to hear what stands before {ahead}.", VISION(key)
+    advice = (
+        f"set a scene on the way to {ahead}, and put one of your **Challenges** in it. "
+        "When they get there, mark it under **Milestone**."
+    )
+    return advice, PREPARED(key)
+
+
+def _spotlight(here: Here, now: float) -> Iterator[str]:
+    if not (quiet := spotlight(here.table, now)):
+        return
+    waits = (f"{name_of(seat)} for {minutes} minutes or more" for seat, minutes in quiet)
+    yield f"🔦 **Spotlight:** nothing from {listed(waits)}. Ask what they do, or use one of their Relationships."
+
+
+@SHEET.handler
+async def sheet(tap: Tap, game_id: int, page: int) -> None:
+    here = await as_gm(tap, game_id, _OPEN)
+    table = here.table
+    whole = lines(
+        "### The GM sheet",
+        f"**The Dream:** {safe(table.map.dream) or 'not chosen yet'}",
+        *road(here.view.board, room=len(table.map.milestones) * (LINE + 25)),
+        *(line for one in table.characters.values() for line in _character(one)),
+        *_visions(here),
+        f"\n**Notes**\n{quote(table.desk.notes)}" if table.desk.notes else None,
+    )
+    await tap.show(_paged(game_id, whole, page))
+
+
+def _paged(game_id: int, text: str, page: int) -> Screen:
+    parts = pages(text)
+    page = min(max(page, 0), len(parts) - 1)
+    buttons = [Button("Previous", SHEET(game_id, page - 1))] * (page > 0)
+    buttons += [Button("Next", SHEET(game_id, page + 1))] * (page + 1 < len(parts))
+    footer = f"\n-# Page {page + 1} of {len(parts)}" * (len(parts) > 1)
+    return Screen(parts[page].rstrip() + footer, [*buttons, Button("Desk", DESK(game_id))])
+
+
+def _character(one: Character) -> Iterator[str]:
+    role = "an ally" if one.ally else safe(one.role) or "no Role yet"
+    yield f"\n{name_of(one)}, {role} ({mention(one.player)}{', away' * (not one.present)})"
+    yield f"Tags: {dotted(tag_label(tag) for tag in one.tags if not tag.relationship)}"
+    yield health(one.left, one.health) + f" · Belief {one.belief}" * (not one.ally)
+    if not one.ally:
+        tags = {tag.relationship: f" ({tag.text})" for tag in one.tags}
+        yield f"Strategies: {dotted(f'{s.name} {s.rating}' for s in one.strategies)}"
+        yield f"Relationships: {dotted(b.name + tags.get(b.id, '') for b in one.relationships)}"
+        yield f"Belongings: {dotted(one.belongings)}"
+
+
+def _visions(here: Here) -> Iterator[str]:
+    told = [one for one in here.table.vision.sights if one.obstacle] if here.table.vision else []
+    if told:
+        yield "\n**What they saw in the Vision Roll**"
+    yield from (f"- {safe(s.name)}: {safe(s.obstacle)} → {safe(s.approach)}" for s in told)
+
+
+@NOTES.handler
+async def notes(tap: Tap, game_id: int) -> None:
+    if tap.filled:
+        played = await tap.play(RULES, game_id, WriteNotes(tap.fields.get("notes", "")))
+        await tap.show(_desk(seen(played.game, tap.user_id), tap.now))
+        return
+    written = (await as_gm(tap, game_id, _OPEN)).table.desk.notes
+    box = Text("notes", "Notes", written, "Only the GM sees these.", "", ENTRY, False, long=True)
+    await tap.form(Form("The GM's notes", NOTES(game_id), [box]))
+
+
+@PREP.handler
+async def prep(tap: Tap, game_id: int) -> None:
+    await tap.show(_prep(await as_gm(tap, game_id, "prepare a session")))
+
+
+def _prep(here: Here) -> Screen:
+    desk = here.table.desk
+    text = lines(
+        "### Five things to prepare",
+        "A line for each is plenty. The players will bring the rest.",
+        *(
+            f"**{question}** {safe(getattr(desk.prep, name)) or '…'}"
+            for name, question in _QUESTIONS.items()
+        ),
+        *_visions(here),
+        f"-# {counted(len(desk.prepared), 'Challenge')} prepared in secret.",
+    )
+    buttons = [
+        Button("Write them", PLAN(here.id), Style.PRIMARY),
+        Button("Challenges", PREPARED(here.id)),
+        Button("Desk", DESK(here.id)),
+    ]
+    return Screen(text, buttons)
+
+
+@PLAN.handler
+async def plan(tap: Tap, game_id: int) -> None:
+    if tap.filled:
+        a, b, c, d, e = (tap.fields.get(name, "") for name in _QUESTIONS)
+        played = await tap.play(RULES, game_id, WritePrep((a, b, c, d, e)))
+        await tap.show(_prep(seen(played.game, tap.user_id)))
+        return
+    table = (await as_gm(tap, game_id, "prepare a session")).table
+    written = table.desk.prep.but(milestone=table.desk.prep.milestone or table.map.ahead)
+    hints = {
+        "milestone": f"On the map: {table.map.ahead or 'only the Dream is left'}",
+        "relationships": ", ".join(bond.name for s in table.seats for bond in s.relationships),
+    }
+    boxes = [
+        Text(name, question, getattr(written, name), hints.get(name, ""), "", LINE, False)
+        for name, question in _QUESTIONS.items()
+    ]
+    await tap.form(Form("Five things to prepare", PLAN(game_id), boxes))

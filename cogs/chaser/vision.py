@@ -1,0 +1,156 @@
+"""`/chaser vision`: the roll, its two questions, and the Vision Tags."""
+
+from collections.abc import Iterator
+
+from discord import app_commands
+
+from cogs.chaser.doors import DESK, VISION, running, seat_of
+from cogs.chaser.table import BRING, PLAY, Here, chaser, draws, play
+from cogs.chaser.wording import numbers
+from cogs.kit import Button, Form, Note, Route, Screen, Style, Tap, Text, tapped
+from cogs.kit.text import clip, counted, lines, listed, mention, safe
+from engine.chaser.game import RULES
+from engine.chaser.state import Sight, Vision
+from engine.chaser.vision import (
+    AnswerVision,
+    RollVision,
+    VisionView,
+    WriteVisionTag,
+    refuse_unless_writer,
+    vision_key,
+
+)
+from engine.refusal import Refusal, Stale
+from engine.words import LINE, NAME
+
+ANSWER = Route[int, int]("chaser.vision.answer")
+TAG = Route[int, int, int]("chaser.vision.tag")
+
+
+@chaser.command(description="Vision Roll: everyone looks ahead to the next Milestone")
+@app_commands.describe(dice="Real dice: Imagine then Reason for each player here, in seat order")
+@tapped
+async def vision(tap: Tap, dice: str = "") -> None:
+    await _call(tap, await running(tap, None), numbers(dice, "Each die"))
+
+
+@VISION.handler
+async def pressed(tap: Tap, game_id: int) -> None:
+    here = await running(tap, game_id)
+    here.gm_only("call a Vision Roll")
+    await _call(tap, here, (), again=False)
+
+
+async def _call(tap: Tap, here: Here, faces: tuple[int, ...], *, again: bool = True) -> None:
+    standing = here.table.vision
+    if standing and not here.view.is_gm:
+        await tap.bring(await tap.load(RULES, here.id), vision_key(standing.id))
+    elif standing and not faces and (not again or not all(one.tag for one in standing.sights)):
+        buttons = [
+            Button("Show it", BRING(here.id, vision_key(standing.id)), Style.PRIMARY),
+            Button("Roll a new one", PLAY(here.id, RollVision(standing.id))),
+        ]
+        text = "A Vision Roll already stands. A new one keeps the Tags written, and drops the rest."
+        await tap.show(Screen(text, buttons))
+    else:
+        roll = RollVision(standing.id if standing else 0, faces)
+        await play(tap, here.id, roll, "The Vision Roll is in the channel.")
+
+
+@draws(VisionView)
+def shown(game_id: int, view: VisionView) -> Screen:
+    sights, key = view.vision.sights, view.vision.id
+    unwritten = [sight for sight, may in zip(sights, view.writers, strict=True) if may]
+    if view.over:
+        lead = "This vision has passed."
+    elif unwritten:
+        lead = (
+            "Speak in the order below, about 30 seconds on each question:\n"
+            f"> What stands between us and {f'“{safe(view.ahead)}”' if view.ahead else 'the Dream'}?"
+            "\n> How would my character deal with it?\n"
+            "Then each gains a Vision Tag: a few words on their outlook, good for rerolls until "
+            "the next Milestone."
+        )
+    else:
+        lead = (
+            "The Vision Tags are written, and last until the next Milestone. **Now play:** the GM "
+            "sets a scene, you say what you do, and `/check` rolls when it could go wrong."
+        )
+    text = lines(
+        "## Vision Roll" + " (real dice)" * view.vision.real,
+        lead,
+        *(
+            line
+            for place, (sight, may) in enumerate(zip(sights, view.writers, strict=True), 1)
+            for line in _sight(place, sight, may, room=max(40, 350 // len(sights)))
+        ),
+        "-# A die succeeds when it rolls under its rating. The fewest successes speak first.",
+    )
+    buttons = [
+        Button("Write down my answers", ANSWER(game_id, key)),
+        *(
+            Button(f"Tag for {clip(one.name, 30)}", TAG(game_id, key, one.character), Style.PRIMARY)
+            for one in unwritten
+        ),
+        *([] if unwritten else [Button("GM's desk", DESK(game_id))]),
+    ]
+    everyone = [user for may in view.writers for user in may]
+    return Screen(text, [] if view.over else buttons, ping=list(dict.fromkeys(everyone)))
+
+
+def _sight(place: int, sight: Sight, may: tuple[int, ...], room: int) -> Iterator[str]:
+    (imagine, reason), ratings = sight.dice, sight.ratings
+    yield (
+        f"**{place}. {safe(sight.name)}: {counted(sight.successes, 'success', 'successes')}** "
+        f"(rolled {imagine} on Imagine {ratings[0]}, {reason} on Reason {ratings[1]})"
+    )
+    if sight.obstacle:
+        yield f"> {safe(clip(sight.obstacle, room))} → {safe(clip(sight.approach, room))}"
+    if sight.tag:
+        yield f"Vision Tag: “{safe(sight.tag)}”"
+    elif may:
+        yield f"Their Tag is for {listed(map(mention, may), 'or')} to write."
+
+
+def _standing(here: Here, key: int) -> Vision:
+    if not here.table.vision or here.table.vision.id != key:
+        raise Stale("That Vision Roll has passed.")
+    return here.table.vision
+
+
+def _sight_of(vision: Vision, character: int) -> Sight:
+    for sight in vision.sights:
+        if sight.character == character:
+            return sight
+    raise Refusal("That character had no part in this Vision Roll.")
+
+
+@ANSWER.handler
+async def answer(tap: Tap, game_id: int, key: int) -> None:
+    if tap.filled:
+        obstacle, approach = (tap.fields.get(name, "") for name in ("obstacle", "approach"))
+        await play(tap, game_id, AnswerVision(key, obstacle, approach))
+        return
+    here = await running(tap, game_id)
+    sight = _sight_of(_standing(here, key), seat_of(here).id)
+    ahead = here.table.map.ahead or here.table.map.dream or "the Dream"
+    fields: list[Note | Text] = [
+        Note(f"Ahead of you: **{safe(ahead)}**\nMake it up freely. The GM builds on what you say."),
+        Text("obstacle", "What stands in our way?", sight.obstacle, limit=LINE, long=True),
+        Text("approach", "How would you deal with it?", sight.approach, limit=LINE, long=True),
+    ]
+    await tap.form(Form("Your vision", ANSWER(game_id, key), fields))
+
+
+@TAG.handler
+async def write_tag(tap: Tap, game_id: int, key: int, character: int) -> None:
+    if tap.filled:
+        await play(tap, game_id, WriteVisionTag(key, character, tap.fields.get("tag", "")))
+        return
+    here = await running(tap, game_id)
+    sight = _sight_of(_standing(here, key), character)
+    refuse_unless_writer(here.table, sight, tap.user_id)
+    said = f"\n> {safe(sight.obstacle)}\n> {safe(sight.approach)}" * bool(sight.obstacle)
+    note = Note(f"How does **{safe(sight.name)}** face what lies ahead? A few words will do.{said}")
+    box = Text("tag", "Vision Tag", placeholder="Expects a trap", limit=NAME)
+    await tap.form(Form("Write a Vision Tag", TAG(game_id, key, character), [note, box]))
