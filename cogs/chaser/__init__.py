@@ -18,10 +18,21 @@ TOPICS = (
     "board",
     "challenges",
     "check_screen",
+    "creation",
+    "desk",
+    "dream_map",
     "export",
+    "guide",
+    "milestones",
+    "prepared",
+)
     "scenes",
+    "seats",
+    "sessions",
     "settings",
     "sheet",
+    "vision",
+    "wealth",
 )
 
 

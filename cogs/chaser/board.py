@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from cogs.chaser.doors import CREATE, DESK, GUIDE, MAP, SEATS, picked, running, seat_of
 from cogs.chaser.dream_map import DREAM, MILESTONES, ORDER, ROLE, road, step
+from cogs.chaser.rolling import PICK, Intent
 from cogs.chaser.table import PLAY, chaser, draws, play
 from cogs.kit import (
     Button,
@@ -159,7 +160,7 @@ def _controls(game_id: int, view: BoardView) -> Iterator[Control]:
         Stage.ROLES: ("Name my Role", ROLE(game_id)),
         Stage.MILESTONES: ("Write my Milestones", MILESTONES(game_id, 0)),
         Stage.ORDER: ("Change the order", ORDER(game_id)),
-        Stage.PLAY: ("Dream Map", MAP(game_id)),
+        Stage.PLAY: ("Roll a check", PICK(game_id, Intent())),
     }
     if stage is Stage.VOTE and view.pitches:
         options = [
@@ -178,7 +179,7 @@ def _controls(game_id: int, view: BoardView) -> Iterator[Control]:
         Button("The table", SEATS(game_id)),
     ]
     if stage is Stage.PLAY:
-        yield [Button("GM's desk", DESK(game_id))]
+        yield [Button("Dream Map", MAP(game_id)), Button("GM's desk", DESK(game_id))]
         return
     ready = Style.GOOD if view.waiting == (view.gm,) else Style.PLAIN
     opening = [Button("Vision Roll (GM)", PLAY(game_id, RollVision()), ready)]

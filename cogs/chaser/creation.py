@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from cogs.chaser import shelf
 from cogs.chaser.doors import BUY, CREATE, KEEP, REWARDS, picked, running, seat_of
 from cogs.chaser.dream_map import MILESTONES, step
+from cogs.chaser.sheet import EXTRAS, sheet_screen
 from cogs.chaser.table import BRING, Here
 from cogs.chaser.wording import RATINGS, dotted, health, name_of, number, numbers
 from cogs.kit import (
@@ -67,6 +68,8 @@ async def create(tap: Tap, game_id: int) -> None:
 
 async def workshop(tap: Tap, here: Here) -> Screen:
     seat = seat_of(here)
+    if seat.played:
+        return sheet_screen(here, seat)
     means = f"up to {money(MEANS[seat.wealth_now])}" if seat.wealth_now in MEANS else "any sum"
     progress = f"{len(Part) - len(seat.todo)} of {len(Part)} parts done"
     text = lines(
@@ -82,10 +85,6 @@ async def workshop(tap: Tap, here: Here) -> Screen:
         f"**Belief** {seat.belief}, for rerolls and Boons · "
         f"**Wealth** {seat.wealth_now}, to spend {means} a session",
     )
-    if seat.played:
-        buttons = [Button("Claim a reward", REWARDS(here.id), Style.PRIMARY)] * bool(seat.picks)
-        buttons += [Button("Buy something", BUY(here.id)), Button("Keep a copy", KEEP(here.id))]
-        return Screen(text, [*buttons, Button("Write my Milestones", MILESTONES(here.id, 0))])
     controls = list(_controls(here, seat))
     if kept := await shelf.kept_elsewhere(tap, here.id):
         options = [Option(one.sheet.name, str(one.game), one.sheet.role) for one in kept]
@@ -93,11 +92,24 @@ async def workshop(tap: Tap, here: Here) -> Screen:
     return Screen(text, controls)
 
 
+def _on_the_sheet(here: Here, one: Character) -> Iterator[Button]:
+    if one != here.seat:
+        return
+    if not one.played:
+        yield Button("Step by step", CREATE(here.id), Style.PLAIN if one.ready else Style.PRIMARY)
+    if one.ready and one.picks:
+        yield Button("Claim a reward", REWARDS(here.id), Style.GOOD)
+    if one.ready:
+        yield Button("Buy something", BUY(here.id))
+        yield Button("Keep a copy", KEEP(here.id))
+
+
+EXTRAS.append(_on_the_sheet)
+
+
 def _next(here: Here, seat: Character) -> str:
-    if seat.played:
-        return "In play. `/check` rolls, and `/sheet` rewords anything here."
     if here.table.map.stage is not Stage.PLAY:
-        return "**Ready!** You can change anything until your first roll. The board says what's next."
+        return "**Ready!** You can change anything until play begins. The board says what's next."
     if not any(one.owner == seat.id for one in here.table.map.milestones):
         return "**Ready!** Add a Milestone of your own to the map, then roll with `/check`."
     return "**Ready!** You can change anything until your first roll, which is `/check`."
@@ -113,21 +125,21 @@ def _written(seat: Character, part: Part) -> str:
             return f"Imagine {seat.imagine}, Reason {seat.reason}"
         case Part.STRATEGIES:
             rated = dotted(f"{one.name} {one.rating}" for one in seat.strategies)
-            return rated + _scratched(seat, len(seat.strategies))
+            return rated + _scratched(len(seat.strategies))
         case Part.RELATIONSHIPS:
             bonds = (
                 _bond(seat, one) + " (Organization)" * one.organization
                 for one in seat.relationships
             )
-            return dotted(bonds) + _scratched(seat, relationship_slots(seat))
+            return dotted(bonds) + _scratched(relationship_slots(seat))
         case Part.BELONGINGS:
             return dotted(seat.belongings)
         case Part.NAME:
             return name_of(seat)
 
 
-def _scratched(seat: Character, filled: int) -> str:
-    left = 0 if seat.played else SLOTS - filled
+def _scratched(filled: int) -> str:
+    left = SLOTS - filled
     return f" ({left} scratched for Wealth)" if left > 0 else ""
 
 
@@ -303,7 +315,9 @@ def _move(tap: Tap, seat: Character, part: Part) -> Move:
         case Part.NAME:
             return sheets.WriteName(seat.id, fields.get("name", ""), fields.get("role"))
         case _:
-            return sheets.RateHealth(seat.id, *(number(fields.get(t, ""), t.title()) for t in Track))
+            return sheets.RateHealth(
+                seat.id, *(number(fields.get(t, ""), t.title()) for t in Track)
+            )
 
 
 def _rated(boxes: list[str], typed: str) -> tuple[tuple[str, int], ...]:

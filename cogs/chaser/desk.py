@@ -114,7 +114,10 @@ def _spotlight(here: Here, now: float) -> Iterator[str]:
     if not (quiet := spotlight(here.table, now)):
         return
     waits = (f"{name_of(seat)} for {minutes} minutes or more" for seat, minutes in quiet)
-    yield f"🔦 **Spotlight:** nothing from {listed(waits)}. Ask what they do, or use one of their Relationships."
+    yield (
+        f"🔦 **Spotlight:** no move from {listed(waits)}. "
+        "Ask what they do, or bring in one of their Relationships."
+    )
 
 
 @SHEET.handler

@@ -20,7 +20,20 @@ from cogs.chaser.doors import (
 from cogs.chaser.dream_map import road, stops
 from cogs.chaser.table import PLAY, Here, chaser, draws, play, seen
 from cogs.chaser.wording import changed, dotted
-from cogs.kit import Button, Control, Form, Menu, Note, Option, Route, Screen, Style, Tap, Text, tapped
+from cogs.kit import (
+    Button,
+    Control,
+    Form,
+    Menu,
+    Note,
+    Option,
+    Route,
+    Screen,
+    Style,
+    Tap,
+    Text,
+    tapped,
+)
 from cogs.kit.text import counted, lines, listed, mention, quote, safe
 from engine.chaser import milestones as rules
 from engine.chaser.events import (

@@ -1,17 +1,35 @@
 """Challenges that the GM prepares in secret, or takes ready-made, and reveals later."""
 
+from collections.abc import Sequence
+
+from discord import app_commands
+
+from cogs.chaser.challenges import challenge, challenge_boxes, challenge_typed
 from cogs.chaser.doors import DESK, PREPARED, as_gm, picked
-from cogs.chaser.table import PLAY, Here, seen
-from cogs.chaser.wording import dotted, health, items, number
-from cogs.kit import Button, Control, Form, Menu, Option, Route, Screen, Style, Tap, Text
+from cogs.chaser.table import PLAY, Here, campaign_for, seen
+from cogs.chaser.wording import dotted, health, items
+from cogs.kit import (
+    Button,
+    Control,
+    Form,
+    Menu,
+    Option,
+    Route,
+    Screen,
+    Style,
+    Tap,
+    Typing,
+    suggests,
+    tapped,
+)
 from cogs.kit.text import counted, lines, safe
 from engine.chaser.challenges import AddChallenge
 from engine.chaser.desk import DiscardChallenge, PrepareChallenge, RevealChallenge
 from engine.chaser.game import RULES
 from engine.chaser.ready_made import READY_MADE, ReadyMade
-from engine.chaser.state import Challenge, Track, Tracks
+from engine.chaser.state import Challenge, Tracks
 from engine.refusal import Refusal, Stale
-from engine.words import NAME
+from engine.words import named
 
 OPEN = Route[int]("chaser.prepared.open")
 WRITE = Route[int, int]("chaser.prepared.write")  # with the one to edit, or 0
@@ -20,15 +38,45 @@ BROWSE = Route[int]("chaser.ready")
 TAKE = Route[int, int, bool]("chaser.ready.take")  # with whether to reveal it at once
 
 _PREPARE = "prepare Challenges"
-_SCALE = "2 or 3 is a nuisance, 4 to 6 suits most, 7 or 8 is a great foe. Empty for none."
+
+
+@challenge.command(description="GM: prepare a Challenge in secret, or reveal one")
+@app_commands.describe(
+    name="What they will face. Leave it out to see yours, and the ready-made ones",
+    tags="Three things about it, with commas between",
+    mind="How hard it is to outwit",
+    body="How hard it is to overpower",
+    spirit="How hard it is to sway",
+)
+@tapped
+async def prepare(
+    tap: Tap, name: str = "", tags: str = "", mind: int = 0, body: int = 0, spirit: int = 0
+) -> None:
+    here = await as_gm(tap, None, _PREPARE)
+    known = named(name, here.table.desk.prepared, lambda one: one.name)
+    if mind or body or spirit:
+        await _prepare(tap, here.id, PrepareChallenge(name, items(tags), (mind, body, spirit)))
+    elif known and not tags:
+        await tap.show(_card(here.id, known))
+    elif name or tags:
+        await _ask(tap, here.id, name, items(tags), Tracks())
+    else:
+        await tap.show(_drawer(here))
+
+
+@prepare.autocomplete("name")
+@suggests
+async def prepared_names(typing: Typing) -> list[str]:
+    desk = (await campaign_for(typing)).table.desk  # empty, but for the GM
+    return typing.matching(one.name for one in desk.prepared)
 
 
 @PREPARED.handler
 async def pressed(tap: Tap, game_id: int) -> None:
-    await tap.show(drawer(await as_gm(tap, game_id, _PREPARE)))
+    await tap.show(_drawer(await as_gm(tap, game_id, _PREPARE)))
 
 
-def drawer(here: Here) -> Screen:
+def _drawer(here: Here) -> Screen:
     prepared = here.table.desk.prepared
     text = lines(
         "### Challenges",
@@ -79,7 +127,7 @@ def _prepared(here: Here, key: int) -> Challenge:
     raise Stale("That Challenge is no longer on your desk.")
 
 
-async def prepare(tap: Tap, game_id: int, move: PrepareChallenge) -> None:
+async def _prepare(tap: Tap, game_id: int, move: PrepareChallenge) -> None:
     here = seen((await tap.play(RULES, game_id, move)).game, tap.user_id)
     await tap.show(_card(game_id, here.table.desk.prepared[-1]))
 
@@ -93,28 +141,25 @@ async def open_one(tap: Tap, game_id: int) -> None:
 async def write(tap: Tap, game_id: int, key: int) -> None:
     here = await as_gm(tap, game_id, _PREPARE)
     old = _prepared(here, key) if key else None
-    tags = [tag.text for tag in old.tags] if old else []
     if tap.filled:
-        mind, body, spirit = (number(tap.fields.get(t, ""), t.title(), empty=0) for t in Track)
-        name, typed = tap.fields.get("name", ""), items(tap.fields.get("tags", ""), tags)
-        await prepare(tap, game_id, PrepareChallenge(name, typed, (mind, body, spirit), key))
-        return
-    hint = "Three, one to a line. Make them specific, so that players can work around them."
-    boxes = [
-        Text("name", "Name", old.name if old else "", placeholder="The toll bridge", limit=NAME),
-        Text("tags", "Tags", "\n".join(tags), hint, required=False, long=True),
-        *(
-            Text(t, t.title(), str(old.ratings[t] or "") if old else "", _SCALE, "", 2, False)
-            for t in Track
-        ),
-    ]
+        await _prepare(tap, game_id, PrepareChallenge(*challenge_typed(tap.fields, old), key))
+    elif old:
+        await _ask(tap, game_id, old.name, [tag.text for tag in old.tags], old.ratings, key)
+    else:
+        await _ask(tap, game_id, "", (), Tracks())
+
+
+async def _ask(
+    tap: Tap, game_id: int, name: str, tags: Sequence[str], ratings: Tracks, key: int = 0
+) -> None:
+    boxes = challenge_boxes(name, "\n".join(tags), ratings)
     await tap.form(Form("Prepare a Challenge", WRITE(game_id, key), boxes))
 
 
 @DISCARD.handler
 async def discard(tap: Tap, game_id: int, key: int) -> None:
     played = await tap.play(RULES, game_id, DiscardChallenge(key))
-    await tap.show(drawer(seen(played.game, tap.user_id)))
+    await tap.show(_drawer(seen(played.game, tap.user_id)))
 
 
 def _stock(place: int) -> ReadyMade:
@@ -145,7 +190,7 @@ async def browse(tap: Tap, game_id: int) -> None:
 async def take(tap: Tap, game_id: int, place: int, reveal: bool) -> None:
     one = _stock(place)
     if not reveal:
-        await prepare(tap, game_id, PrepareChallenge(one.name, one.tags, one.ratings))
+        await _prepare(tap, game_id, PrepareChallenge(one.name, one.tags, one.ratings))
         return
     await tap.play(RULES, game_id, AddChallenge(one.name, one.tags, one.ratings))
     text = f"**{one.name}** is on the table. To bring it in: {one.opening}"

@@ -207,7 +207,9 @@ def joined(game_id: int, event: Joined) -> Screen:
 
 @draws(Left)
 def left(game_id: int, event: Left) -> Screen:
-    return Screen(f"{name_of(event.character)} ({mention(event.character.player)}) leaves the story.")
+    return Screen(
+        f"{name_of(event.character)} ({mention(event.character.player)}) leaves the story."
+    )
 
 
 @draws(AttendanceChanged)
@@ -231,6 +233,8 @@ def gm_changed(game_id: int, event: GmChanged) -> Screen:
     rescued = event.before and event.by != event.before
     text = lines(
         f"{mention(event.after)} is now the GM. `/chaser gm` opens the desk, which has a guide.",
-        f"-# {mention(event.by)}, who manages this server, handed the seat over." if rescued else None,
+        f"-# {mention(event.by)}, who manages this server, handed the seat over."
+        if rescued
+        else None,
     )
     return Screen(text, ping=[event.after])

@@ -101,7 +101,9 @@ def shown(game_id: int, view: SessionView) -> Screen:
             )
             buttons = [
                 Button("Mark a character", DEEDS(game_id, number), Style.PRIMARY),
-                Button("Confirm Belief (GM)", PLAY(game_id, rules.ConfirmBelief(number)), Style.GOOD),
+                Button(
+                    "Confirm Belief (GM)", PLAY(game_id, rules.ConfirmBelief(number)), Style.GOOD
+                ),
                 Button("Keep playing (GM)", PLAY(game_id, rules.KeepPlaying(number))),
             ]
             return Screen(text, buttons)
@@ -227,7 +229,9 @@ def _marking(here: Here, number: int, whose: int) -> Screen:
     if here.view.is_gm and changes:
         options = [Option(one.name, str(one.character), _sum(one)) for one in changes]
         controls.append(Menu("Pick a character", DEEDS(here.id, number), options))
-    return Screen(text, [*controls, Button("Back to the table", BRING(here.id, session_key(number)))])
+    return Screen(
+        text, [*controls, Button("Back to the table", BRING(here.id, session_key(number)))]
+    )
 
 
 @THANK.handler
@@ -291,7 +295,8 @@ def ended(game_id: int, event: CampaignEnded) -> Screen:
         f"{outcome}: **{safe(event.dream)}**" if event.dream else None,
         "Thank you for playing. `/chaser export` gives you the chronicle, and `/chaser start` "
         "opens a new campaign.",
-        f"-# The dice's seed was `{event.seed}`" + (f", mixed with `{event.mix}`" * bool(event.mix)),
+        f"-# The dice's seed was `{event.seed}`"
+        + (f", mixed with `{event.mix}`" * bool(event.mix)),
     )
     buttons = [Button("Keep my character", KEEP(game_id)), Button("Dream Map", MAP(game_id))]
     return Screen(text, buttons)

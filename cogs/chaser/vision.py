@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from discord import app_commands
 
 from cogs.chaser.doors import DESK, VISION, running, seat_of
+from cogs.chaser.rolling import PICK, Intent
 from cogs.chaser.table import BRING, PLAY, Here, chaser, draws, play
-from cogs.chaser.wording import numbers
+from cogs.chaser.wording import faces
 from cogs.kit import Button, Form, Note, Route, Screen, Style, Tap, Text, tapped
 from cogs.kit.text import clip, counted, lines, listed, mention, safe
 from engine.chaser.game import RULES
@@ -18,7 +19,6 @@ from engine.chaser.vision import (
     WriteVisionTag,
     refuse_unless_writer,
     vision_key,
-
 )
 from engine.refusal import Refusal, Stale
 from engine.words import LINE, NAME
@@ -31,7 +31,7 @@ TAG = Route[int, int, int]("chaser.vision.tag")
 @app_commands.describe(dice="Real dice: Imagine then Reason for each player here, in seat order")
 @tapped
 async def vision(tap: Tap, dice: str = "") -> None:
-    await _call(tap, await running(tap, None), numbers(dice, "Each die"))
+    await _call(tap, await running(tap, None), faces(dice))
 
 
 @VISION.handler
@@ -41,11 +41,11 @@ async def pressed(tap: Tap, game_id: int) -> None:
     await _call(tap, here, (), again=False)
 
 
-async def _call(tap: Tap, here: Here, faces: tuple[int, ...], *, again: bool = True) -> None:
+async def _call(tap: Tap, here: Here, real: tuple[int, ...], *, again: bool = True) -> None:
     standing = here.table.vision
     if standing and not here.view.is_gm:
         await tap.bring(await tap.load(RULES, here.id), vision_key(standing.id))
-    elif standing and not faces and (not again or not all(one.tag for one in standing.sights)):
+    elif standing and not real and (not again or not all(one.tag for one in standing.sights)):
         buttons = [
             Button("Show it", BRING(here.id, vision_key(standing.id)), Style.PRIMARY),
             Button("Roll a new one", PLAY(here.id, RollVision(standing.id))),
@@ -53,7 +53,7 @@ async def _call(tap: Tap, here: Here, faces: tuple[int, ...], *, again: bool = T
         text = "A Vision Roll already stands. A new one keeps the Tags written, and drops the rest."
         await tap.show(Screen(text, buttons))
     else:
-        roll = RollVision(standing.id if standing else 0, faces)
+        roll = RollVision(standing.id if standing else 0, real)
         await play(tap, here.id, roll, "The Vision Roll is in the channel.")
 
 
@@ -64,10 +64,11 @@ def shown(game_id: int, view: VisionView) -> Screen:
     if view.over:
         lead = "This vision has passed."
     elif unwritten:
+        ahead = f"“{safe(view.ahead)}”" if view.ahead else "the Dream"
         lead = (
             "Speak in the order below, about 30 seconds on each question:\n"
-            f"> What stands between us and {f'“{safe(view.ahead)}”' if view.ahead else 'the Dream'}?"
-            "\n> How would my character deal with it?\n"
+            f"> What stands between us and {ahead}?\n"
+            "> How would my character deal with it?\n"
             "Then each gains a Vision Tag: a few words on their outlook, good for rerolls until "
             "the next Milestone."
         )
@@ -92,8 +93,12 @@ def shown(game_id: int, view: VisionView) -> Screen:
             Button(f"Tag for {clip(one.name, 30)}", TAG(game_id, key, one.character), Style.PRIMARY)
             for one in unwritten
         ),
-        *([] if unwritten else [Button("GM's desk", DESK(game_id))]),
     ]
+    if not unwritten:
+        buttons += [
+            Button("Roll a check", PICK(game_id, Intent()), Style.PRIMARY),
+            Button("GM's desk", DESK(game_id)),
+        ]
     everyone = [user for may in view.writers for user in may]
     return Screen(text, [] if view.over else buttons, ping=list(dict.fromkeys(everyone)))
 

@@ -109,5 +109,7 @@ def purchased(game_id: int, event: Purchased) -> Screen:
         why = f"That is {share} of the {money(means or 0)} that Wealth {event.before} can spend"
     bought = f" on “{safe(event.what)}”" * bool(event.what)
     return Screen(
-        lines(f"💰 **{safe(event.name)}** spends {money(event.cents)}{bought}. {result}", f"-# {why}.")
+        lines(
+            f"💰 **{safe(event.name)}** spends {money(event.cents)}{bought}. {result}", f"-# {why}."
+        )
     )

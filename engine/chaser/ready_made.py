@@ -58,6 +58,6 @@ READY_MADE = (
     ),
     ReadyMade(
         "The Keeper of the Last Gate", ("Once had the same Dream", "Unbeaten", "Tired of winning"),
-        (7, 8, 8), "The Dream is in sight. Someone sets out a chair for each of them, and asks why.",
+        (7, 8, 8), "The Dream is in sight. Someone sets out a chair for each, and asks why.",
     ),
 )  # fmt: skip
