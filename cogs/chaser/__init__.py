@@ -25,7 +25,6 @@ TOPICS = (
     "guide",
     "milestones",
     "prepared",
-)
     "scenes",
     "seats",
     "sessions",
