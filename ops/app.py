@@ -10,6 +10,8 @@ from ops.config import Config, runs_some_shards
 FEATURES = (
     # Keep one to a line.
     "cogs.games",
+    "cogs.mydata",
+    "cogs.removal",
     "cogs.skate.packs",
     "cogs.skate.commands",
     "cogs.chaser",

@@ -28,6 +28,7 @@ class Ledger(commands.Cog):
         self._timer: asyncio.TimerHandle | None = None
         bot.store.listeners.append(self._count_move)
         bot.on_stop.append(self.flush)
+        bot.on_mydata.append(self._save)
 
     @classmethod
     def of(cls, bot: Bot) -> "Ledger":

@@ -80,6 +80,16 @@ async def send_dm(bot: "Bot", user_id: int, screen: Screen) -> bool:
     return True
 
 
+async def retouch(bot: "Bot", letter: Letter) -> None:
+    """Edit an old post's text if its message is still there. Unlike `deliver`, it never reposts."""
+    if letter.channel_id and letter.message_id:
+        screen = await screen_of(bot, letter)
+        payload = await payload_of(screen, pictures=False, attach=False)  # pictures hold words too
+        channel = bot.get_partial_messageable(letter.channel_id)
+        with suppress(discord.NotFound):
+            await channel.get_partial_message(letter.message_id).edit(**payload.edit())
+
+
 async def dress(
     bot: "Bot", letter: Letter, screen: Screen, channel_id: int, message_id: int
 ) -> Receipt:

@@ -27,7 +27,7 @@ _played: WeakKeyDictionary[Bot, Recent[str, Pack]] = WeakKeyDictionary()
 
 
 def _known(bot: Bot) -> Recent[str, Pack]:
-    """Packs that are certainly in this bot's database."""
+    """Packs that this bot has stored or read."""
     return _played.setdefault(bot, Recent(64))
 
 
@@ -38,7 +38,8 @@ async def _loaded(bot: Bot, guild_id: int) -> Pack | None:
 async def current(bot: Bot, guild_id: int) -> Pack:
     """The pack for a duel that begins here now. From then on, `load` finds it."""
     pack = await _loaded(bot, guild_id) or built_in()
-    if pack.digest not in _known(bot):
+    # A server's own pack is stored each time: it goes when the last server that played it does.
+    if pack is not built_in() or pack.digest not in _known(bot):
         await bot.store.shelf.put(PLAYED, NOBODY, pack, pack.digest)
     _known(bot)[pack.digest] = pack
     return pack

@@ -27,7 +27,7 @@ MAX_RATING = 10
 LONGEST_VOTE = 7 * 24 * 3600
 
 Id = Annotated[int, Meta(ge=0, le=2**40)]
-User = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+User = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]  # negative once they erase their data
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 Rating = Annotated[int, Meta(ge=1, le=MAX_RATING)]
 Level = Annotated[int, Meta(ge=0, le=MAX_RATING)]

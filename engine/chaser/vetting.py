@@ -99,7 +99,7 @@ class _Walk:
                 self.value(f"{place}[{key}]", item, is_id, highest, longest)
         elif isinstance(value, Words):
             _need(len(value) <= longest, place, f"this can be at most {longest:,} characters")
-            _need(0 <= value.by < 2**63, place, "its author isn't an account")
+            _need(abs(value.by) < 2**63, place, "its author isn't an account")
             _need(_is_tidy(value, longest), place, "it has stray spaces or control characters")
         elif isinstance(value, str):
             _need(len(value) <= LINE, place, f"this can be at most {LINE} characters")

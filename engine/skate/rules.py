@@ -21,6 +21,8 @@ def invite(
     """Begin a duel that the actor starts in `home`. In practice, NOBODY is invited."""
     if invited == ctx.actor or (invited == NOBODY) != (options.practice is not None):
         raise Refusal("A duel takes two people. To play alone, use /skate practice.")
+    if invited < NOBODY:
+        raise Refusal("The other player has deleted their data. Use /skate start to invite anyone.")
     if options.traits and not pack.traits:
         raise Refusal("This server's pack has no Traits, so start the duel without them.")
     pack = pack if options.traits else replace(pack, traits=())  # keeps snapshots small
@@ -223,6 +225,8 @@ class _Referee:
 
     def after_the_end(self, seat: int, move: moves.DuelMove) -> None:
         duel = self.duel
+        if isinstance(move, moves.Share) and duel.alters[1 - seat].player < NOBODY:
+            raise Refusal("That takes you both, and the other player has deleted their data.")
         if isinstance(move, moves.Share) and duel.step:
             if seat in duel.agreed:
                 raise Refusal("You have already agreed to share the journals.")

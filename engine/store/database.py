@@ -8,7 +8,18 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Executable, Row, event, exc, make_url, text
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Executable,
+    Row,
+    event,
+    exc,
+    func,
+    make_url,
+    text,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from engine.refusal import Refusal
@@ -114,6 +125,10 @@ class Database:
             # Everyone locks in the same order, so nobody deadlocks.
             await connection.execute(_LOCK_BRIEFLY if briefly else _LOCK, {"keys": sorted(keys)})
 
+    def holds(self, column: ColumnElement[bytes], part: bytes) -> ColumnElement[bool]:
+        """No index serves this, so it is for rare jobs."""
+        return (func.instr if self.file else func.pg_catalog.position)(column, part) > 0
+
     async def close(self) -> None:
         await self.reading.dispose()
         await self.writing.dispose()
@@ -135,7 +150,7 @@ class Database:
 def _set_up_sqlite(connection: Any, record: object) -> None:
     connection.isolation_level = None  # the driver's own BEGIN leaves reads and DDL outside
     cursor = connection.cursor()
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=FAST"):
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
 

@@ -9,7 +9,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.chance import Chance, Seed
 from engine.codec import decode, encode
-from engine.game import Context, Outcome, Post, Rules, Standing
+from engine.erasing import accounts_in
+from engine.game import CHANNEL, Context, Outcome, Post, Rules, Standing
 from engine.refusal import Refusal, Stale
 from engine.store import outbox
 from engine.store.records import Game, Origin, Played
@@ -98,7 +99,10 @@ class _Batch:
             return refusal
 
         game = draft.game = played.game
-        people = {origin.actor, *game.standing.players, *game.standing.waiting_for} - {NOBODY}
+        people = {origin.actor, *game.standing.players, *game.standing.waiting_for}
+        if request.starts:  # an imported game comes with other people's writing in it
+            people |= accounts_in(columns["state"] + entry["events"])
+        people = {user for user in people if user > NOBODY}  # the erased have ids below it
         self._seats += ({"user_id": user, "game_id": game.id} for user in people - draft.people)
         draft.people |= people
         draft.columns = {**columns, "moved_at": origin.now, "people": encode(draft.people)}
@@ -185,7 +189,8 @@ def _changed_posts(draft: _Draft, played: Played[Any]) -> list[Post]:
     before, rules = draft.game, played.game.rules
     shown = {post.key: post for post in rules.posts(before.state)} if before.moves else {}
     wanted = {post.key: post for post in (*played.outcome.posts, *rules.posts(played.game.state))}
-    return [post for key, post in wanted.items() if shown.get(key) != post]
+    # Someone who has erased their data has a negative id, and gets no DM.
+    return [post for key, post in wanted.items() if shown.get(key) != post and post.to >= CHANNEL]
 
 
 def _log_row(played: Played[Any], request: Request) -> dict[str, Any]:

@@ -2,8 +2,11 @@
 
 import asyncio
 import shutil
+import subprocess
+import sys
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from sqlalchemy import text
@@ -78,3 +81,17 @@ async def every_row(url):
             table.name: sorted(map(tuple, await connection.execute(table.select())), key=repr)
             for table in await connection.run_sync(our_tables)
         }
+
+
+async def found_in(url, *needles):
+    """Which of these a raw search finds: in any row, and on SQLite anywhere in the files."""
+    file = Database(url).file
+    rows = (await every_row(url)).values()
+    cells = [cell for table in rows for row in table for cell in row]
+    haystack = b"|".join(c if isinstance(c, bytes) else str(c).encode() for c in cells)
+    if file:
+        # By another process: closing the file in this one would drop SQLite's locks on it.
+        reader = "import sys; [sys.stdout.buffer.write(open(f, 'rb').read()) for f in sys.argv[1:]]"
+        parts = [part for part in (file, Path(f"{file}-wal")) if part.exists()]
+        haystack += subprocess.check_output([sys.executable, "-S", "-c", reader, *parts])
+    return [needle for needle in needles if str(needle).encode() in haystack]

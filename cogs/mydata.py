@@ -1,0 +1,198 @@
+"""`/mydata`: a copy of all that is stored about you, or the end of it."""
+
+import asyncio
+import io
+import logging
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from discord import app_commands
+
+from cogs.kit import Bot, Button, File, Route, Screen, Style, Tap, tapped
+from cogs.kit.delivery import retouch
+from cogs.kit.replies import UNDELIVERED
+from cogs.kit.text import counted, lines
+from engine.codec import encode
+from engine.game import Rules
+from engine.refusal import Refusal
+from engine.store import Listing, Unsaved, people
+
+log = logging.getLogger(__name__)
+
+FORMAT, VERSION = "dreamtable-mydata", 1
+LARGEST_FILE = 8_000_000  # bytes; Discord takes 10 MiB
+MOST_RETOUCHED = 25  # old messages a game, as Discord is slow to let those be edited
+
+HOME = Route[()]("mydata.home")
+EXPORT = Route[()]("mydata.export")
+ASK = Route[()]("mydata.ask")
+DELETE = Route[()]("mydata.delete")
+
+
+@app_commands.command(description="Download or delete everything that I store about you")
+@tapped
+async def mydata(tap: Tap) -> None:
+    await home(tap)
+
+
+@HOME.handler
+async def home(tap: Tap) -> None:
+    await _store_buffers(tap)
+    games = await people.games_with(tap.store, tap.user_id)
+    documents = await people.documents_of(tap.store, tap.user_id)
+    privacy = [Button("Privacy page", tap.bot.privacy_url)] if tap.bot.privacy_url else []
+    if not games and not documents:
+        await tap.show(Screen("**I store nothing about you.**", privacy))
+        return
+    text = lines(
+        "**What I store about you**, on all servers together:",
+        f"- Your moves and writing in {counted(len(games), 'game')}." if games else None,
+        "- Your own things, such as saved rolls, dice counts and settings." if documents else None,
+        "I know you only by your Discord id, and I never read the chat.",
+    )
+    buttons = [Button("Download", EXPORT(), Style.PRIMARY), Button("Delete…", ASK())]
+    await tap.show(Screen(text, [*buttons, *privacy]))
+
+
+@EXPORT.handler
+async def export(tap: Tap) -> None:
+    await _store_buffers(tap)
+    store, user = tap.store, tap.user_id
+    known = _known(tap.bot)
+    found = [
+        await people.part_in(store, known, game.id, user)
+        for game in await people.games_with(store, user)
+    ]
+    parts, documents = [part for part in found if part], await people.documents_of(store, user)
+    files = await asyncio.to_thread(lambda: list(_files(user, documents, parts, "mydata")))
+    text = lines(
+        "**Here is everything that I store about you.** Only you can see this message.",
+        "Games appear as you may see them, without other people's secrets. For a journal that "
+        "is nicer to read, use `/skate export` or `/chaser export`."
+        if parts
+        else None,
+    )
+    for number, file in enumerate(files):
+        await tap.reply(Screen(f"Part {number + 1}." if number else text, files=[file]))
+
+
+@ASK.handler
+async def ask(tap: Tap) -> None:
+    games = await people.games_with(tap.store, tap.user_id)
+    playing = sum(tap.user_id in g.standing.players and not g.standing.finished for g in games)
+    text = lines(
+        "**Delete everything about you, on every server?** This can't be undone.",
+        f"- You leave {counted(playing, 'unfinished game')}. A duel ends with no winner; "
+        "a campaign goes on without you."
+        if playing
+        else None,
+        "- All that you wrote in games becomes “(erased)”, for everyone: journal entries, names, "
+        "Tags and notes. Other people keep their own writing.",
+        "- Your saved rolls, dice counts and settings go.",
+        "-# Older messages in Discord, and files that people have downloaded, stay as they are.",
+    )
+    buttons = [
+        Button("Keep my data", HOME(), Style.PRIMARY),
+        Button("Download first", EXPORT()),
+        Button("Delete everything", DELETE(), Style.DANGER),
+    ]
+    await tap.show(Screen(text, buttons))
+
+
+@DELETE.handler
+async def delete(tap: Tap) -> None:
+    bot, user = tap.bot, tap.user_id
+    await tap.show("Deleting your data…")  # which takes the button away
+    outdated: dict[int, list[str]] = {}
+    failed = 0
+    try:
+        for game in await people.games_with(tap.store, user):
+            try:
+                outdated[game.id] = await _erase(bot, game, user)
+            except Unsaved:
+                raise
+            except Exception:  # one faulty game must not keep the person in the others
+                log.exception("Somebody could not be erased from game %d", game.id)
+                failed += 1
+        await _store_buffers(tap)
+        await people.erase_documents(tap.store, user)
+    except Unsaved:
+        raise Refusal(
+            "My database went out of reach, so some of your data is still there. "
+            "Use /mydata again in a moment to delete the rest."
+        ) from None
+    finally:
+        bot.spawn(_retouch(bot, outdated))
+    for draft in [key for key in bot.drafts if key[0] == user]:
+        del bot.drafts[draft]
+    if failed:
+        raise Refusal(
+            f"I deleted all but your part in {counted(failed, 'game')}, where something went "
+            "wrong on my side. Please tell the bot's host: the log has the details."
+        )
+    await tap.reply("**Your data is deleted.** If you play or roll again, I start afresh.")
+
+
+async def _erase(bot: Bot, game: Listing, user: int) -> list[str]:
+    known = _known(bot)
+    rules = known.get(game.kind)
+    try:
+        with bot.courier.holding(game.id):  # or their leaving would be posted with their words
+            if rules and rules.leave is not None and not game.standing.finished:
+                await _leave(bot, rules, game.id, user)
+            return await people.erase_from_game(bot.store, known, game.id, user)
+    finally:
+        bot.courier.wake(game.id)
+
+
+async def _leave(bot: Bot, rules: Rules[Any, Any], game_id: int, user: int) -> None:
+    try:
+        await bot.play(rules, game_id, rules.leave, actor=user)
+    except Unsaved:
+        raise
+    except (Refusal, msgspec.DecodeError):
+        pass  # they had left already, or the game can't be read; they are erased all the same
+
+
+async def _retouch(bot: Bot, outdated: dict[int, list[str]]) -> None:
+    for game_id, keys in outdated.items():
+        # At any refusal the rest of that game is left: Discord counts them against the bot.
+        with suppress(Refusal, *UNDELIVERED):
+            for key in keys[:MOST_RETOUCHED]:
+                letter = await bot.store.outbox.letter(game_id, key)
+                if letter and letter.kind in bot.games:
+                    await retouch(bot, letter)
+
+
+async def _store_buffers(tap: Tap) -> None:
+    for hook in tap.bot.on_mydata:
+        await hook(tap.user_id)
+
+
+def _known(bot: Bot) -> people.Games:
+    return {kind: referee.rules for kind, referee in bot.games.items()}
+
+
+def _files(
+    user: int, documents: list[people.Document], parts: list[people.Part], name: str
+) -> Iterator[File]:
+    """One JSON file if it fits in a message; else zipped; else the games split between several."""
+    whole = {"format": FORMAT, "version": VERSION, "user": user, "saved": documents, "games": parts}
+    file = File(f"{name}.json", msgspec.json.format(encode(whole), indent=1))
+    if len(file.data) > LARGEST_FILE:
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(file.name, file.data)
+        file = File(f"{name}.zip", packed.getvalue())
+    if len(file.data) <= LARGEST_FILE or len(parts) < 2:
+        yield file
+    else:
+        yield from _files(user, documents, parts[: len(parts) // 2], f"{name}-1")
+        yield from _files(user, [], parts[len(parts) // 2 :], f"{name}-2")
+
+
+async def setup(bot: Bot) -> None:
+    bot.tree.add_command(mydata)

@@ -1,0 +1,78 @@
+"""Finding one person in stored JSON, and taking them out of it. It knows nothing of any game."""
+
+import re
+import secrets
+from collections.abc import Iterator
+from typing import Any
+
+from engine.codec import decode, encode
+
+MOST_NAMED = 1000
+
+_ERASED = re.compile(rb"\(erased (\d{1,9})\)")
+_DISCORD_ID = re.compile(rb"[:,\[]([1-9]\d{16,18})(?=[,\]}])")
+
+
+def accounts_in(data: bytes) -> set[int]:
+    """The numbers that can only be Discord's ids. Nothing else in a game is so large."""
+    found = dict.fromkeys(map(int, _DISCORD_ID.findall(data)))
+    return {user for user in list(found)[:MOST_NAMED] if user < 1 << 63}
+
+
+def names(data: bytes, user: int) -> bool:
+    """A quick look, which may give a false yes but never a false no."""
+    return b"%d" % user in data
+
+
+def words_by(user: int, data: bytes) -> list[str]:
+    return list(_words_by(user, decode(data))) if names(data, user) else []
+
+
+def _words_by(user: int, node: Any) -> Iterator[str]:
+    if _is_words(node):
+        if node["by"] == user and node["words"]:
+            yield node["words"]
+    elif isinstance(node, dict | list):
+        for child in node.values() if isinstance(node, dict) else node:
+            yield from _words_by(user, child)
+
+
+def _is_words(node: Any) -> bool:
+    return isinstance(node, dict) and node.keys() == {"by", "words"}
+
+
+class Eraser:
+    """For one person in one game.
+
+    Their id becomes a negative one, which no account has and no other game shares. Their texts
+    become "(erased 1)" and so on, so that names which were equal or distinct still are.
+    """
+
+    def __init__(self, user: int, snapshot: bytes = b"") -> None:
+        self.user = user
+        self.stand_in = -(10**9 + secrets.randbelow(10**12))
+        self._in_text = re.compile(rf"(?<!\d){user}(?!\d)")
+        self._erased_before = max(map(int, _ERASED.findall(snapshot)), default=0)
+        self._texts: dict[str, str] = {}
+
+    def json(self, data: bytes) -> bytes:
+        return encode(self._node(decode(data))) if names(data, self.user) else data
+
+    def key(self, text: str) -> str:
+        return self._in_text.sub(str(self.stand_in), text)
+
+    def _node(self, node: Any) -> Any:
+        if _is_words(node):
+            # What others wrote is theirs, even if it mentions this person.
+            return self._words(node["words"]) if node["by"] == self.user else node
+        if isinstance(node, dict):
+            return {self.key(key): self._node(child) for key, child in node.items()}
+        if isinstance(node, list):
+            return [self._node(child) for child in node]
+        if isinstance(node, str):
+            return self.key(node)
+        return self.stand_in if node == self.user else node
+
+    def _words(self, text: str) -> dict[str, Any]:
+        mark = f"(erased {self._erased_before + len(self._texts) + 1})"
+        return {"by": self.stand_in, "words": text and self._texts.setdefault(text, mark)}

@@ -1,0 +1,209 @@
+"""All that is stored about one person: reading it out, and erasing it."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+from sqlalchemy import Row, bindparam, delete, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from engine.chance import Draw, Roll
+from engine.codec import decode, encode
+from engine.erasing import Eraser, names, words_by
+from engine.game import CHANNEL, Rules, Standing
+from engine.refusal import Refusal
+from engine.store.backups import empty_wal
+from engine.store.records import Game, Listing
+from engine.store.snapshots import game_from, listing_from
+from engine.store.store import Store
+from engine.store.tables import games, log, posts, seats, shelf
+
+Games = Mapping[str, Rules[Any, Any]]  # by kind
+
+
+class Document(Struct, frozen=True):
+    kind: str
+    name: str
+    content: Raw
+
+
+class Part(Struct, frozen=True, kw_only=True):
+    """Someone's part in a game. It holds nothing that the game keeps from them."""
+
+    id: int
+    game: str
+    server: int
+    channel: int
+    finished: bool
+    view: object  # None once they have left
+    history: list[Any]
+    moves: list[dict[str, Any]]
+    rolls: list[dict[str, Any]]
+    writing: list[str]
+    direct_messages: list[Raw]
+
+
+async def games_with(store: Store, user: int) -> list[Listing]:
+    """Every game that they ever had a part in, the last played first."""
+    query = select(*games.c["id", "kind", "guild_id", "channel_id", "standing", "moved_at"])
+    query = query.join(seats).where(seats.c.user_id == user).order_by(games.c.moved_at.desc())
+    return [listing_from(row) for row in await store.database.read(query)]
+
+
+async def documents_of(store: Store, user: int) -> list[Document]:
+    query = select(shelf).where(shelf.c.owner == user).order_by(shelf.c.kind, shelf.c.name)
+    return [Document(row.kind, row.name, Raw(row.body)) for row in await store.database.read(query)]
+
+
+async def part_in(store: Store, known: Games, game_id: int, user: int) -> Part | None:
+    read = store.database.read
+    rows = await read(select(games).where(games.c.id == game_id))
+    if not rows:
+        return None
+    moves = await read(select(log).where(log.c.game_id == game_id).order_by(log.c.number))
+    shown = await read(select(posts).where(posts.c.game_id == game_id).order_by(posts.c.position))
+    row, view, history = rows[0], None, []
+    if game := _readable(row, known):
+        history = await store.history(game, user)
+        players = game.standing.players
+        if user in players + game.standing.waiting_for or not players:
+            view = game.rules.view(game.state, user)
+        else:  # the story that went on without them is not theirs to read
+            history = [entry for entry in history if names(encode(entry), user)]
+    stored = (*(move.events for move in moves), row.state, *(post.view for post in shown))
+    return Part(
+        id=row.id,
+        game=row.kind,
+        server=row.guild_id,
+        channel=row.channel_id,
+        finished=row.finished,
+        view=view,
+        history=history,
+        moves=[{"number": m.number, "at": m.at, "move": m.move} for m in moves if m.actor == user],
+        rolls=[
+            {"move": move.number, "sides": draw.sides, "faces": draw.faces}
+            for move in moves
+            for draw in decode(move.draws, list[Draw])
+            if isinstance(draw, Roll) and draw.by == user
+        ],
+        writing=list(dict.fromkeys(text for data in stored for text in words_by(user, data))),
+        direct_messages=[Raw(post.view) for post in shown if post.recipient == user],
+    )
+
+
+async def erase_from_game(store: Store, known: Games, game_id: int, user: int) -> list[str]:
+    """Take someone out of a game, in one transaction.
+
+    The posts that the game keeps current are owed again. It gives the keys of the older public
+    ones that still show this person's words, newest first.
+    """
+
+    async def job(connection: AsyncConnection) -> list[str]:
+        row = (await connection.execute(select(games).where(games.c.id == game_id))).first()
+        if row is None:
+            return []
+        others = decode(row.people, set[int]) - {user}
+        if not others and not row.guild_id:  # played alone, in their DM
+            await connection.execute(delete(games).where(games.c.id == game_id))
+            return []
+        eraser = Eraser(user, row.state)
+        current = await _erase_snapshot(connection, row, known, eraser, others)
+        await _erase_log(connection, game_id, eraser)
+        await connection.execute(delete(seats).filter_by(user_id=user, game_id=game_id))
+        return await _erase_posts(connection, game_id, eraser, current)
+
+    return await store.writer.run(job, game_id)
+
+
+async def erase_documents(store: Store, user: int) -> None:
+    """Remove their own, and take them out of those of other people and of servers."""
+    owners = select(shelf.c.owner).where(store.database.holds(shelf.c.body, b"%d" % user))
+    for owner in {row.owner for row in await store.database.read(owners)} - {user}:
+        await _erase_within(store, owner, Eraser(user))
+    await store.writer.run(lambda c: c.execute(delete(shelf).filter_by(owner=user)), user)
+    await leave_no_trace(store)
+
+
+async def leave_no_trace(store: Store) -> None:
+    store.shelf.forget_cached()
+    if store.database.file:
+        await asyncio.to_thread(empty_wal, store.database.file)
+
+
+def _readable(row: Row[Any], known: Games) -> Game[Any] | None:
+    """A game of an extension that is no longer loaded, or a damaged one, still holds people."""
+    try:
+        return game_from(row, known[row.kind]) if row.kind in known else None
+    except (Refusal, msgspec.DecodeError):
+        return None
+
+
+async def _erase_snapshot(
+    connection: AsyncConnection, row: Row[Any], known: Games, eraser: Eraser, others: set[int]
+) -> set[str]:
+    """Gives the keys of the posts that the game keeps current."""
+    this_game = update(games).where(games.c.id == row.id)
+    erased = this_game.values(state=eraser.json(row.state), people=encode(others))
+    after = (await connection.execute(erased.returning(games))).one()
+    current = set()
+    if before := _readable(row, known):
+        # If the game can't be read without them, this raises, and nothing is changed.
+        rules = before.rules
+        state = game_from(after, rules).state
+        standing = rules.standing(state)
+        current = set() if standing.finished else {post.key for post in rules.posts(state)}
+    else:
+        standing = replace(decode(eraser.json(row.standing), Standing), summary="")
+    await connection.execute(this_game.values(standing=encode(standing)))
+    return current
+
+
+async def _erase_log(connection: AsyncConnection, game_id: int, eraser: Eraser) -> None:
+    of_game = update(log).where(log.c.game_id == game_id)
+    await connection.execute(of_game.filter_by(actor=eraser.user).values(actor=eraser.stand_in))
+    query = select(*log.c["number", "events", "draws"]).where(log.c.game_id == game_id)
+    changed = [
+        {"move_number": number, "events": eraser.json(events), "draws": eraser.json(draws)}
+        for number, events, draws in await connection.execute(query)
+        if names(events + draws, eraser.user)
+    ]
+    if changed:
+        await connection.execute(of_game.where(log.c.number == bindparam("move_number")), changed)
+
+
+async def _erase_posts(
+    connection: AsyncConnection, game_id: int, eraser: Eraser, current: set[str]
+) -> list[str]:
+    await connection.execute(delete(posts).filter_by(game_id=game_id, recipient=eraser.user))
+    query = select(posts).filter_by(game_id=game_id).order_by(posts.c.position.desc())
+    changed, outdated = [], []
+    for post in await connection.execute(query):
+        key = eraser.key(post.address.partition("/")[2])
+        address, view = f"{game_id}/{key}", eraser.json(post.view)
+        if (address, view) == (post.address, post.view):
+            continue
+        owed = post.owed or (key in current and not post.parked)
+        # With the new stamp, a delivery that is under way with the old view is followed by another.
+        row = {"address": address, "view": view, "stamp": post.stamp + 1, "owed": owed}
+        changed.append(row | {"was_at": post.address})
+        shown = post.recipient == CHANNEL and post.message_id and not post.parked
+        if shown and not owed and words_by(eraser.user, post.view):
+            outdated.append(key)
+    if changed:
+        await connection.execute(
+            update(posts).where(posts.c.address == bindparam("was_at")), changed
+        )
+    return outdated
+
+
+async def _erase_within(store: Store, owner: int, eraser: Eraser) -> None:
+    async def job(connection: AsyncConnection) -> None:
+        for row in await connection.execute(select(shelf).filter_by(owner=owner)):
+            if (body := eraser.json(row.body)) != row.body:
+                document = update(shelf).filter_by(owner=owner, kind=row.kind, name=row.name)
+                await connection.execute(document.values(body=body))
+
+    await store.writer.run(job, owner)

@@ -1,0 +1,66 @@
+"""Which servers have removed the bot, and erasing what they left."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Delete, bindparam, delete, insert, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from engine.store.people import leave_no_trace
+from engine.store.store import Store
+from engine.store.tables import games, servers, shelf
+from engine.words import NOBODY
+
+_SERVERS_LOCK = -2
+_SHORTEST_DIGEST = 16
+
+
+async def removals(store: Store) -> dict[int, float | None]:
+    """This process's servers, each with when it removed the bot, if it has."""
+    rows = await store.database.read(select(servers))
+    return {row.id: row.removed_at for row in rows if store.keeps(row.id)}
+
+
+async def note(store: Store, ids: Collection[int], removed_at: float | None) -> None:
+    async def job(connection: AsyncConnection) -> None:
+        rows = [{"id": server, "removed_at": removed_at} for server in ids]
+        await connection.execute(delete(servers).where(servers.c.id == bindparam("id")), rows)
+        await connection.execute(insert(servers), rows)
+
+    if ids:
+        await store.writer.run(job, _SERVERS_LOCK)
+
+
+async def erase(store: Store, server: int) -> int:
+    """Remove its games and documents, and give the number of games. If cut short, run it again."""
+    shared = await _named_only_by(store, server)
+    ids = [
+        row.id for row in await store.database.read(select(games.c.id).filter_by(guild_id=server))
+    ]
+    for game_id in ids:
+        await _delete(store, delete(games).where(games.c.id == game_id), game_id)
+    for kind, name in shared:
+        await _delete(store, delete(shelf).filter_by(owner=NOBODY, kind=kind, name=name), NOBODY)
+    await _delete(store, delete(shelf).filter_by(owner=server), server)
+    await _delete(store, delete(servers).filter_by(id=server), _SERVERS_LOCK)
+    await leave_no_trace(store)
+    return len(ids)
+
+
+async def _named_only_by(store: Store, server: int) -> list[tuple[str, str]]:
+    """The bot's own documents that no other server's games refer to, such as a played pack."""
+    read, holds = store.database.read, store.database.holds
+    ours = await read(select(shelf.c.kind, shelf.c.name).where(shelf.c.owner == NOBODY))
+    found = []
+    for kind, name in ((row.kind, row.name) for row in ours):
+        naming = select(games.c.id).where(holds(games.c.state, name.encode())).limit(1)
+        if (
+            len(name) >= _SHORTEST_DIGEST
+            and await read(naming.where(games.c.guild_id == server))
+            and not await read(naming.where(games.c.guild_id != server))
+        ):
+            found.append((kind, name))
+    return found
+
+
+async def _delete(store: Store, statement: Delete, lock: int) -> None:
+    await store.writer.run(lambda connection: connection.execute(statement), lock)

@@ -1,0 +1,129 @@
+import random
+from dataclasses import replace as altered
+
+import pytest
+
+from engine.chaser import export as chaser_export
+from engine.chaser.challenges import AddChallenge
+from engine.chaser.game import RULES as CHASER
+from engine.chaser.game import Undo, begin, legal_moves
+from engine.chaser.importing import Import
+from engine.chaser.quick_start import QuickStart
+from engine.chaser.seats import AddAlly
+from engine.chaser.sessions import EndCampaign
+from engine.chaser.votes import ProposeTag
+from engine.codec import decode, encode
+from engine.erasing import Eraser
+from engine.export import Moment, write
+from engine.game import Post
+from engine.store import Kind, Origin, Place, people
+from engine.words import Words
+from ops.verify import report
+from tests.pig import rules as pig
+from tests.support.databases import found_in
+
+GM, ANN, BO = (10**18 + n for n in (111, 222, 333))
+TABLE = Place(100, 200)
+
+
+def by(actor, place=TABLE):
+    return Origin(1000.0, actor, place)
+
+
+def test_an_id_goes_wherever_it_stands_and_other_people_stay():
+    eraser = Eraser(ANN, b'"(erased 4)"')
+    texts = [Words("a", ANN), Words("b", ANN), Words("a", ANN), Words("", ANN)]
+    before = {ANN: [ANN, f"dm/{ANN}", f"{ANN}0", Words(f"<@{ANN}>", BO), 1.5, None], BO: texts}
+    gone = eraser.stand_in
+    marks = [Words(text, gone) for text in ("(erased 5)", "(erased 6)", "(erased 5)", "")]
+    after = {gone: [gone, f"dm/{gone}", f"{ANN}0", Words(f"<@{ANN}>", BO), 1.5, None], BO: marks}
+    assert gone < 0
+    assert decode(eraser.json(encode(before))) == decode(encode(after))
+
+
+async def test_dms_and_keys_forget_them_and_none_is_owed_again(store):
+    def posts(state):
+        return [Post(f"dm/{user}", pig.board(state), user) for user in state.players] + [
+            Post(f"about/{state.players[1]}", pig.board(state))
+        ]
+
+    rules = altered(pig.PIG, posts=posts)
+    game = (await store.start(rules, lambda ctx: pig.begin(ctx, ANN, "tea"), by(BO))).game
+    await people.erase_from_game(store, {"pig": rules}, game.id, ANN)
+    await store.play(rules, game.id, pig.Roll(0), by(BO))
+    assert [letter.recipient for letter in await store.outbox.collect(game.id)] == [BO, 0]
+    assert (await people.games_with(store, ANN)) == []
+
+
+async def test_they_are_taken_out_of_other_owners_documents(store):
+    note = Kind("note", list[Words])
+    await store.shelf.put(note, 100, [Words("quince", ANN), Words("medlar", BO)])
+    await people.erase_documents(store, ANN)
+    assert await store.shelf.get(note, 100) == ["(erased 1)", "medlar"]
+    assert await found_in(store.database.url, ANN, "quince") == []
+
+
+async def play_at_random(store, game_id, chance, moves):
+    for _ in range(moves):
+        game = await store.load(CHASER, game_id)
+        legal = [(u, m) for u in game.standing.players for m in legal_moves(game.state, u)]
+        kind = chance.choice(sorted({type(move) for _, move in legal}, key=str))
+        user, move = chance.choice([pair for pair in legal if type(pair[1]) is kind])
+        await store.play(CHASER, game_id, move, by(user))
+
+
+async def campaign(store, chance):
+    game_id = (await store.start(CHASER, begin, by(GM))).game.id
+    for user in (ANN, BO):
+        await store.play(CHASER, game_id, QuickStart(), by(user))
+    ally = AddAlly("Quince mule", ("Quince 1", "Quince 2", "Quince 3"), (2, 6, 3))
+    state = (await store.play(CHASER, game_id, ally, by(ANN))).game.state
+    await store.play(CHASER, game_id, ProposeTag(state.seat_of(BO).id, "Quince 4"), by(ANN))
+    await store.play(CHASER, game_id, AddChallenge("Storm", ("Loud",), (9, 9, 9)), by(GM))
+    await play_at_random(store, game_id, chance, 20)
+    return game_id
+
+
+async def exported(store, game_id):
+    game = await store.load(CHASER, game_id)
+    history = [Moment(entry.at, entry.event) for entry in await store.history(game, GM)]
+    draws = [draw for _, draw in await store.draws(game)]
+    return write(chaser_export.export(game.state, GM, history, game.seed, draws))
+
+
+async def erase(store, game_id, user, *, leaving=True):
+    if leaving:
+        await store.play(CHASER, game_id, CHASER.leave, by(user, None))
+    await people.erase_from_game(store, {CHASER.kind: CHASER}, game_id, user)
+    await people.erase_documents(store, user)
+
+
+@pytest.mark.parametrize("leaving", [True, False], ids=["leaving", "with the undo steps kept"])
+async def test_no_undo_brings_them_back_and_the_dice_still_verify(store, leaving):
+    chance = random.Random(leaving)
+    game_id = await campaign(store, chance)
+    await erase(store, game_id, ANN, leaving=leaving)
+    while steps := (await store.load(CHASER, game_id)).state.undo:
+        await store.play(CHASER, game_id, Undo(steps[-1].id), by(GM))
+    await play_at_random(store, game_id, chance, 10)
+    assert await found_in(store.database.url, ANN, "Quince", "Storm") == ["Storm"]
+
+    await store.play(CHASER, game_id, EndCampaign(), by(GM))
+    data = await exported(store, game_id)
+    assert report(data)[0].startswith("Verified")
+    assert Import(data).table.seat_of(BO)
+
+
+async def test_an_import_is_found_by_those_who_never_came_back_to_it(store):
+    data = await exported(store, first := await campaign(store, random.Random(0)))
+    second = (await store.start(CHASER, Import(data).begin, by(GM, Place(101, 201)))).game.id
+    assert {game.id for game in await people.games_with(store, ANN)} == {first, second}
+    assert [game.id for game in await store.games_of(ANN)] == [first]
+    part = await people.part_in(store, {CHASER.kind: CHASER}, second, ANN)
+    assert part.view is None
+    assert "Quince mule" in part.writing
+    assert all(str(ANN).encode() in encode(entry) for entry in part.history)
+
+    for game_id in (first, second):
+        await erase(store, game_id, ANN)
+    assert await found_in(store.database.url, ANN, "Quince") == []
