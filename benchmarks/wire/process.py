@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -57,6 +58,12 @@ class BotProcess:
     def output(self) -> str:
         """All that it has printed and logged, over all its starts."""
         return self._printed.decode(errors="replace")
+
+    @property
+    def errors(self) -> list[str]:
+        """The errors in its log, each with its traceback."""
+        records = re.split(r"(?m)^(?=\d{4}-\d\d-\d\d )", self.output)
+        return [record for record in records if re.search(r"^\S+ \S+ ERROR |Traceback", record)]
 
     async def __aenter__(self) -> Self:
         try:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from discord.ext import tasks
+from msgspec.structs import replace
 
 from cogs.kit.clock import POLL
 from cogs.kit.delivery import deliver, dress
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-LONGEST_WAIT = 60  # seconds between tries
+LONGEST_WAIT = 60  # seconds between tries, for Discord
+LONGEST_DATABASE_WAIT = 2
 
 Lane = tuple[int, str | int]
 
@@ -38,13 +40,14 @@ class Courier:
         self._held: Counter[int] = Counter()
         self._missed: set[int] = set()  # held games that were woken in vain
         self._failures: Counter[Lane] = Counter()
+        self._calls: Counter[Lane] = Counter()  # under way, for each post
         self._poll = tasks.loop(seconds=POLL)(self._sweep)
 
     async def start(self) -> None:
         if self._bot.store.shared:  # other processes play moves in our games
             self._poll.start()
         else:
-            await self._sweep()
+            await self._wake_all()  # a bot that can't read what it owes must not start
 
     def stop(self) -> None:
         self._poll.cancel()
@@ -66,6 +69,18 @@ class Courier:
                     self._missed.remove(game_id)
                     self.wake(game_id)
 
+    @contextmanager
+    def calling(self, letter: Letter) -> Iterator[None]:
+        """Goes around whatever writes to a post's message, as two calls can land in any order."""
+        post = letter.game_id, letter.key
+        self._calls[post] += 1
+        try:
+            yield
+        finally:
+            self._calls[post] -= 1
+            if not self._calls[post]:
+                del self._calls[post]
+
     def shown(self, letter: Letter, screen: Screen, channel_id: int, message_id: int) -> None:
         """Take over from an interaction's reply that showed this post."""
         lanes = _lanes(letter) - self._busy
@@ -73,20 +88,30 @@ class Courier:
 
         async def finish() -> None:
             try:
-                receipts = [await dress(self._bot, letter, screen, channel_id, message_id)]
+                receipt = await dress(self._bot, letter, screen, channel_id, message_id)
             except Exception:
                 log.exception("A post of game %d could not be finished", letter.game_id)
-                receipts = [Receipt(letter, channel_id, message_id)]
-            await self._collect(letter.game_id, receipts, lanes)
+                receipt = Receipt(letter, channel_id, message_id)
+            await self._collect(letter.game_id, [self._unless_crossed(receipt)], lanes)
 
         self._bot.spawn(finish())
 
+    def _unless_crossed(self, receipt: Receipt) -> Receipt:
+        """While another call may yet land on top, the post stays owed, in case of a crash."""
+        crossed = (receipt.letter.game_id, receipt.letter.key) in self._calls
+        return replace(receipt, current=False) if crossed else receipt
+
     async def _sweep(self) -> None:
         try:
-            for game_id in await self._bot.store.outbox.owing():
-                self.wake(game_id)
+            await self._wake_all()
         except Unsaved:
-            pass  # only a shared database can be away here, and that is polled again
+            pass
+        except Exception:  # the loop would end, and other processes' moves go unshown
+            log.exception("Owed posts could not be read")
+
+    async def _wake_all(self) -> None:
+        for game_id in await self._bot.store.outbox.owing():
+            self.wake(game_id)
 
     async def _collect(
         self,
@@ -101,7 +126,7 @@ class Courier:
                     letters = await self._bot.store.outbox.collect(game_id, receipts)
                     break
                 except Unsaved:
-                    await _back_off(failures)
+                    await _back_off(failures, LONGEST_DATABASE_WAIT)
         finally:
             self._busy -= lanes
         if game_id in self._held:
@@ -119,12 +144,14 @@ class Courier:
     async def _carry(self, letter: Letter, lanes: set[Lane]) -> None:
         post = letter.game_id, letter.key
         try:
-            receipts = [await deliver(self._bot, letter)]
+            with self.calling(letter):
+                receipt = await deliver(self._bot, letter)
+            receipts = [self._unless_crossed(receipt)]
             self._failures.pop(post, None)
         except Exception as error:
             log.warning("A post of game %d must wait: %s", letter.game_id, type(error).__name__)
             receipts = []
-            await _back_off(self._failures[post])
+            await _back_off(self._failures[post], LONGEST_WAIT)
             self._failures[post] += 1
         await self._collect(letter.game_id, receipts, lanes)
 
@@ -134,5 +161,5 @@ def _lanes(letter: Letter) -> set[Lane]:
     return {post} if letter.message_id else {post, (letter.game_id, letter.recipient)}
 
 
-async def _back_off(failures: int) -> None:
-    await asyncio.sleep(min(2 ** min(failures, 10) / 2, LONGEST_WAIT))
+async def _back_off(failures: int, longest: float) -> None:
+    await asyncio.sleep(min(2 ** min(failures, 10) / 2, longest))

@@ -1,12 +1,15 @@
 """One letter's way to Discord, and what to make of each way that it can fail."""
 
+import asyncio
 import hashlib
 import logging
-from contextlib import suppress
+from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import aiohttp
 import discord
+from msgspec.structs import replace
 
 from cogs.kit.payloads import Payload, payload_of
 from cogs.kit.screen import Screen
@@ -23,6 +26,8 @@ UNKNOWN_MESSAGE = 10008
 DMS_TOO_FAST = 40003
 MISSING_PERMISSIONS = 50013
 THREAD_ARCHIVED = 50083
+
+EXTRA_TRIES = 0, 0.5, 2  # seconds before each
 
 DM_CHANNEL = Kind("dm-channel", int)  # discord.py remembers only 128, and reopens the rest
 
@@ -45,6 +50,8 @@ async def screen_of(bot: "Bot", letter: Letter) -> Screen:
 
 async def deliver(bot: "Bot", letter: Letter) -> Receipt:
     """Send or edit the message. It raises only what `is_passing`."""
+    if _is_barred(bot, letter):
+        return Receipt(letter, letter.channel_id, letter.message_id, parked=True)
     try:
         screen = await screen_of(bot, letter)
         pictures = await bot.shows_pictures(screen, letter.guild_id, letter.recipient)
@@ -97,10 +104,9 @@ async def dress(
     is_new = message_id != letter.message_id
     message = bot.get_partial_messageable(channel_id).get_partial_message(message_id)
     bot.reactions.watch(message_id, letter if screen.reactions else None)
-    # Reactions and pins are extras. Without the permission, the game goes on.
-    with suppress(discord.HTTPException, *NETWORK_ERRORS):
-        for emoji in screen.reactions if is_new else ():
-            await message.add_reaction(emoji)
+    if is_new and _may(bot, letter, channel_id, "add_reactions", "read_message_history"):
+        for emoji in screen.reactions:
+            await _extra(partial(message.add_reaction, emoji))
     saved = True
     if screen.on_shown is not None:
         try:
@@ -108,27 +114,43 @@ async def dress(
         except Refusal as refusal:
             saved = not isinstance(refusal, Unsaved)
     if screen.pin is is_new and _may(bot, letter, channel_id, "pin_messages"):
-        with suppress(discord.HTTPException, *NETWORK_ERRORS):
-            await (message.pin() if is_new else message.unpin())
+        await _extra(message.pin if is_new else message.unpin)
     return Receipt(letter, channel_id, message_id, current=saved, watched=bool(screen.reactions))
+
+
+async def _extra(call: Callable[[], Awaitable[None]]) -> None:
+    """Reactions and pins get a few tries. Without them, the game goes on."""
+    for wait in EXTRA_TRIES:
+        await asyncio.sleep(wait)
+        try:
+            return await call()
+        except (discord.HTTPException, *NETWORK_ERRORS) as error:
+            if not is_passing(error):
+                break
+    return None
 
 
 async def _show(bot: "Bot", letter: Letter, screen: Screen, payload: Payload) -> Receipt:
     channel_id = letter.channel_id or await _dm_channel(bot, letter.recipient)
     channel = bot.get_partial_messageable(channel_id)
-    message_id = letter.message_id or await _sent_as_reply(bot, letter)
-    if message_id is None:
-        message = await channel.send(nonce=_nonce(letter), **payload.new())
-        message_id = message.id
-        # After a crash the nonce brings back the first try, which may show an older view.
-        if letter.stamp > 1 and message.content != payload.text.strip():
-            await message.edit(**payload.edit())
-    else:
-        await channel.get_partial_message(message_id).edit(**payload.edit())
-    return await dress(bot, letter, screen, channel_id, message_id)
+    if letter.message_id is not None:
+        await channel.get_partial_message(letter.message_id).edit(**payload.edit())
+        return await dress(bot, letter, screen, channel_id, letter.message_id)
+    message = await _sent_as_reply(bot, letter)
+    message = message or await channel.send(nonce=_nonce(letter), **payload.new())
+    receipt = await dress(bot, letter, screen, channel_id, message.id)
+    # After a crash either way brings back the first try, which may show an older view.
+    is_older = letter.stamp > 1 and not _shows(message, payload)
+    return replace(receipt, current=False) if is_older else receipt
 
 
-async def _sent_as_reply(bot: "Bot", letter: Letter) -> int | None:
+def _shows(message: discord.Message, payload: Payload) -> bool:
+    there = [control for row in message.components for control in getattr(row, "children", ())]
+    wanted = [control.get("custom_id") for row in payload.rows for control in row["components"]]
+    return message.content == payload.text.strip() and [c.custom_id for c in there] == wanted
+
+
+async def _sent_as_reply(bot: "Bot", letter: Letter) -> discord.Message | None:
     """The message, if it went out as an interaction's reply just before a crash."""
     if letter.reply is None or bot.application_id is None:
         return None
@@ -141,7 +163,7 @@ async def _sent_as_reply(bot: "Bot", letter: Letter) -> int | None:
             raise
         return None
     # A button's "original" can also be the older message that it sits on.
-    return message.id if message.id > int(request) and not message.flags.ephemeral else None
+    return message if message.id > int(request) and not message.flags.ephemeral else None
 
 
 async def _dm_channel(bot: "Bot", user_id: int) -> int:
@@ -161,13 +183,26 @@ def _may_attach(bot: "Bot", letter: Letter) -> bool:
     return bool(letter.recipient) or _may(bot, letter, letter.channel_id or 0, "attach_files")
 
 
-def _may(bot: "Bot", letter: Letter, channel_id: int, flag: str) -> bool:
+def _is_barred(bot: "Bot", letter: Letter) -> bool:
+    """Every public move tries a game's parked posts again, and each try would be a refusal."""
+    if letter.recipient or not letter.guild_id:
+        return False
+    if bot.is_ready() and bot.get_guild(letter.guild_id) is None:  # the bot was removed
+        return True
+    to_send = [] if letter.message_id or letter.reply else ["send_messages"]
+    return not _may(bot, letter, letter.channel_id or 0, "view_channel", *to_send)
+
+
+def _may(bot: "Bot", letter: Letter, channel_id: int, *flags: str) -> bool:
     """False only when the cache says no: Discord counts refusals against the bot."""
     guild = bot.get_guild(letter.guild_id)  # `bot.get_channel` would search every server
     channel = guild.get_channel_or_thread(channel_id) if guild else None
     if channel is None or not channel.guild.me:
         return True
     try:
-        return bool(getattr(channel.permissions_for(channel.guild.me), flag))
+        granted = channel.permissions_for(channel.guild.me)
     except discord.ClientException:  # a thread whose parent is not cached
         return True
+    if isinstance(channel, discord.Thread):
+        granted.send_messages = granted.send_messages_in_threads
+    return all(getattr(granted, flag) for flag in flags)

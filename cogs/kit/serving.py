@@ -17,7 +17,7 @@ from cogs.kit.screen import Screen
 from cogs.kit.tap import Tap, place_of
 from cogs.kit.text import clip, lines, quote, safe, width
 from engine.refusal import Refusal, Stale
-from engine.store import Place, Store
+from engine.store import Place, Store, Unsaved
 from engine.words import NAME
 
 if TYPE_CHECKING:
@@ -112,7 +112,10 @@ async def serve(
         except Stale as stale:
             await _show_the_present(tap, stale)
         except Refusal as refusal:
-            await tap.reply(lines(safe(str(refusal)), _hand_back(tap)))
+            if not (tap.saved and isinstance(refusal, Unsaved)):
+                await tap.reply(lines(safe(str(refusal)), _hand_back(tap)))
+            elif not tap.answered:
+                await tap.reply("Your move is saved, but I can't show it just now. Try /games.")
         except Exception as error:
             if _is_lost_reply(tap, error):
                 raise

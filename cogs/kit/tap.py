@@ -171,13 +171,14 @@ class Tap(Replies):
 
     async def _post(self, letter: Letter, *, in_place: bool = False) -> bool:
         """Show a post as the first response, which Discord's rate limits don't count."""
-        screen = await screen_of(self.bot, letter)
-        payload = await self._payload(screen, viewer=letter.recipient)
-        if self.has_responded:
-            return False
-        if in_place:
-            await self._edit_pressed(payload)
-        message_id = letter.message_id if in_place else await self._send(payload, private=False)
+        with self.bot.courier.calling(letter):
+            screen = await screen_of(self.bot, letter)
+            payload = await self._payload(screen, viewer=letter.recipient)
+            if self.has_responded:
+                return False
+            if in_place:
+                await self._edit_pressed(payload)
+            message_id = letter.message_id if in_place else await self._send(payload, private=False)
         if message_id is not None:
             self.bot.courier.shown(letter, screen, self.place.channel_id, message_id)
         return message_id is not None

@@ -1,0 +1,121 @@
+"""Kill the bot again and again while many games are in play, and count what was harmed."""
+
+import argparse
+import asyncio
+import json
+import random
+import sys
+import tempfile
+import time
+import uuid
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from sqlalchemy import text
+from tqdm import tqdm
+
+from benchmarks.wire import BotProcess, Discord
+from benchmarks.wire.crowd import Crowd, bad_day
+from engine.store.database import Database, parse_url
+
+KILLS, QUICK_KILLS = 200, 10
+LIFE = 0.3, 2.5  # seconds from connecting to the kill
+EARLY = 0.1  # the share of kills that strike while the bot is starting
+PATIENCE = 120  # seconds after the last kill for all games to end
+LAG = 0.06  # seconds for a call's round trip, in which a kill leaves it half done
+TROUBLE = 0.004  # the share of calls that each of nine kinds of trouble strikes
+
+
+def main(arguments: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks faults", description=__doc__)
+    parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+    parser.add_argument("--quick", action="store_true", help=f"{QUICK_KILLS} kills, not {KILLS}")
+    parser.add_argument("--kills", type=_positive, help="another number of kills")
+    parser.add_argument("--games", type=_positive, default=16, help="at once (default: 16)")
+    parser.add_argument("--postgres", metavar="URL", help="use a new database on this server")
+    parser.add_argument("--processes", type=_positive, default=1, help="a shard each; PostgreSQL")
+    parser.add_argument("--hasty", action="store_true", help="acknowledge before the commit")
+    parser.add_argument("--seed", type=int, default=0, help="for the kills and the players")
+    args = parser.parse_args(arguments)
+    if args.processes > 1 and not args.postgres:
+        parser.error("--processes needs --postgres")
+    args.kills = args.kills or (QUICK_KILLS if args.quick else KILLS)
+    figures, faults = asyncio.run(measure(args))
+    print(*faults[:40], sep="\n", end="\n" * bool(faults), file=sys.stderr)
+    table = "\n".join(f"{name:13} {value}" for name, value in figures.items())
+    print(json.dumps(figures) if args.json else table)
+    return 1 if faults else 0
+
+
+async def measure(args: argparse.Namespace) -> tuple[dict[str, object], list[str]]:
+    began, dice = time.monotonic(), random.Random(args.seed)
+    async with AsyncExitStack() as held:
+        url = await held.enter_async_context(_new_database(args.postgres))
+        discord = await held.enter_async_context(Discord(rate_limits=True, lag=LAG, seed=args.seed))
+        crowd = Crowd(discord, args.games, think=0.3, slow=0.15, seed=args.seed)
+        extensions = "benchmarks.wire.hasty" if args.hasty else ""
+        bots = [
+            await held.enter_async_context(
+                BotProcess(
+                    discord, url, shard_count=args.processes, shard_ids=shard, extensions=extensions
+                )
+            )
+            for shard in range(args.processes)
+        ]
+        troubles = bad_day(discord, TROUBLE)
+        await held.enter_async_context(crowd)
+        progress = held.enter_context(tqdm(total=args.kills, unit="kill", mininterval=1))
+        bot = bots[0]
+        for left in reversed(range(args.kills)):
+            await asyncio.sleep(dice.uniform(*LIFE))
+            if not bot.running:
+                raise RuntimeError(f"The bot ended by itself:\n{bot.output[-3000:]}")
+            await bot.kill()
+            progress.update()
+            if left and dice.random() < EARLY:
+                await bot.launch()
+            else:
+                await bot.start()
+                bot = dice.choice(bots)
+        progress.set_description("Finishing the games")
+        found = await crowd.go_home(url, patience=PATIENCE)
+    figures = {
+        "database": "postgresql" if args.postgres else "sqlite",
+        "processes": args.processes,
+        "kills": args.kills,
+        "games": len(crowd.tables),
+        "acknowledged": found.acknowledged,
+        "messages": found.messages,
+        "deadlines": found.deadlines,
+        "troubles": sum(trouble.struck for trouble in troubles),
+        "lost": len(found.lost),
+        "doubled": len(found.doubled),
+        "undelivered": len(found.undelivered),
+        "stuck": len(found.stuck),
+        "misreported": len(found.misreported),
+        "errors": len(errors := [line for bot in bots for line in bot.errors]),
+        "seconds": round(time.monotonic() - began),
+    }
+    return figures, found.faults + errors
+
+
+@asynccontextmanager
+async def _new_database(server: str | None) -> AsyncIterator[str]:
+    if server is None:
+        with tempfile.TemporaryDirectory() as folder:
+            yield f"sqlite:///{folder}/faults.db"
+        return
+    name, database = f"faults_{uuid.uuid4().hex}", Database(server)
+    async with database.reading.connect() as connection:
+        await connection.execute(text(f"CREATE DATABASE {name}"))
+        try:
+            yield parse_url(server).set(database=name).render_as_string(hide_password=False)
+        finally:
+            await connection.execute(text(f"DROP DATABASE {name} WITH (FORCE)"))
+    await database.close()
+
+
+def _positive(typed: str) -> int:
+    if not typed.isdecimal() or int(typed) < 1:
+        raise argparse.ArgumentTypeError("it must be a whole number, 1 or more")
+    return int(typed)

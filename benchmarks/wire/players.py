@@ -1,0 +1,244 @@
+"""Scripted players. They know only what Discord shows them, and try again as people would."""
+
+import asyncio
+import random
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from benchmarks.wire.people import Person
+from benchmarks.wire.world import (
+    LOADING,
+    Guild,
+    Interaction,
+    Message,
+    Response,
+    label_of,
+)
+
+T = TypeVar("T")
+
+UNSAVED = "nothing was saved"
+THINKING = 15  # seconds that a player waits for a deferred answer
+
+
+class Table:
+    """One game, with a channel and people of its own. `await table.play()` plays it to its end."""
+
+    # How the private answer to an accepted move begins. Any other is a refusal, or a question.
+    ACCEPTED = re.compile(r"Done\.|Your move is saved")
+
+    NAMES: tuple[str, ...] = ()
+
+    def __init__(
+        self,
+        guild: Guild,
+        seed: int = 0,
+        *,
+        think: float = 0.0,
+        slow: float = 0.0,
+        double_presses: float = 0.0,
+    ) -> None:
+        """Each deed takes up to `think` seconds. The rest are shares, from 0 to 1."""
+        self.world = guild.world
+        self.channel = guild.add_channel()
+        self.dice = random.Random(seed)
+        self.think = think
+        self.slow = slow  # of checks and votes, which are left to their 10-second deadline
+        self.double_presses = double_presses
+        self.people = [Person(self.world, name) for name in self.NAMES]
+        self.deeds: list[Interaction] = []
+        self.moves: list[Interaction] = []  # those deeds that may be moves
+        self.finished = False
+        self._change = asyncio.Event()
+        for channel in (self.channel, *(person.dm for person in self.people)):
+            channel.watchers.append(self._changed)
+
+    async def play(self) -> None:
+        raise NotImplementedError
+
+    @property
+    def acknowledged(self) -> list[Interaction]:
+        """The moves that their player was shown to have been made."""
+        return [move for move in self.moves if self.was_accepted(move)]
+
+    def was_accepted(self, move: Interaction) -> bool:
+        if move.response is Response.NOTHING:
+            return True
+        public = move.original is not None and not move.original.viewer  # no refusal is
+        return public or any(self.ACCEPTED.match(text) for text in move.said)
+
+    def newest(self, label: str, text: str = "") -> Message | None:
+        """The channel's last message with that button and that text."""
+        found = (m for m in reversed(self.channel.public) if text in m.content and m.control(label))
+        return next(found, None)
+
+    async def see(self, look: Callable[[], T | None]) -> T:
+        while not (found := look()):
+            await self.change()
+        return found
+
+    async def change(self, timeout: float | None = None) -> None:
+        """Wait for any of the table's messages to change."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(timeout):
+                await self._change.wait()
+
+    async def do(
+        self, deed: Callable[[], Interaction], *, move: bool = False, twice: bool = False
+    ) -> Interaction | None:
+        """None if it had no answer, was not saved, or its button has just gone."""
+        gateway = self.world.gateway
+        while not (gateway.hears(0) or gateway.hears(self.channel.guild_id)):
+            await asyncio.sleep(0.05)
+        await asyncio.sleep(self.dice.uniform(0, self.think))
+        try:
+            sent = [deed() for _ in range(1 + (twice and self.dice.random() < self.double_presses))]
+        except LookupError:
+            return None
+        self.deeds += sent
+        self.moves += sent * move
+        answered = [one for one in sent if await self._answered(one)]
+        return max(answered, key=self.was_accepted, default=None)
+
+    async def insist(self, deed: Callable[[], Interaction], *, move: bool = True) -> Interaction:
+        while (done := await self.do(deed, move=move)) is None:
+            await asyncio.sleep(0.05)
+        return done
+
+    async def press(
+        self, who: Person, message: Message, label: str, *, move: bool = True
+    ) -> Interaction | None:
+        return await self.do(partial(who.press, message, label), move=move, twice=move)
+
+    async def _answered(self, deed: Interaction) -> bool:
+        await deed
+        with suppress(TimeoutError):
+            async with asyncio.timeout(THINKING):
+                await self.see(lambda: not (deed.original and deed.original.flags & LOADING))
+        if UNSAVED in deed.text:
+            await asyncio.sleep(0.5)
+            return False
+        return deed.response is not None and (deed.response != Response.THINKING or bool(deed.said))
+
+    def _changed(self, message: Message) -> None:
+        change, self._change = self._change, asyncio.Event()
+        change.set()
+
+
+class Duel(Table):
+    """Two Alters who mostly try to wake. Set `dm.refuses` on one to have it use the board."""
+
+    ACCEPTED = re.compile(rf"### |{Table.ACCEPTED.pattern}")
+    NAMES = "Ann", "Bo"
+    LONGEST = 8  # turns, after which one concedes
+
+    async def play(self) -> None:
+        ann, bo = self.people
+        await self.insist(lambda: ann.run(self.channel, "skate start", opponent=bo))
+        board = await self.see(lambda: self.newest("Accept"))
+        await asyncio.gather(self._alter(ann, board), self._alter(bo, board))
+        self.finished = True
+
+    async def _alter(self, who: Person, board: Message) -> None:
+        while board.control("Accept"):
+            if await self._form(who, board, "Accept", name=who.name):
+                break
+        while not board.control("Rematch"):
+            if who.dm.refuses:
+                await self.see(lambda: not board.control("Accept"))
+                opened = await self.press(who, board, "Open my turn", move=False)
+                screen = opened.original if opened else None
+            else:
+                screen = next((m for m in reversed(who.dm.public) if "Turn" in m.content), None)
+            if screen is not None and _is_to_play(screen):
+                await self._take_turn(who, screen)
+            else:
+                await self.change(0.5 if who.dm.refuses else None)
+
+    async def _take_turn(self, who: Person, screen: Message) -> None:
+        done: Interaction | None
+        turn = re.search(r"Turn (\d+)", screen.content)
+        if turn and int(turn[1]) > self.LONGEST:
+            asked = await self.insist(lambda: who.run(self.channel, "skate end"), move=False)
+            done = await self.press(who, asked.original or screen, "Concede")
+        elif screen.control("Write"):
+            entry = f"Entry {self.dice.getrandbits(64):016x}"
+            done = await self._form(who, screen, "Write", entry=entry)
+        elif screen.control("Draw"):
+            done = await self.press(who, screen, "Draw")
+        else:
+            action = self.dice.choice([label_of(c) for c in screen.components[0]["components"]])
+            action = "Wake Up" if screen.control("Wake Up") and self.dice.random() < 0.8 else action
+            done = await self.press(who, screen, action, move=False)
+        if screen.viewer and done and _is_to_play(screen):
+            await self._take_turn(who, screen)
+        elif not screen.viewer and (done is None or done.original is not screen):
+            await self.change(0.5)  # for the DM to catch up
+
+    async def _form(
+        self, who: Person, message: Message, label: str, **typed: str
+    ) -> Interaction | None:
+        opened = await self.press(who, message, label, move=False)
+        if opened is None or opened.response is not Response.FORM:
+            return None
+        return await self.do(lambda: who.fill(opened, **typed), move=True)
+
+
+def _is_to_play(screen: Message) -> bool:
+    return any(screen.control(label) for label in ("Write", "Scry"))
+
+
+class Campaign(Table):
+    """A GM and three players: Quick start, rounds of checks in a Challenge, and Tag Votes."""
+
+    ACCEPTED = re.compile(rf"🎲|The vote is open|The Challenge is on|{Table.ACCEPTED.pattern}")
+    NAMES = "Gil", "Ann", "Bo", "Cy"
+    ROUNDS = 2
+
+    async def play(self) -> None:
+        gm, *players = self.people
+        channel = self.channel
+        await self.insist(lambda: gm.run(channel, "chaser start"))
+        board = await self.see(lambda: self.newest("Quick start"))
+        await asyncio.gather(
+            *(self.insist(partial(p.press, board, "Quick start")) for p in players)
+        )
+        storm = {"name": "Storm", "mind": 8, "body": 8, "spirit": 8}
+        await self.insist(lambda: gm.run(channel, "challenge add", **storm))
+        tracker = await self.see(lambda: self.newest("Act"))
+        for number in range(self.ROUNDS):
+            await asyncio.gather(*(self._check(player, gm, tracker) for player in players))
+            await self._vote(f"Brave {number}", *self.dice.sample(players, 3))
+        await self.insist(lambda: gm.run(channel, "challenge end"))
+        await self.see(lambda: not tracker.control("Act"))
+        self.finished = True
+
+    async def _check(self, who: Person, gm: Person, tracker: Message) -> None:
+        step = None
+        while step is None and tracker.control("Act"):
+            step = await self.press(who, tracker, "Act", move=False)
+            while step and (picker := step.original) and picker.control("Describe it"):
+                choice = self.dice.choice(picker.components[0]["components"])
+                step = await self.press(who, picker, label_of(choice))
+        look = partial(self.newest, "Accept", f"<@{who.id}>")  # even if the roll's answer was lost
+        mine = await self.see(look) if step and "It goes on" in step.text else look()
+        while mine and mine.control("Accept"):
+            if await self.press(who, mine, "Accept"):
+                break
+        if mine and self.dice.random() >= self.slow:
+            await self.press(gm, mine, "Let it stand")
+        await self.see(lambda: not mine or "so far" not in mine.content)
+
+    async def _vote(self, tag: str, proposer: Person, about: Person, voter: Person) -> None:
+        await self.insist(lambda: proposer.run(self.channel, "tagvote", player=about, tag=tag))
+        vote = await self.see(
+            lambda: next((m for m in reversed(self.channel.public) if tag in m.content), None)
+        )
+        await self.see(lambda: len(vote.reactions) == 2 or "should" not in vote.content)
+        if self.dice.random() >= self.slow:
+            await asyncio.sleep(self.dice.uniform(0, self.think))
+            voter.react(vote, "✅")
+        await self.see(lambda: "should" not in vote.content)
