@@ -17,6 +17,13 @@ def pytest_addoption(parser):
         help="the folder that holds skate-turns.jsonl and chaser-checks.jsonl",
     )
     parser.addoption("--postgres", metavar="URL", help="use this server in place of SQLite")
+    parser.addoption(
+        "--random-moves",
+        type=int,
+        default=250,
+        metavar="N",
+        help="how many moves Dreamchaser's random player makes",
+    )
     parser.addoption("--transcript", action="store_true", help="print what play tests show")
 
 

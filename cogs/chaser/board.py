@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from cogs.chaser.doors import CREATE, DESK, GUIDE, MAP, SEATS, picked, running, seat_of
+from cogs.chaser.doors import CREATE, DESK, GUIDE, MAP, SEATS, VISION, picked, running, seat_of
 from cogs.chaser.dream_map import DREAM, MILESTONES, ORDER, ROLE, road, step
 from cogs.chaser.rolling import PICK, Intent
-from cogs.chaser.table import PLAY, chaser, draws, play
+from cogs.chaser.table import BRING, PLAY, chaser, draws, play
 from cogs.kit import (
     Button,
     Control,
@@ -22,6 +22,7 @@ from cogs.kit import (
 )
 from cogs.kit.text import clip, counted, lines, listed, mention, safe
 from engine.chaser.dream_map import (
+    BOARD,
     BackDream,
     BoardView,
     NextStage,
@@ -33,7 +34,6 @@ from engine.chaser.game import RULES, begin
 from engine.chaser.quick_start import QuickStart
 from engine.chaser.seats import COMFORTABLE, Join
 from engine.chaser.state import Stage
-from engine.chaser.vision import RollVision
 from engine.words import LINE
 
 JOIN = Route[int]("chaser.join")
@@ -148,9 +148,13 @@ def _gm_cue(view: BoardView) -> str:
 
 
 def _seat(seat: SeatRow) -> str:
-    name = f"**{safe(seat.name)}**" if seat.ready else "no character yet"
-    about = (name, safe(seat.role), "an ally" * seat.ally, "away" * (not seat.present))
-    return f"- {mention(seat.player)}: {', '.join(filter(None, about))}"
+    who = ", ".join(filter(None, (f"**{safe(seat.name)}**" * seat.ready, safe(seat.role))))
+    notes = (
+        "no character yet" * (not seat.ready),
+        "an ally" * seat.ally,
+        "away" * (not seat.present),
+    )
+    return f"- {mention(seat.player)}: {' · '.join(filter(None, (who, *notes)))}"
 
 
 def _controls(game_id: int, view: BoardView) -> Iterator[Control]:
@@ -172,6 +176,7 @@ def _controls(game_id: int, view: BoardView) -> Iterator[Control]:
     mine = Button(
         "My character", CREATE(game_id), Style.PRIMARY if stage is Stage.CHARACTERS else Style.PLAIN
     )
+    dreamless = [] if view.dream else [Button("Write the Dream (GM)", DREAM(game_id))]
     first = [Button(*main[stage], Style.PRIMARY)] if stage in main else []
     yield [
         *([join, *first] if stage is Stage.PITCH else [*first, mine, join]),
@@ -179,10 +184,10 @@ def _controls(game_id: int, view: BoardView) -> Iterator[Control]:
         Button("The table", SEATS(game_id)),
     ]
     if stage is Stage.PLAY:
-        yield [Button("Dream Map", MAP(game_id)), Button("GM's desk", DESK(game_id))]
+        yield [Button("Dream Map", MAP(game_id)), Button("GM's desk", DESK(game_id)), *dreamless]
         return
     ready = Style.GOOD if view.waiting == (view.gm,) else Style.PLAIN
-    opening = [Button("Vision Roll (GM)", PLAY(game_id, RollVision()), ready)]
+    opening = [Button("Vision Roll (GM)", VISION(game_id), ready)]
     yield [
         *(opening if stage is Stage.CHARACTERS else []),
         Button(
@@ -190,7 +195,7 @@ def _controls(game_id: int, view: BoardView) -> Iterator[Control]:
             NEXT(game_id, stage),
             Style.PLAIN if stage is Stage.CHARACTERS else ready,
         ),
-        *([] if view.dream else [Button("Write the Dream (GM)", DREAM(game_id))]),
+        *dreamless,
         Button("GM's guide", GUIDE(game_id, -1)),
     ]
     if stage in (Stage.PITCH, Stage.MILESTONES):
@@ -206,7 +211,13 @@ def _controls(game_id: int, view: BoardView) -> Iterator[Control]:
 
 @JOIN.handler
 async def join(tap: Tap, game_id: int) -> None:
-    await play(tap, game_id, Join(), "You have a seat.")
+    await tap.play(RULES, game_id, Join())
+    if not tap.answered:
+        buttons = [
+            Button("My character", CREATE(game_id)),
+            Button("Show the board", BRING(game_id, BOARD)),
+        ]
+        await tap.show(Screen("You have a seat.", buttons))
 
 
 @LENGTH.handler

@@ -8,25 +8,32 @@ from cogs.chaser.doors import (
     MILESTONE,
     PREP,
     PREPARED,
+    RUN,
     SEATS,
     SESSION,
     VISION,
     as_gm,
 )
 from cogs.chaser.dream_map import road
-from cogs.chaser.table import BRING, Here, chaser, seen
+from cogs.chaser.rolling import PICK, Intent
+from cogs.chaser.settings import settings_screen
+from cogs.chaser.table import BRING, Here, Pressed, chaser, seen
 from cogs.chaser.wording import dotted, health, name_of, tag_label
 from cogs.kit import Button, Form, Route, Screen, Style, Tap, Text, tapped
 from cogs.kit.text import clip, counted, lines, listed, mention, pages, quote, safe
 from engine.chaser.desk import WriteNotes, WritePrep, spotlight
 from engine.chaser.dream_map import BOARD
 from engine.chaser.game import RULES
+from engine.chaser.scenes import NewScene
 from engine.chaser.state import Character, Phase, Prep, Stage
+from engine.chaser.vision import writers
+from engine.game import Move
 from engine.words import ENTRY, LINE
 
 SHEET = Route[int, int]("chaser.desk.sheet")
 NOTES = Route[int]("chaser.desk.notes")
 PLAN = Route[int]("chaser.desk.plan")
+SETTINGS = Route[int]("chaser.desk.settings")
 
 _OPEN = "open the GM's desk"
 _QUESTIONS = dict(
@@ -55,6 +62,23 @@ async def pressed(tap: Tap, game_id: int) -> None:
     await tap.show(_desk(await as_gm(tap, game_id, _OPEN), tap.now))
 
 
+@RUN.handler
+async def run(tap: Tap, game_id: int, move: Pressed) -> None:
+    await run_and_advise(tap, game_id, move)
+
+
+async def run_and_advise(tap: Tap, game_id: int, move: Move) -> None:
+    await as_gm(tap, game_id, "do that")
+    here = seen((await tap.play(RULES, game_id, move)).game, tap.user_id)
+    if not tap.answered:
+        await tap.show(_desk(here, tap.now))
+
+
+@SETTINGS.handler
+async def settings(tap: Tap, game_id: int) -> None:
+    await tap.reply(settings_screen(await as_gm(tap, game_id, _OPEN)))
+
+
 def _desk(here: Here, now: float) -> Screen:
     table, key = here.table, here.id
     advice, onward = _what_now(here)
@@ -73,15 +97,20 @@ def _desk(here: Here, now: float) -> Screen:
         Button("Guide", GUIDE(key, -1)),
     ]
     running = [
+        Button("New scene", RUN(key, NewScene(table.scene))),
+        Button("Call for a check", PICK(key, Intent())),
         Button("Vision Roll", VISION(key)),
         Button("Milestone", MILESTONE(key)),
         Button("Session", SESSION(key)),
+    ]
+    others = [
         Button("The table", SEATS(key)),
+        Button("Settings", SETTINGS(key)),
         Button("Show the board", BRING(key, BOARD)),
     ]
     rows = [
         [Button(b.label, b.id, Style.PRIMARY if b.id == onward else b.style) for b in row]
-        for row in (secrets, running)
+        for row in (running, secrets, others)
     ]
     return Screen(text, rows)
 
@@ -101,6 +130,8 @@ def _what_now(here: Here) -> tuple[str, str]:
         names = dotted(one.name for one in table.challenges.values())
         return f"play out {names}. Ask what each player does, and have them press Act.", ""
     ahead = f"“{safe(table.map.ahead or table.map.dream or 'the Dream')}”"
+    if table.vision and any(writers(table, sight) for sight in table.vision.sights):
+        return "hear each player's vision, and see that the Vision Tags get written.", ""
     if not table.vision and table.map.ahead:
         return f"call a **Vision Roll**, to hear what stands before {ahead}.", VISION(key)
     advice = (
@@ -189,7 +220,7 @@ def _prep(here: Here) -> Screen:
             for name, question in _QUESTIONS.items()
         ),
         *_visions(here),
-        f"-# {counted(len(desk.prepared), 'Challenge')} prepared in secret.",
+        f"-# {counted(len(desk.prepared), 'Challenge')} prepared." if desk.prepared else None,
     )
     buttons = [
         Button("Write them", PLAN(here.id), Style.PRIMARY),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from cogs.chaser.table import Here, campaign
 from cogs.kit import Menu, Option, Route, Tap
 from engine.chaser.state import Character
+from engine.game import Move
 from engine.refusal import Refusal
 
 MAP = Route[int]("chaser.map")
@@ -16,6 +17,7 @@ BUY = Route[int]("chaser.buy")
 SESSION = Route[int]("chaser.session")
 SEATS = Route[int]("chaser.seats")
 DESK = Route[int]("chaser.desk")
+RUN = Route[int, Move]("chaser.desk.play")  # makes the GM's move, then says what comes next
 PREP = Route[int]("chaser.prep")
 PREPARED = Route[int]("chaser.prepared")
 GUIDE = Route[int, int]("chaser.guide")  # with a page; -1 finds the one that fits

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from cogs.chaser import shelf
+from cogs.chaser.desk import run_and_advise
 from cogs.chaser.doors import (
     END,
     MAP,
     MILESTONE,
     REWARDS,
+    RUN,
     SESSION,
     VISION,
     as_gm,
@@ -18,7 +20,7 @@ from cogs.chaser.doors import (
     whole,
 )
 from cogs.chaser.dream_map import road, stops
-from cogs.chaser.table import PLAY, Here, chaser, draws, play, seen
+from cogs.chaser.table import Here, chaser, draws, play, seen
 from cogs.chaser.wording import changed, dotted
 from cogs.kit import (
     Button,
@@ -36,6 +38,7 @@ from cogs.kit import (
 )
 from cogs.kit.text import counted, lines, listed, mention, quote, safe
 from engine.chaser import milestones as rules
+from engine.chaser.changes import Line
 from engine.chaser.events import (
     DreamAchieved,
     EpilogueWritten,
@@ -57,8 +60,6 @@ EPILOGUE = Route[int]("chaser.epilogue")
 CLAIM = Route[int, int, int]("chaser.reward")  # with the claims so far, and which menu
 LEARN = Route[int, int]("chaser.reward.strategy")
 BEFRIEND = Route[int, int]("chaser.reward.relationship")
-
-_ANNOUNCED = "Accomplished! The channel has the news, and the rewards."
 
 
 @chaser.command(description="Mark a Milestone or the Dream as reached, or claim your reward")
@@ -103,9 +104,9 @@ async def which(tap: Tap, game_id: int, _menu: int) -> None:
         raise Stale("That Milestone is already accomplished, or no longer on the map.")
     others = [seat for seat in here.table.seats if seat.ready and seat.id != reached.owner]
     present = [safe(seat.called) for seat in others if seat.present]
-    controls: list[Control] = [Button("Accomplished", PLAY(game_id, Accomplish(key)), Style.GOOD)]
+    controls: list[Control] = [Button("Accomplished", RUN(game_id, Accomplish(key)), Style.GOOD)]
     if present:
-        controls.append(Button("Nobody helped", PLAY(game_id, Accomplish(key, ()))))
+        controls.append(Button("Nobody helped", RUN(game_id, Accomplish(key, ()))))
     controls.append(Button("Back", MILESTONE(game_id)))
     if others:
         options = [Option(seat.called, str(seat.id)) for seat in others]
@@ -117,7 +118,7 @@ async def which(tap: Tap, game_id: int, _menu: int) -> None:
 
 @HELPERS.handler
 async def helpers(tap: Tap, game_id: int, key: int) -> None:
-    await play(tap, game_id, Accomplish(key, tuple(whole(tap.values))), _ANNOUNCED)
+    await run_and_advise(tap, game_id, Accomplish(key, tuple(whole(tap.values))))
 
 
 @draws(MilestoneAccomplished)
@@ -227,7 +228,12 @@ async def befriend(tap: Tap, game_id: int, claims: int) -> None:
 
 @draws(RewardClaimed)
 def claimed(game_id: int, event: RewardClaimed) -> Screen:
-    return Screen(lines("⭐ A Milestone's reward:", *changed(event.changes)))
+    grown = [
+        f"- **{safe(one.whose)}**'s Relationship “{safe(one.name)}” grows into an Organization"
+        for one in event.changes
+        if one.line is Line.ORGANIZATION
+    ]
+    return Screen(lines("⭐ A Milestone's reward:", *(grown or changed(event.changes))))
 
 
 @ACHIEVE.handler
@@ -240,7 +246,7 @@ async def achieve(tap: Tap, game_id: int) -> None:
         "the session ends.",
         f"-# {counted(left, 'Milestone')} would be left open, which is allowed." if left else None,
     )
-    yes = Button("Yes, it is achieved", PLAY(game_id, AchieveDream()), Style.GOOD)
+    yes = Button("Yes, it is achieved", RUN(game_id, AchieveDream()), Style.GOOD)
     await tap.show(Screen(text, [yes, Button("Not yet", MILESTONE(game_id))]))
 
 

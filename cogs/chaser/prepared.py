@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from discord import app_commands
 
 from cogs.chaser.challenges import challenge, challenge_boxes, challenge_typed
-from cogs.chaser.doors import DESK, PREPARED, as_gm, picked
-from cogs.chaser.table import PLAY, Here, campaign_for, seen
+from cogs.chaser.doors import DESK, PREPARED, RUN, as_gm, picked
+from cogs.chaser.table import Here, campaign_for, seen
 from cogs.chaser.wording import dotted, health, items
 from cogs.kit import (
     Button,
@@ -112,7 +112,7 @@ def _card(game_id: int, one: Challenge) -> Screen:
         "-# Secret until you reveal it. It stays on your desk, to use again.",
     )
     buttons = [
-        Button("Reveal", PLAY(game_id, RevealChallenge(one.id)), Style.PRIMARY),
+        Button("Reveal", RUN(game_id, RevealChallenge(one.id)), Style.PRIMARY),
         Button("Edit", WRITE(game_id, one.id)),
         Button("Discard", DISCARD(game_id, one.id), Style.DANGER),
         Button("Back", PREPARED(game_id)),

@@ -8,6 +8,7 @@ from cogs.chaser.doors import (
     KEEP,
     MAP,
     PREP,
+    RUN,
     SEATS,
     SESSION,
     VISION,
@@ -43,6 +44,7 @@ from engine.words import LINE
 
 DEEDS = Route[int, int]("chaser.deeds")
 MARK = Route[int, int, int, Deed, bool]("chaser.deeds.mark")
+CONFIRM = Route[int, int]("chaser.belief")
 THANK = Route[int, int]("chaser.thank")
 
 _DEEDS = {
@@ -80,7 +82,7 @@ async def _session(tap: Tap, here: Here) -> None:
         await tap.show(Screen(text, [Button("Dream Map", MAP(here.id))]))
         return
     text = f"{so_far}\nEnding it settles any open check. Then come Belief, Gratitude and a recap."
-    end = Button(f"End session {number}", PLAY(here.id, rules.EndSession(number)), Style.PRIMARY)
+    end = Button(f"End session {number}", RUN(here.id, rules.EndSession(number)), Style.PRIMARY)
     await tap.show(Screen(text, [end, Button("GM's desk", DESK(here.id))]))
 
 
@@ -93,20 +95,19 @@ def shown(game_id: int, view: SessionView) -> Screen:
         case Phase.BELIEF:
             text = lines(
                 f"## The end of session {number}: Belief",
-                "Milestones and defeats are filled in. Did your character live up to who they "
-                "want to be, or sink into complaint? Talk it over and **Mark** it. Then the GM "
-                "confirms.",
+                "Milestones and defeats are filled in.",
+                f"{listed(map(mention, view.players)) or 'Players'}: did your character live up to "
+                "who they want to be, or sink into complaint? Talk it over and **Mark** it. "
+                "Then the GM confirms.",
                 *_belief(view),
                 "-# Only the greatest gain and the greatest loss count.",
             )
             buttons = [
                 Button("Mark a character", DEEDS(game_id, number), Style.PRIMARY),
-                Button(
-                    "Confirm Belief (GM)", PLAY(game_id, rules.ConfirmBelief(number)), Style.GOOD
-                ),
+                Button("Confirm Belief (GM)", CONFIRM(game_id, number), Style.GOOD),
                 Button("Keep playing (GM)", PLAY(game_id, rules.KeepPlaying(number))),
             ]
-            return Screen(text, buttons)
+            return Screen(text, buttons, ping=view.players)
         case Phase.GRATITUDE:
             text = lines(
                 f"## The end of session {number}: Gratitude",
@@ -120,7 +121,7 @@ def shown(game_id: int, view: SessionView) -> Screen:
                 Button("Thank someone", THANK(game_id, number), Style.PRIMARY),
                 Button("Close the session (GM)", PLAY(game_id, rules.CloseSession(number))),
             ]
-            return Screen(text, buttons)
+            return Screen(text, buttons, ping=view.waiting)
         case Phase.OVER:
             return _recap(game_id, view)
 
@@ -234,6 +235,13 @@ def _marking(here: Here, number: int, whose: int) -> Screen:
     )
 
 
+@CONFIRM.handler
+async def confirm(tap: Tap, game_id: int, number: int) -> None:
+    played = await tap.play(RULES, game_id, rules.ConfirmBelief(number))
+    await tap.finish()
+    await tap.repost(played.game, session_key(number))  # an edit would tell nobody it's their turn
+
+
 @THANK.handler
 async def thank(tap: Tap, game_id: int, number: int) -> None:
     if tap.filled:
@@ -282,7 +290,7 @@ async def _ask_to_end(tap: Tap, here: Here) -> None:
     )
     buttons = [
         Button("Yes, end it for good", PLAY(here.id, rules.EndCampaign()), Style.DANGER),
-        Button("Only this session", SESSION(here.id)),
+        Button("End only this session", SESSION(here.id)),
     ]
     await tap.show(Screen(text, buttons))
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from discord import app_commands
 
-from cogs.chaser.doors import DESK, VISION, running, seat_of
+from cogs.chaser.desk import run_and_advise
+from cogs.chaser.doors import DESK, RUN, VISION, running, seat_of
 from cogs.chaser.rolling import PICK, Intent
-from cogs.chaser.table import BRING, PLAY, Here, chaser, draws, play
+from cogs.chaser.table import BRING, Here, chaser, draws, play
 from cogs.chaser.wording import faces
 from cogs.kit import Button, Form, Note, Route, Screen, Style, Tap, Text, tapped
 from cogs.kit.text import clip, counted, lines, listed, mention, safe
@@ -48,13 +49,13 @@ async def _call(tap: Tap, here: Here, real: tuple[int, ...], *, again: bool = Tr
     elif standing and not real and (not again or not all(one.tag for one in standing.sights)):
         buttons = [
             Button("Show it", BRING(here.id, vision_key(standing.id)), Style.PRIMARY),
-            Button("Roll a new one", PLAY(here.id, RollVision(standing.id))),
+            Button("Roll a new one", RUN(here.id, RollVision(standing.id))),
         ]
         text = "A Vision Roll already stands. A new one keeps the Tags written, and drops the rest."
         await tap.show(Screen(text, buttons))
     else:
-        roll = RollVision(standing.id if standing else 0, real)
-        await play(tap, here.id, roll, "The Vision Roll is in the channel.")
+        here.gm_only("call a Vision Roll")
+        await run_and_advise(tap, here.id, RollVision(standing.id if standing else 0, real))
 
 
 @draws(VisionView)

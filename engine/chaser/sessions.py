@@ -91,6 +91,7 @@ class SessionView(View, frozen=True):
     waiting: tuple[int, ...]
     accomplished: tuple[Words, ...]
     next_milestone: Words
+    players: tuple[int, ...] = ()  # who is here
 
 
 class RecapView(View, frozen=True):
@@ -112,6 +113,7 @@ def session_view(state: Campaign) -> SessionView:
         waiting(state),
         tuple(one.text for one in road if one.id in session.milestones),
         state.map.ahead,
+        tuple(seat.player for seat in state.present),
     )
 
 
