@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -13,6 +14,14 @@ S = TypeVar("S")  # a game's state
 M = TypeVar("M", bound="Move")  # its moves
 
 CHANNEL = 0  # the recipient of a public post
+
+
+class Pace(StrEnum):
+    """How fast a table plays. Each game decides what that means for its clocks."""
+
+    LIVE = "live"
+    RELAXED = "relaxed"
+    BY_POST = "by post"
 
 
 class Move(Struct, frozen=True, tag=True, array_like=True, omit_defaults=True):

@@ -17,6 +17,9 @@ FEATURES = (
     "cogs.chaser",
     "cogs.dice",
     "cogs.cards",
+    "cogs.help",
+    "cogs.server",
+    "cogs.greeting",
 )
 
 

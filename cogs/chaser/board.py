@@ -20,6 +20,7 @@ from cogs.kit import (
     Text,
     tapped,
 )
+from cogs.kit.prefs import server_prefs
 from cogs.kit.text import clip, counted, lines, listed, mention, safe
 from engine.chaser.dream_map import (
     BOARD,
@@ -33,7 +34,7 @@ from engine.chaser.dream_map import (
 from engine.chaser.game import RULES, begin
 from engine.chaser.quick_start import QuickStart
 from engine.chaser.seats import COMFORTABLE, Join
-from engine.chaser.state import Stage
+from engine.chaser.state import Settings, Stage
 from engine.words import LINE
 
 JOIN = Route[int]("chaser.join")
@@ -56,7 +57,8 @@ _TITLES = {
 @chaser.command(description="Open a campaign in this channel, with you as GM")
 @tapped
 async def start(tap: Tap) -> None:
-    await tap.start(RULES, begin)
+    usual = Settings(pace=(await server_prefs(tap.store, tap.place.guild_id)).pace)
+    await tap.start(RULES, lambda ctx: begin(ctx, usual))
 
 
 @draws(BoardView)

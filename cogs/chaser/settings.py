@@ -7,7 +7,8 @@ from cogs.kit.text import lines
 from engine.chaser.events import SettingsChanged
 from engine.chaser.game import RULES
 from engine.chaser.settings import GRACE_SECONDS, Configure, vote_window
-from engine.chaser.state import Bonus, Pace, Settings
+from engine.chaser.state import Bonus, Settings
+from engine.game import Pace
 
 SET = Route[int, str, str]("chaser.set")  # game, setting, value; a menu's value is the one chosen
 

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from engine.game import Pace
 from engine.store import Kind, Store
 
 
@@ -11,7 +12,7 @@ class PersonPrefs(Struct, frozen=True, omit_defaults=True):
 
 class ServerPrefs(Struct, frozen=True, omit_defaults=True):
     pictures: bool = True
-    pace: str = "live"  # of new games: "live", "relaxed" or "by post"
+    pace: Pace = Pace.LIVE  # of new games
 
 
 PERSON = Kind("person", PersonPrefs)

@@ -5,7 +5,7 @@ import logging
 import secrets
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, cast
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
 
 import discord
 from discord import app_commands
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
+C = TypeVar("C", bound=app_commands.Command[Any, ..., None] | app_commands.Group)
 
 COMMAND_WINDOW = 10  # seconds
 MOST_SUGGESTIONS = 25
@@ -44,6 +45,15 @@ def tapped(
 
         await serve(interaction, run)
 
+    return command
+
+
+def anywhere(command: C) -> C:
+    """Let a command that needs no bot in the server go wherever its user goes."""
+    command.allowed_installs = app_commands.AppInstallationType(guild=True, user=True)
+    command.allowed_contexts = app_commands.AppCommandContext(
+        guild=True, dm_channel=True, private_channel=True
+    )
     return command
 
 

@@ -11,11 +11,12 @@ from cogs.kit import Bot, Button, Referee, Screen, Tap, tapped
 from cogs.kit.prefs import server_prefs
 from cogs.skate import invitations, journals, routes, turns
 from cogs.skate.export import keepsake
+from engine.game import Pace
 from engine.refusal import Refusal
 from engine.skate import moves
 from engine.skate.pack import Scape
 from engine.skate.rules import SKATE
-from engine.skate.terms import Level, Options, Pace
+from engine.skate.terms import Level, Options
 from engine.words import NOBODY
 
 MOST_BUTTONS = 25
@@ -72,11 +73,20 @@ async def practice(
     teach: bool | None = None,
     traits: bool = False,
 ) -> None:
+    await _practise(tap, Level(level), Scape(home.lower()), teach, traits)
+
+
+@routes.PRACTICE.handler
+async def first_practice(tap: Tap) -> None:
+    await _practise(tap, Level.GENTLE, Scape.DREAM, teach=None, traits=False)
+
+
+async def _practise(tap: Tap, level: Level, home: Scape, teach: bool | None, traits: bool) -> None:
     if teach is None:
         teach = await tap.store.shelf.get(invitations.LAST_ALTER, tap.user_id) is None
     in_dm = not tap.place.guild_id
-    options = Options(traits=traits, practice=Level(level), teach=teach, by_dm=in_dm)
-    await invitations.begin(tap, NOBODY, Scape(home.lower()), options)
+    options = Options(traits=traits, practice=level, teach=teach, by_dm=in_dm)
+    await invitations.begin(tap, NOBODY, home, options)
 
 
 @skate.command(description="Open your turn here, for your eyes only")

@@ -52,3 +52,6 @@ def button(game_id: int, move: moves.ButtonMove) -> Button:
 
 def open_turn(game_id: int) -> Button:
     return Button("Open my turn", OPEN(game_id), Style.PRIMARY)
+
+
+PRACTICE = Route[()]("skate.practice")

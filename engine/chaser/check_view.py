@@ -2,8 +2,8 @@
 
 from engine.chaser.scoring import BOON_COST, BOON_NEEDS, Die, hits, score, tag_rerolls
 from engine.chaser.settings import GRACE_SECONDS
-from engine.chaser.state import Boon, Campaign, Check, Pace, Record, Result, Tag, TagKind
-from engine.game import View
+from engine.chaser.state import Boon, Campaign, Check, Record, Result, Tag, TagKind
+from engine.game import Pace, View
 from engine.refusal import Stale
 from engine.words import Words
 

@@ -2,17 +2,8 @@
 
 from engine.chaser.challenges import begin_challenge, make_challenge
 from engine.chaser.draft import Draft, kept, rule
-from engine.chaser.state import (
-    MAX_CHALLENGES,
-    Campaign,
-    Challenge,
-    Character,
-    Pace,
-    Phase,
-    Prep,
-    Stage,
-)
-from engine.game import Move
+from engine.chaser.state import MAX_CHALLENGES, Campaign, Challenge, Character, Phase, Prep, Stage
+from engine.game import Move, Pace
 from engine.refusal import Refusal, Stale
 from engine.words import ENTRY, LINE, same
 

@@ -4,8 +4,8 @@ import msgspec
 
 from engine.chaser.draft import Draft, rule
 from engine.chaser.events import SettingsChanged
-from engine.chaser.state import LONGEST_VOTE, Pace, Settings
-from engine.game import Move
+from engine.chaser.state import LONGEST_VOTE, Settings
+from engine.game import Move, Pace
 from engine.refusal import Refusal, Stale
 
 RULEBOOK_VOTE = 10

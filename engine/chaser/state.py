@@ -10,6 +10,7 @@ from typing import Annotated, Any, Self
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from engine.game import Pace
 from engine.words import NOBODY, Words
 
 MAX_PLAYERS = 10
@@ -283,12 +284,6 @@ class Vote(Record, frozen=True):
     shown: bool = False
     ayes: tuple[tuple[User, Via], ...] = ()
     bonus: Bonus = Bonus.NONE  # what its proposer earned for the campaign's first
-
-
-class Pace(StrEnum):
-    LIVE = "live"
-    RELAXED = "relaxed"
-    BY_POST = "by post"
 
 
 class Settings(Record, frozen=True):

@@ -4,9 +4,9 @@ from math import ceil
 
 from msgspec.structs import replace
 
+from engine.game import Pace
 from engine.refusal import Refusal
 from engine.skate.state import Duel
-from engine.skate.terms import Pace
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from engine.cards import Card
+from engine.game import Pace
 from engine.skate.traits import NO_TRAIT, Trait
 from engine.words import Words
 
@@ -29,12 +30,6 @@ class Skill(StrEnum):
 class Critical(StrEnum):
     SUCCESS = "success"
     FAILURE = "failure"
-
-
-class Pace(StrEnum):
-    LIVE = "live"
-    RELAXED = "relaxed"
-    BY_POST = "by post"
 
 
 class Level(StrEnum):

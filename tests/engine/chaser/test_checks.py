@@ -17,7 +17,8 @@ from engine.chaser.game import RULES
 from engine.chaser.scenes import Narrate, NewScene
 from engine.chaser.scoring import Die
 from engine.chaser.seats import AddAlly, Join
-from engine.chaser.state import Boon, Pace, Soul, TagKind, Track
+from engine.chaser.state import Boon, Soul, TagKind, Track
+from engine.game import Pace
 from engine.refusal import Refusal, Stale
 from engine.words import NOBODY
 from tests.support.chaser import ANN, BO, GM, STRANGER, Table

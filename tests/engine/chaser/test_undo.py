@@ -6,9 +6,10 @@ from engine.chaser.events import CheckSettled
 from engine.chaser.game import RULES, TakenBack, Undo
 from engine.chaser.settings import Configure
 from engine.chaser.sheets import SetCondition
-from engine.chaser.state import Bonus, Pace, Verdict
+from engine.chaser.state import Bonus, Verdict
 from engine.chaser.tracker import tracker_key
 from engine.chaser.votes import ProposeTag, Veto, VoteShown, vote_key
+from engine.game import Pace
 from engine.refusal import Refusal, Stale
 from engine.words import NOBODY
 from tests.support.chaser import ANN, BO, GM, Table

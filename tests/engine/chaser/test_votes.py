@@ -4,7 +4,7 @@ from engine.chaser.checks import UseBoon
 from engine.chaser.game import RULES
 from engine.chaser.seats import Depart, SetAttendance
 from engine.chaser.sessions import ConfirmBelief, EndSession
-from engine.chaser.state import Bonus, Boon, Pace, Verdict, Via
+from engine.chaser.state import Bonus, Boon, Verdict, Via
 from engine.chaser.votes import (
     CastVote,
     ProposeTag,
@@ -14,6 +14,7 @@ from engine.chaser.votes import (
     VoteShown,
     vote_key,
 )
+from engine.game import Pace
 from engine.refusal import Refusal, Stale
 from engine.words import NOBODY
 from tests.support.chaser import ANN, BO, CY, DEE, GM, STRANGER, Table

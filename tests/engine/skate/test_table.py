@@ -2,14 +2,14 @@
 
 import pytest
 
-from engine.game import CHANNEL
+from engine.game import CHANNEL, Pace
 from engine.refusal import Refusal, Stale
 from engine.skate import moves
 from engine.skate.clock import DAY, HOUR, MINUTE
 from engine.skate.events import Entry, Played
 from engine.skate.pack import Scape, built_in
 from engine.skate.rules import SKATE, invite
-from engine.skate.terms import Action, Finish, Halt, Level, Options, Pace
+from engine.skate.terms import Action, Finish, Halt, Level, Options
 from engine.skate.views import Notice, NoticeView
 from engine.words import NOBODY
 from tests.support.rules import Sitting

@@ -1,0 +1,46 @@
+"""One hello to each new server."""
+
+from contextlib import suppress
+
+import discord
+
+from cogs.help import GUIDE, OFFER
+from cogs.kit import Bot, Button, Screen, Style
+from cogs.kit.payloads import payload_of
+from cogs.kit.replies import UNDELIVERED
+from cogs.kit.text import lines
+from cogs.skate.routes import PRACTICE
+from engine.store import Kind
+
+GREETED = Kind("greeted", bool)
+
+HELLO = Screen(
+    lines(
+        "### Hello! I'm Dreamtable.",
+        OFFER,
+        "-# `/help` has more. Admins: `/server` holds this server's defaults.",
+    ),
+    [
+        Button("Try a practice duel", PRACTICE(), Style.PRIMARY),
+        Button("Learn Dreamchaser", GUIDE("chaser", 0)),
+        Button("Dice and cards", GUIDE("dice", 0)),
+    ],
+)
+
+
+async def greet(bot: Bot, guild: discord.Guild) -> None:
+    channels = (channel for channel in (guild.system_channel, *guild.text_channels) if channel)
+    channel = next((c for c in channels if c.permissions_for(guild.me).send_messages), None)
+    if channel is None or await bot.store.shelf.get(GREETED, guild.id):
+        return
+    await bot.store.shelf.put(GREETED, guild.id, True)
+    payload = await payload_of(HELLO, pictures=False)
+    with suppress(*UNDELIVERED):
+        await channel.send(nonce=f"hello{guild.id}", **payload.new())
+
+
+async def setup(bot: Bot) -> None:
+    async def on_guild_join(guild: discord.Guild) -> None:
+        await greet(bot, guild)
+
+    bot.add_listener(on_guild_join)

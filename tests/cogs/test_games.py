@@ -1,0 +1,39 @@
+from ops.playground.chaser import seat_table
+from ops.playground.skate import draw, start_duel, write
+
+
+async def test_games_that_wait_for_you_come_first_and_can_be_opened_from_a_dm(stage):
+    ann, bo, cy = (stage.person(name) for name in ("Ann", "Bo", "Cy"))
+    await start_duel(ann, bo, ("Ash", "Wren"))
+    await stage.wait(60)
+    await start_duel(ann, cy, ("Ash", "||Fox||"))
+    await draw(ann)
+    await write(ann, None)
+
+    listing = (await ann.run("games", ann.dm)).response
+    heading, first, second = listing.content.splitlines()
+    assert "2 games, with 1 waiting" in heading
+    assert "**Your move** · Dream Skate: Ash and Wren" in first
+    assert r"\|\|Fox\|\|" in second
+    assert "Turn 1" in (await ann.choose("Open a game", "1.")).response.content
+
+
+async def test_a_long_list_is_paged(stage):
+    ann = stage.person("Ann")
+    for _ in range(9):
+        await ann.run("skate practice")
+    listing = (await ann.run("games")).response
+    await ann.press("Next", listing)
+    assert listing.content.splitlines()[1].startswith("9. ")
+
+
+async def test_a_pause_is_unsigned_and_open_to_a_listener(stage):
+    gm, ann, bo, listener = (stage.person(name) for name in ("Gil", "Ann", "Bo", "Lee"))
+    assert "no game in this channel" in (await listener.run("pause")).response.content
+    await seat_table(gm, ann, bo)
+    before = len(stage.messages())
+    assert (await listener.run("pause")).response.ephemeral
+    (notice,) = stage.messages()[before:]
+    assert "pause" in notice.content.lower()
+    assert str(listener.id) not in notice.content
+    assert notice.message.interaction_metadata is None
