@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.chance import Draw, Roll, Seed, roll_at, shuffle_at
 from engine.codec import decode, encode
-from engine.export import Dice
+from engine.export import Dice, printable
 from engine.refusal import Refusal
 
 _MOST_SIDES = 10_000
@@ -67,10 +67,8 @@ def expect(place: str, found: object, due: object, source: str = "the seed gives
 
 
 def shown(value: object) -> str:
-    """As JSON, which keeps a file's control characters away from the terminal."""
     text = "nothing" if value is None else encode(value).decode()
-    text = "".join(char if char.isprintable() else "?" for char in text[:200])
-    return text if len(text) <= 70 else text[:69] + "…"
+    return printable(text if len(text) <= 70 else text[:69] + "…")
 
 
 def _difference(place: str, found: Any, due: Any) -> tuple[str, Any, Any]:

@@ -111,7 +111,7 @@ def read(json: bytes, kind: Any) -> Any:
         what, _, place = str(error).rpartition(" - at ")
         if not what:
             what, place = place, "$"
-        raise damaged(place.replace("`", ""), what.replace("`", "")[:200]) from None
+        raise damaged(place.replace("`", "")[:200], what.replace("`", "")[:200]) from None
     except msgspec.DecodeError as error:
         byte = re.search(r"\(byte (\d+)\)", str(error))
         if byte is None:
@@ -124,4 +124,9 @@ def read(json: bytes, kind: Any) -> Any:
 
 
 def damaged(place: str, what: str) -> Refusal:
-    return Refusal(f"This file is damaged at {place}: {what[:1].lower()}{what[1:]}.")
+    return Refusal(printable(f"This file is damaged at {place}: {what[:1].lower()}{what[1:]}."))
+
+
+def printable(text: str) -> str:
+    """Keeps a file's control characters away from the terminal."""
+    return "".join(char if char.isprintable() else "?" for char in text)

@@ -134,12 +134,12 @@ def _with_tag(
 
 
 def _unused(draft: Draft) -> Archetype:
-    characters = draft.state.characters.values()
+    characters = (draft.state.characters | draft.state.unclaimed).values()
     taken = {words for one in characters for words in (one.name, *(s.name for s in one.strategies))}
     return min(ARCHETYPES, key=lambda model: len(taken & {model.name, *model.strategies}))
 
 
 def _free_name(draft: Draft, name: str) -> Words:
-    taken = [one.name for one in draft.state.characters.values()]
+    taken = [one.name for one in (draft.state.characters | draft.state.unclaimed).values()]
     options = (name, *(f"{name} {n}" for n in range(2, len(taken) + 3)))
     return Words(next(option for option in options if not named(option, taken)))

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import cache
-from typing import Any, get_args, get_origin
+from typing import Annotated, Any, get_args, get_origin
 
 from msgspec import Struct
 from msgspec.structs import fields
 
 from engine.chaser import events
 from engine.chaser.export import CampaignExport
+from engine.chaser.settings import RULEBOOK_VOTE
 from engine.chaser.state import (
     MAX_ALLIES,
     MAX_PLAYERS,
+    Boon,
     Campaign,
     Challenge,
     Character,
@@ -36,8 +38,9 @@ from engine.export import damaged
 from engine.refusal import Refusal
 from engine.words import ENTRY, LINE, NAME, Words, folded, tidy
 
-# Far more than any campaign counts to, and far enough below the types' bounds to count on from.
-HIGHEST = 10**9
+# More than any campaign counts to, yet short enough for several to fit in a button's id.
+HIGHEST = 9_999_999
+MOST_OUT = 100  # characters that one Challenge remembers
 
 _MONEY = {"cents", "tally"}
 # Any other text is as short as a name.
@@ -123,10 +126,9 @@ def _bounds(kind: Any) -> list[tuple[str, bool, int, int]]:
 
 
 def _mentions(hint: Any, wanted: Any) -> bool:
-    if hint == wanted or get_origin(hint) is get_origin(Id):
-        bounded = get_origin(hint) is get_origin(Id) and get_args(hint)[0] is not int
-        return _mentions(get_args(hint)[0], wanted) if bounded else bool(hint == wanted)
-    return any(_mentions(part, wanted) for part in get_args(hint))
+    if get_origin(hint) is Annotated and get_args(hint)[0] is int:  # an int with its own bounds
+        return bool(hint == wanted)
+    return hint == wanted or any(_mentions(part, wanted) for part in get_args(hint))
 
 
 def _is_tidy(text: str, limit: int) -> bool:
@@ -160,6 +162,12 @@ def _table(table: Campaign) -> None:
     _things("$.table.challenges", table.challenges.values(), lambda one: one.name)
     _things("$.table.desk.prepared", table.desk.prepared, lambda one: one.name)
 
+    # One menu offers a character's Tags and a Challenge's, and tells them apart by id.
+    worn = {tag.id for one in everyone for tag in one.tags}
+    for one in (*table.challenges.values(), *table.desk.prepared):
+        clash = worn & {tag.id for tag in one.tags}
+        _need(not clash, place, f"a Tag has the same id as one of Challenge {one.id}'s")
+
     road = table.map
     _things("$.table.map.pitches", road.pitches, lambda one: one.text)
     _things("$.table.map.milestones", road.milestones)
@@ -172,7 +180,9 @@ def _table(table: Campaign) -> None:
     _need(set(table.session.milestones) <= set(done), place, "one isn't accomplished on the map")
     _need(table.session.number > 0, "$.table.session.number", "sessions count from 1")
     seconds = table.settings.vote_seconds
-    _need(not 0 < seconds < 10, "$.table.settings.vote_seconds", "a vote lasts 10 seconds or more")
+    _need(
+        not 0 < seconds < RULEBOOK_VOTE, "$.table.settings.vote_seconds", "that is too short a vote"
+    )
     if table.vision:
         seers = [sight.character for sight in table.vision.sights]
         _need(bool(seers and table.vision.id), "$.table.vision", "it needs an id and a character")
@@ -195,12 +205,16 @@ def _character(place: str, one: Character) -> None:
         fits = tag.relationship in bonds if tag.relationship else True
         kind_fits = not tag.relationship or tag.kind is TagKind.RELATIONSHIP
         _need(fits and kind_fits, f"{place}.tags[{n}]", "it doesn't fit any Relationship")
-    _need(one.narrating in (None, "zone", "one"), f"{place}.narrating", "that Boon doesn't last")
+    _need(
+        one.narrating in (None, Boon.ZONE, Boon.ONE), f"{place}.narrating", "that Boon doesn't last"
+    )
 
 
 def _challenge(place: str, one: Challenge) -> None:
     _things(f"{place}.tags", one.tags, lambda tag: tag.text)
     _need(bool(one.tracks), f"{place}.ratings", "a Challenge needs a rating")
+    _need(len(one.acted + one.out) <= MOST_OUT, place, "it names too many characters")
+    _distinct(f"{place}.out", one.out, "a character")
     for track in Track:
         standing = one.damage[track] < one.ratings[track] or not one.damage[track]
         _need(standing, f"{place}.damage.{track}", "this Challenge would have fallen")

@@ -9,7 +9,8 @@ from engine.chaser import export as chaser_export
 from engine.chaser.challenges import AddChallenge, EndChallenge
 from engine.chaser.desk import PrepareChallenge, WriteNotes, WritePrep
 from engine.chaser.dream_map import PitchDream, WriteDream, WriteMilestones
-from engine.chaser.game import legal_moves
+from engine.chaser.game import RULES, legal_moves
+from engine.chaser.importing import Import
 from engine.chaser.milestones import Accomplish, GainRelationship
 from engine.chaser.quick_start import QuickStart
 from engine.chaser.scenes import NewScene
@@ -129,12 +130,17 @@ def _struggle(table, rng, say):
             track = rng.choice((Track.BODY, Track.SPIRIT))
             check = table.roll(player, challenge, track, action=action and say(action))
             while table.is_open(check):
-                user = rng.choice((player, GM))
-                listed = [m for m in legal_moves(table.state, user) if hasattr(m, "check")]
-                table.play(user, rng.choice(listed))
+                listed = [(u, move) for u in (player, GM) for move in legal_moves(table.state, u)]
+                table.play(*rng.choice([pair for pair in listed if hasattr(pair[1], "check")]))
             table.play(GM, Complicate(check, True, say(f"Shaken {check}")))
     if challenge in table.state.challenges:
         table.play(GM, EndChallenge(challenge, defeated=True))
+
+
+def imported(data, gm=GM, *, seed=99):
+    table = Table.__new__(Table)
+    Sitting.__init__(table, RULES, Import(data).begin, gm, seed=seed)
+    return table
 
 
 def export_of(game, viewer):

@@ -43,7 +43,7 @@ class Narrator:
             case events.CharacterMade(character=one):
                 if not one.ally or one.player not in self._names:
                     self._names[one.player] = one.called
-                role = ", an ally," if one.ally else f", {one.role}," * bool(one.role)
+                role = ", an ally," if one.ally else f" ({one.role})" * bool(one.role)
                 yield Beat("note", f"{one.called}{role} joins the story.")
             case events.Left(character=one) if one.ready:
                 yield Beat("note", f"{one.called} leaves the story.")
@@ -89,15 +89,20 @@ def _in_play(event: events.Events) -> Iterator[Beat]:
             yield Beat("challenge", one.name, "A Challenge", [tags] * bool(tags), small=ratings)
         case events.ChallengeEnded(challenge=one, defeated=True, by=by):
             yield Beat(
-                "victory", f"{by} overcomes {one.name}." if by else f"{one.name} is overcome."
+                "victory",
+                f"{by} overcomes {_within(one.name)}." if by else f"{one.name} is overcome.",
             )
         case events.ChallengeEnded(challenge=one):
-            yield Beat("note", f"The story moves on from {one.name}.")
+            yield Beat("note", f"The story moves on from {_within(one.name)}.")
         case events.BackIn(name=name, challenge=challenge):
-            yield Beat("note", f"{name} is back up, and faces {challenge} again.")
+            yield Beat("note", f"{name} is back up, and faces {_within(challenge)} again.")
         case events.OfferTaken(changes=changes) | events.RewardClaimed(changes=changes):
             if said := " ".join(filter(None, map(_growth, changes))):
                 yield Beat("note", said)
+        case events.Edited(changes=changes):
+            for one in changes:
+                if one.line is Line.NAME and one.before is None:
+                    yield Beat("note", f"{one.whose} is {_within(one.name)} from here on.")
         case events.VoteClosed(vote=vote, verdict=Verdict.PASSED):
             now = "is no longer" if vote.remove else "is now"
             yield Beat("note", f"The table agrees that {vote.name} {now} “{vote.tag.text}”.")
@@ -130,7 +135,7 @@ def _in_play(event: events.Events) -> Iterator[Beat]:
 
 def _check(name: str, check: Check) -> Beat:
     assert check.result is not None
-    result, against = check.result, f" against {check.against}" * bool(check.against)
+    result, against = check.result, f" against {_within(check.against)}" * bool(check.against)
     using = {"Untrained": "tries it untrained", "Ally": "steps in"}
     tries = using.get(check.strategy, f"turns to {check.strategy}")
     lines = [
@@ -145,13 +150,18 @@ def _check(name: str, check: Check) -> Beat:
         lines.append(f"{name} is defeated.")
     first = (check.soul or check.track or "").title()
     small = [f"{first} {check.ratings[0]}, {check.strategy} {check.ratings[1]}"]
-    small += [f"deals {result.dealt}"] * bool(result.dealt)
-    small += [f"takes {result.taken}"] * bool(result.taken)
+    small += [f"{result.dealt} damage dealt"] * bool(result.dealt)
+    small += [f"{result.taken} damage taken"] * bool(result.taken)
     small += ["real dice"] * any(throw.real for throw in check.throws)
     small += ["narrated, with no roll"] * (not check.throws)
     text = f"{name}: {check.action}" if check.action else f"{name} {tries}{against}."
     dice = check.throws[-1].dice if check.throws else ()
     return Beat("check", text, wording.outcome(result), lines, dice, " · ".join(small))
+
+
+def _within(name: str) -> str:
+    """A name as it reads in the middle of a sentence."""
+    return name[0].lower() + name[1:] if name.startswith(("The ", "A ", "An ")) else name
 
 
 def _growth(change: Change) -> str | None:

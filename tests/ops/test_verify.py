@@ -1,0 +1,215 @@
+"""`dreamtable verify`, on whole games of both kinds."""
+
+import hashlib
+import hmac
+import json
+import re
+
+import pytest
+
+from engine.cards import DECK
+from engine.chaser.checks import UseTag
+from engine.chaser.game import legal_moves
+from engine.chaser.sessions import EndCampaign
+from engine.chaser.vision import RollVision
+from engine.refusal import Refusal
+from engine.skate import moves
+from engine.skate.terms import Action
+from ops import cli
+from ops.verify import report
+from tests.support.chaser import ANN, BO, GM, Table
+from tests.support.exports import campaign, changed, duel, file_of, places
+
+DUEL = file_of(duel(3, wake_up=0.5), ANN)
+CAMPAIGN = file_of(campaign(), ANN)
+
+
+def refusal(data):
+    with pytest.raises(Refusal) as caught:
+        report(data)
+    return str(caught.value)
+
+
+def spelt(path):
+    return "$" + "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_an_honest_duel_is_verified_however_it_ends(seed):
+    game = duel(seed, turns=(200, 3, 0)[seed % 3])
+    if not game.state.ending:  # in the middle of a turn
+        game.play(BO, moves.Draw(game.state.step, Action.WAKE_UP, True))
+        game.play(ANN, moves.Concede() if seed % 2 else moves.WalkAway())
+    rolls = sum(hasattr(draw, "faces") for draw in game.draws)
+    assert re.match(rf"Verified: .* {rolls} rolls? and \d+ shuffles", report(file_of(game, BO))[0])
+
+
+def test_a_duel_with_a_tie_is_verified():
+    game = next(game for game in map(duel, range(100)) if game.state.ties)
+    assert report(file_of(game, ANN))[0].startswith("Verified")
+
+
+@pytest.mark.parametrize("data", [DUEL, CAMPAIGN], ids=["duel", "campaign"])
+def test_any_changed_die_is_named(data):
+    dice = [
+        (path, face)
+        for path, face in places(json.loads(data))
+        if path[-2:-1] in (("dice",), ("faces",)) and isinstance(path[-1], int)
+    ]
+    assert len(dice) > 60
+    for path, face in dice:
+        assert spelt(path[:-1]) in refusal(changed(data, path, face % 6 + 1))
+
+
+def test_any_changed_card_is_named():
+    cards = [(path, card) for path, card in places(json.loads(DUEL)) if card in DECK]
+    assert {"cards", "hand", "prompts", "card"} <= {key for path, _ in cards for key in path}
+    for path, card in cards:
+        if "pile" in path and path[-1] % 17:
+            continue
+        other = DECK[(DECK.index(card) + 13) % 52]
+        assert spelt(path[:4]) in refusal(changed(DUEL, path, other))
+
+
+def test_a_mismatch_says_what_was_due():
+    path, faces = next(p for p in places(json.loads(DUEL)) if p[0][-2:] == ("result", "dice"))
+    wrong = faces[1] % 6 + 1
+    assert refusal(changed(DUEL, (*path, 1), wrong)) == (
+        f"Not verified. At {spelt(path)}[1]: the file has {wrong}, but the seed gives {faces[1]}."
+    )
+
+
+@pytest.mark.parametrize("data", [DUEL, CAMPAIGN], ids=["duel", "campaign"])
+def test_no_draw_or_turn_can_go_missing(data):
+    file = json.loads(data)
+    for n in range(len(file["dice"]["draws"])):
+        assert "$.dice" in refusal(changed(data, ("dice", "draws", n)))
+    with_dice = {"Played", "Taken", "Shuffled", "CheckSettled", "VisionRolled"}
+    for n, moment in enumerate(file["history"]):
+        if moment["event"]["type"] in with_dice:
+            assert refusal(changed(data, ("history", n))).startswith("Not verified")
+
+
+@pytest.mark.parametrize("data", [DUEL, CAMPAIGN], ids=["duel", "campaign"])
+@pytest.mark.parametrize(
+    ("path", "value", "place"),
+    [
+        (("dice", "seed"), "ab" * 32, "$.dice.seed"),
+        (("dice", "hash"), "ab" * 32, "$.dice.seed"),
+        (("dice", "seed"), "not hex", "$.dice.seed"),
+        (("dice", "mix"), "1", "$.dice.draws[0]"),
+        (("dice", "draws", 5, "sides"), 0, "$.dice.draws[5]"),
+        (("dice", "draws", 5, "sides"), 2**40, "$.dice.draws[5]"),
+        (("dice", "draws"), [], "$.dice.counters"),
+    ],
+)
+def test_the_seed_must_fit(data, path, value, place):
+    first_roll = next(n for n, d in enumerate(json.loads(data)["dice"]["draws"]) if "sides" in d)
+    path = tuple(first_roll if key == 5 else key for key in path)
+    assert place.replace("5", str(first_roll)) in refusal(changed(data, path, value))
+
+
+def test_a_changed_shuffle_or_outcome_fails():
+    order = json.loads(DUEL)["dice"]["draws"][0]["order"]
+    assert "draws[0].order[0]" in refusal(changed(DUEL, ("dice", "draws", 0, "order"), order[::-1]))
+    winner = json.loads(DUEL)["table"]["board"]["ending"]["winner"]
+    path = ("table", "board", "ending", "winner")
+    assert spelt(path) in refusal(changed(DUEL, path, 1 - winner))
+
+
+def test_a_roll_cannot_serve_twice_or_pass_for_real_dice():
+    throws = [p for p in places(json.loads(CAMPAIGN)) if p[0][-2:] == ("throws", 0)]
+    (_, first), (second, _) = throws[:2]
+    assert "already been used" in refusal(changed(CAMPAIGN, second, first))
+    assert "leaves out" in refusal(changed(CAMPAIGN, second, {"dice": [1, 1], "real": True}))
+
+
+def test_undone_rolls_and_real_dice_are_reported():
+    table = Table(ANN, BO, seed=1, real_dice=True)
+    challenge = table.add_challenge()
+    check = table.roll(ANN, challenge, faces=(9, 8))
+    table.play(ANN, next(m for m in legal_moves(table.state, ANN) if isinstance(m, UseTag)))
+    assert table.is_open(check)
+    table.undo()
+    table.settle(check)
+    table.undo()
+    table.settle(check)
+    table.play(GM, RollVision(faces=(1, 2, 3, 4)))
+    table.settle(table.roll(BO))
+    table.play(GM, EndCampaign())
+    said = "\n".join(report(file_of(table, GM)))
+    assert "its 2 rolls" in said and "before settling: 1 roll." in said
+    assert "Not checkable: 3 throws of real dice" in said
+
+
+def test_an_unfinished_game_has_nothing_to_verify():
+    for game in (duel(turns=2), campaign(ended=False)):
+        assert "no seed" in refusal(file_of(game, ANN))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: b"\r\n" + text.replace("\n", "\r\n").encode(),
+        lambda text: json.dumps(json.loads(text), indent=2, sort_keys=True).encode(),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(saved):
+    for data in (DUEL, CAMPAIGN):
+        assert report(saved(data.decode())) == report(data)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b"<!doctype html>", "ends in .json"),
+        (b'{"name": "a pack"}', "isn't a Dreamtable export"),
+        (b"PK\x03\x04", "Unpack it"),
+        (b'{"a":' * 100_000, "isn't a Dreamtable export"),
+        (DUEL[:-200], "cut short"),
+        (DUEL.replace(b'"game": ', b'"game" '), "line 4"),
+        (changed(DUEL, ("version",), 2), "newer release"),
+        (changed(DUEL, ("game",), "chess\x1b[2J"), "doesn't know"),
+        (changed(DUEL, ("history", 1, "event", "type"), "X\x1b[2J"), "$.history[1].event.type"),
+    ],
+    ids=range(10),
+)
+def test_another_file_is_refused_with_the_cause(data, cause):
+    assert cause in refusal(data) and refusal(data).isprintable()
+
+
+def test_the_exit_code_is_0_only_when_verified(tmp_path, capsys):
+    file = tmp_path / "duel.json"
+    assert cli.main(["verify", str(file)]) == 1
+    file.write_bytes(changed(DUEL, ("dice", "mix"), "1"))
+    assert cli.main(["verify", str(file)]) == 1
+    assert not capsys.readouterr().out
+    file.write_bytes(DUEL)
+    assert cli.main(["verify", str(file)]) == 0
+    assert json.loads(DUEL)["dice"]["hash"] in capsys.readouterr().out
+
+
+def test_the_manual_is_enough_to_work_out_the_dice():
+    """docs/exports.md, followed with none of the engine's code."""
+    dice = json.loads(DUEL)["dice"]
+    key = bytes.fromhex(dice["seed"])
+    assert hashlib.sha256(key).hexdigest() == dice["hash"]
+    for draw in dice["draws"]:
+        name = f"{dice['mix']}/{draw['stream']}/{draw['counter']}"
+        data = b"".join(hmac.digest(key, f"{name}/{n}".encode(), "sha256") for n in range(9))
+        words = (int.from_bytes(data[n : n + 4], "big") for n in range(0, len(data), 4))
+
+        def below(n, words=words):
+            return next(word for word in words if word < 2**32 - 2**32 % n) % n
+
+        if draw["type"] == "roll":
+            assert draw["faces"] == [below(draw["sides"]) + 1 for _ in draw["faces"]]
+        else:
+            order = list(range(len(draw["order"])))
+            for i in reversed(range(1, len(order))):
+                j = below(i + 1)
+                order[i], order[j] = order[j], order[i]
+            assert draw["order"] == order
