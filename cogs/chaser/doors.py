@@ -23,6 +23,7 @@ PREPARED = Route[int]("chaser.prepared")
 GUIDE = Route[int, int]("chaser.guide")  # with a page; -1 finds the one that fits
 END = Route[int]("chaser.end")
 KEEP = Route[int]("chaser.keep")
+EXPORT = Route[int, bool]("chaser.export")  # whether to leave the GM's secrets out
 
 _MENU = 25
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from cogs.chaser.doors import (
     DESK,
     END,
+    EXPORT,
     KEEP,
     MAP,
     PREP,
@@ -301,10 +302,10 @@ def ended(game_id: int, event: CampaignEnded) -> Screen:
     text = lines(
         "## The end",
         f"{outcome}: **{safe(event.dream)}**" if event.dream else None,
-        "Thank you for playing. `/chaser export` gives you the chronicle, and `/chaser start` "
+        "Thank you for playing. **The chronicle** is your story to keep, and `/chaser start` "
         "opens a new campaign.",
         f"-# The dice's seed was `{event.seed}`"
         + (f", mixed with `{event.mix}`" * bool(event.mix)),
     )
     buttons = [Button("Keep my character", KEEP(game_id)), Button("Dream Map", MAP(game_id))]
-    return Screen(text, buttons)
+    return Screen(text, [Button("The chronicle", EXPORT(game_id, False), Style.PRIMARY), *buttons])

@@ -1,6 +1,6 @@
 """Characters without the work: ready-made ones, and those from another campaign."""
 
-from engine.chaser import creation
+from engine.chaser import creation, returning
 from engine.chaser.archetypes import ARCHETYPES, Archetype
 from engine.chaser.draft import Draft, rule
 from engine.chaser.events import CharacterMade
@@ -50,6 +50,8 @@ def portable(character: Character) -> Character:
 
 @rule(QuickStart, "Quick start")
 def quick_start(draft: Draft, move: QuickStart) -> None:
+    if returning.come_back(draft):
+        return
     if not draft.by_gm:
         seat = draft.state.seat_of(draft.ctx.actor) or take_seat(draft)
         if seat.ready:

@@ -76,5 +76,15 @@ def reassign(draft: Draft, move: Reassign) -> None:
     draft.set(unclaimed={**draft.state.unclaimed, one.id: one.but(player=move.to)})
 
 
+def come_back(draft: Draft) -> bool:
+    """Somebody who asks for a seat gets their own character, if one is waiting."""
+    state, actor = draft.state, draft.ctx.actor
+    theirs = [one for one in state.unclaimed.values() if one.player == actor and not one.ally]
+    if not theirs or draft.by_gm or state.seat_of(actor):
+        return False
+    reclaim(draft, Reclaim(theirs[0].id))
+    return True
+
+
 def _waiting(draft: Draft, character: int) -> Character:
     return found(draft.state.unclaimed, character, "That character is already back at the table.")

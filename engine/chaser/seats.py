@@ -1,6 +1,6 @@
 """Who is at the table: joining, absence, leaving, allies and the GM's seat."""
 
-from engine.chaser import creation, votes
+from engine.chaser import creation, returning, votes
 from engine.chaser.draft import Draft, distinct, rule, without
 from engine.chaser.events import AttendanceChanged, CharacterMade, GmChanged, Joined, Left
 from engine.chaser.sessions import finish_campaign
@@ -47,7 +47,8 @@ class Vanish(Move, frozen=True):
 
 @rule(Join, "joining")
 def join(draft: Draft, move: Join) -> None:
-    take_seat(draft)
+    if not returning.come_back(draft):
+        take_seat(draft)
 
 
 def take_seat(draft: Draft) -> Character:

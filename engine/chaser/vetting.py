@@ -32,6 +32,7 @@ from engine.chaser.state import (
     Thanks,
     Throw,
     Track,
+    Vision,
 )
 from engine.chaser.wealth import DEAREST
 from engine.export import damaged
@@ -77,6 +78,7 @@ def vet(file: CampaignExport) -> int:
     for n, moment in enumerate(file.history):
         walk.record(f"$.history[{n}].event", moment.event)
     _table(file.table)
+    _vision(file)
     return walk.highest_id
 
 
@@ -183,10 +185,18 @@ def _table(table: Campaign) -> None:
     _need(
         not 0 < seconds < RULEBOOK_VOTE, "$.table.settings.vote_seconds", "that is too short a vote"
     )
-    if table.vision:
-        seers = [sight.character for sight in table.vision.sights]
-        _need(bool(seers and table.vision.id), "$.table.vision", "it needs an id and a character")
-        _distinct("$.table.vision.sights", seers, "a character")
+
+
+def _vision(file: CampaignExport) -> None:
+    def as_rolled(vision: Vision) -> object:
+        return vision.id, [(one.character, one.dice, one.roll) for one in vision.sights]
+
+    if vision := file.table.vision:
+        past = (moment.event for moment in file.history)
+        rolled = (as_rolled(one.vision) for one in past if isinstance(one, events.VisionRolled))
+        _need(as_rolled(vision) in rolled, "$.table.vision", "the history has no such Vision Roll")
+        _need(bool(vision.sights and vision.id), "$.table.vision", "it needs an id and a character")
+        _distinct("$.table.vision.sights", [one.character for one in vision.sights], "a character")
 
 
 def _character(place: str, one: Character) -> None:

@@ -45,7 +45,8 @@ def test_an_honest_duel_is_verified_however_it_ends(seed):
 
 
 def test_a_duel_with_a_tie_is_verified():
-    game = next(game for game in map(duel, range(100)) if game.state.ties)
+    game = duel(55)
+    assert game.state.ties
     assert report(file_of(game, ANN))[0].startswith("Verified")
 
 

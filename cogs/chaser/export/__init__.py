@@ -3,18 +3,17 @@
 import asyncio
 from pathlib import Path
 
+from cogs.chaser.doors import EXPORT
 from cogs.chaser.export import importing  # noqa: F401  (it registers its command and screens)
 from cogs.chaser.export.chronicle import Chronicle
 from cogs.chaser.table import chaser
-from cogs.kit import Button, File, Route, Screen, Tap, tapped
+from cogs.kit import Button, File, Screen, Tap, tapped
 from cogs.kit.text import lines
 from cogs.pages import parcel, past, render
 from engine.chaser.export import CampaignExport, export
 from engine.chaser.game import RULES
 from engine.export import LARGEST, write
 from engine.refusal import Refusal
-
-EXPORT = Route[int, bool]("chaser.export")  # whether to leave the GM's secrets out
 
 _HERE = Path(__file__).parent
 _ANYONE = -1  # a viewer who is no GM

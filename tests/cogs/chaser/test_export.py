@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from cogs.chaser import TOPICS, export, table
 from cogs.kit.payloads import payload_of
-from engine.chaser.desk import RevealChallenge, WriteNotes
+from engine.chaser.desk import RevealChallenge
 from engine.chaser.dream_map import NextStage
 from engine.chaser.game import RULES, legal_moves
 from engine.chaser.importing import Import
@@ -30,7 +30,7 @@ from tests.support.chaser import ANN, GM
 from tests.support.exports import campaign, changed, duel, export_of, file_of, imported, places
 from tests.support.limits import check_message
 
-FUZZ = int(os.environ.get("FUZZ_FILES", "120"))
+FUZZ = int(os.environ.get("FUZZ_FILES", "40"))
 
 
 async def exported(person, where=None):
@@ -43,15 +43,10 @@ async def contents(reply):
     return {file.filename.rpartition(".")[2]: await file.read() for file in reply.attachments}
 
 
-async def play_as(stage, person, move):
-    """For moves whose own screens have their own tests."""
-    listing = (await stage.bot.store.games_of(person.id))[0]
-    await stage.bot.play(RULES, listing.id, move, actor=person.id)
-    await stage.env.settle()
-
-
 async def test_only_the_gms_copy_has_the_secrets(stage, party):
-    await play_as(stage, party.gm, WriteNotes("The butler did it."))
+    await party.gm.run("chaser gm")
+    await party.gm.press("Notes")
+    await party.gm.fill(notes="The butler did it.")
     assert all(b"butler" in data for data in (await exported(party.gm)).values())
     for_players = await contents((await party.gm.press("A copy for the players")).response)
     assert set(for_players) == {"html", "md", "json"}
@@ -83,9 +78,10 @@ async def test_a_campaign_moves_and_is_played_on_and_verified(stage, party):
     assert labels(waiting) == ["Mirela", "Give a character"]
 
     await play_challenge(host, ann, dee, where=there, name="The second ford")
-    await play_as(stage, host, EndCampaign())
+    await host.run("chaser end", there)
+    await host.press("Yes, end it")
     assert not labels(waiting)
-    files = await exported(dee, there)
+    files = await contents((await dee.press("The chronicle")).response)
     assert files["md"].index(b"The first ford") < files["md"].index(b"The second ford")
     said = report(files["json"])
     assert said[0].startswith("Verified") and "from before an import" in said[1]

@@ -8,6 +8,7 @@ from engine.chaser.game import RULES
 from engine.chaser.importing import Import
 from engine.chaser.quick_start import QuickStart
 from engine.chaser.returning import Reassign, Reclaim
+from engine.chaser.seats import Join
 from engine.chaser.sessions import ConfirmBelief, EndCampaign, EndSession, Thank
 from engine.chaser.state import Desk, Phase
 from engine.codec import encode
@@ -83,6 +84,13 @@ def test_players_take_their_own_characters_back_and_others_need_the_gms_leave():
     assert table.sheet(DEE).name == "Osric"
 
 
+@pytest.mark.parametrize("move", [Join(), QuickStart()])
+def test_asking_for_a_seat_brings_ones_own_character_back(move):
+    table = imported(file_of(old(), ANN), NEW_GM)
+    table.play(ANN, move)
+    assert table.sheet(ANN) == old().sheet(ANN) and len(table.state.unclaimed) == 2
+
+
 def test_a_return_can_be_undone_and_respects_names():
     table = imported(file_of(Table(ANN, BO), GM), GM)
     juniper, osric = table.state.unclaimed
@@ -135,6 +143,7 @@ def _cases():
         ((*teeth, "out"), list(range(1000)), "too many"),
         (("table", "map", "stage"), "vote", "vote needs pitches"),
         (("table", "session", "milestones"), [12345], "$.table.session.milestones"),
+        (("table", "vision", "sights", 0, "roll"), 999, "no such Vision Roll"),
         (("history", 3, "at"), 1e300, "$.history[3].at"),
         (("history", 3, "event", "step"), 2**40, "$.history[3].event.step"),
         (("table",), ..., "missing required field table"),
