@@ -41,6 +41,7 @@ class Config(Struct, frozen=True, kw_only=True):
     extensions: tuple[str, ...] = ()
     shard_count: Annotated[int, Meta(ge=1)] = 1
     shard_ids: tuple[Annotated[int, Meta(ge=0)], ...] = ()
+    requests_per_second: Annotated[int, Meta(ge=1, le=1_000_000)] = 50
     api_url: Annotated[str, Meta(pattern="^https?://.")] = "https://discord.com/api/v10"
     gateway_url: Annotated[str, Meta(pattern="^wss?://.")] = "wss://gateway.discord.gg/"
 

@@ -11,13 +11,11 @@ from contextlib import AsyncExitStack, suppress
 import aiohttp
 import discord
 import yarl
-from discord.gateway import DiscordWebSocket
-from discord.http import Route
 
 from cogs.kit import Bot, permissions
 from engine.refusal import Refusal
 from engine.store.sole_use import InUse, sole_use
-from ops import app, cli, config, logs
+from ops import app, cli, config, logs, network
 
 log = logging.getLogger(__name__)
 
@@ -46,9 +44,6 @@ def main(args: argparse.Namespace) -> int | None:
         return cli.main(["try" if sys.stdin.isatty() and sys.stdout.isatty() else "demo"])
     _check_token(settings.token)
     logs.set_up(settings.log_level, settings.token)
-    # discord.py has no arguments for these.
-    Route.BASE = settings.api_url.rstrip("/")
-    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.gateway_url)
     asyncio.run(_run(settings))
     return None
 
@@ -64,6 +59,7 @@ def _check_token(token: str) -> None:
 
 async def _run(settings: config.Config) -> None:
     bot = app.build(settings)
+    network.connect(bot, settings)
     async with AsyncExitStack() as held:
         try:
             held.enter_context(sole_use(bot.store.database.file))
@@ -96,6 +92,7 @@ async def _serve(bot: Bot, settings: config.Config) -> None:
         await bot.login(settings.token)
         invite = discord.utils.oauth_url(bot.application_id or 0, permissions=permissions.INVITED)
         print(f"Logged in as {bot.user}. To add the bot to a server, open:\n{invite}")
+        await network.wait_for_connections(bot, settings)
         await bot.connect()
     except discord.LoginFailure:
         raise Refusal(

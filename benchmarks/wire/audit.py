@@ -63,7 +63,7 @@ def _check_games(
 ) -> None:
     logged = Counter(row.game_id for row in rows)
     found.lost += (f"the log of game {g.id} has gaps" for g in stored if logged[g.id] != g.moves)
-    over = {game.channel_id for game in stored if game.finished or game.kind == "chaser"}
+    over = {game.channel_id for game in stored if game.finished}
     for table in tables:
         if not table.finished or table.channel.id not in over:
             asked = [deed.text[:100] for deed in table.deeds[-1:]]

@@ -63,6 +63,7 @@ class Gateway:
         self.url = ""
         self.sessions: dict[int, Session] = {}  # by shard
         self.identifies: list[Json] = []
+        self.identifies_allowed = 1000
         self.resumes = 0
         self.repeats = 0.0  # the share of events that come twice
         self.jitter = 0.0  # each event is up to this many seconds late, which reorders them

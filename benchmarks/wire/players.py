@@ -203,9 +203,7 @@ class Campaign(Table):
         channel = self.channel
         await self.insist(lambda: gm.run(channel, "chaser start"))
         board = await self.see(lambda: self.newest("Quick start"))
-        await asyncio.gather(
-            *(self.insist(partial(p.press, board, "Quick start")) for p in players)
-        )
+        await asyncio.gather(*(self._push(player, board, "Quick start") for player in players))
         storm = {"name": "Storm", "mind": 8, "body": 8, "spirit": 8}
         await self.insist(lambda: gm.run(channel, "challenge add", **storm))
         tracker = await self.see(lambda: self.newest("Act"))
@@ -214,7 +212,14 @@ class Campaign(Table):
             await self._vote(f"Brave {number}", *self.dice.sample(players, 3))
         await self.insist(lambda: gm.run(channel, "challenge end"))
         await self.see(lambda: not tracker.control("Act"))
+        asked = await self.insist(lambda: gm.run(channel, "chaser end"), move=False)
+        await self._push(gm, asked.original or board, "Yes, end it")
         self.finished = True
+
+    async def _push(self, who: Person, message: Message, label: str) -> None:
+        """Press it until there is an answer, or it is gone."""
+        while message.control(label) and not await self.press(who, message, label):
+            pass
 
     async def _check(self, who: Person, gm: Person, tracker: Message) -> None:
         step = None
@@ -225,9 +230,8 @@ class Campaign(Table):
                 step = await self.press(who, picker, label_of(choice))
         look = partial(self.newest, "Accept", f"<@{who.id}>")  # even if the roll's answer was lost
         mine = await self.see(look) if step and "It goes on" in step.text else look()
-        while mine and mine.control("Accept"):
-            if await self.press(who, mine, "Accept"):
-                break
+        if mine:
+            await self._push(who, mine, "Accept")
         if mine and self.dice.random() >= self.slow:
             await self.press(gm, mine, "Let it stand")
         await self.see(lambda: not mine or "so far" not in mine.content)
@@ -237,8 +241,8 @@ class Campaign(Table):
         vote = await self.see(
             lambda: next((m for m in reversed(self.channel.public) if tag in m.content), None)
         )
-        await self.see(lambda: len(vote.reactions) == 2 or "should" not in vote.content)
+        await self.see(lambda: len(vote.reactions) == 2 or "Tag Vote:" not in vote.content)
         if self.dice.random() >= self.slow:
             await asyncio.sleep(self.dice.uniform(0, self.think))
             voter.react(vote, "✅")
-        await self.see(lambda: "should" not in vote.content)
+        await self.see(lambda: "Tag Vote:" not in vote.content)

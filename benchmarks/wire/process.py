@@ -12,6 +12,7 @@ from typing import Self
 
 from benchmarks.wire.gateway import TOKEN
 from benchmarks.wire.server import Discord, until
+from benchmarks.wire.trouble import GLOBAL, UNLIMITED
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = 90  # seconds to start or stop, on a busy machine
@@ -41,6 +42,7 @@ class BotProcess:
             "gateway_url": discord.gateway.url,
             "database_url": database_url,
             "command_limit": 1_000_000,
+            "requests_per_second": GLOBAL[0] if discord.rate_limits else UNLIMITED[0],
         } | settings
         self._printed = bytearray()
         self._process: asyncio.subprocess.Process | None = None

@@ -101,18 +101,6 @@ def edit(world: World, body: Json, channel_id: str, message_id: str) -> Json:
     return _write(message, body).json()
 
 
-@route("GET", "/channels/*/messages")
-def history(world: World, body: Json, channel_id: str) -> list[Json]:
-    channel = _channel(world, channel_id)
-    if Permission.READ_MESSAGE_HISTORY not in channel.granted:
-        return []
-    found, limit = channel.public, int(body.get("limit", 50))
-    if "after" in body:
-        found = [message for message in found if message.id > int(body["after"])][:limit]
-    # Discord does not store nonces with messages.
-    return [message.json() | {"nonce": None} for message in reversed(found[-limit:])]
-
-
 @route("DELETE", "/channels/*/messages/*")
 def delete(world: World, body: Json, channel_id: str, message_id: str) -> None:
     _message(world, channel_id, message_id).delete()
@@ -174,6 +162,13 @@ def open_dm(world: World, body: Json) -> Json:
 @route("GET", "/users/@me")
 def who_am_i(world: World, body: Json) -> Json:
     return BOT_USER
+
+
+@route("GET", "/gateway/bot")
+def gateway(world: World, body: Json) -> Json:
+    left = world.gateway.identifies_allowed - len(world.gateway.identifies)
+    limit = {"total": 1000, "remaining": left, "reset_after": 3_600_000, "max_concurrency": 1}
+    return {"url": world.gateway.url, "shards": 1, "session_start_limit": limit}
 
 
 @route("GET", "/oauth2/applications/@me")

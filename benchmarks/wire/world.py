@@ -29,7 +29,7 @@ class Permission(IntFlag):
     PIN_MESSAGES = 1 << 51
 
 
-ALL = ~Permission(0)
+ALL = Permission(sum(Permission))
 
 
 class Response(IntEnum):

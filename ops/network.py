@@ -1,0 +1,65 @@
+"""How the real process talks to Discord, where discord.py leaves that to us."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+
+import aiohttp
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from ops.config import Config
+
+log = logging.getLogger(__name__)
+
+# aiohttp's own is five minutes, by when Discord may have forgotten a message's nonce.
+SILENCE = 15.0  # seconds before a call with no answer has failed
+WINDOW = 1.1  # Discord's second, with room for calls that overtake each other
+SPARE_CONNECTIONS = 50  # of each day's 1,000, left for reconnecting
+
+
+def connect(bot: discord.Client, config: Config) -> None:
+    """Call it before logging in. discord.py has no arguments for the first three."""
+    Route.BASE = config.api_url.rstrip("/")
+    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway_url)
+    timeout = aiohttp.ClientTimeout(connect=SILENCE, sock_read=SILENCE)
+    aiohttp.client.DEFAULT_TIMEOUT = timeout  # type: ignore[misc]
+    share = len(set(config.shard_ids)) / config.shard_count or 1
+    bot.http.http_trace = _pacing(max(1, int(config.requests_per_second * share)))
+
+
+async def wait_for_connections(bot: discord.Client, config: Config) -> None:
+    """Discord resets the token of a bot that connects too often, as one in a crash loop would."""
+    try:
+        _, _, limit = await bot.http.get_bot_gateway()
+    except discord.GatewayNotFound:  # no reason to keep games waiting
+        return
+    if limit["remaining"] < (len(config.shard_ids) or config.shard_count) + SPARE_CONNECTIONS:
+        seconds = limit["reset_after"] / 1000
+        log.warning(
+            "The bot has connected so often today that Discord would soon reset its token. "
+            "It waits %d minutes for a new allowance. Look above for why it keeps restarting.",
+            seconds / 60,
+        )
+        await asyncio.sleep(seconds)
+
+
+def _pacing(limit: int) -> aiohttp.TraceConfig:
+    """discord.py finds the global limit only by breaking it, and too many 429s ban the address."""
+    turns: deque[float] = deque(maxlen=limit)
+
+    async def wait_turn(_: object, __: object, call: aiohttp.TraceRequestStartParams) -> None:
+        if "Authorization" not in call.headers:  # replies to interactions are exempt
+            return
+        now = time.monotonic()
+        turn = max(now, turns[0] + WINDOW) if len(turns) == limit else now
+        turns.append(turn)
+        if turn > now:
+            await asyncio.sleep(turn - now)
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_start.append(wait_turn)
+    return trace

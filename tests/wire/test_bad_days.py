@@ -1,0 +1,198 @@
+"""Discord fails, repeats itself, and takes things away."""
+
+import asyncio
+
+import pytest
+
+from benchmarks.wire import Person, Trouble, until
+from benchmarks.wire.crowd import Crowd, bad_day
+from benchmarks.wire.players import Campaign, Duel
+from benchmarks.wire.world import Permission
+
+pytestmark = pytest.mark.wire
+
+
+@pytest.fixture
+def ann(discord):
+    return Person(discord, "Ann")
+
+
+@pytest.fixture
+async def board(bot, guild, ann, dice):
+    dice.load(*[2] * 9)
+    return await pig(bot, guild.add_channel(), ann)
+
+
+async def pig(bot, channel, ann):
+    form = await ann.run(channel, "pig", opponent=Person(channel.world, "Bo"))
+    board = (await ann.fill(form, stakes="tea")).original
+    await settled(bot)
+    return board
+
+
+async def settled(bot):
+    await until(lambda: not bot._work)
+
+
+def refusals(discord):
+    return [call for call in discord.calls if call.status in (401, 403)]
+
+
+async def test_games_end_whole_through_errors_repeats_and_dropped_gateways(
+    discord, start_bot, database_url
+):
+    crowd = Crowd(discord, 6, think=0.02)
+    await start_bot()
+    troubles = bad_day(discord, 0.01)
+    async with crowd:
+        await until(lambda: crowd.acknowledged > 15)
+        discord.gateway.drop(resumable=True)
+        await until(lambda: discord.gateway.resumes and crowd.acknowledged > 40)
+        discord.gateway.drop(resumable=False)
+        await until(lambda: len(discord.gateway.identifies) == 2)
+        await until(lambda: sum(trouble.struck for trouble in troubles) > 15, 40)
+        discord.troubles.clear()
+        assert not (await crowd.go_home(database_url, 60)).faults
+
+
+async def test_one_button_pressed_by_many_at_once_moves_once(discord, bot, board, ann):
+    discord.gateway.repeats = 1
+    presses = await asyncio.gather(*(ann.press(board, "Roll") for _ in range(20)))
+    assert sum("moved on" in press.text for press in presses) == 19
+    assert "2 at risk" in board.content
+    assert not [call for call in discord.calls if call.status >= 400]
+
+
+async def test_both_alters_seal_at_the_same_instant(bot, guild):
+    duel = Duel(guild)
+    ann, bo = duel.people
+    board = (await ann.run(duel.channel, "skate start", opponent=bo)).original
+    for who in duel.people:
+        await who.fill(await who.press(board, "Accept"))
+    await settled(bot)
+    forms = {}
+    for who in duel.people:
+        for label in ("Wake Up", "Draw", "Write"):
+            forms[who] = await who.press(who.dm.public[0], label)
+    await asyncio.gather(*(who.fill(forms[who], entry=f"By {who.name}") for who in forms))
+    await settled(bot)
+    assert [len(who.dm.public) for who in forms] == [2, 2]
+    assert "By Bo" in ann.dm.public[1].content and "By Ann" in bo.dm.public[1].content
+    assert all("Sealed" in who.dm.public[0].content for who in forms)
+
+
+async def test_a_slow_edit_that_lands_on_a_newer_one_is_put_right(discord, bot, board, ann):
+    discord.troubles.append(Trouble(calls="callback", stall=0.5, times=1))
+    roll = board.control("Roll")["custom_id"]
+    slow = ann.press(board, "Roll")
+    await until(lambda: discord.troubles[0].struck)
+    await ann.send_id(board, roll.replace(",0]", ",1]"))
+    await until(lambda: "4 at risk" in board.content)
+    await asyncio.sleep(0.1)
+    assert slow.response or await bot.store.outbox.owing(), "a crash now must not lose the repair"
+    await slow
+    await settled(bot)
+    assert "4 at risk" in board.content
+
+
+async def test_a_call_that_never_answers_is_tried_again_and_sent_once(
+    discord, guild, start_bot, monkeypatch
+):
+    monkeypatch.setattr("ops.network.SILENCE", 0.5)
+    bot = await start_bot()
+    duel = Duel(guild)
+    ann, bo = duel.people
+    board = (await ann.run(duel.channel, "skate start", opponent=bo)).original
+    discord.troubles.append(Trouble(calls=f"/{ann.dm.id}/", stall=60, after_acting=True, times=1))
+    for who in duel.people:
+        await who.fill(await who.press(board, "Accept"))
+    await settled(bot)
+    assert len(ann.dm.public) == 1 and not await bot.store.outbox.owing()
+    assert sum(f"/{ann.dm.id}/" in call.path for call in discord.calls) == 2
+    assert len(discord.gateway.identifies) == 1 and not discord.gateway.resumes
+
+
+async def test_a_votes_reactions_are_seeded_through_a_503(discord, bot, guild):
+    discord.troubles += [Trouble(calls=extra, status=503, times=1) for extra in ("react", "pins")]
+    campaign = Campaign(guild)
+    await asyncio.wait_for(campaign.play(), 30)
+    votes = [message for message in campaign.channel.public if "Tag Vote" in message.content]
+    assert [vote.content.count("passed") for vote in votes] == [1, 1]
+    assert sum(call.method == "PUT" and "/pins/" in call.path for call in discord.calls) == 2
+
+
+@pytest.mark.parametrize("code", [50007, 50278], ids=["closed or blocked", "left the server"])
+async def test_a_refused_dm_is_tried_once_and_the_duel_goes_on(discord, bot, guild, code):
+    duel = Duel(guild)
+    duel.LONGEST = 2
+    duel.people[0].dm.refuses = code
+    await asyncio.wait_for(duel.play(), 30)
+    await settled(bot)
+    assert len(refusals(discord)) == len(duel.people[1].dm.public)
+
+
+@pytest.mark.parametrize("loss", ["channel", "server", "sight"])
+async def test_a_duel_goes_on_by_dm_when_its_channel_is_lost(discord, bot, guild, loss):
+    duel = Duel(guild)
+    duel.LONGEST = 100
+    playing = asyncio.create_task(duel.play())
+    await until(lambda: all(who.dm.public for who in duel.people))
+    {
+        "channel": duel.channel.delete,
+        "server": guild.remove_bot,
+        "sight": lambda: duel.channel.deny(Permission.VIEW_CHANNEL),
+    }[loss]()
+    await until(lambda: all(len(who.dm.public) > 3 for who in duel.people))
+    playing.cancel()
+    assert len(refusals(discord)) <= 1  # one may have been on its way
+
+
+async def test_posts_wait_for_a_permission_without_one_refusal(discord, bot, guild):
+    campaign = Campaign(guild)
+    gm, table = campaign.people[0], campaign.channel
+    await gm.run(table, "chaser start")
+    await gm.run(table, "challenge add", name="Storm", mind=3)
+    await settled(bot)
+    tracker = campaign.newest("Act")
+    table.deny(Permission.SEND_MESSAGES | Permission.PIN_MESSAGES)
+    ending = await gm.press((await gm.press(tracker, "End")).original, "It just ends")
+    await settled(bot)
+    assert "Send Messages" in ending.text
+    assert "over" in tracker.content and table.public[-1] is tracker and not refusals(discord)
+
+    table.deny(Permission(0))
+    await campaign.people[1].press(campaign.newest("Quick start"), "Quick start")
+    await settled(bot)
+    assert "**Storm** is over." in [message.content for message in table.public]
+
+
+async def time_up(bot, ann, monkeypatch):
+    """Have the bot itself change the board."""
+    (game,) = await bot.store.games_of(ann.id)
+    monkeypatch.setattr("cogs.kit.bot.now", lambda: game.standing.deadline + 1)
+    rules = bot.games["pig"].rules
+    await bot.play(rules, game.id, rules.time_up)
+    await settled(bot)
+
+
+async def test_a_deleted_board_comes_back_once(bot, board, ann, monkeypatch):
+    board.delete()
+    await time_up(bot, ann, monkeypatch)
+    await time_up(bot, ann, monkeypatch)
+    (again,) = board.channel.public
+    assert again.edits == 1
+
+
+@pytest.mark.parametrize("locked", [False, True])
+async def test_an_archived_thread_is_woken_and_a_locked_one_waits(
+    discord, bot, guild, ann, monkeypatch, locked
+):
+    thread = guild.add_channel(parent=guild.add_channel())
+    await pig(bot, thread, ann)
+    thread.archive(locked=locked)
+    await time_up(bot, ann, monkeypatch)
+    if locked:
+        assert (len(thread.public), len(refusals(discord))) == (1, 1)
+        thread.archive(False)
+        await time_up(bot, ann, monkeypatch)
+    assert len(thread.public) == 2 and not thread.archived
