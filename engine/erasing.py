@@ -10,7 +10,12 @@ from engine.codec import decode, encode
 MOST_NAMED = 1000
 
 _ERASED = re.compile(rb"\(erased (\d{1,9})\)")
+_AUTHOR = re.compile(rb'"by":(\d+),"words"')
 _DISCORD_ID = re.compile(rb"[:,\[]([1-9]\d{16,18})(?=[,\]}])")
+
+
+def authors_in(data: bytes) -> set[int]:
+    return set(map(int, set(_AUTHOR.findall(data))))
 
 
 def accounts_in(data: bytes) -> set[int]:
@@ -48,7 +53,7 @@ class Eraser:
     become "(erased 1)" and so on, so that names which were equal or distinct still are.
     """
 
-    def __init__(self, user: int, snapshot: bytes = b"") -> None:
+    def __init__(self, user: int, snapshot: bytes) -> None:
         self.user = user
         self.stand_in = -(10**9 + secrets.randbelow(10**12))
         self._in_text = re.compile(rf"(?<!\d){user}(?!\d)")

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.chance import Chance, Seed
 from engine.codec import decode, encode
-from engine.erasing import accounts_in
+from engine.erasing import accounts_in, authors_in
 from engine.game import CHANNEL, Context, Outcome, Post, Rules, Standing
 from engine.refusal import Refusal, Stale
 from engine.store import outbox
@@ -100,7 +100,9 @@ class _Batch:
 
         game = draft.game = played.game
         people = {origin.actor, *game.standing.players, *game.standing.waiting_for}
-        if request.starts:  # an imported game comes with other people's writing in it
+        # A character that comes from another game brings the Tags that others wrote for it.
+        people |= authors_in(columns["state"])
+        if request.starts:  # and an import brings a whole history
             people |= accounts_in(columns["state"] + entry["events"])
         people = {user for user in people if user > NOBODY}  # the erased have ids below it
         self._seats += ({"user_id": user, "game_id": game.id} for user in people - draft.people)

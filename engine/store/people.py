@@ -122,7 +122,7 @@ async def erase_documents(store: Store, user: int) -> None:
     """Remove their own, and take them out of those of other people and of servers."""
     owners = select(shelf.c.owner).where(store.database.holds(shelf.c.body, b"%d" % user))
     for owner in {row.owner for row in await store.database.read(owners)} - {user}:
-        await _erase_within(store, owner, Eraser(user))
+        await _erase_within(store, owner, user)
     await store.writer.run(lambda c: c.execute(delete(shelf).filter_by(owner=user)), user)
     await leave_no_trace(store)
 
@@ -199,10 +199,10 @@ async def _erase_posts(
     return outdated
 
 
-async def _erase_within(store: Store, owner: int, eraser: Eraser) -> None:
+async def _erase_within(store: Store, owner: int, user: int) -> None:
     async def job(connection: AsyncConnection) -> None:
         for row in await connection.execute(select(shelf).filter_by(owner=owner)):
-            if (body := eraser.json(row.body)) != row.body:
+            if (body := Eraser(user, row.body).json(row.body)) != row.body:
                 document = update(shelf).filter_by(owner=owner, kind=row.kind, name=row.name)
                 await connection.execute(document.values(body=body))
 

@@ -2,6 +2,7 @@ import random
 from dataclasses import replace as altered
 
 import pytest
+from msgspec.structs import replace
 
 from engine.chaser import export as chaser_export
 from engine.chaser.challenges import AddChallenge
@@ -15,7 +16,7 @@ from engine.chaser.votes import ProposeTag
 from engine.codec import decode, encode
 from engine.erasing import Eraser
 from engine.export import Moment, write
-from engine.game import Post
+from engine.game import Outcome, Post
 from engine.store import Kind, Origin, Place, people
 from engine.words import Words
 from ops.verify import report
@@ -61,6 +62,16 @@ async def test_they_are_taken_out_of_other_owners_documents(store):
     await people.erase_documents(store, ANN)
     assert await store.shelf.get(note, 100) == ["(erased 1)", "medlar"]
     assert await found_in(store.database.url, ANN, "quince") == []
+
+
+async def test_writing_that_arrives_from_another_game_can_be_found(store):
+    def play(state, move, ctx):
+        return Outcome(replace(state, stakes=Words("quince", ANN)))
+
+    rules = altered(pig.PIG, play=play)
+    game = (await store.start(rules, lambda ctx: pig.begin(ctx, GM, "tea"), by(BO))).game
+    await store.play(rules, game.id, pig.Roll(0), by(BO))
+    assert [listing.id for listing in await people.games_with(store, ANN)] == [game.id]
 
 
 async def play_at_random(store, game_id, chance, moves):
