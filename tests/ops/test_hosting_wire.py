@@ -1,0 +1,49 @@
+"""The real process, as a host runs it."""
+
+import asyncio
+import socket
+
+import aiohttp
+import pytest
+
+from benchmarks.wire.people import Person
+from benchmarks.wire.process import BotProcess
+from benchmarks.wire.server import Discord
+from engine.refusal import Refusal
+from engine.store import backups
+from engine.store.database import Database
+from tests.support.databases import every_row
+
+pytestmark = pytest.mark.wire
+
+
+async def get(port, path):
+    async with aiohttp.request("GET", f"http://127.0.0.1:{port}{path}") as response:
+        return await response.text()
+
+
+async def test_a_running_bot_is_watched_backed_up_and_not_shared(database_url, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    database, backup = Database(database_url), tmp_path / "backup.db"
+    async with Discord() as discord:
+        channel = discord.add_guild().add_channel()
+        async with BotProcess(discord, database_url, health_port=port) as bot:
+            async with asyncio.timeout(30):
+                while await get(port, "/healthz") != "ok\n":
+                    await asyncio.sleep(0.1)
+            await Person(discord, "Ann").run(channel, "draw")
+            assert 'dreamtable_unfinished_games{game="deck"} 1.0' in await get(port, "/metrics")
+
+            assert (await backups.back_up(database, backup))["games"] == 1
+            with pytest.raises(Refusal, match="Stop it first"):
+                await backups.restore(database, backup, tmp_path / "kept.db")
+            if database.file:
+                second = BotProcess(discord, database_url)
+                await second.launch()
+                assert await second.wait() == 1
+                assert "Another Dreamtable process is using" in second.output
+            await bot.kill()
+
+        await backups.restore(database, backup, tmp_path / "kept.db")
+    assert await every_row(database_url) == await every_row(f"sqlite:///{backup}")
