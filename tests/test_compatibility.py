@@ -1,0 +1,151 @@
+"""What earlier releases wrote still opens, and their games go on."""
+
+import importlib
+import json
+import pkgutil
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+from sqlalchemy import select
+
+import cogs
+from cogs.kit.delivery import screen_of
+from cogs.kit.routes import resolve
+from engine.chaser.importing import Import
+from engine.codec import decode
+from engine.refusal import Refusal
+from engine.skate.pack_file import read_pack
+from engine.store import Kind, backups, tables
+from engine.store.database import Database
+from ops.playground.chaser import play_challenge
+from ops.playground.skate import draw, write
+from ops.playground.stage import Person, labels
+from ops.verify import report
+from tests.support.databases import found_in
+
+RELEASES = sorted(Path(__file__).parent.glob("fixtures/[0-9]*"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+async def database_url(database_url, release, tmp_path):
+    backup = release / "dreamtable.sqlite"
+    await backups.restore(Database(database_url), backup, tmp_path / "empty.db")
+    return database_url
+
+
+@pytest.fixture
+def settings(tmp_path):
+    return {"backup_folder": str(tmp_path)}
+
+
+@pytest.fixture
+def discord(release):
+    return json.loads((release / "discord.json").read_bytes())
+
+
+@pytest.fixture
+async def table(stage, discord):
+    """The same server, channels and people, two days on. Their messages are gone."""
+
+    def with_id(id):
+        return patch.object(stage.env.backend, "snowflake", return_value=id)
+
+    stage.guild = stage.env.create_guild("Old friends", id=discord["server"])
+    found = {}
+    for name, id in discord["channels"].items():
+        with with_id(id):
+            found[name] = stage.guild.create_text_channel(name)
+    for name, (id, dm_id) in discord["people"].items():
+        with with_id(id):
+            user = stage.env.create_user(name)
+        with with_id(dm_id):
+            assert (user.id, user.dm_channel.id) == (id, dm_id)
+        found[name] = Person(stage, stage.guild.add_member(user))
+    await stage.restart(down_for=2 * 86_400)
+    return found
+
+
+def shelf_kinds():
+    names = (module.name for module in pkgutil.walk_packages(cogs.__path__, "cogs."))
+    things = (thing for name in names for thing in vars(importlib.import_module(name)).values())
+    return {thing.name: thing for thing in things if isinstance(thing, Kind)}
+
+
+def test_the_first_release_is_there():
+    assert RELEASES[0].name == "1.0.0"
+
+
+def test_its_files_open(release):
+    for name in ("duel-over.json", "campaign-over.json"):
+        assert report((release / name).read_bytes())[0].startswith("Verified: the seed of")
+    with pytest.raises(Refusal, match="has no seed"):
+        report((release / "duel.json").read_bytes())
+    for name in ("campaign.json", "campaign-over.json"):
+        assert len(Import((release / name).read_bytes()).table.seats) == 2
+    assert read_pack((release / "pack.toml").read_bytes()).name == "Harbour"
+
+
+async def test_every_game_history_post_document_and_button_loads(stage, discord):
+    bot, store = stage.bot, stage.bot.store
+    seen = set()
+    for row in await store.database.read(select(tables.games)):
+        rules = bot.games[row.kind].rules
+        game = await store.load(rules, row.id)
+        assert rules.standing(game.state).players == game.standing.players
+        for viewer in (None, *game.standing.players):
+            await store.history(game, viewer)
+            rules.view(game.state, viewer or 0)
+        await store.draws(game)
+        seen.add((row.kind, row.finished))
+    assert seen >= {(kind, over) for kind in ("skate", "chaser") for over in (False, True)}
+    assert ("deck", False) in seen
+
+    for row in await store.database.read(select(tables.posts)):
+        letter = await store.outbox.letter(row.game_id, row.address.partition("/")[2])
+        assert (await screen_of(bot, letter)).text
+    kinds = shelf_kinds()
+    for row in await store.database.read(select(tables.shelf)):
+        assert decode(row.body, kinds[row.kind].type) is not None
+    for button in discord["buttons"]:
+        resolve(button)
+
+
+async def test_its_games_go_on(stage, table):
+    ann, bo, gm = table["ann"], table["bo"], table["gm"]
+
+    stage.channel = table["duel"]
+    for person in (ann, bo):
+        assert "The tide came in" in (await person.run("skate turn")).response.content
+        await draw(person)
+        await write(person, f"{person.name} is back.")
+    assert any("bo is back" in message.content for message in ann.sees())
+
+    stage.channel = table["campaign"]
+    await gm.run("undo")
+    await gm.run("challenge end", name="Storm")
+    tracker = await play_challenge(gm, bo, name="The calm", rating=1)
+    assert "The calm" in tracker.content
+    assert any("Why?" in labels(message) for message in bo.sees(stage.channel))
+
+    stage.channel = table["cards"]
+    assert "8d6" in (await ann.run("roll", dice="Fireball")).response.content
+    assert "46" in (await ann.run("draw")).response.content
+    assert "Harbour" in (await ann.run("pack show")).response.content
+
+
+async def test_everybody_can_still_be_erased(stage, table, discord):
+    people = [table[name] for name in discord["people"]]
+    typed = ["Zoë", "The tide", "What floats", "Steal the moon", "Seasick", "A boat", "Fireball"]
+    traces = [*typed, "harbourmaster", *(person.id for person in people)]
+    assert await found_in(stage.config.database_url, *traces) == traces
+    for person in people:
+        await person.run("mydata", person.dm)
+        await person.press("Delete…")
+        await person.press("Delete everything")
+    assert await found_in(stage.config.database_url, *traces) == []
