@@ -19,7 +19,7 @@ from cogs.kit import (
     Text,
     tapped,
 )
-from cogs.kit.text import clip, lines, safe
+from cogs.kit.text import clip, lines, mention, safe
 from engine.chaser.dream_map import (
     BOARD,
     MOST_EACH,
@@ -30,7 +30,7 @@ from engine.chaser.dream_map import (
     WriteDream,
     WriteMilestones,
 )
-from engine.chaser.events import DreamChosen
+from engine.chaser.events import DreamChosen, MapChanged
 from engine.chaser.game import RULES
 from engine.chaser.state import Stage
 from engine.game import Move
@@ -123,6 +123,12 @@ def _map(here: Here) -> Screen:
 @draws(DreamChosen)
 def dream_chosen(game_id: int, event: DreamChosen) -> Screen:
     return Screen(f"🌙 **Our Dream:** {safe(event.dream)}")
+
+
+@draws(MapChanged)
+def map_changed(game_id: int, event: MapChanged) -> Screen:
+    text = f"✏️ {mention(event.by)} changed the Milestones."
+    return Screen(text, [Button("Dream Map", MAP(game_id))])
 
 
 @EDIT.handler

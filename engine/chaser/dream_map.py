@@ -1,7 +1,7 @@
 """The set-up board: pitches, the vote, Roles, Milestones and their order."""
 
 from engine.chaser.draft import Draft, kept, rule, within
-from engine.chaser.events import DreamChosen
+from engine.chaser.events import DreamChosen, MapChanged
 from engine.chaser.state import (
     BLANK,
     MAX_MILESTONES,
@@ -222,7 +222,7 @@ def write_milestones(draft: Draft, move: WriteMilestones) -> None:
     written += (Milestone(draft.new_id(), owner.id, text) for text in texts)
     if len(written) > MAX_MILESTONES:
         raise Refusal(f"A Dream Map holds at most {MAX_MILESTONES} Milestones.")
-    _change(draft, milestones=tuple(written))
+    _redraw(draft, tuple(written))
     _advance_when_done(draft, Stage.MILESTONES)
 
 
@@ -233,7 +233,7 @@ def drop_milestone(draft: Draft, move: DropMilestone) -> None:
     rest = tuple(one for one in road if one.done or one.id != move.milestone)
     if rest == road:
         raise Stale("That Milestone is accomplished, or no longer on the map.")
-    _change(draft, milestones=rest)
+    _redraw(draft, rest)
 
 
 @rule(MoveMilestone, "a change to the order of Milestones")
@@ -246,7 +246,7 @@ def move_milestone(draft: Draft, move: MoveMilestone) -> None:
         raise Stale("That Milestone is no longer on the map.")
     place = within(move.place + 1, "Its place", 1, len(road)) - 1
     others[place:place] = [one for one in road if one.id == move.milestone]
-    _change(draft, milestones=tuple(others))
+    _redraw(draft, tuple(others))
 
 
 @rule(NextStage, "a step of the set-up")
@@ -270,6 +270,13 @@ def next_stage(draft: Draft, move: NextStage) -> None:
 
 def _change(draft: Draft, **fields: object) -> None:
     draft.set(map=draft.state.map.but(**fields))
+
+
+def _redraw(draft: Draft, road: tuple[Milestone, ...]) -> None:
+    # Until play begins, the board shows the whole road.
+    if draft.state.map.stage is Stage.PLAY and road != draft.state.map.milestones:
+        draft.announce(MapChanged(draft.ctx.actor))
+    _change(draft, milestones=road)
 
 
 def _during(draft: Draft, stage: Stage, otherwise: str) -> None:

@@ -168,6 +168,12 @@ class DreamChosen(Happening, frozen=True):
     dream: Words
 
 
+class MapChanged(Happening, frozen=True):
+    """Milestones were written, moved or dropped during play."""
+
+    by: User
+
+
 class VisionRolled(Happening, frozen=True):
     vision: Vision
 
@@ -259,6 +265,7 @@ Events = (
     | GmChanged
     | CharacterMade
     | DreamChosen
+    | MapChanged
     | VisionRolled
     | VisionAnswered
     | VisionTagWritten

@@ -57,7 +57,7 @@ def purchase(draft: Draft, move: Purchase) -> None:
     be_in_session(draft)
     new = old.but(purchases=old.purchases + 1, played=True)
     if move.cents == means:
-        loss, new = Loss.FOR_GOOD, new.but(wealth=max(1, old.wealth - 1))
+        loss, new = Loss.FOR_GOOD, new.but(wealth=old.wealth - (old.wealth_now > 1))
     elif means and 2 * move.cents >= means:
         loss, new = Loss.SESSION, new.but(stretched=min(old.wealth - 1, old.stretched + 1))
     else:

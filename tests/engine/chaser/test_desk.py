@@ -1,0 +1,90 @@
+import pytest
+
+from engine.chaser.challenges import AddChallenge
+from engine.chaser.desk import (
+    DiscardChallenge,
+    PrepareChallenge,
+    RevealChallenge,
+    WriteNotes,
+    WritePrep,
+    spotlight,
+)
+from engine.chaser.game import RULES
+from engine.chaser.quick_start import QuickStart
+from engine.chaser.ready_made import READY_MADE
+from engine.chaser.seats import SetAttendance
+from engine.chaser.state import Pace, Tracks
+from engine.refusal import Refusal
+from tests.support.chaser import ANN, BO, GM, Table
+
+SECRETS = (
+    WriteNotes("The butler"),
+    WritePrep(("a", "b", "c", "d", "e")),
+    PrepareChallenge("The butler", ("Polite",), (3, 0, 4)),
+)
+
+
+@pytest.mark.parametrize("move", SECRETS)
+def test_the_desk_is_the_gms_and_nobody_else_can_tell_it_changed(move):
+    table = Table(ANN)
+    with pytest.raises(Refusal, match="Only the GM"):
+        table.play(ANN, move)
+    views = [RULES.view(table.state, viewer) for viewer in (ANN, GM)]
+    posts = dict(table.posts)
+    assert not table.play(GM, move).events
+    assert (RULES.view(table.state, ANN), table.posts) == (views[0], posts)
+    assert RULES.view(table.state, GM) != views[1]
+
+
+def test_a_prepared_challenge_is_revealed_as_a_copy():
+    table = Table(ANN)
+    table.play(GM, SECRETS[2])
+    (prepared,) = table.state.desk.prepared
+    for move in (RevealChallenge(prepared.id), DiscardChallenge(prepared.id)):
+        with pytest.raises(Refusal, match="Only the GM"):
+            table.play(ANN, move)
+    table.play(GM, RevealChallenge(prepared.id))
+    assert [one.ratings for one in table.state.challenges.values()] == [Tracks(3, 0, 4)]
+    assert table.state.desk.prepared == (prepared,)
+
+
+def test_preparing_again_replaces_by_name_or_by_choice():
+    table = Table(ANN)
+    table.play(GM, PrepareChallenge("Storm", (), (1, 0, 0)))
+    table.play(GM, PrepareChallenge("storm", (), (2, 0, 0)))
+    table.play(GM, PrepareChallenge("Gale", (), (3, 0, 0), table.state.desk.prepared[0].id))
+    assert [one.name for one in table.state.desk.prepared] == ["Gale"]
+
+
+def test_the_dozen_ready_made_challenges_are_all_legal():
+    table = Table(ANN)
+    for one in READY_MADE:
+        table.play(GM, AddChallenge(one.name, one.tags, one.ratings))
+    assert [len(one.tags) for one in table.state.challenges.values()] == [3] * 12
+
+
+def quiet(table):
+    return {seat.player: minutes for seat, minutes in spotlight(table.state, table.now)}
+
+
+def test_the_spotlight_names_who_has_done_nothing_for_five_or_ten_minutes():
+    table = Table(ANN, BO)
+    table.wait(3600)  # setting up doesn't count
+    table.play(GM, QuickStart())
+    table.wait(299)
+    assert quiet(table) == {}
+    table.wait(1)
+    assert quiet(table) == {ANN: 5, BO: 5}
+    table.roll(ANN)
+    table.wait(300)
+    assert quiet(table) == {BO: 10, ANN: 5}
+    for present in (False, True):
+        table.play(GM, SetAttendance(table.sheet(BO).id, present))
+        assert quiet(table) == {ANN: 5}
+
+
+def test_play_by_post_has_no_spotlight():
+    table = Table(ANN, pace=Pace.BY_POST)
+    table.play(GM, QuickStart())
+    table.wait(3600)
+    assert quiet(table) == {}
