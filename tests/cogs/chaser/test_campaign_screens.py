@@ -3,12 +3,12 @@
 import pytest
 
 from cogs.chaser.wealth import cents
-from engine.chaser.game import RULES
-from engine.chaser.state import Character
 from engine.chaser.dream_map import WriteMilestones
+from engine.chaser.game import RULES
 from engine.chaser.quick_start import QuickStart
-from engine.store import Origin
+from engine.chaser.state import Character
 from engine.refusal import Refusal
+from engine.store import Origin
 from ops.playground.stage import boxes, labels
 from tests.support.chaser_play import count_taps, private
 
@@ -34,7 +34,9 @@ def values(form):
 
 async def test_a_sum_that_is_off_says_by_how_much_and_keeps_what_was_typed(stage, ann):
     await ann.press("Type my own Health")
-    assert "makes 18, which is 3 too many" in private(await ann.fill(mind="8", body="７", spirit="3"))
+    assert "makes 18, which is 3 too many" in private(
+        await ann.fill(mind="8", body="７", spirit="3")
+    )
     await ann.press("Type my own Health")
     assert values(ann.form) == ["8", "７", "3"]
     await ann.fill(mind="5")
