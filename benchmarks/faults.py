@@ -14,12 +14,15 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from sqlalchemy import text
 from tqdm import tqdm
 
-from benchmarks.wire import BotProcess, Discord
+from benchmarks.wire import Discord
 from benchmarks.wire.crowd import Crowd, bad_day
+from benchmarks.wire.warm import WarmBot
 from engine.store.database import Database, parse_url
 
-KILLS, QUICK_KILLS = 200, 10
+KILLS, QUICK_KILLS = 200, 20
 LIFE = 0.3, 2.5  # seconds from connecting to the kill
+STARTING = 0.0, 0.5  # or from the start
+DOWN = 1.0  # seconds, at most, until the next start
 EARLY = 0.1  # the share of kills that strike while the bot is starting
 PATIENCE = 120  # seconds after the last kill for all games to end
 LAG = 0.06  # seconds for a call's round trip, in which a kill leaves it half done
@@ -56,7 +59,7 @@ async def measure(args: argparse.Namespace) -> tuple[dict[str, object], list[str
         extensions = "benchmarks.wire.hasty" if args.hasty else ""
         bots = [
             await held.enter_async_context(
-                BotProcess(
+                WarmBot(
                     discord, url, shard_count=args.processes, shard_ids=shard, extensions=extensions
                 )
             )
@@ -65,18 +68,20 @@ async def measure(args: argparse.Namespace) -> tuple[dict[str, object], list[str
         troubles = bad_day(discord, TROUBLE)
         await held.enter_async_context(crowd)
         progress = held.enter_context(tqdm(total=args.kills, unit="kill", mininterval=1))
-        bot = bots[0]
+        bot, life = bots[0], LIFE
         for left in reversed(range(args.kills)):
-            await asyncio.sleep(dice.uniform(*LIFE))
+            await asyncio.sleep(dice.uniform(*life))
             if not bot.running:
                 raise RuntimeError(f"The bot ended by itself:\n{bot.output[-3000:]}")
             await bot.kill()
             progress.update()
+            await asyncio.sleep(dice.uniform(0, DOWN))
             if left and dice.random() < EARLY:
                 await bot.launch()
+                life = STARTING
             else:
                 await bot.start()
-                bot = dice.choice(bots)
+                bot, life = dice.choice(bots), LIFE
         progress.set_description("Finishing the games")
         found = await crowd.go_home(url, patience=PATIENCE)
     figures = {

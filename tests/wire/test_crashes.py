@@ -1,0 +1,158 @@
+"""Real processes that are killed, run side by side, or lose their database."""
+
+import asyncio
+import resource
+import sqlite3
+from contextlib import AsyncExitStack, closing, contextmanager
+
+import pytest
+
+from benchmarks.wire import Person, Trouble, until
+from benchmarks.wire.audit import audit
+from benchmarks.wire.cable import Cable
+from benchmarks.wire.crowd import Crowd
+from benchmarks.wire.players import UNSAVED, Campaign, Duel
+from benchmarks.wire.warm import WarmBot
+from engine.store.database import parse_url
+
+pytestmark = pytest.mark.wire
+
+
+@pytest.fixture(autouse=True)
+def short_games(monkeypatch):
+    monkeypatch.setattr(Duel, "LONGEST", 4)
+    monkeypatch.setattr(Campaign, "ROUNDS", 1)
+
+
+@pytest.fixture
+def postgres_url(database_url):
+    if database_url.startswith("sqlite"):
+        pytest.skip("it needs --postgres")
+    return database_url
+
+
+async def more_moves(crowd, count):
+    goal = crowd.acknowledged + count
+    await until(lambda: crowd.acknowledged >= goal, 60)
+
+
+async def test_kills_lose_nothing(discord, database_url):
+    discord.lag = 0.04
+    crowd = Crowd(discord, 6, think=0.02)
+    async with WarmBot(discord, database_url) as bot, crowd:
+        for _ in range(3):
+            await more_moves(crowd, 12)
+            await bot.kill()
+            await bot.start()
+        assert not (await crowd.go_home(database_url)).faults
+    assert not bot.errors
+
+
+async def test_the_audit_sees_a_move_that_was_told_before_its_commit(discord, guild, database_url):
+    duel = Duel(guild)
+    ann, bo = duel.people
+    async with WarmBot(discord, database_url, extensions="benchmarks.wire.hasty") as bot:
+        for _ in range(10):  # a busy machine may let one commit before the kill
+            await duel.insist(lambda: ann.run(duel.channel, "skate start", opponent=bo))
+            await bot.kill()
+            if (found := await audit(discord, [duel], database_url)).lost:
+                break
+            await bot.start()
+    assert len(found.lost) == 1 and found.stuck and found.doubled
+
+
+@pytest.mark.parametrize(("remembered", "copies"), [(120, 1), (0, 2)])
+async def test_a_dm_sent_just_before_a_kill_comes_twice_only_if_its_nonce_is_forgotten(
+    discord, guild, database_url, remembered, copies
+):
+    discord.nonce_memory = remembered
+    duel = Duel(guild)
+    ann, bo = duel.people
+    discord.troubles.append(Trouble(calls=f"/{ann.dm.id}/", stall=60, after_acting=True, times=1))
+    async with WarmBot(discord, database_url) as bot:
+        board = (await ann.run(duel.channel, "skate start", opponent=bo)).original
+        for who in duel.people:
+            await who.fill(await who.press(board, "Accept"))
+        await until(lambda: ann.dm.public)
+        await bot.kill()
+        await bot.start()
+        await until(lambda: sum(f"/{ann.dm.id}/" in call.path for call in discord.calls) > 1)
+        assert len(ann.dm.public) == copies
+        for label in ("Wake Up", "Draw"):
+            await ann.press(ann.dm.public[-1], label)
+        await until(lambda: ann.dm.public[-1].control("Write"))
+
+
+async def test_two_processes_share_duels_and_each_deadline_fires_once(discord, postgres_url):
+    discord.lag = 0.04
+    crowd = Crowd(discord, 8, think=0.02, slow=0.6)
+    async with AsyncExitStack() as held:
+        bots = [
+            await held.enter_async_context(
+                WarmBot(discord, postgres_url, shard_count=2, shard_ids=shard)
+            )
+            for shard in (0, 1)
+        ]
+        await held.enter_async_context(crowd)
+        for bot in (*bots, bots[1]):
+            await more_moves(crowd, 25)
+            await bot.kill()
+            await asyncio.sleep(0.3)
+            await bot.start()
+        found = await crowd.go_home(postgres_url)
+    assert not found.faults and found.deadlines
+    shard_one = discord.gateway.sessions[1]
+    assert any(isinstance(t, Duel) and shard_one.serves(t.channel.guild_id) for t in crowd.tables)
+    assert not [error for bot in bots for error in bot.errors]
+
+
+@contextmanager
+def full_disk(bot, file):
+    """A limit on our own child's files, which leaves the real disk alone."""
+    usual = resource.prlimit(bot.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, (1, usual[1]))
+    yield
+    resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, usual)
+
+
+@contextmanager
+def locked_file(bot, file):
+    with closing(sqlite3.connect(file, isolation_level=None, timeout=30)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        yield
+
+
+@contextmanager
+def server_away(cable):
+    cable.unplug()
+    yield
+    cable.plugged_in = True
+
+
+async def test_players_are_told_of_an_outage_and_play_resumes_by_itself(discord, database_url):
+    crowd = Crowd(discord, 6, think=0.02)
+
+    def refused():
+        return sum(UNSAVED in move.text for table in crowd.tables for move in table.moves)
+
+    async with AsyncExitStack() as held:
+        if database_url.startswith("sqlite"):
+            bot = await held.enter_async_context(WarmBot(discord, database_url))
+            file = parse_url(database_url).database
+            outages = [locked_file(bot, file)] + [full_disk(bot, file)] * hasattr(
+                resource, "prlimit"
+            )
+        else:
+            cable = await held.enter_async_context(Cable(database_url))
+            bot = await held.enter_async_context(WarmBot(discord, cable.url))
+            outages = [server_away(cable), server_away(cable)]
+        await held.enter_async_context(crowd)
+        for outage in outages:
+            await more_moves(crowd, 15)
+            before = refused()
+            with outage:
+                rolled = await Person(discord, "Di").run(crowd.tables[0].channel, "roll", dice="d6")
+                await until(lambda: refused() > before)  # noqa: B023
+            assert "**" in rolled.text, "dice need no database"
+        assert not (await crowd.go_home(database_url)).faults
+    assert all("out of reach" in error for error in bot.errors)
