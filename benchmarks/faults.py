@@ -90,6 +90,7 @@ async def measure(args: argparse.Namespace) -> tuple[dict[str, object], list[str
         "kills": args.kills,
         "games": len(crowd.tables),
         "acknowledged": found.acknowledged,
+        "cut_off": found.cut_off,
         "messages": found.messages,
         "deadlines": found.deadlines,
         "troubles": sum(trouble.struck for trouble in troubles),

@@ -27,6 +27,7 @@ class Findings:
     """Each fault is a line that says where to look."""
 
     acknowledged: int = 0
+    cut_off: int = 0  # moves that were saved, and whose answer never came
     messages: int = 0
     deadlines: int = 0
     lost: list[str] = field(default_factory=list)
@@ -81,6 +82,7 @@ def _check_moves(found: Findings, tables: Sequence[Table], rows: Sequence[Row[An
         found.acknowledged += len(table.acknowledged)
         found.lost += (_named(move) for move in table.acknowledged if move.id not in order)
         made = sorted((d for d in table.deeds if d.id in order), key=lambda deed: order[deed.id])
+        found.cut_off += sum(move.response is None for move in made)
         found.misreported += (_named(move) for move in made if UNSAVED in move.text)
         # A button names its step. A form may be sent again, and then the last one counts.
         presses = Counter(_named(move) for move in made if "component_type" in move.data)

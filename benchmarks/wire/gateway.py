@@ -71,9 +71,9 @@ class Gateway:
         self._user = user
         self._guilds = guilds
 
-    def hears(self, guild_id: int) -> bool:
-        """Whether the shard of that server is connected."""
-        return any(s.line and s.serves(guild_id) for s in self.sessions.values())
+    def line(self, guild_id: int) -> Line | None:
+        """The connection of that server's shard, if it has one."""
+        return next((s.line for s in self.sessions.values() if s.serves(guild_id)), None)
 
     def dispatch(self, event: str, data: Json, guild_id: int) -> None:
         for _ in range(1 + (self.random.random() < self.repeats)):

@@ -3,6 +3,7 @@
 import asyncio
 import random
 import re
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -10,7 +11,7 @@ from typing import TypeVar
 
 from benchmarks.wire.people import Person
 from benchmarks.wire.world import (
-    LOADING,
+    DEADLINE,
     Guild,
     Interaction,
     Message,
@@ -21,6 +22,7 @@ from benchmarks.wire.world import (
 T = TypeVar("T")
 
 UNSAVED = "nothing was saved"
+GLANCE = 0.2  # seconds
 THINKING = 15  # seconds that a player waits for a deferred answer
 
 
@@ -82,18 +84,16 @@ class Table:
 
     async def change(self, timeout: float | None = None) -> None:
         """Wait for any of the table's messages to change."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(timeout):
-                await self._change.wait()
+        await _wait(self._change, timeout)
 
     async def do(
         self, deed: Callable[[], Interaction], *, move: bool = False, twice: bool = False
     ) -> Interaction | None:
         """None if it had no answer, was not saved, or its button has just gone."""
         gateway = self.world.gateway
-        while not (gateway.hears(0) or gateway.hears(self.channel.guild_id)):
-            await asyncio.sleep(0.05)
         await asyncio.sleep(self.dice.uniform(0, self.think))
+        while not (gateway.line(0) or gateway.line(self.channel.guild_id)):
+            await asyncio.sleep(0.05)
         try:
             sent = [deed() for _ in range(1 + (twice and self.dice.random() < self.double_presses))]
         except LookupError:
@@ -114,18 +114,28 @@ class Table:
         return await self.do(partial(who.press, message, label), move=move, twice=move)
 
     async def _answered(self, deed: Interaction) -> bool:
-        await deed
-        with suppress(TimeoutError):
-            async with asyncio.timeout(THINKING):
-                await self.see(lambda: not (deed.original and deed.original.flags & LOADING))
+        line = partial(self.world.gateway.line, deed.channel.guild_id)
+        first = line()
+        while not deed.said and deed.response in (None, Response.THINKING):
+            await _wait(self._change if deed.response else deed.responded, GLANCE)
+            late = time.perf_counter() - deed.sent_at > (THINKING if deed.response else DEADLINE)
+            # Players who sat out the deadline after each kill would leave the next life idle.
+            if late or first is None or line() is not first:
+                return False
         if UNSAVED in deed.text:
             await asyncio.sleep(0.5)
             return False
-        return deed.response is not None and (deed.response != Response.THINKING or bool(deed.said))
+        return True
 
     def _changed(self, message: Message) -> None:
         change, self._change = self._change, asyncio.Event()
         change.set()
+
+
+async def _wait(event: asyncio.Event, timeout: float | None) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(timeout):
+            await event.wait()
 
 
 class Duel(Table):

@@ -130,7 +130,7 @@ def server_away(cable):
 
 
 async def test_players_are_told_of_an_outage_and_play_resumes_by_itself(discord, database_url):
-    crowd = Crowd(discord, 6, think=0.02)
+    crowd, di = Crowd(discord, 6, think=0.02), Person(discord, "Di")
 
     def refused():
         return sum(UNSAVED in move.text for table in crowd.tables for move in table.moves)
@@ -151,7 +151,7 @@ async def test_players_are_told_of_an_outage_and_play_resumes_by_itself(discord,
             await more_moves(crowd, 15)
             before = refused()
             with outage:
-                rolled = await Person(discord, "Di").run(crowd.tables[0].channel, "roll", dice="d6")
+                rolled = await di.run(di.dm, "roll", dice="d6", private=True)
                 await until(lambda: refused() > before)  # noqa: B023
             assert "**" in rolled.text, "dice need no database"
         assert not (await crowd.go_home(database_url)).faults

@@ -90,7 +90,8 @@ class Scene:
         board = (await gm.run(table, "chaser start")).original
         for player in players:
             await player.press(board, "Quick start")
-        await gm.fill(await gm.run(table, "challenge prepare"), name="Kraken", mind="3")
+        await gm.run(table, "challenge prepare", name="Kraken", mind=3)
+        await gm.run(table, "challenge prepare")
         await gm.run(table, "challenge add", name="Storm", mind=8)
         await players[0].run(table, "check", strategy="Untrained", challenge="Storm")
         for command in ("chaser gm", "chaser table", "chaser settings", "chaser scene", "games"):
