@@ -13,6 +13,10 @@ from engine.refusal import Refusal
 # Each module has `main(args) -> int | None`, and may have `configure(parser)`.
 SUBCOMMANDS = {
     "run": ("ops.run", "run the bot (the default)"),
+    "try": (
+        "ops.playground.command",
+        "play in your browser, on a simulated Discord; needs no token",
+    ),
     "demo": ("ops.demo", "print both games as scripted players see them; needs no token"),
     "check": ("ops.check", "validate the config and print the settings in force"),
     "verify": ("ops.verify", "check the dice and cards in a finished game's export"),

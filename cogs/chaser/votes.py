@@ -76,7 +76,7 @@ async def tag_names(typing: Typing) -> Iterable[str]:
 @tapped
 async def tagvote(tap: Tap, player: discord.User, tag: str, remove: bool = False) -> None:
     here = await campaign(tap)
-    await _propose(tap, here.id, here.character_of(player.id).id, tag, remove)
+    await propose(tap, here.id, here.character_of(player.id).id, tag, remove)
 
 
 @app_commands.context_menu(name="Tag Vote")
@@ -107,7 +107,7 @@ async def proposed(tap: Tap, game_id: int, character: int) -> None:
     add = tap.fields.get("add", "").strip()
     if len(gone) + bool(add) != 1:
         raise Refusal("A vote is about one Tag: write a new one, or pick one to remove.")
-    await _propose(tap, game_id, character, add or gone[0], bool(gone))
+    await propose(tap, game_id, character, add or gone[0], bool(gone))
 
 
 @RERUN.handler
@@ -166,7 +166,7 @@ def vote_screen(game_id: int, view: VoteView) -> Screen:
     )
 
 
-async def _propose(tap: Tap, game_id: int, character: int, tag: str, remove: bool) -> None:
+async def propose(tap: Tap, game_id: int, character: int, tag: str, remove: bool) -> None:
     move = ProposeTag(character, tag, remove, _may_react(tap))
     await play(tap, game_id, move, "The vote is open.")
 

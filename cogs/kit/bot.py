@@ -77,6 +77,7 @@ class Bot(commands.AutoShardedBot):
         self.store = store
         self.features = features
         self.pictures = pictures
+        self.turns_by_dm = True  # the playground has no DMs to show
         self.command_limit = command_limit
         self.privacy_url = privacy_url
         self.erase_after_days = erase_after_days

@@ -103,12 +103,11 @@ def _invitation(game_id: int, view: BoardView) -> Screen:
         heading = (
             f"### Dream Skate\n{mention(host.player)} invites {mention(guest.player)} to a duel."
         )
-        step = (
-            "**Both of you press Accept** to agree and make an Alter. Your turns then come by DM."
-        )
+        then = " Your turns then come by DM." * view.options.by_dm
+        step = f"**Both of you press Accept** to agree and make an Alter.{then}"
         if host.name or guest.name:
             late = mention((guest if host.name else host).player)
-            step = f"**{late}, press Accept** to agree and make an Alter. Turns then come by DM."
+            step = f"**{late}, press Accept** to agree and make an Alter.{then}"
         controls = [Button("Accept", routes.ACCEPT(game_id), Style.PRIMARY), decline]
     if view.halt:
         step, controls = str(_status(view)), [routes.button(game_id, moves.Resume()), decline]

@@ -1,6 +1,7 @@
 """People at a simulated table. They can use only what Discord would show them."""
 
 import tempfile
+import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -191,10 +192,13 @@ def _value(menu: Json, pick: str) -> str:
 
 
 @asynccontextmanager
-async def open_stage(config: Config) -> AsyncIterator[Stage]:
+async def open_stage(config: Config, *, today: bool = False) -> AsyncIterator[Stage]:
+    """Simulated time starts on a fixed date, or `today`."""
     bot = app.build(config)
     # Not `simcord.run`, which must be left in the task that entered it. A fixture is not.
     env = simcord.Env(bot, settle_timeout=SETTLE_TIMEOUT)
+    if today:
+        env.backend.clock.advance(max(time.time() - env.now().timestamp(), 0))
     await env.start()
     stage = Stage(env, bot, config)
     try:
@@ -207,11 +211,15 @@ async def open_stage(config: Config) -> AsyncIterator[Stage]:
 
 
 @asynccontextmanager
-async def scratch_stage() -> AsyncIterator[Stage]:
+async def scratch_stage(*extensions: str, today: bool = False) -> AsyncIterator[Stage]:
     """A stage on a database of its own, which goes when it closes."""
     with tempfile.TemporaryDirectory(prefix="dreamtable-") as folder:
         # Simulated time stands still, so the limit on commands would soon be reached.
-        config = Config(database_url=f"sqlite:///{folder}/scratch.db", command_limit=1_000_000)
+        config = Config(
+            database_url=f"sqlite:///{folder}/scratch.db",
+            command_limit=1_000_000,
+            extensions=extensions,
+        )
         logs.set_up("warning")
-        async with open_stage(config) as stage:
+        async with open_stage(config, today=today) as stage:
             yield stage

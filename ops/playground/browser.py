@@ -1,0 +1,111 @@
+"""A visitor to the playground in a real Chromium, for the browser test and the screenshots."""
+
+import asyncio
+import os
+import re
+import shutil
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from playwright.async_api import Locator, Page, async_playwright
+
+from engine.refusal import Refusal
+
+PHONE = 390, 844
+PATIENCE = 60  # seconds; only a fault or a very busy machine uses them
+_NO_NETWORK = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-domain-reliability",
+    "--disable-sync",
+    "--no-pings",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+)
+
+
+def find_chromium() -> str:
+    names = [os.environ["CHROMIUM"]] if os.environ.get("CHROMIUM") else []
+    for name in names or ["chromium", "chromium-browser", "google-chrome"]:
+        if path := shutil.which(name):
+            return path
+    raise Refusal("Chromium was not found. Install it, or set CHROMIUM to its path.")
+
+
+class Visitor:
+    """Uses only what is on the page. Labels and text are matched by how they start."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.messages = page.locator("article.channel-message")
+
+    def message(self, text: str | re.Pattern[str]) -> Locator:
+        """The newest message that holds this."""
+        return self.messages.filter(has_text=text).last
+
+    def button(self, label: str, on: Locator | None = None) -> Locator:
+        start = re.compile(rf"^\W*{re.escape(label)}")
+        return (on or self.messages).locator("button.component-button", has_text=start).last
+
+    async def become(self, name: str) -> None:
+        await self._click(self.page.locator("#people button", has_text=name))
+        await self.page.locator("#people [aria-pressed=true]", has_text=name).wait_for()
+        await self.settle()
+
+    async def press(self, label: str, on: Locator | None = None) -> None:
+        await self._click(self.button(label, on))
+
+    async def react(self, emoji: str, on: Locator) -> None:
+        await self._click(on.locator("button", has_text=emoji).last)
+
+    async def fill(self, *typed: str) -> None:
+        """Type into the open form's first boxes, and submit it."""
+        boxes = self.page.locator("#modal-root").get_by_role("textbox")
+        for place, text in enumerate(typed):
+            await boxes.nth(place).fill(text)
+        await self._click(self.page.locator("#modal-root").get_by_role("button", name="Submit"))
+
+    async def settle(self) -> None:
+        await self.page.wait_for_function(
+            "() => window.simcordPreview?.ready && window.simcordPreview.awaitingRevision === null"
+        )
+
+    async def _click(self, control: Locator) -> None:
+        await control.click()
+        await self.settle()
+
+
+@asynccontextmanager
+async def running_playground() -> AsyncIterator[tuple[asyncio.subprocess.Process, str]]:
+    """`dreamtable try` in a process of its own, and the address that it printed."""
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "bot", "try", "--no-browser"),
+        cwd=Path(__file__).parents[2],
+        stdout=asyncio.subprocess.PIPE,
+    )
+    try:
+        assert process.stdout is not None
+        async with asyncio.timeout(PATIENCE):
+            await process.stdout.readuntil(b"http://")
+            address = (await process.stdout.readline()).decode().strip()
+        yield process, f"http://{address}"
+    finally:
+        if process.returncode is None:
+            process.terminate()
+        await process.wait()
+
+
+@asynccontextmanager
+async def visit(url: str, size: tuple[int, int] = PHONE, scale: float = 1) -> AsyncIterator[Visitor]:
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=find_chromium(), args=_NO_NETWORK)
+        page = await browser.new_page(
+            viewport={"width": size[0], "height": size[1]}, device_scale_factor=scale
+        )
+        page.set_default_timeout(PATIENCE * 1000)
+        await page.goto(url)
+        visitor = Visitor(page)
+        await visitor.settle()
+        yield visitor
