@@ -17,7 +17,7 @@ ACTIONS = {
     Action.COPY: "Copy",
 }
 SCAPES = {Scape.DREAM: "Dreamscape", Scape.NIGHTMARE: "Nightmarescape"}
-ICONS = {Scape.DREAM: "🌙", Scape.NIGHTMARE: "🌑"}
+ICONS = {Scape.DREAM: "🌙", Scape.NIGHTMARE: "🌩️"}
 
 
 def cards(held: Iterable[Card]) -> str:

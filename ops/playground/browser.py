@@ -67,6 +67,26 @@ class Visitor:
             await boxes.nth(place).fill(text)
         await self._click(self.page.locator("#modal-root").get_by_role("button", name="Submit"))
 
+    async def choose(self, menu: str, option: str) -> None:
+        await self.messages.get_by_role("combobox").filter(has_text=menu).last.click()
+        await self._click(self.page.get_by_role("option").filter(has_text=option).first)
+
+    async def run(self, command: str, **options: str) -> None:
+        """Type a slash command. An option that offers a list takes the first that fits."""
+        page = self.page
+        await page.locator("#channel-composer-input").fill(f"/{command}")
+        title = re.compile(rf"^/{command}(\+|$)")
+        await self._click(page.locator(".command-entry-title", has_text=title))
+        for name, value in options.items():
+            box = page.locator(f"input[data-option={name}]")
+            if not await box.count():
+                await page.locator(".command-ghost").click()
+                await page.get_by_role("option").filter(has_text=re.compile(f"^{name}")).click()
+            await box.fill(value)
+            if await box.get_attribute("role") == "combobox":
+                await self._click(page.get_by_role("option").filter(has_text=value).first)
+        await self._click(page.locator("#send-message"))
+
     async def settle(self) -> None:
         await self.page.wait_for_function(
             "() => window.simcordPreview?.ready && window.simcordPreview.awaitingRevision === null"
@@ -98,9 +118,13 @@ async def running_playground() -> AsyncIterator[tuple[asyncio.subprocess.Process
 
 
 @asynccontextmanager
-async def visit(url: str, size: tuple[int, int] = PHONE, scale: float = 1) -> AsyncIterator[Visitor]:
+async def visit(
+    url: str, size: tuple[int, int] = PHONE, scale: float = 1
+) -> AsyncIterator[Visitor]:
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=find_chromium(), args=_NO_NETWORK)
+        browser = await playwright.chromium.launch(
+            executable_path=find_chromium(), args=_NO_NETWORK
+        )
         page = await browser.new_page(
             viewport={"width": size[0], "height": size[1]}, device_scale_factor=scale
         )
@@ -109,3 +133,17 @@ async def visit(url: str, size: tuple[int, int] = PHONE, scale: float = 1) -> As
         visitor = Visitor(page)
         await visitor.settle()
         yield visitor
+
+
+async def take_turn(visitor: Visitor, entry: str | None = None) -> None:
+    """Play the duel's turn that is open: Progress while the hand is empty, and then Wake Up."""
+    screen = visitor.message("Pick an action")
+    builds = "Hand: empty" in await screen.inner_text()
+    may_build = await visitor.button("Progress", screen).count()
+    await visitor.press("Progress" if builds and may_build else "Wake Up", screen)
+    await visitor.press("Draw")
+    if entry is None:
+        await visitor.press("Said it aloud")
+    else:
+        await visitor.press("Write")
+        await visitor.fill(entry)

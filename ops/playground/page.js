@@ -26,6 +26,29 @@
     }
   }).observe(picker, { childList: true });
 
+  // A message that was edited in place is read from its top, and its new buttons come into view.
+  let pressed = null;
+  document.addEventListener("click", ({ target }) => {
+    const message = target.closest(".component-button, [role=option]")?.closest("article");
+    if (message) pressed = { message, text: message.textContent, shown: simcordPreview.targetId };
+    else if (!target.closest("#modal-root")) pressed = null;
+  }, true);
+  const timeline = document.getElementById("channel-timeline");
+  new MutationObserver(() => {
+    const { ready, targetId } = simcordPreview;
+    if (!ready || !pressed || pressed.message.textContent === pressed.text) return;
+    const tall = pressed.message.offsetHeight > timeline.clientHeight;
+    if (targetId === pressed.shown) pressed.message.scrollIntoView({ block: tall ? "start" : "nearest" });
+    pressed = null;
+  }).observe(document.getElementById("preview-shell"), { attributeFilter: ["aria-busy", "aria-disabled"], subtree: true });
+
+  // The status line reports every success, in a developer's words. Only trouble is worth showing.
+  const status = document.getElementById("action-status");
+  new MutationObserver(() => {
+    const trouble = /not completed|uncertain|interrupted|unavailable|ended/.test(status.textContent);
+    status.classList.toggle("trouble", trouble);
+  }).observe(status, { childList: true });
+
   const relative = new Intl.RelativeTimeFormat("en-US");
   setInterval(() => {
     for (const time of document.querySelectorAll(".message-content time")) {

@@ -6,11 +6,12 @@ This is the one file that overrides simcord's private methods, which is why its 
 import asyncio
 import time
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
-from simcord.preview import Preview
+from simcord.preview import Preview, _markdown
 from simcord.preview._pages import _Page
 from simcord.preview._server import PreviewServer
 
@@ -19,6 +20,23 @@ from ops.playground.stage import Json, Stage
 
 GLANCE = 0.2  # seconds between looks at the bot's next deadline
 _ADDITIONS = {"/app.js": "page.js", "/preview.css": "page.css"}
+
+
+def discord_line_breaks() -> AbstractContextManager[Any]:
+    """In Discord a quote or list item ends with its line. In CommonMark it swallows the next."""
+    usual = _markdown._markdown_parser
+
+    def ends_block(state: Any, line: int, end: int, asking: bool) -> bool:
+        return asking and (state.parentType == "blockquote" or state.sCount[line] < state.blkIndent)
+
+    def parser(*args: Any) -> Any:
+        made = usual(*args)
+        made.block.ruler.before(
+            "paragraph", "line", ends_block, {"alt": ["paragraph", "blockquote"]}
+        )
+        return made
+
+    return mock.patch.object(_markdown, "_markdown_parser", parser)
 
 
 class _Server(PreviewServer):

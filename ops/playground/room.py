@@ -13,7 +13,7 @@ from cogs.pictures.lettering import font
 from engine.refusal import Refusal
 from engine.words import NOBODY
 from ops.playground import welcome
-from ops.playground.page import LivePage
+from ops.playground.page import LivePage, discord_line_breaks
 from ops.playground.stage import Stage, scratch_stage
 
 TOPIC = "Type / for commands. /playground brings back the welcome."
@@ -27,6 +27,7 @@ async def open_room(port: int = 0) -> AsyncIterator[LivePage]:
         raise Refusal(f"A port is a number from 1 to {HIGHEST_PORT}.")
     async with scratch_stage(welcome.__name__, today=True) as stage, AsyncExitStack() as held:
         await furnish(stage)
+        held.enter_context(discord_line_breaks())
         try:
             page = await held.enter_async_context(LivePage(stage, port))
         except SetupError as error:

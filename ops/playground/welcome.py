@@ -5,13 +5,13 @@ from msgspec import Struct
 
 from cogs.chaser.votes import propose
 from cogs.kit import Bot, Button, Route, Screen, Style, Tap, tapped
-from cogs.kit.text import lines, mention
+from cogs.kit.text import lines, listed, mention
 from cogs.skate import invitations
 from engine.chaser import game as chaser
 from engine.chaser.challenges import AddChallenge
 from engine.chaser.dream_map import BOARD, WriteDream, WriteMilestones
 from engine.chaser.quick_start import QuickStart
-from engine.chaser.state import Settings
+from engine.chaser.state import Campaign, Settings
 from engine.game import Move
 from engine.refusal import Refusal
 from engine.skate.moves import Accept
@@ -105,16 +105,19 @@ async def scene(tap: Tap) -> None:
         await play(player, WriteMilestones(game.state.seats[-1].id, (milestone,)))
     await play(cast.gm, QuickStart())
     await tap.bring(game, BOARD)
-    await tap.announce(_opening(cast))
+    await tap.announce(_opening(game.state))
     await tap.bot.play(chaser.RULES, game.id, GOOSE, actor=cast.gm)
 
 
-def _opening(cast: Cast) -> Screen:
+def _opening(table: Campaign) -> Screen:
+    parts = listed(f"{mention(seat.player)} is {seat.called}" for seat in table.seats)
     text = lines(
         "*The Collector has stolen the moon. The quiet way into his house is the back garden, "
         "and the garden has a goose.*",
-        "1. As Ann, Bo or Cy, press **Act** below to roll against it.",
-        f"2. After a roll, {mention(cast.gm)} may **Hinder** it or **Let it stand**. "
+        "",
+        f"{parts}.",
+        "1. As any of them, press **Act** below to roll against the goose.",
+        f"2. After a roll, {mention(table.gm)} may **Hinder** it or **Let it stand**. "
         "Or just **Accept**, and wait a few seconds.",
         "3. **Try a Tag Vote** twice: once with a yes, and once leaving it to run out.",
     )
