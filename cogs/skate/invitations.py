@@ -27,9 +27,10 @@ _SKILLS = {
 
 async def begin(
     tap: Tap, invited: int, home: Scape, options: Options, at: Place | None = None
-) -> None:
+) -> int:
     pack = await packs.current(tap.bot, (at or tap.place).guild_id)
-    await tap.start(SKATE, lambda ctx: invite(ctx, invited, home, options, pack.index), at)
+    played = await tap.start(SKATE, lambda ctx: invite(ctx, invited, home, options, pack.index), at)
+    return played.game.id
 
 
 @routes.REMATCH.handler
@@ -137,7 +138,7 @@ async def _ask_for_alter(tap: Tap, game: Game[Duel], trait: int | None) -> None:
 
 async def _join(tap: Tap, game_id: int, move: Accept) -> None:
     game = (await tap.play(SKATE, game_id, move)).game
-    if not tap.answered or not game.state.options.by_dm:
+    if not tap.answered or (game.state.step and not game.state.options.by_dm):
         await tap.show(await present(tap, game))
     persona = game.state.alters[seated(game.state, tap.user_id)].persona
     await tap.store.shelf.put(LAST_ALTER, tap.user_id, replace(persona, trait=NO_TRAIT))

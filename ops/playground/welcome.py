@@ -1,5 +1,7 @@
 """The playground's own extension: `/playground`, and its three ways to start."""
 
+import asyncio
+
 from discord import app_commands
 from msgspec import Struct
 
@@ -16,6 +18,7 @@ from engine.game import Move
 from engine.refusal import Refusal
 from engine.skate.moves import Accept
 from engine.skate.pack import Scape
+from engine.skate.rules import SKATE
 from engine.skate.terms import Level, Options
 from engine.store import Kind, Origin
 from engine.words import NOBODY, named
@@ -71,9 +74,9 @@ async def practice(tap: Tap) -> None:
 @DUEL.handler
 async def duel(tap: Tap) -> None:
     other = next(player for player in (await _cast(tap)).players if player != tap.user_id)
-    await invitations.begin(tap, other, Scape.DREAM, Options(by_dm=False))
-    assert tap.touched is not None
-    await tap.bot.play(*tap.touched, Accept("Wren"), actor=other)
+    options = Options(teach=True, by_dm=False)
+    game_id = await invitations.begin(tap, other, Scape.DREAM, options)
+    await tap.bot.play(SKATE, game_id, Accept("Wren"), actor=other)
     await tap.reply(
         f"**You play both sides.** {mention(other)} has accepted, so press **Accept** above. "
         f"Whenever you have sealed a turn, switch between {mention(tap.user_id)} and "
@@ -105,8 +108,12 @@ async def scene(tap: Tap) -> None:
         await play(player, WriteMilestones(game.state.seats[-1].id, (milestone,)))
     await play(cast.gm, QuickStart())
     await tap.bring(game, BOARD)
-    await tap.announce(_opening(game.state))
     await tap.bot.play(chaser.RULES, game.id, GOOSE, actor=cast.gm)
+    for _ in range(100):  # the guide goes last, where the eye lands
+        if game.id not in await store.outbox.owing():
+            break
+        await asyncio.sleep(0.02)
+    await tap.announce(_opening(game.state))
 
 
 def _opening(table: Campaign) -> Screen:
@@ -116,7 +123,7 @@ def _opening(table: Campaign) -> Screen:
         "and the garden has a goose.*",
         "",
         f"{parts}.",
-        "1. As any of them, press **Act** below to roll against the goose.",
+        "1. As any of them, press **Act** above to roll against the goose.",
         f"2. After a roll, {mention(table.gm)} may **Hinder** it or **Let it stand**. "
         "Or just **Accept**, and wait a few seconds.",
         "3. **Try a Tag Vote** twice: once with a yes, and once leaving it to run out.",
