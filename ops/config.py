@@ -53,6 +53,8 @@ class Config(Struct, frozen=True, kw_only=True):
         settings = msgspec.structs.asdict(self)
         url = parse_url(self.database_url)
         settings["database_url"] = url.difference_update_query(["password"]).render_as_string()
+        if url.get_backend_name() == "sqlite":  # as typed, so that the host can find the file
+            settings["database_url"] = f"sqlite:///{url.database}"
         settings["token"] = "(set, and not shown)" if self.token else "(not set)"
         for name in ("api_url", "gateway_url"):
             settings[name] = re.sub(r"//.*@", "//***@", settings[name])
@@ -80,7 +82,7 @@ def _read(path: str | Path | None) -> dict[str, Any]:
     if path is None:
         return {}
     try:
-        settings = tomllib.loads(text_of(Path(path).read_bytes()))
+        settings = tomllib.loads(_as_pasted(text_of(Path(path).read_bytes())))
     except OSError as error:
         raise Refusal(f"{path} can't be read: {error.strerror}.") from None
     except Refusal as refusal:
@@ -104,6 +106,11 @@ def _read(path: str | Path | None) -> dict[str, Any]:
     return known
 
 
+def _as_pasted(text: str) -> str:
+    """Web pages and chats add code fences and no-break spaces. Line numbers stay as they were."""
+    return re.sub(r"(?m)^```\w*[ \t]*$", "", re.sub("[\u00a0\u202f]", " ", text))
+
+
 def _convert(name: str, kind: Any, value: Any, source: str) -> Any:
     if isinstance(value, str):
         value = value.strip()
@@ -121,6 +128,9 @@ def _convert(name: str, kind: Any, value: Any, source: str) -> Any:
         cause = str(error).replace("`", "")
         if name == "log_level":
             cause = "it must be debug, info, warning or error"
+        elif name.endswith("_url") and "regex" in cause:
+            scheme = "wss" if name == "gateway_url" else "https"
+            cause = f"it must be an address that starts with {scheme}://"
         raise Refusal(f"{source} is wrong: {cause[0].lower()}{cause[1:]}.") from None
     return converted
 

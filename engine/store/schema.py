@@ -1,11 +1,13 @@
 """Bringing a database up to this release's schema."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, inspect, text
 from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.refusal import Refusal
 from engine.store.database import Database, is_outage
@@ -30,7 +32,7 @@ async def migrate(database: Database, back_up: Callable[[], Awaitable[None]]) ->
     try:
         if database.file:
             database.file.parent.mkdir(parents=True, exist_ok=True)
-        async with database.writing.begin() as connection:
+        async with _for_migrating(database) as connection:
             await database.lock(connection, {SCHEMA_LOCK})
             current = await connection.run_sync(known_revision)
             if current != revisions()[-1]:
@@ -45,6 +47,21 @@ async def migrate(database: Database, back_up: Callable[[], Awaitable[None]]) ->
             f"The database at {where} can't be opened: {getattr(error, 'orig', error)}. "
             "Check database_url, and that the bot may write there."
         ) from None
+
+
+@asynccontextmanager
+async def _for_migrating(database: Database) -> AsyncIterator[AsyncConnection]:
+    """SQLite alters a table by dropping it, and its foreign keys would take the log along."""
+    try:
+        async with database.writing.connect() as connection:
+            if database.file:  # by the driver, as this does nothing within a transaction
+                driver: Any = (await connection.get_raw_connection()).driver_connection
+                await driver.execute("PRAGMA foreign_keys=OFF")
+            async with connection.begin():
+                yield connection
+    finally:
+        if database.file:
+            await database.writing.dispose()
 
 
 def from_server(error: Exception) -> bool:

@@ -98,3 +98,20 @@ def test_run_explains_a_token_that_cannot_work(monkeypatch, capsys, token, cause
     monkeypatch.setenv("DISCORD_TOKEN", token)
     assert cli.main(["run"]) == 1
     assert cause in capsys.readouterr().err
+
+
+def test_a_file_pasted_from_a_web_page_reads_the_same():
+    saved("```toml\npictures\u00a0=\u00a0false\n```\n")
+    assert config.load() == config.Config(pictures=False)
+
+
+def test_a_sqlite_path_is_shown_as_typed(capsys):
+    saved('database_url = "sqlite:///données/my games.db"')
+    assert cli.main(["check"]) == 0
+    assert '"sqlite:///données/my games.db"' in capsys.readouterr().out
+
+
+def test_an_address_that_is_not_one_is_explained():
+    saved('privacy_url = "example.org/privacy"')
+    with pytest.raises(Refusal, match="privacy_url is wrong: it must be an address"):
+        config.load()

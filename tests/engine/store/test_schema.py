@@ -6,7 +6,8 @@ from alembic import command
 from sqlalchemy import text
 
 from engine.refusal import Refusal
-from engine.store import Kind, Store, backups, schema
+from engine.store import Kind, Origin, Place, Store, backups, schema
+from tests.pig.rules import PIG, begin
 from tests.support.databases import every_row
 
 NOTE = Kind("note", str)
@@ -77,6 +78,21 @@ async def test_a_backup_comes_before_a_migration_and_only_then(
     assert await every_row(database_url) == rows
     await start(database_url, folder)
     assert await every_row(database_url) == migrated
+
+
+async def test_rebuilding_the_games_table_keeps_their_logs(store, next_release, tmp_path):
+    store.backup_folder = tmp_path
+    origin = Origin(0, 11, Place(100, 200))
+    await store.start(PIG, lambda ctx: begin(ctx, 12, "tea"), origin)
+    before = await every_row(store.database.url)
+    next_release(
+        'with op.batch_alter_table("games") as games: games.alter_column("moved_at", nullable=True)'
+    )
+    await store.open()
+    assert await every_row(store.database.url) == before
+
+    await store.writer.run(lambda connection: connection.execute(text("DELETE FROM games")), 0)
+    assert (await every_row(store.database.url))["log"] == []
 
 
 async def test_there_is_no_migration_without_a_backup(rows, database_url, next_release, tmp_path):
