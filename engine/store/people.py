@@ -13,6 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from engine.chance import Draw, Roll
 from engine.codec import decode, encode
 from engine.erasing import Eraser, names, words_by
+from engine.export import Moment
 from engine.game import CHANNEL, Rules, Standing
 from engine.refusal import Refusal
 from engine.store.backups import empty_wal
@@ -39,7 +40,7 @@ class Part(Struct, frozen=True, kw_only=True):
     channel: int
     finished: bool
     view: object  # None once they have left
-    history: list[Any]
+    history: list[Moment[Any]]
     moves: list[dict[str, Any]]
     rolls: list[dict[str, Any]]
     writing: list[str]
@@ -81,10 +82,11 @@ async def part_in(store: Store, known: Games, game_id: int, user: int) -> Part |
         channel=row.channel_id,
         finished=row.finished,
         view=view,
-        history=history,
-        moves=[{"number": m.number, "at": m.at, "move": m.move} for m in moves if m.actor == user],
+        # No move numbers: their gaps would count the other Alter's secret moves.
+        history=[Moment(entry.at, entry.event) for entry in history],
+        moves=[{"at": m.at, "move": m.move} for m in moves if m.actor == user],
         rolls=[
-            {"move": move.number, "sides": draw.sides, "faces": draw.faces}
+            {"at": move.at, "sides": draw.sides, "faces": draw.faces}
             for move in moves
             for draw in decode(move.draws, list[Draw])
             if isinstance(draw, Roll) and draw.by == user

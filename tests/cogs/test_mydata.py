@@ -142,6 +142,16 @@ async def test_a_duel_in_play_is_exported_without_secrets(ann, bo):
     assert not [event for event in events if event["type"] in ("Shuffled", "Taken")]
 
 
+async def test_an_export_does_not_change_with_the_other_alters_secret_moves(stage, ann, bo):
+    await start_duel(ann, bo)
+    await draw(ann)
+    before = json.loads(await download(ann))
+    await draw(bo, "Progress", scry=True)
+    assert json.loads(await download(ann)) == before
+    await seal(ann, None)
+    assert json.loads(await download(ann))["games"][0]["moves"][-1].keys() == {"at", "move"}
+
+
 @pytest.mark.parametrize("finished", [False, True])
 async def test_a_duel_keeps_the_other_journal_and_still_verifies(stage, ann, bo, finished):
     board = await start_duel(ann, bo, ("Quince", "Medlar"))

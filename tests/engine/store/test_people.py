@@ -133,7 +133,8 @@ async def test_an_import_is_found_by_those_who_never_came_back_to_it(store):
     part = await people.part_in(store, {CHASER.kind: CHASER}, second, ANN)
     assert part.view is None
     assert "Quince mule" in part.writing
-    assert all(str(ANN).encode() in encode(entry) for entry in part.history)
+    assert part.history
+    assert all(str(ANN).encode() in encode(moment) for moment in part.history)
 
     for game_id in (first, second):
         await erase(store, game_id, ANN)
