@@ -4,6 +4,7 @@ import argparse
 from importlib import import_module
 
 BENCHMARKS = {
+    "speed": "what the bot costs in CPU, memory and calls, beside a bare one",
     "faults": "whether crashes and Discord's bad days lose a move or a message",
     "practice": "how often the practice opponent wins",
     "traits": "how often each Trait wins against no Trait",

@@ -53,7 +53,7 @@ def main(arguments: Sequence[str]) -> int:
 async def measure(args: argparse.Namespace) -> tuple[dict[str, object], list[str]]:
     began, dice = time.monotonic(), random.Random(args.seed)
     async with AsyncExitStack() as held:
-        url = await held.enter_async_context(_new_database(args.postgres))
+        url = await held.enter_async_context(new_database(args.postgres))
         discord = await held.enter_async_context(Discord(rate_limits=True, lag=LAG, seed=args.seed))
         crowd = Crowd(discord, args.games, think=0.3, slow=0.15, seed=args.seed)
         extensions = "benchmarks.wire.hasty" if args.hasty else ""
@@ -106,7 +106,7 @@ async def measure(args: argparse.Namespace) -> tuple[dict[str, object], list[str
 
 
 @asynccontextmanager
-async def _new_database(server: str | None) -> AsyncIterator[str]:
+async def new_database(server: str | None) -> AsyncIterator[str]:
     if server is None:
         with tempfile.TemporaryDirectory() as folder:
             yield f"sqlite:///{folder}/faults.db"

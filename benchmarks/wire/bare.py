@@ -18,13 +18,16 @@ class Again(discord.ui.View):
         await interaction.response.edit_message(content="Pong again")
 
 
-@app_commands.command(description="Answer at once")
-async def ping(interaction: discord.Interaction) -> None:
-    await interaction.response.send_message("Pong", view=Again(timeout=None))
-
-
 class Bare(discord.Client):
     async def setup_hook(self) -> None:
+        self.add_view(Again(timeout=None))
+        shown = Again(timeout=None)
+        shown.stop()  # or discord.py would keep an entry for each message
+
+        @app_commands.command(description="Answer at once")
+        async def ping(interaction: discord.Interaction) -> None:
+            await interaction.response.send_message("Pong", view=shown)
+
         tree = app_commands.CommandTree(self)
         tree.add_command(ping)
         await tree.sync()

@@ -205,7 +205,7 @@ class Campaign(Table):
     """A GM and three players: Quick start, rounds of checks in a Challenge, and Tag Votes."""
 
     ACCEPTED = re.compile(rf"🎲|The vote is open|The Challenge is on|{Table.ACCEPTED.pattern}")
-    NAMES = "Gil", "Ann", "Bo", "Cy"
+    NAMES: tuple[str, ...] = "Gil", "Ann", "Bo", "Cy"
     ROUNDS = 2
 
     async def play(self) -> None:

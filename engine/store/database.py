@@ -31,6 +31,7 @@ DRIVERS = {
     "postgres": "postgresql+asyncpg",
     "postgresql": "postgresql+asyncpg",
 }
+PRAGMAS = "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"
 APPLICATION = "dreamtable"  # how PostgreSQL lists the bot's connections
 PATIENCE = 5  # seconds to wait for a locked file or a new connection
 SILENCE = 20.0  # seconds before a server that stopped answering counts as gone
@@ -150,7 +151,7 @@ class Database:
 def _set_up_sqlite(connection: Any, record: object) -> None:
     connection.isolation_level = None  # the driver's own BEGIN leaves reads and DDL outside
     cursor = connection.cursor()
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+    for pragma in PRAGMAS:
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
 

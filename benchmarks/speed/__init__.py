@@ -1,0 +1,75 @@
+"""What the real process costs, beside its baselines in the same run. See docs/performance.md."""
+
+import argparse
+import asyncio
+import json
+import os
+import platform
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import psutil
+
+from benchmarks.speed import burst, calls, moves, rolls, stores
+from benchmarks.speed.plan import Figures, Plan
+
+PARTS = {
+    "rolls": rolls.measure,
+    "parser": rolls.measure_parser,
+    "stores": stores.measure,
+    "calls": calls.measure,
+    "moves": moves.measure,
+    "memory": moves.measure_memory,
+    "burst": burst.measure,
+    "postgres": moves.measure_postgres,
+}
+AT_MOST = {
+    "roll_cpu_ratio": 1.5,
+    "picture_cpu_ratio": 3,
+    "move_cpu_ratio": 4,
+    "rss_ratio": 2,
+    "growth_ratio": 1.2,
+    "limited_calls_per_duel_turn": 4,
+    "late_acks": 0,
+    "vote_lateness_ms": 250,
+}
+AT_LEAST = {"store_vs_orm": 8, "store_vs_raw": 1}
+
+
+def main(arguments: Sequence[str]) -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks speed", description=__doc__)
+    parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+    parser.add_argument("--quick", action="store_true", help="fewer rounds: under 3 minutes")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="these parts")
+    parser.add_argument("--postgres", metavar="URL", help="use new databases on this server too")
+    args = parser.parse_args(arguments)
+    began, load = time.monotonic(), psutil.getloadavg()[0]
+    figures: Figures = {}
+    with tempfile.TemporaryDirectory() as folder:
+        plan = Plan(Path(folder), args.quick, args.postgres)
+        for part in args.only:
+            figures |= asyncio.run(PARTS[part](plan))
+    figures = {name: value and round(value, 2) for name, value in figures.items()}
+    about = {
+        "python": platform.python_version(),
+        "cores": os.cpu_count(),
+        "load_before": round(load, 2),
+        "quick": args.quick,
+        "seconds": round(time.monotonic() - began),
+    }
+    if args.json:
+        print(json.dumps(figures | about))
+    else:
+        for name, value in (figures | about).items():
+            print(f"{name:34} {'not run' if value is None else value}{_verdict(name, figures)}")
+
+
+def _verdict(name: str, figures: Figures) -> str:
+    value = figures.get(name) or 0
+    if name in AT_MOST:
+        return f"  ({'meets' if value <= AT_MOST[name] else 'MISSES'} ≤ {AT_MOST[name]})"
+    if name in AT_LEAST:
+        return f"  ({'meets' if value >= AT_LEAST[name] else 'MISSES'} ≥ {AT_LEAST[name]})"
+    return ""

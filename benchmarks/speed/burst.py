@@ -1,0 +1,78 @@
+"""500 interactions at once, arriving just before 50 Tag Votes close."""
+
+import asyncio
+import time
+
+from sqlalchemy import select
+
+from benchmarks.speed.hall import Hall, PacedCampaign
+from benchmarks.speed.plan import Figures, Plan
+from benchmarks.speed.rig import CROWD, percentile, running
+from benchmarks.wire import Interaction, Message, Person, until
+from benchmarks.wire.world import Response
+from engine.store.tables import games
+
+BURST, VOTES = 500, 50
+LEAD = 0.05  # seconds from the burst to the first deadline
+
+
+class Voters(PacedCampaign):
+    """They propose one Tag after another, and let each vote run out."""
+
+    ROUNDS = 1000
+
+    async def _check(self, who: Person, gm: Person, tracker: Message) -> None:
+        self.slow = 1
+
+
+async def measure(plan: Plan) -> Figures:
+    late: list[float] = []
+    unloaded: list[float] = []
+    sent: list[Interaction] = []
+    async with (
+        running(await plan.large(), pictures=True) as rig,
+        Hall.of(rig, CROWD) as hall,
+        Hall(rig, [Voters] * VOTES) as voters,
+    ):
+        for _ in range(5):  # to seat the players and open a Challenge
+            await voters.round()
+        for number in plan.rounds("Bursts", 6, 2):
+            await voters.round()
+            due = await _deadlines(voters)
+            votes = {table.channel.id: table.channel.public[-1] for table in voters.tables.values()}
+            while time.perf_counter() < min(due.values()) - 6:
+                await hall.round()
+            await hall.presses()
+            await asyncio.sleep(min(due.values()) - LEAD - time.perf_counter())
+            if number:  # the first round has no burst
+                sent += await _burst(hall)
+            await until(lambda: all("failed" in m.content for m in votes.values()))  # noqa: B023
+            lateness = [votes[channel].changed_at - at for channel, at in due.items()]
+            (late if number else unloaded).extend(lateness)
+            await voters.settle()
+    return {
+        "late_acks": sum(one.latency is None for one in sent),
+        "vote_lateness_ms": percentile(late, 0.99) * 1000,
+        "vote_lateness_ms_unloaded": percentile(unloaded, 0.99) * 1000,
+        "slowest_ack_ms": max(one.latency or 0 for one in sent) * 1000,
+        "deferred_acks": sum(one.response is Response.THINKING for one in sent),
+        "burst_interactions": len(sent),
+    }
+
+
+async def _burst(hall: Hall) -> list[Interaction]:
+    """A move at each table, and rolls with pictures from everyone else."""
+    interactions = hall.rig.discord.interactions
+    before = len(interactions)
+    hall.rig.send(BURST - hall.let_through(move=True), "roll", dice="3d6")
+    await hall.settle()
+    return await asyncio.gather(*list(interactions.values())[before:])
+
+
+async def _deadlines(voters: Hall) -> dict[int, float]:
+    """By channel, on the stand-in's clock."""
+    channels = [table.channel.id for table in voters.tables.values()]
+    query = select(games.c.channel_id, games.c.due_at).where(games.c.channel_id.in_(channels))
+    rows = await voters.database.read(query)
+    offset = time.perf_counter() - time.time()
+    return {row.channel_id: row.due_at + offset for row in rows}

@@ -1,0 +1,59 @@
+"""One table at a time, so that no two edits merge and no two moves share a commit."""
+
+from itertools import pairwise
+from statistics import mean
+
+from benchmarks.speed.hall import Hall, PacedCampaign, PacedDuel
+from benchmarks.speed.plan import Figures, Plan
+from benchmarks.speed.rig import bare_bot, running
+from benchmarks.wire import Person
+
+
+class FourPlayers(PacedCampaign):
+    """One round of a Challenge, in which each rolls and accepts, and the GM lets it stand."""
+
+    NAMES = "Gil", "Ann", "Bo", "Cy", "Di"
+    ROUNDS = 1
+
+    async def _vote(self, tag: str, proposer: Person, about: Person, voter: Person) -> None:
+        pass
+
+
+async def measure(plan: Plan) -> Figures:
+    async with bare_bot() as bare, running(plan.database("alone")) as rig:
+        async with Hall(rig, [PacedDuel]) as duels:
+            for number in plan.rounds("Duels", 10, 3):
+                while len(duels.ended) == number:
+                    await duels.round()
+                    await bare.wave(1, "ping")
+            dueling = await duels.spent()
+        async with Hall(rig, [FourPlayers]) as campaigns:
+            for number in plan.rounds("Challenges", 10, 3):
+                while len(campaigns.ended) == number:
+                    await campaigns.round()
+                    await bare.wave(1, "ping")
+            campaigning = await campaigns.spent()
+        each = (dueling.on_moves + campaigning.on_moves) / (dueling.moves + campaigning.moves)
+        alone = each / bare.each
+    times = [call.at for call in rig.discord.limited_calls]
+
+    def calls(start: float, end: float) -> int:
+        return sum(start <= at < end for at in times)
+
+    turns = [
+        calls(one.sent_at, following.sent_at)
+        for duel in duels.ended
+        for one, following in pairwise(m for m in duel.people[0].dm.public if "Turn" in m.content)
+    ]
+    rounds = []
+    for table in campaigns.ended:
+        commands = [deed for deed in table.deeds if deed.data.get("name") == "challenge"]
+        first_act = table.deeds[table.deeds.index(commands[0]) + 1]
+        rounds.append(calls(first_act.sent_at, commands[1].sent_at))
+    return {
+        "limited_calls_per_duel_turn": mean(turns),
+        "limited_calls_per_duel": dueling.calls / len(duels.ended),
+        "turns_per_duel": len(turns) / len(duels.ended) + 1,
+        "limited_calls_per_challenge_round": mean(rounds),
+        "lone_move_cpu_ratio": alone,
+    }

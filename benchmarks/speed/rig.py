@@ -1,0 +1,108 @@
+"""A bot process with a stand-in of its own, and the meters on it."""
+
+import asyncio
+import sys
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+import psutil
+from tqdm import tqdm
+
+from benchmarks.wire import BARE, BotProcess, Discord, Interaction, Person
+
+SERVERS = 4
+CROWD = 200  # games at once, and so interactions at once
+MIB = 1 << 20
+
+
+@dataclass
+class Rig:
+    discord: Discord
+    bots: list[BotProcess]
+    url: str
+    start_up: float  # seconds from the launch until it had connected
+
+    def __post_init__(self) -> None:
+        self.guilds = list(self.discord.guilds.values())
+        self._processes = [psutil.Process(bot.pid) for bot in self.bots]
+        self._callers = [
+            (Person(self.discord, "Ann"), self.guilds[n % SERVERS].add_channel())
+            for n in range(CROWD)
+        ]
+
+    @property
+    def cpu(self) -> float:
+        """Seconds so far, of all threads, in the kernel too."""
+        return sum(sum(process.cpu_times()[:2]) for process in self._processes)
+
+    @property
+    def rss(self) -> float:
+        """In MiB."""
+        return sum(process.memory_info().rss for process in self._processes) / MIB
+
+    def send(self, count: int, command: str, **options: str) -> list[Interaction]:
+        callers = (self._callers[n % CROWD] for n in range(count))
+        return [who.run(channel, command, **options) for who, channel in callers]
+
+    async def wave(self, count: int, command: str, **options: str) -> list[Interaction]:
+        """That many people use a command at once."""
+        sent = await asyncio.gather(*self.send(count, command, **options))
+        if late := sum(one.response is None for one in sent):
+            tqdm.write(f"{late} of {count} /{command} were late: this machine is busy.", sys.stderr)
+        return sent
+
+
+@dataclass
+class Meter:
+    """A process idles between its turns, so all that it uses from here on is for `count`."""
+
+    rig: Rig
+    count: int = 0
+
+    def __post_init__(self) -> None:
+        self._began = self.rig.cpu
+
+    @property
+    def each(self) -> float:
+        """Seconds of CPU."""
+        return (self.rig.cpu - self._began) / self.count
+
+    async def wave(self, count: int, command: str, **options: str) -> list[Interaction]:
+        self.count += count
+        return await self.rig.wave(count, command, **options)
+
+
+@asynccontextmanager
+async def running(
+    url: str = "", *, processes: int = 1, pictures: bool = False
+) -> AsyncIterator[Rig]:
+    """Dreamtable on that database, or with none the bare bot."""
+    async with AsyncExitStack() as held:
+        discord = await held.enter_async_context(Discord())
+        for _ in range(SERVERS):
+            discord.add_guild()
+        bots = [
+            BotProcess(discord, url, pictures=pictures, shard_count=processes, shard_ids=shard)
+            if url
+            else BotProcess(discord, program=BARE)
+            for shard in range(processes)
+        ]
+        began = time.perf_counter()
+        for bot in bots:
+            await held.enter_async_context(bot)
+        yield Rig(discord, bots, url, time.perf_counter() - began)
+        if errors := [error for bot in bots for error in bot.errors]:
+            raise RuntimeError(f"The bot logged an error:\n{errors[0]}")
+
+
+@asynccontextmanager
+async def bare_bot() -> AsyncIterator[Meter]:
+    async with running() as rig:
+        await rig.wave(CROWD, "ping")  # to warm it up
+        yield Meter(rig)
+
+
+def percentile(values: Sequence[float], share: float) -> float:
+    return sorted(values)[min(int(share * len(values)), len(values) - 1)]

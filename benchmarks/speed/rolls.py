@@ -1,0 +1,66 @@
+"""`/roll` beside the bare bot, and the dice parser beside d20's."""
+
+import time
+from collections.abc import Callable
+from importlib import import_module
+from importlib.util import find_spec
+
+from benchmarks.speed.plan import Figures, Plan
+from benchmarks.speed.rig import CROWD, Meter, bare_bot, running
+from cogs.dice.wording import told
+from engine.dice.notation import parse
+from engine.dice.roller import roll
+
+# Both read these alike.
+EXPRESSIONS = "3d6", "2d10", "1d20+5", "4d6kh3", "2d20kl1+7", "(2d8+3)*2", "8d6+2d4-1", "1d100"
+
+
+async def measure(plan: Plan) -> Figures:
+    async with (
+        bare_bot() as bare,
+        running(plan.database("plain")) as plain_rig,
+        running(plan.database("drawn"), pictures=True) as drawn_rig,
+    ):
+        await plain_rig.wave(CROWD, "roll", dice="3d6")
+        for _ in range(CROWD // 10):  # a few at a time, as the first pictures load Pillow
+            await drawn_rig.wave(10, "roll", dice="3d6")
+        plain, drawn = Meter(plain_rig), Meter(drawn_rig)
+        pictures = 0
+        for _ in plan.rounds("Rolls", 30, 8):
+            await bare.wave(CROWD, "ping")
+            await plain.wave(CROWD, "roll", dice="3d6")
+            rolled = await drawn.wave(CROWD, "roll", dice="3d6")
+            pictures += sum(bool(one.original and one.original.files) for one in rolled)
+        return {
+            "roll_cpu_ratio": plain.each / bare.each,
+            "picture_cpu_ratio": drawn.each / bare.each,
+            "pictures_sent_share": pictures / drawn.count,  # a slow picture is left out
+            "bare_cpu_us": bare.each * 1e6,
+            "roll_cpu_us": plain.each * 1e6,
+        }
+
+
+async def measure_parser(plan: Plan) -> Figures:
+    """Times as fast as d20. It caches what it parses, so the first figure goes around that."""
+    if find_spec("d20") is None:
+        return {"parse_vs_d20": None, "roll_vs_d20": None}
+    d20 = import_module("d20")
+
+    def tell(typed: str) -> str:
+        request = parse(typed)
+        return told(1, request, roll(request))
+
+    ways: list[Callable[[str], object]] = [
+        parse,
+        lambda typed: d20.diceast.parser.parse(typed, start="expr"),
+        tell,
+        lambda typed: str(d20.roll(typed)),
+    ]
+    spent = [0.0] * len(ways)
+    for _ in plan.rounds("Parsers", 20, 5):
+        for place, way in enumerate(ways):
+            began = time.process_time()
+            for typed in EXPRESSIONS * 25:
+                way(typed)
+            spent[place] += time.process_time() - began
+    return {"parse_vs_d20": spent[1] / spent[0], "roll_vs_d20": spent[3] / spent[2]}

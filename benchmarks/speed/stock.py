@@ -1,0 +1,63 @@
+"""Databases full of games: copies of those that the scripted tables played."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks.speed.hall import Hall
+from engine.store.database import Database
+
+FIRST_ID, STEP = 10**14, 8_999_999_999  # they spread over the range of real ids
+POSTS = 3  # kept for each game
+
+_COUNT = "WITH RECURSIVE upto(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM upto WHERE n + 1 < {})"
+
+
+def stock(played: Path, file: Path, games: int, history: int) -> None:
+    """Write a database of that many games, each with `history` rows of log."""
+    shutil.copy(played, file)
+    copies = f"""
+        PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA cache_size=-500000;
+        CREATE TEMP TABLE model AS SELECT * FROM games;
+        CREATE TEMP TABLE entry AS SELECT * FROM log;
+        CREATE TEMP TABLE sheet AS SELECT * FROM posts;
+        DELETE FROM log; DELETE FROM posts; DELETE FROM seats; DELETE FROM games; DELETE FROM shelf;
+        CREATE TEMP TABLE copy AS {_COUNT.format(games)}
+            SELECT n, {FIRST_ID} + n * {STEP} AS id FROM upto;
+        INSERT INTO games SELECT copy.id, kind, guild_id, n + 1, {history}, moved_at, NULL,
+            finished, version, people, standing, seed, state
+            FROM copy CROSS JOIN model ON model.rowid = 1 + n % (SELECT count(*) FROM model);
+        INSERT INTO log {_COUNT.format(history)}
+            SELECT id, upto.n + 1, at, actor, copy.n * {history} + upto.n, move, events, draws
+            FROM copy CROSS JOIN upto CROSS JOIN entry
+            ON entry.rowid = 1 + (copy.n + upto.n) % (SELECT count(*) FROM entry);
+        INSERT INTO posts {_COUNT.format(POSTS)}
+            SELECT id || '/' || upto.n, id, upto.n, recipient, copy.n + 1, id, 1, 0, 0, 0, 0, NULL,
+                view
+            FROM copy CROSS JOIN upto CROSS JOIN sheet
+            ON sheet.rowid = 1 + (copy.n + upto.n) % (SELECT count(*) FROM sheet);
+        INSERT INTO seats {_COUNT.format(2)}
+            SELECT 2 * copy.n + upto.n + 1, id FROM copy CROSS JOIN upto;
+        PRAGMA journal_mode=WAL;
+    """
+    with closing(sqlite3.connect(file)) as connection:
+        connection.executescript(copies)
+
+
+def snapshot(database: Database, file: Path) -> None:
+    with closing(sqlite3.connect(str(database.file))) as connection:
+        connection.execute("VACUUM INTO ?", [str(file)])
+
+
+def age(hall: Hall, history: int) -> None:
+    """Give the games that have just begun a past of that many moves. The bot must be idle."""
+    young = f"channel_id > {1 << 40} AND moves < {history}"
+    with closing(sqlite3.connect(str(hall.database.file))) as connection, connection:
+        hall.padding += connection.execute(
+            f"""INSERT INTO log {_COUNT.format(history)}
+                SELECT id, moves + n + 1, at, actor, NULL, move, events, draws
+                FROM games CROSS JOIN log ON game_id = id AND number = moves CROSS JOIN upto
+                WHERE {young}"""
+        ).rowcount
+        connection.execute(f"UPDATE games SET moves = moves + {history} WHERE {young}")
