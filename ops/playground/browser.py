@@ -1,6 +1,7 @@
 """A visitor to the playground in a real Chromium, for the browser test and the screenshots."""
 
 import asyncio
+import itertools
 import os
 import re
 import shutil
@@ -14,6 +15,7 @@ from playwright.async_api import Locator, Page, async_playwright
 from engine.refusal import Refusal
 
 PHONE = 390, 844
+PARTS = {"Ann": "Juniper", "Bo": "Osric", "Cy": "Mirela"}
 PATIENCE = 60  # seconds; only a fault or a very busy machine uses them
 _NO_NETWORK = (
     "--disable-background-networking",
@@ -56,6 +58,9 @@ class Visitor:
 
     async def press(self, label: str, on: Locator | None = None) -> None:
         await self._click(self.button(label, on))
+
+    async def press_first(self, on: Locator) -> None:
+        await self._click(on.locator("button.component-button").first)
 
     async def react(self, emoji: str, on: Locator) -> None:
         await self._click(on.locator("button", has_text=emoji).last)
@@ -147,3 +152,31 @@ async def take_turn(visitor: Visitor, entry: str | None = None) -> None:
     else:
         await visitor.press("Write")
         await visitor.fill(entry)
+
+
+async def roll_against(visitor: Visitor, tracker: Locator) -> None:
+    """Act with the best Strategy and the first approach offered."""
+    await visitor.press("Act", tracker)
+    for question in ("which Strategy do you use?", "how do you go about it?"):
+        await visitor.press_first(visitor.message(question))
+
+
+async def fight(visitor: Visitor) -> str:
+    """The ready-made scene's players take turns until one side is beaten. Gives the tracker."""
+    tracker = visitor.message(re.compile(r"Tags: Fearless"))
+    for name, character in itertools.cycle(PARTS.items()):
+        state = await tracker.inner_text()
+        if "🏆" in state or "Nobody is left" in state:
+            break
+        if f"{character}: defeated" in state:
+            continue
+        await visitor.become(name)
+        await roll_against(visitor, tracker)
+        check = visitor.message(re.compile(r"rolled \d"))
+        if await visitor.button("Let it stand", check).count():
+            await visitor.become("Gil")
+            await visitor.press("Let it stand", check)
+            await visitor.become(name)
+        if await visitor.button("Accept", check).count():
+            await visitor.press("Accept", check)
+    return state
