@@ -22,7 +22,7 @@ pytestmark = pytest.mark.wire
 ODD_NUMBERS = [-1, 0, 1, 2, 25, 10**6, 2**63, -(2**70)]
 ODD_TEXTS = ["", "board", "turn/1/0", "\0", "@everyone", "٣", "9" * 30, "-1"]
 # With these a duel's own player ends it, which rightly shows them everything.
-ENDINGS = ("Concede", "WalkAway", "EndCampaign", "mydata.")
+ENDINGS = ("Concede", "WalkAway")
 
 
 def values(kind, numbers):
@@ -125,8 +125,8 @@ class Scene:
         return "\n".join(seen + [message.content for message in who.sees(channel) + who.dm.public])
 
     async def moves_by(self, who):
-        mine = select(log.c.game_id, log.c.move).where(log.c.actor == who.id)
-        return {tuple(row) for row in await self.bot.store.database.read(mine)}
+        mine = select(log.c.move).where(log.c.actor == who.id, log.c.game_id.in_(self.games.values()))
+        return await self.bot.store.database.read(mine)
 
 
 @pytest.fixture
@@ -138,10 +138,11 @@ async def test_a_forged_or_borrowed_id_gives_no_move_secret_or_server(discord, s
     stranger = Person(discord, "Eve", admin=True)  # of another server
     seen = await scene.tries(stranger, discord.add_guild().add_channel(), scene.ids)
     assert not [word for word in (*scene.secrets, "Annish", "Storm") if word in seen]
-    assert not {game for game, _ in await scene.moves_by(stranger)} & {*scene.games.values()}
+    assert not await scene.moves_by(stranger)
 
     onlooker = Person(discord, "Oz")
     duels = [custom_id for custom_id in scene.ids if custom_id.startswith("skate.")]
+    print(len(scene.ids), len(duels))
     seen = await scene.tries(onlooker, scene.duel.channel, duels)
     assert scene.secrets[0] not in seen and not await scene.moves_by(onlooker)
 
@@ -164,4 +165,4 @@ async def test_a_forged_or_borrowed_id_gives_no_move_secret_or_server(discord, s
 
     # The GM may do nearly all, so these reach the deepest code, and must only not fault.
     await scene.tries(gm, scene.campaign.channel, [id for id in campaigns if "EndCamp" not in id])
-    assert not faults, faults[0]
+    assert not faults, '\n'.join(faults[:3])
