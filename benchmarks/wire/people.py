@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from benchmarks.wire.rest import toggle_reaction
 from benchmarks.wire.world import (
@@ -20,6 +20,13 @@ from benchmarks.wire.world import (
 
 _MANAGE_GUILD = 1 << 5
 _COMMAND, _COMPONENT, _AUTOCOMPLETE, _SUBMIT = 2, 3, 4, 5
+
+
+class Upload(NamedTuple):
+    """A file for a command's option."""
+
+    name: str
+    data: bytes
 
 
 class Person:
@@ -87,6 +94,8 @@ class Person:
             level = _named(level["options"], word)
             node["options"] = [{"name": word, "type": level["type"]}]
             node = node["options"][0]
+        files = {key: self._attach(v) for key, v in values.items() if isinstance(v, Upload)}
+        values = values | {key: file["id"] for key, file in files.items()}
         node["options"] = [
             {"name": key, "type": _named(level["options"], key)["type"]}
             | {"value": str(value.id) if isinstance(value, Person) else value}
@@ -94,7 +103,15 @@ class Person:
         ]
         if typing:
             node["options"][-1]["focused"] = True
-        return data | {"resolved": self._resolved(list(values.values()))}
+        attached = {"attachments": {file["id"]: file for file in files.values()}}
+        return data | {"resolved": self._resolved(list(values.values())) | attached}
+
+    def _attach(self, upload: Upload) -> Json:
+        key = str(self.world.new_id())
+        self.world.uploads[f"/attachments/{key}"] = upload.data
+        url = f"{self.world.address}/attachments/{key}"
+        named = {"id": key, "filename": upload.name, "size": len(upload.data)}
+        return named | {"url": url, "proxy_url": url}
 
     def _resolved(self, values: Sequence[object]) -> Json:
         return {"users": {str(v.id): v.user for v in values if isinstance(v, Person)}}

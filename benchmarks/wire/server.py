@@ -64,6 +64,7 @@ class Discord(World):
         await web.SockSite(self._runner, listener, backlog=2048).start()
         address = f"127.0.0.1:{listener.getsockname()[1]}"
         self.api_url, self.gateway.url = f"http://{address}{API}", f"ws://{address}/"
+        self.address = f"http://{address}"
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -71,6 +72,8 @@ class Discord(World):
         await self._runner.cleanup()
 
     async def _serve(self, request: web.BaseRequest) -> web.StreamResponse:
+        if request.path in self.uploads:
+            return web.Response(body=self.uploads[request.path])
         if not request.path.startswith(API):
             return await self.gateway.serve(request)
         call = Call(time.perf_counter(), request.method, request.path.removeprefix(API))

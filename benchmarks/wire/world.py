@@ -60,6 +60,8 @@ class World:
         self.dms: dict[int, Channel] = {}  # by user
         self.interactions: dict[str, Interaction] = {}  # by token
         self.commands: list[Json] = []
+        self.address = ""  # where it serves, as http://HOST:PORT
+        self.uploads: dict[str, bytes] = {}  # people's files, by path
         self.nonces: dict[str, Message] = {}
         self.nonce_memory = 120.0  # seconds; Discord says only "a few minutes"
         self.gateway = Gateway(BOT_USER, lambda: {g.id: g.json() for g in self.guilds.values()})

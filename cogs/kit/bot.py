@@ -37,6 +37,14 @@ _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_sub
 
 
 class Tree(app_commands.CommandTree["Bot"]):
+    def add_command(self, command: Any, /, **options: Any) -> None:
+        # discord.py would add the bot's own contexts to `guild_only`'s, and so offer it in DMs.
+        if command.guild_only:
+            command.allowed_contexts = app_commands.AppCommandContext(
+                guild=True, dm_channel=False, private_channel=False
+            )
+        super().add_command(command, **options)
+
     async def on_error(
         self, interaction: discord.Interaction["Bot"], error: app_commands.AppCommandError, /
     ) -> None:

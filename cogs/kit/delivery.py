@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 UNKNOWN_MESSAGE = 10008
+OLD_EDITS_TOO_FAST = 30046
 DMS_TOO_FAST = 40003
 MISSING_PERMISSIONS = 50013
 THREAD_ARCHIVED = 50083
@@ -39,7 +40,9 @@ NETWORK_ERRORS = (aiohttp.ClientError, OSError, discord.RateLimited)
 def is_passing(error: BaseException) -> bool:
     """Whether the same call may well work later."""
     if isinstance(error, discord.HTTPException):
-        return error.status >= 500 or error.status == 429 or error.code == DMS_TOO_FAST
+        token_was_reset = (error.status, error.code) == (401, 0)  # the host will start us anew
+        too_fast = error.status == 429 or error.code in (DMS_TOO_FAST, OLD_EDITS_TOO_FAST)
+        return error.status >= 500 or too_fast or token_was_reset
     return isinstance(error, (*NETWORK_ERRORS, Unsaved))
 
 

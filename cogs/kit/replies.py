@@ -59,6 +59,8 @@ class Replies:
 
     async def form(self, form: Form) -> None:
         """Open a form. Only a command, button or menu can, and only as its first answer."""
+        if self.interaction.type is discord.InteractionType.modal_submit:
+            raise Refusal("That form is out of date. Please start again from its button.")
         if not self._take_first_response():
             raise Refusal("That took me too long, so the form couldn't open. Please try again.")
         self.answered = True
@@ -98,7 +100,7 @@ class Replies:
         # A deferral fixes who sees the reply, so it is private, and public results go apart.
         with suppress(*UNDELIVERED):
             await self.interaction.response.defer(ephemeral=True, thinking=True)
-            self._thinking = True
+        self._thinking = True  # even after an error, which may have struck only the answer
 
     async def _edit_pressed(self, payload: Payload) -> bool:
         if not self._take_first_response():

@@ -8,6 +8,7 @@ from benchmarks.wire import Person, Trouble, until
 from benchmarks.wire.crowd import Crowd, bad_day
 from benchmarks.wire.players import Campaign, Duel
 from benchmarks.wire.world import Permission
+from engine.store import Unsaved
 
 pytestmark = pytest.mark.wire
 
@@ -110,6 +111,54 @@ async def test_a_call_that_never_answers_is_tried_again_and_sent_once(
     assert len(ann.dm.public) == 1 and not await bot.store.outbox.owing()
     assert sum(f"/{ann.dm.id}/" in call.path for call in discord.calls) == 2
     assert len(discord.gateway.identifies) == 1 and not discord.gateway.resumes
+
+
+@pytest.mark.parametrize(("status", "code"), [(401, 0), (400, 40003), (400, 30046), (503, 0)])
+async def test_a_dm_outlasts_a_passing_refusal(discord, bot, guild, status, code):
+    duel = Duel(guild)
+    ann, bo = duel.people
+    board = (await ann.run(duel.channel, "skate start", opponent=bo)).original
+    discord.troubles.append(Trouble(calls=f"/{ann.dm.id}/", status=status, code=code, times=1))
+    for who in duel.people:
+        await who.fill(await who.press(board, "Accept"))
+    await settled(bot)
+    assert (discord.troubles[0].struck, len(ann.dm.public)) == (1, 1)
+
+
+async def test_a_slow_public_result_is_public_though_the_deferrals_answer_was_lost(
+    discord, bot, guild, ann, monkeypatch
+):
+    async def slowly(*_):
+        return not await until(lambda: discord.troubles[0].struck)
+
+    monkeypatch.setattr("cogs.kit.replies.PATIENCE", 0)
+    monkeypatch.setattr(bot, "shows_pictures", slowly)
+    discord.troubles.append(Trouble(calls="callback", hang_up=True, after_acting=True))
+    rolled = await ann.run(guild.add_channel(), "roll", dice="3d6")
+    await settled(bot)
+    assert ["3d6" in message.content for message in rolled.channel.public] == [True]
+
+
+async def test_a_form_is_never_the_answer_to_a_form(bot, guild):
+    duel = Duel(guild)
+    ann, bo = duel.people
+    board = (await ann.run(duel.channel, "skate start", opponent=bo)).original
+    opened = await ann.press(board, "Accept")
+    opened.answer["custom_id"] = board.control("Accept")["custom_id"]
+    assert "out of date" in (await ann.fill(opened)).text
+
+
+async def test_a_saved_move_is_not_called_unsaved_when_what_follows_fails(bot, guild, monkeypatch):
+    async def away(*_):
+        raise Unsaved
+
+    duel = Duel(guild)
+    ann, bo = duel.people
+    board = (await ann.run(duel.channel, "skate start", opponent=bo)).original
+    monkeypatch.setattr(bot.store.shelf, "put", away)
+    accepted = await ann.fill(await ann.press(board, "Accept"))
+    await settled(bot)
+    assert "ready" in board.content and "nothing was saved" not in accepted.text
 
 
 async def test_a_votes_reactions_are_seeded_through_a_503(discord, bot, guild):

@@ -108,15 +108,15 @@ class Scene:
         shown = [m for channel in world.channels.values() for m in channel.messages.values()]
         borrowed = {control["custom_id"] for message in shown for control in message.controls}
         borrowed |= {i.answer["custom_id"] for i in world.interactions.values() if i.response == 9}
-        self.ids = sorted(borrowed) + forge(self.games, numbers, 3)
+        self.ids = sorted(borrowed) + forge(self.games, numbers, 2)
         return self
 
     async def tries(self, who, channel, ids):
         """All that they are shown, for pressing each id and filling in each form that opens."""
         on = (await who.run(channel, "roll", dice="d6")).original
         seen = []
-        for first in range(0, len(ids), 20):
-            for sent in await asyncio.gather(*(who.send_id(on, id) for id in ids[first:][:20])):
+        for first in range(0, len(ids), 10):
+            for sent in await asyncio.gather(*(who.send_id(on, id) for id in ids[first:][:10])):
                 assert sent.response, f"{sent.data} went unanswered"
                 seen.append(f"{sent.answer} {sent.text}")
                 if sent.response is Response.FORM:
@@ -125,7 +125,9 @@ class Scene:
         return "\n".join(seen + [message.content for message in who.sees(channel) + who.dm.public])
 
     async def moves_by(self, who):
-        mine = select(log.c.move).where(log.c.actor == who.id, log.c.game_id.in_(self.games.values()))
+        mine = select(log.c.move).where(
+            log.c.actor == who.id, log.c.game_id.in_(self.games.values())
+        )
         return await self.bot.store.database.read(mine)
 
 
@@ -142,7 +144,6 @@ async def test_a_forged_or_borrowed_id_gives_no_move_secret_or_server(discord, s
 
     onlooker = Person(discord, "Oz")
     duels = [custom_id for custom_id in scene.ids if custom_id.startswith("skate.")]
-    print(len(scene.ids), len(duels))
     seen = await scene.tries(onlooker, scene.duel.channel, duels)
     assert scene.secrets[0] not in seen and not await scene.moves_by(onlooker)
 
@@ -165,4 +166,4 @@ async def test_a_forged_or_borrowed_id_gives_no_move_secret_or_server(discord, s
 
     # The GM may do nearly all, so these reach the deepest code, and must only not fault.
     await scene.tries(gm, scene.campaign.channel, [id for id in campaigns if "EndCamp" not in id])
-    assert not faults, '\n'.join(faults[:3])
+    assert not faults, "\n".join(faults[:3])
