@@ -88,8 +88,9 @@ def opened(data: bytes) -> tuple[str, bytes]:
         if data.startswith(b"PK"):
             raise Refusal("This is a zip archive. Unpack it, and use the .json file.") from None
         raise Refusal(str(refusal).partition("; a spreadsheet")[0].rstrip(".") + ".") from None
-    json = text.encode()
-    if not json.lstrip().startswith(b"{"):
+    # Text copied out of a chat may come in a code fence. Its lines stay, to keep their numbers.
+    json = re.sub(rb"(?m)^```\w*$", b"", text.encode())
+    if not json.lstrip().startswith(b"{") and encode(FORMAT) not in json:
         raise Refusal(_FOREIGN if json.strip() else "This file is empty.")
     heading: _Heading = read(json, _Heading)
     if heading.format != FORMAT or not isinstance(heading.game, str):

@@ -2,5 +2,6 @@
 
 from cogs.pages.parcel import parcel, past
 from cogs.pages.rendering import day, render
+from cogs.pages.workshop import aside, one_at_a_time
 
-__all__ = ["day", "parcel", "past", "render"]
+__all__ = ["aside", "day", "one_at_a_time", "parcel", "past", "render"]

@@ -153,6 +153,7 @@ def test_an_unfinished_game_has_nothing_to_verify():
     [
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
+        lambda text: f"```json\n{text}```\n".encode(),
         lambda text: b"\r\n" + text.replace("\n", "\r\n").encode(),
         lambda text: json.dumps(json.loads(text), indent=2, sort_keys=True).encode(),
     ],
@@ -171,12 +172,13 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
         (b"PK\x03\x04", "Unpack it"),
         (b'{"a":' * 100_000, "isn't a Dreamtable export"),
         (DUEL[:-200], "cut short"),
+        (b"// my duel\n" + DUEL, "line 1"),
         (DUEL.replace(b'"game": ', b'"game" '), "line 4"),
         (changed(DUEL, ("version",), 2), "newer release"),
         (changed(DUEL, ("game",), "chess\x1b[2J"), "doesn't know"),
         (changed(DUEL, ("history", 1, "event", "type"), "X\x1b[2J"), "$.history[1].event.type"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_another_file_is_refused_with_the_cause(data, cause):
     assert cause in refusal(data) and refusal(data).isprintable()

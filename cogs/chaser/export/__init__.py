@@ -1,6 +1,5 @@
 """`/chaser export`: the chronicle as a page and as Markdown, and the campaign as JSON."""
 
-import asyncio
 from pathlib import Path
 
 from cogs.chaser.doors import EXPORT
@@ -9,7 +8,7 @@ from cogs.chaser.export.chronicle import Chronicle
 from cogs.chaser.table import chaser
 from cogs.kit import Button, File, Screen, Tap, tapped
 from cogs.kit.text import lines
-from cogs.pages import parcel, past, render
+from cogs.pages import aside, one_at_a_time, parcel, past, render
 from engine.chaser.export import CampaignExport, export
 from engine.chaser.game import RULES
 from engine.export import LARGEST, write
@@ -44,14 +43,12 @@ async def send(tap: Tap, game_id: int, for_all: bool) -> None:
     if tap.user_id not in game.standing.players and game.place.channel_id not in tap.place[1:]:
         raise Refusal("Only its table, or someone in its channel, can export a campaign.")
     secret = tap.user_id == game.state.gm and not for_all
-    history, draws = await past(tap.store, game)
-
-    def make() -> list[File]:
-        viewer = tap.user_id if secret else _ANYONE
-        return files(export(game.state, viewer, history, game.seed, draws), secret=secret)
-
-    made = await asyncio.to_thread(make)
-    sent = await asyncio.to_thread(parcel, made, tap.interaction.filesize_limit)
+    viewer = tap.user_id if secret else _ANYONE
+    with one_at_a_time(tap.user_id):
+        history, draws = await past(tap.store, game)
+        known = await aside(lambda: export(game.state, viewer, history, game.seed, draws))
+        made = await aside(lambda: files(known, secret=secret))
+        sent = await aside(lambda: parcel(made, tap.interaction.filesize_limit))
     text = lines(
         "**The GM's copy of the chronicle.** It holds your notes and prepared Challenges."
         if secret

@@ -100,9 +100,9 @@ def _in_play(event: events.Events) -> Iterator[Beat]:
             if said := " ".join(filter(None, map(_growth, changes))):
                 yield Beat("note", said)
         case events.Edited(changes=changes):
-            for one in changes:
-                if one.line is Line.NAME and one.before is None:
-                    yield Beat("note", f"{one.whose} is {_within(one.name)} from here on.")
+            for change in changes:
+                if change.line is Line.NAME and change.before is None:
+                    yield Beat("note", f"{change.whose} is {_within(change.name)} from here on.")
         case events.VoteClosed(vote=vote, verdict=Verdict.PASSED):
             now = "is no longer" if vote.remove else "is now"
             yield Beat("note", f"The table agrees that {vote.name} {now} “{vote.tag.text}”.")

@@ -1,13 +1,12 @@
 """`/chaser import`, and the message on which players take their characters back."""
 
-import asyncio
-
 import discord
 from discord import app_commands
 
 from cogs.chaser.table import PLAY, campaign, chaser, draws
 from cogs.kit import Button, Menu, Option, PeopleMenu, Route, Screen, Style, Tap, tapped
 from cogs.kit.text import clip, counted, lines, mention, safe
+from cogs.pages import aside, one_at_a_time
 from engine.chaser.draft import found
 from engine.chaser.game import RULES
 from engine.chaser.importing import Import
@@ -29,7 +28,9 @@ _BACK = "That character is already back at the table."
 async def import_campaign(tap: Tap, file: discord.Attachment) -> None:
     try:
         check_size(file.size)
-        arrival = await asyncio.to_thread(Import, await tap.download(file))
+        with one_at_a_time(tap.user_id):
+            data = await tap.download(file)
+            arrival = await aside(lambda: Import(data))
     except Refusal as refusal:
         name = clip(file.filename, 60)
         raise Refusal(f"I didn't import {name}, and nothing has changed.\n{refusal}") from None

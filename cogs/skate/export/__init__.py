@@ -1,11 +1,10 @@
 """The keepsake: a duel as a page, as Markdown and as JSON."""
 
-import asyncio
 from pathlib import Path
 
 from cogs.kit import File, Screen, Tap
 from cogs.kit.text import lines
-from cogs.pages import parcel, past, render
+from cogs.pages import aside, one_at_a_time, parcel, past, render
 from cogs.skate import packs, routes
 from cogs.skate.export.story import Story
 from engine.export import write
@@ -34,11 +33,12 @@ async def keepsake(tap: Tap, game_id: int) -> None:
     if not duel.step:
         raise Refusal("That duel hasn't had a turn, so there is nothing to keep.")
     is_player = duel.seat_of(tap.user_id) is not None
-    history, draws = await past(tap.store, game)
-    pack = await packs.load(tap.bot, duel.pack.digest)
-    known = export(duel, tap.user_id, history, game.seed, draws, pack)
-    limit = tap.interaction.filesize_limit
-    sent = await asyncio.to_thread(lambda: parcel(files(known, data=is_player), limit))
+    with one_at_a_time(tap.user_id):
+        history, draws = await past(tap.store, game)
+        pack = await packs.load(tap.bot, duel.pack.digest)
+        known = export(duel, tap.user_id, history, game.seed, draws, pack)
+        limit = tap.interaction.filesize_limit
+        sent = await aside(lambda: parcel(files(known, data=is_player), limit))
     if not is_player:
         heading = "**Both journals**, as their writers shared them."
     elif duel.ending:

@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 
 from cogs.chaser import export as chaser
 from cogs.kit import File
-from cogs.pages import parcel
+from cogs.pages import one_at_a_time, parcel
 from cogs.pages.rendering import markdown
 from cogs.skate import export as skate
 from engine.chaser.scenes import NewScene
@@ -142,6 +142,14 @@ def test_files_past_discords_limit_are_zipped():
     assert zipfile.ZipFile(io.BytesIO(zipped.data)).read("a.html") == files[0].data
     with pytest.raises(Refusal, match="limit"):
         parcel(files, 100)
+
+
+def test_nobody_can_pile_up_exports():
+    busy = pytest.raises(Refusal, match="still working")
+    with one_at_a_time(ANN), one_at_a_time(BO), busy, one_at_a_time(ANN):
+        pass
+    with one_at_a_time(ANN):
+        pass
 
 
 def test_jinja_waits_for_the_first_export():

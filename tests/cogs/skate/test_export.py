@@ -1,3 +1,5 @@
+import json
+
 from ops.playground.skate import draw, play_out, write
 from ops.playground.stage import labels
 from ops.verify import report
@@ -22,7 +24,11 @@ async def test_both_players_get_a_keepsake_that_verifies(stage, ann, bob, board)
 
 async def test_others_get_only_the_journals_and_only_if_both_agree(stage, ann, bob, board):
     cy = stage.person("cy")
-    await play_out(board, ann, bob)
+    for player in (ann, bob):
+        await draw(player)
+        await write(player, "My entry for turn 1.")
+    await ann.run("skate end")
+    await ann.press("Concede")
     for player in (ann, bob):
         assert not (await cy.press("Keepsake", board)).response.attachments
         await player.press("Share journals", board)
@@ -49,5 +55,6 @@ async def test_a_practice_duel_verifies_and_names_the_bot(ann):
     await ann.press("Quick start", board)
     await play_out(board, ann)
     files = await contents((await ann.run("skate export")).response)
+    assert int(json.loads(files["json"])["dice"]["mix"]) > board.id, "it must come after the hash"
     assert b"written by the bot" in files["html"]
     assert report(files["json"])[0].startswith("Verified")
