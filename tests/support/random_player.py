@@ -24,7 +24,7 @@ PLAUSIBLE = {
 }
 # Each of these cuts a story short, so it would hide the rest if it came as often.
 RARE = ("Yes, end it", "Yes, for good", "Yes, hand it", "Quick start", "Skip to play", "I'm away")
-WEIGHTS = {"press": 66, "command": 24, "submit": 2, "react": 2, "menu": 1, "suggest": 2}
+WEIGHTS = {"press": 72, "command": 18, "submit": 2, "react": 2, "menu": 1, "suggest": 2}
 MISHAPS = {"wait": 3, "delete": 0.5, "restart": 0.1}
 
 
@@ -33,9 +33,11 @@ class RandomPlayer:
         self.stage, self.people = stage, people
         self.chance = random.Random(seed)
         self.gm = people[0]  # as far as it knows
+        self.ended = False
         self.forms = []  # left open, to be sent much later
         self.file = b"{}"  # the latest export
         self.moves = 0
+        self.pressed = Counter()  # ids
         self.reached = Counter()  # routes and commands
 
     async def move(self):
@@ -58,26 +60,41 @@ class RandomPlayer:
 
     async def _press(self):
         live = [message for message in self._stored() if message.components]
-        if self.chance.random() < 0.4:
-            live = [message for message in live if message.visible_to(None)]
-        if not live:
+        public = [message for message in live if message.visible_to(None)]
+        nearby = [*live[-4:], *public[-4:], *self.chance.sample(live, min(1, len(live)))]
+        offered = [
+            (stored, control)
+            for stored in nearby
+            for row in stored.components
+            for control in row["components"]
+            if "custom_id" in control and not control.get("disabled")
+        ]
+        if not offered:
             return await self._command()
-        stored = self._lately(live)
-        controls = [c for row in stored.components for c in row["components"] if "custom_id" in c]
-        controls = [control for control in controls if not control.get("disabled")]
-        if not controls:
-            return None
-        control = self.chance.choices(controls, [_appeal(control) for control in controls])[0]
+        stored, control = self.chance.choices(offered, [self._appeal(c) for _, c in offered])[0]
         name = control.get("label") or control["placeholder"]
         person = self._somebody("GM" in name)
+        named = [one for one in self.people if f"<@{one.id}>" in stored.content]
+        if named and "GM" not in name and self.chance.random() < 0.6:
+            person = self.chance.choice(named)
         if not stored.visible_to(person.id):
             person = next(one for one in self.people if stored.visible_to(one.id))
+        self.pressed[control["custom_id"]] += 1
         message, key = ResponseMessage(self.stage.env, stored), control["custom_id"]
         if "label" in control:
             result = await person.member.click(message, custom_id=key)
         else:
             result = await person.member.select(message, self._picks(control), custom_id=key)
         return await self._did(person, key.partition(":")[0], result, name)
+
+    def _appeal(self, control):
+        """It is curious: what it has tried least comes first, or it would go round in circles."""
+        label, key = control.get("label", ""), control["custom_id"]
+        leads_on = control.get("style") in (1, 3) or not label
+        weight = 0.15 if label.startswith(RARE) else 4 if leads_on else 1
+        route = key.partition(":")[0]
+        tried = 0 if route.endswith(".play") else self.reached[route]
+        return weight / (1 + self.pressed[key]) / (1 + tried) ** 0.5
 
     def _picks(self, menu):
         options = [option["value"] for option in menu.get("options", ())]
@@ -95,8 +112,10 @@ class RandomPlayer:
 
     async def _command(self):
         commands = self._commands()
-        often = {"check": 4, "tagvote": 2, "chaser gm": 3, "chaser start": 2, "chaser end": 0.4}
+        often = {"check": 4, "tagvote": 2, "chaser gm": 3, "challenge add": 3, "chaser end": 0.2}
         weights = [often.get(command.qualified_name, 1) for command in commands]
+        if self.ended:
+            weights = [30 if c.name in ("start", "import") else 1 for c in commands]
         command = self.chance.choices(commands, weights)[0]
         name = command.qualified_name
         person = self._somebody(name not in ("check", "tagvote", "sheet", "chaser buy"))
@@ -106,7 +125,7 @@ class RandomPlayer:
             if parameter.required or self.chance.random() < 0.3
         }
         result = await person.member.slash(self.stage.channel, name, **options)
-        for file in result.response.attachments if result.response else ():
+        for file in result.response.attachments if result.response and "export" in name else ():
             if file.filename.endswith(".json"):
                 self.file = await file.read()
         await self._did(person, f"/{name}", result, str(options)[:200])
@@ -205,10 +224,3 @@ class RandomPlayer:
             self.forms.append((person, result))
             if self.chance.random() < 0.9:
                 await self._submit(-1)
-
-
-def _appeal(control):
-    label = control.get("label", "")
-    if label.startswith(RARE):
-        return 0.4
-    return 3 if control.get("style") in (1, 3) or not label else 1

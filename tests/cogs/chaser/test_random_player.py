@@ -19,6 +19,7 @@ from engine.refusal import Refusal
 from ops.playground.chaser import seat_table
 from tests.support import way_forward
 from tests.support.chaser import ANN, Table
+from tests.support.chaser_play import storm
 from tests.support.random_player import RandomPlayer
 
 SITTING = 250  # moves on one stage, before it starts afresh with the next seed
@@ -37,10 +38,14 @@ async def test_nothing_that_anyone_does_breaks_a_campaign(
     monkeypatch.setattr(Seed, "new", lambda: Seed(next(secrets), mix="0"))
     people = [stage.person(name, admin=name == "eve") for name in ("gm", "ann", "bo", "cy", "eve")]
     player = RandomPlayer(stage, people, seed)
+    gm, *players = people[: 2 + (seed + 2) % 3]
     if seed % 2:
-        await people[0].run("chaser start")
+        await gm.run("chaser start")
+        for person in players:
+            await person.press("Join")
     else:
-        await seat_table(*people[: 2 + seed % 3])
+        await seat_table(gm, *players)
+        await storm(gm)
 
     moved = []
     while player.moves < SITTING:
@@ -51,6 +56,7 @@ async def test_nothing_that_anyone_does_breaks_a_campaign(
             state = moved.pop(0).game.state
             player.reached["a committed move"] += 1
             player.gm = next((one for one in people if one.id == state.gm), player.gm)
+            player.ended = state.finished
             if not state.finished:
                 way_forward.by_the_rules(state, stage.env.now().timestamp())
     await way_forward.on_screen(stage, stage.person("newcomer", admin=True))

@@ -49,7 +49,7 @@ def test_helpers_are_those_present_unless_the_gm_says_otherwise():
     table.play(GM, AddAlly("Mule", ("A", "B", "C"), (1, 1, 1)))
     table.play(CY, SetAttendance(table.sheet(CY).id, False))
     assert reach(table) == [2, 2, 0]
-    assert reach(table, 1, (table.sheet(CY).id,)) == [3, 2, 1]
+    assert reach(table, 1, (table.sheet(CY).id, max(table.state.characters))) == [3, 2, 1]
     assert reach(table, 2, ()) == [3, 3, 1]
     assert not any(one.picks for one in table.state.characters.values() if one.ally)
 

@@ -87,6 +87,12 @@ def test_the_dream_pays_everyone_even_if_away(table):
     assert end(table, Deed.DEFEATED) == [7, 9, 9]
 
 
+def test_someone_who_left_early_still_gains_for_their_milestone(table):
+    reach_a_milestone(table)
+    table.play(ANN, SetAttendance(table.sheet().id, False))
+    assert end(table) == [6, 4, 4]
+
+
 def test_players_mark_only_their_own_conduct(table):
     table.play(GM, EndSession(1))
     key = table.sheet().id
