@@ -21,7 +21,7 @@ from cogs.kit import (
     tapped,
 )
 from cogs.kit.prefs import server_prefs
-from cogs.kit.text import clip, counted, lines, listed, mention, safe
+from cogs.kit.text import counted, lines, listed, mention, safe
 from engine.chaser.dream_map import (
     BOARD,
     BackDream,
@@ -96,16 +96,15 @@ def _now(view: BoardView) -> Iterator[str]:
         return
     yield f"### Step {list(Stage).index(view.stage) + 1} of {len(_TITLES)}: {_TITLES[view.stage]}"
     yield _instructions(view)
-    room = 800 // max(1, len(view.pitches))
-    for number, pitch in enumerate(view.pitches, 1):
-        votes = f" ({counted(pitch.votes, 'vote')})" if view.tied else ""
-        yield f"{number}. {safe(clip(pitch.text, max(room, 100)))}{votes}"
-    if view.stage in (Stage.MILESTONES, Stage.ORDER):
-        yield from road(view, room=800)
     if behind := [user for user in view.waiting if user != view.gm]:
         yield f"**Waiting for** {listed(map(mention, behind))}."
     elif view.waiting:
         yield f"**Over to you,** {mention(view.gm)}: {_gm_cue(view)}"
+    for number, pitch in enumerate(view.pitches, 1):
+        votes = f" ({counted(pitch.votes, 'vote')})" if view.tied else ""
+        yield f"{number}. {safe(pitch.text)}{votes}"
+    if view.stage in (Stage.MILESTONES, Stage.ORDER):
+        yield from road(view)
 
 
 def _instructions(view: BoardView) -> str:

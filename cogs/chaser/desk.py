@@ -158,7 +158,7 @@ async def sheet(tap: Tap, game_id: int, page: int) -> None:
     whole = lines(
         "### The GM sheet",
         f"**The Dream:** {safe(table.map.dream) or 'not chosen yet'}",
-        *road(here.view.board, room=len(table.map.milestones) * (LINE + 25)),
+        *road(here.view.board),
         *(line for one in table.characters.values() for line in _character(one)),
         *_visions(here),
         f"\n**Notes**\n{quote(table.desk.notes)}" if table.desk.notes else None,

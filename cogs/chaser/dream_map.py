@@ -19,7 +19,7 @@ from cogs.kit import (
     Text,
     tapped,
 )
-from cogs.kit.text import clip, lines, mention, safe
+from cogs.kit.text import lines, mention, safe
 from engine.chaser.dream_map import (
     BOARD,
     MOST_EACH,
@@ -59,12 +59,11 @@ async def step(tap: Tap, game_id: int, move: Move) -> Here:
     return here
 
 
-def road(view: BoardView, room: int = 1500) -> Iterator[str]:
-    """The Milestones as a list, shortened where needed to take about `room` characters."""
+def road(view: BoardView) -> Iterator[str]:
+    """The Milestones as a list. A long one spills into a file, so it goes late in a message."""
     ahead = next((one for one in view.milestones if not one.done), None)
-    longest = max(60, room // max(1, len(view.milestones)) - 25)
     for number, one in enumerate(view.milestones, 1):
-        text = safe(clip(one.text, longest))
+        text = safe(one.text)
         whose = f" ({safe(one.owner)})" if one.owner else ""
         if one.done:
             yield f"{number}. ✓ {text}{whose}: accomplished"
@@ -107,7 +106,7 @@ def _map(here: Here) -> Screen:
         f"Milestones accomplished: {done} of {len(view.milestones)}."
         if view.milestones
         else "There are no Milestones yet. Each player can add theirs with **Edit the map**.",
-        *road(view, room=len(view.milestones) * (LINE + 25)),
+        *road(view),
         dream + " ✓ Achieved!" * view.achieved,
     )
     buttons = [

@@ -86,7 +86,8 @@ def shown(game_id: int, view: VisionView) -> Screen:
             for place, (sight, may) in enumerate(zip(sights, view.writers, strict=True), 1)
             for line in _sight(place, sight, may, room=max(40, 350 // len(sights)))
         ),
-        "-# A die succeeds when it rolls under its rating. The fewest successes speak first.",
+        "-# A die succeeds when it rolls under its rating. With 2 successes you write your own "
+        "Tag, with 1 the other players do, and with 0 the GM does.",
     )
     buttons = [
         Button("Write down my answers", ANSWER(game_id, key)),
