@@ -93,7 +93,7 @@ def pays_to_look(view: AlterView, level: Level) -> bool:
 
 
 def _gently(view: AlterView) -> Action:
-    """A slow race that never Harms. A newcomer who only Wakes Up has about an even chance."""
+    """It never Harms, and even a newcomer who only Wakes Up beats it more often than not."""
     return {2: Action.COPY, 5: Action.PROGRESS, 6: Action.COPY}.get(view.turn, Action.WAKE_UP)
 
 

@@ -1,9 +1,11 @@
 import pytest
 
 from cogs.skate import packs
+from engine.cards import DECK
 from engine.refusal import Refusal
 from engine.skate.pack import Scape, built_in
 from engine.skate.pack_file import read_pack
+from ops.playground.skate import draw, start_duel
 
 HARBOUR = """\
 Section;Card;Name;Text;Tags;Effects
@@ -95,3 +97,21 @@ async def test_the_fullest_pack_still_fits_a_reply(stage):
     data = "\n".join(["Section,Card,Name,Text,Tags,Effects", *rows]).encode()
     await stage.person("Ann", admin=True).run("pack load", file=("full.csv", data))
     assert len((await current(stage)).traits) == 24
+
+
+async def test_a_running_duel_keeps_its_pack_and_the_next_takes_the_new_one(stage):
+    def pack(word):
+        rows = [f"{card},{word}?,{word}?" for card in DECK]
+        return "pack.csv", "\n".join(["Card,Dreamscape,Nightmarescape", *rows]).encode()
+
+    ann, bo = stage.person("Ann", admin=True), stage.person("Bo")
+    await ann.run("pack load", file=pack("Older"))
+    await start_duel(ann, bo)
+    await ann.run("pack load", file=pack("Newer"))
+    await stage.restart()
+    await draw(bo)
+    assert "Older?" in next(bo.sees(bo.dm)).content
+
+    await start_duel(ann, bo)
+    await draw(bo)
+    assert "Newer?" in next(bo.sees(bo.dm)).content

@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -206,3 +207,11 @@ def test_a_damaged_file_gives_a_storable_pack_or_a_short_refusal(text, damage):
         assert len(str(refusal).encode()) < 500
     else:
         assert decode(encode(pack), Pack) == pack
+
+
+def test_the_examples_in_the_manual_load():
+    manual = (Path(__file__).parents[3] / "docs/packs.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```(?:csv|toml)\n(.*?)```", manual, re.S)
+    assert len(examples) == 3
+    for example in examples:
+        assert read(example).prompt(Scape.DREAM, "QH").text.startswith("The gulls")
