@@ -19,6 +19,6 @@ def main(args: argparse.Namespace) -> None:
     backup = Path(args.file).expanduser()
     kept = backups.new_name(store.backup_folder, "before-restore")
     copied = with_progress(lambda progress: backups.restore(store.database, backup, kept, progress))
-    print(f"Restored {copied} from {backup}")
+    print(f"Restored {copied} into {store.database.file or 'PostgreSQL'}")
     if kept.exists():
         print(f"The database that it replaced is kept as {kept}")
