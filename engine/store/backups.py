@@ -160,7 +160,8 @@ def _scratch_file(beside: Path) -> Iterator[Path]:
     try:
         yield Path(name)
     finally:
-        Path(name).unlink(missing_ok=True)
+        for suffix in ("", "-journal"):  # a full disk leaves SQLite's journal behind
+            Path(name + suffix).unlink(missing_ok=True)
 
 
 def _keep(file: Path, keep_as: Path) -> None:

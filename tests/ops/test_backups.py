@@ -139,6 +139,16 @@ async def test_a_backup_overwrites_nothing_and_leaves_no_half_file(dreamtable, m
     assert files() == before
 
 
+async def test_a_full_disk_leaves_nothing_behind(dreamtable, monkeypatch):
+    async def fill_the_disk(source, target, progress):
+        Path(f"{target.engine.url.database}-journal").touch()
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(backups, "copy_rows", fill_the_disk)
+    assert "No space left" in await dreamtable("backup", fails=True)
+    assert files("kept") == []
+
+
 def change(file, statement):
     with closing(sqlite3.connect(file)) as connection, connection:
         connection.execute(statement)
