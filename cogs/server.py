@@ -83,7 +83,7 @@ async def _show(tap: Tap, prefs: ServerPrefs) -> None:
         "",
         *_permission_lines(tap),
     )
-    options = [Option(pace.capitalize(), pace, PACES[pace], pace == prefs.pace) for pace in Pace]
+    options = [Option(f"Pace: {pace}", pace, PACES[pace], pace == prefs.pace) for pace in Pace]
     controls: list[Control] = [Menu("Pace of new games", PACE(), options)]
     if tap.bot.pictures:
         label = f"Turn pictures {'off' if prefs.pictures else 'on'}"

@@ -8,6 +8,7 @@ from msgspec import Struct
 from cogs import pictures
 from cogs.chaser.offers import COMPLICATE, SHAPE
 from cogs.chaser.rerolls import TAGS
+from cogs.chaser.rolling import PICK, Intent
 from cogs.chaser.table import PLAY, draws
 from cogs.chaser.wording import die_names, outcome
 from cogs.kit import Button, Control, Picture, Route, Screen, Style, Tap
@@ -169,7 +170,9 @@ def _next(view: CheckView) -> Iterator[str]:
 
 def _offers(view: CheckView) -> Iterator[str]:
     check = view.check
-    offers = [f"the player may give {safe(check.against)} a Tag or take one"] * check.player_offer
+    offers = [
+        f"the player may give {safe(check.against)} a Tag, or remove one"
+    ] * check.player_offer
     offers += ["the GM may add a Doubt Tag or a Challenge Tag"] * check.gm_offer
     if offers:
         yield f"-# Optional: {'; '.join(offers)}."
@@ -192,7 +195,10 @@ def _controls(game_id: int, view: CheckView) -> list[Control]:
     if check.result:
         offers = [Button("Change its Tags", SHAPE(game_id, check.id))] * check.player_offer
         offers += [Button("Add a Tag (GM)", COMPLICATE(game_id, check.id))] * check.gm_offer
-        return [*offers, explain]
+        # By now the tracker, with its own Act, may be far up the channel.
+        again = Button("Take a turn", PICK(game_id, Intent(challenge=check.challenge)))
+        goes_on = bool(check.challenge and (result.dealt or result.taken) and not result.won)
+        return [*[again] * goes_on, *offers, explain]
 
     at = check.id, check.step
     players, gms = [], []

@@ -87,7 +87,6 @@ def _desk(here: Here, now: float) -> Screen:
         f"**Now:** {advice}",
         *_spotlight(here, now),
         f"**Notes**\n{quote(clip(table.desk.notes, 600))}" if table.desk.notes else None,
-        "-# Only you see this.",
     )
     secrets = [
         Button("GM sheet", SHEET(key, 0)),

@@ -101,7 +101,7 @@ def shown(game_id: int, view: SessionView) -> Screen:
                 "who they want to be, or sink into complaint? Talk it over and **Mark** it. "
                 "Then the GM confirms.",
                 *_belief(view),
-                "-# Only the greatest gain and the greatest loss count.",
+                "-# Belief buys rerolls and Boons. Only the greatest gain and greatest loss count.",
             )
             buttons = [
                 Button("Mark a character", DEEDS(game_id, number), Style.PRIMARY),

@@ -40,7 +40,7 @@ def _verdict(luck: Luck) -> str:
 
 def _line(sides: int, tally: Tally) -> str:
     return (
-        f"**d{sides}** × {tally.dice:,}: average {tally.pips / tally.dice:.2f} "
+        f"- **d{sides}** × {tally.dice:,}: average {tally.pips / tally.dice:.2f} "
         f"(expected {(sides + 1) / 2:g}). {counted(tally.lowest, 'one')} and "
         f"{counted(tally.highest, 'top face')} (expected {tally.dice / sides:,.1f} of each)."
     )

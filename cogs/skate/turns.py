@@ -44,7 +44,7 @@ async def present(
         text = lines(text, "**You have been offered a draw.**")
     buttons = [routes.button(game.id, offer) for offer in offers]
     if shown.lucidity and shown.lucidity.page:  # only a DM is followed by the next turn unasked
-        buttons.append(routes.open_turn(game.id))
+        screen = replace(screen, controls=[routes.open_turn(game.id), *screen.controls])
     return replace(screen, text=text, controls=[*screen.controls, buttons])
 
 

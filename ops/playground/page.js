@@ -53,7 +53,7 @@
   setInterval(() => {
     for (const time of document.querySelectorAll(".message-content time")) {
       const seconds = Math.round((Date.parse(time.dateTime) - Date.now()) / 1000);
-      if (Math.abs(seconds) < 120 && /^in |ago$|^now$/.test(time.textContent)) {
+      if (Math.abs(seconds) < 60 && /^in |ago$|^now$/.test(time.textContent)) {
         time.textContent = relative.format(seconds, "second");
       }
     }

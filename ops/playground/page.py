@@ -1,6 +1,6 @@
 """simcord's preview, made live: time passes, and the page follows what the bot posts.
 
-This is the one file that overrides simcord's private methods, which is why its version is pinned.
+It overrides private methods, which is why simcord's version is pinned.
 """
 
 import asyncio
@@ -15,6 +15,7 @@ from simcord.preview import Preview, _markdown
 from simcord.preview._pages import _Page
 from simcord.preview._server import PreviewServer
 
+from cogs.dice.ledger import Ledger
 from cogs.kit.recent import Recent
 from ops.playground.stage import Json, Stage
 
@@ -82,6 +83,8 @@ class LivePage(Preview):
                 await asyncio.wait_for(until.wait(), GLANCE)
 
     async def _catch_up(self) -> None:
+        # simcord would make a press wait for this timer, whenever it was nearly due.
+        await Ledger.of(self.stage.bot).flush()
         # The bot's clock rings a millisecond late, so go a little past the present.
         await self.env.advance_time(max(time.time() + 0.01 - self.env.now().timestamp(), 0))
         self._advance_presentation_time()

@@ -34,7 +34,7 @@ async def test_a_server_or_a_person_can_turn_pictures_off(stage, admin):
 
 async def test_the_pace_reaches_new_games_of_both_kinds(stage, admin):
     await admin.run("server")
-    await admin.choose("Pace", "By post")
+    await admin.choose("Pace", "Pace: by post")
     board = (await admin.run("skate start", opponent=stage.person("Bo"))).response
     assert "by post" in board.content
     await admin.run("chaser start")

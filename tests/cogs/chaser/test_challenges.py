@@ -72,7 +72,7 @@ async def test_both_offers_then_a_scene_and_an_undo(stage, party, dice):
     await gm.press("Add a Tag")
     assert "gains the Doubt Tag “Shaken”" in (await gm.fill(tag="Shaken")).response.content
     assert "Tags: Cold · Vast" in tracker.content
-    assert labels(check) == ["Why?"]
+    assert labels(check) == ["Take a turn", "Why?"]
 
     await gm.run("chaser scene", title="Dawn")
     assert "Body 5 of 6" not in tracker.content
@@ -111,3 +111,12 @@ async def test_a_thread_uses_its_parents_campaign(stage, party, dice):
     assert labels(check) == ["Why?"]
     elsewhere = stage.guild.create_text_channel("other")
     assert "no campaign" in private(await party.ann.run("check", elsewhere))
+
+
+async def test_a_settled_check_lets_the_next_player_act_without_scrolling(party, dice):
+    await storm(party.gm)
+    dice.load(2, 2)
+    check = await climb(party.ann, track="body")
+    assert "which Strategy" in private(await party.bo.press("Take a turn", check))
+    dice.load(2, 2)
+    assert "Take a turn" not in labels(await climb(party.ann, track="body"))  # the final blow
