@@ -100,6 +100,8 @@ def _now(view: BoardView) -> Iterator[str]:
         yield f"**Waiting for** {listed(map(mention, behind))}."
     elif view.waiting:
         yield f"**Over to you,** {mention(view.gm)}: {_gm_cue(view)}"
+    if view.pitches:
+        yield "\n**Dreams pitched:**"
     for number, pitch in enumerate(view.pitches, 1):
         votes = f" ({counted(pitch.votes, 'vote')})" if view.tied else ""
         yield f"{number}. {safe(pitch.text)}{votes}"

@@ -109,7 +109,7 @@ def _sight(place: int, sight: Sight, may: tuple[int, ...], room: int) -> Iterato
     (imagine, reason), ratings = sight.dice, sight.ratings
     yield (
         f"**{place}. {safe(sight.name)}: {counted(sight.successes, 'success', 'successes')}** "
-        f"(rolled {imagine} on Imagine {ratings[0]}, {reason} on Reason {ratings[1]})"
+        f"(Imagine {ratings[0]}: rolled {imagine} · Reason {ratings[1]}: rolled {reason})"
     )
     if sight.obstacle:
         yield f"> {safe(clip(sight.obstacle, room))} → {safe(clip(sight.approach, room))}"

@@ -148,7 +148,8 @@ def _result(game_id: int, view: AlterView, turn: Lucidity, pack: Pack) -> Screen
         _prompts(view, turn, pack),
     )
     if turn.page is None:
-        next_step = _halted(view) or [f"**Press Write.** {_task(view, turn)}"]
+        skip = ["-# Said it aloud moves on without writing."] * (view.step == 1)
+        next_step = _halted(view) or [f"**Press Write.** {_task(view, turn)}", *skip]
     else:
         next_step = _halted(view) or ["**Sealed.**" + _UNTIL * (not view.options.practice)]
         if turn.page.entry:
@@ -172,7 +173,7 @@ def _prompts(view: AlterView, turn: Lucidity, pack: Pack) -> Iterator[str]:
 
 def _task(view: AlterView, turn: Lucidity) -> str:
     several = len(turn.prompts) > 1 or (view.found and view.found.response)
-    task = f"Answer {'these' if several else 'it'}, and tell as story how your action went."
+    task = f"Answer {'these' if several else 'it'}, and tell the story of how your action went."
     if turn.result.action is Action.PROGRESS:
         task += " Win or lose, this turn moves the dream's plot: establish something new."
     return task

@@ -42,6 +42,17 @@
     pressed = null;
   }).observe(document.getElementById("preview-shell"), { attributeFilter: ["aria-busy", "aria-disabled"], subtree: true });
 
+  // As in Discord, a space after a command's whole name picks it. Otherwise it is sent as chat.
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== " " || event.target.id !== "channel-composer-input") return;
+    const titles = [...document.querySelectorAll(".command-entry-title")];
+    const typed = titles.find((title) => title.textContent.split("+")[0] === event.target.value);
+    if (typed) {
+      event.preventDefault();
+      typed.click();
+    }
+  }, true);
+
   // The status line reports every success, in a developer's words. Only trouble is worth showing.
   const status = document.getElementById("action-status");
   new MutationObserver(() => {

@@ -45,6 +45,17 @@ async def test_a_challenge_is_fought_and_tag_votes_pass_and_run_out(url):
         assert re.search(r"goose: defeated[\s\S]* 0 of |Nobody is left", await fight(you))
 
 
+async def test_a_command_typed_straight_through_is_run(url):
+    async with visit(url) as you:
+        await you.page.locator("#channel-composer-input").press_sequentially("/roll")
+        await you.page.locator(".command-entry").first.wait_for()
+        await you.page.keyboard.type(" 2d6")
+        await you.page.get_by_role("option").filter(has_text="2d6").first.wait_for()
+        await you.settle()
+        await you.page.locator("#send-message").click()
+        await you.message("rolled 2d6").wait_for()
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 async def test_it_listens_on_loopback_and_stops_cleanly(stop):
     async with running_playground() as (process, address):
