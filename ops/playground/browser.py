@@ -72,10 +72,6 @@ class Visitor:
             await boxes.nth(place).fill(text)
         await self._click(self.page.locator("#modal-root").get_by_role("button", name="Submit"))
 
-    async def choose(self, menu: str, option: str) -> None:
-        await self.messages.get_by_role("combobox").filter(has_text=menu).last.click()
-        await self._click(self.page.get_by_role("option").filter(has_text=option).first)
-
     async def run(self, command: str, **options: str) -> None:
         """Type a slash command. An option that offers a list takes the first that fits."""
         page = self.page
