@@ -9,22 +9,24 @@ import tempfile
 import time
 import uuid
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from sqlalchemy import text
 from tqdm import tqdm
 
-from benchmarks.wire import Discord
+from benchmarks.wire import Discord, until
 from benchmarks.wire.crowd import Crowd, bad_day
 from benchmarks.wire.warm import WarmBot
 from engine.store.database import Database, parse_url
 
-KILLS, QUICK_KILLS = 200, 20
-LIFE = 0.3, 2.5  # seconds from connecting to the kill
-STARTING = 0.0, 0.5  # or from the start
+KILLS, QUICK_KILLS = 200, 10
+# A life is counted in answers, not seconds, so that a slow machine is killed in mid-play too.
+MOST_ANSWERS = 24
+THEN = 0.15  # seconds, at most, from that answer to the kill
+STARTING = 0.5  # or from the start
 DOWN = 1.0  # seconds, at most, until the next start
 EARLY = 0.1  # the share of kills that strike while the bot is starting
-PATIENCE = 120  # seconds after the last kill for all games to end
+PATIENCE = 300  # seconds after the last kill for all games to end
 LAG = 0.06  # seconds for a call's round trip, in which a kill leaves it half done
 TROUBLE = 0.004  # the share of calls that each of nine kinds of trouble strikes
 
@@ -68,20 +70,22 @@ async def measure(args: argparse.Namespace) -> tuple[dict[str, object], list[str
         troubles = bad_day(discord, TROUBLE)
         await held.enter_async_context(crowd)
         progress = held.enter_context(tqdm(total=args.kills, unit="kill", mininterval=1))
-        bot, life = bots[0], LIFE
+        bot, early = bots[0], False
         for left in reversed(range(args.kills)):
-            await asyncio.sleep(dice.uniform(*life))
+            if not early:
+                await _answers(discord, dice.randint(1, MOST_ANSWERS))
+            await asyncio.sleep(dice.uniform(0, STARTING if early else THEN))
             if not bot.running:
                 raise RuntimeError(f"The bot ended by itself:\n{bot.output[-3000:]}")
             await bot.kill()
+            progress.set_postfix(acknowledged=crowd.acknowledged, refresh=False)
             progress.update()
             await asyncio.sleep(dice.uniform(0, DOWN))
-            if left and dice.random() < EARLY:
+            if early := left > 0 and dice.random() < EARLY:
                 await bot.launch()
-                life = STARTING
             else:
                 await bot.start()
-                bot, life = dice.choice(bots), LIFE
+                bot = dice.choice(bots)
         progress.set_description("Finishing the games")
         found = await crowd.go_home(url, patience=PATIENCE)
     figures = {
@@ -103,6 +107,12 @@ async def measure(args: argparse.Namespace) -> tuple[dict[str, object], list[str
         "seconds": round(time.monotonic() - began),
     }
     return figures, found.faults + errors
+
+
+async def _answers(discord: Discord, count: int) -> None:
+    since = len(discord.calls)
+    with suppress(TimeoutError):  # the audit will tell why
+        await until(lambda: sum("/callback" in c.path for c in discord.calls[since:]) >= count, 15)
 
 
 @asynccontextmanager

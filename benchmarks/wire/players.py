@@ -172,6 +172,8 @@ class Duel(Table):
         done: Interaction | None
         turn = re.search(r"Turn (\d+)", screen.content)
         if turn and int(turn[1]) > self.LONGEST:
+            if spare := self.newest("Decline"):  # a first invitation whose answer was lost
+                await self.press(who, spare, "Decline")
             asked = await self.insist(lambda: who.run(self.channel, "skate end"), move=False)
             done = await self.press(who, asked.original or screen, "Concede")
         elif screen.control("Write"):

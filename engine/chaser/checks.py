@@ -292,7 +292,7 @@ def accept(draft: Draft, move: AcceptCheck) -> None:
                 "or accept for them once they have had a moment."
             )
         settle(draft, check)
-    elif check.accepted and in_grace:
+    elif check.accepted:
         raise Stale("You have accepted. It settles as soon as the GM has had a moment.")
     else:
         _go_on(draft, check.but(accepted=True))
