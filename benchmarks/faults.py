@@ -21,7 +21,7 @@ from engine.store.database import Database, parse_url
 
 KILLS, QUICK_KILLS = 200, 10
 # A life is counted in answers, not seconds, so that a slow machine is killed in mid-play too.
-MOST_ANSWERS = 24
+MOST_ANSWERS = 100
 THEN = 0.15  # seconds, at most, from that answer to the kill
 STARTING = 0.5  # or from the start
 DOWN = 1.0  # seconds, at most, until the next start

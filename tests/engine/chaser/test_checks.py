@@ -294,3 +294,15 @@ def test_the_zone_is_refused_under_the_one(table):
     table.play(ANN, Narrate(table.sheet().id, Boon.ONE))
     with pytest.raises(Refusal, match="already narrating"):
         table.play(ANN, Narrate(table.sheet().id, Boon.ZONE))
+
+
+def test_a_second_accept_does_not_stand_in_for_a_late_clock(table, dice):
+    dice.load(1, 9)
+    check = table.roll(challenge=table.add_challenge())
+    accept = AcceptCheck(*table.at(check))
+    table.play(ANN, accept)
+    table.now += 11
+    with pytest.raises(Stale):
+        table.play(ANN, accept)
+    table.wait(0)
+    assert not table.is_open(check)
