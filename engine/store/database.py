@@ -23,6 +23,7 @@ from sqlalchemy import (
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from engine.refusal import Refusal
+from engine.store import sqlite
 
 log = logging.getLogger(__name__)
 
@@ -94,18 +95,18 @@ class Database:
 
     def __init__(self, url: str) -> None:
         self.url = parse_url(url)
-        sqlite = self.url.get_backend_name() == "sqlite"
-        self.file = Path(str(self.url.database)).expanduser() if sqlite else None
+        is_file = self.url.get_backend_name() == "sqlite"
+        self.file = Path(str(self.url.database)).expanduser() if is_file else None
         if self.file:
             self.url = self.url.set(database=str(self.file))
         elif find_spec("asyncpg") is None:
             raise Refusal('PostgreSQL needs the postgres extra: pip install ".[postgres]"')
-        self.silence = None if sqlite else SILENCE
+        self.silence = None if is_file else SILENCE
         self.writing = self._engine(pool_size=1)
         self.reading = self._engine(
-            pool_size=4, isolation_level="AUTOCOMMIT", pool_pre_ping=not sqlite
+            pool_size=4, isolation_level="AUTOCOMMIT", pool_pre_ping=not is_file
         )
-        if sqlite:
+        if is_file:
             event.listen(self.writing.sync_engine, "begin", _begin_immediate)
 
     async def read(self, query: Executable, **values: Any) -> Sequence[Row[Any]]:
@@ -135,12 +136,13 @@ class Database:
         await self.writing.dispose()
 
     def _engine(self, **options: Any) -> AsyncEngine:
-        named = {} if self.file else {"server_settings": {"application_name": APPLICATION}}
+        named = {"server_settings": {"application_name": APPLICATION}}
+        arguments = {"async_creator_fn": sqlite.connect} if self.file else named
         engine = create_async_engine(
             self.url,
             max_overflow=0,
             hide_parameters=True,
-            connect_args={**named, "timeout": PATIENCE},
+            connect_args={**arguments, "timeout": PATIENCE},
             **options,
         )
         if self.file:

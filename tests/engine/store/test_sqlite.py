@@ -1,0 +1,17 @@
+import pytest
+from sqlalchemy import text
+
+from engine.store.database import Database
+from engine.store.sqlite import READ_AHEAD
+
+
+@pytest.mark.parametrize("count", [1, READ_AHEAD - 1, READ_AHEAD, READ_AHEAD + 1, 3 * READ_AHEAD])
+async def test_every_row_comes_once_however_it_is_fetched(tmp_path, count):
+    database = Database(f"sqlite:///{tmp_path}/rows.db")
+    upto = f"SELECT 0 UNION ALL SELECT n + 1 FROM upto WHERE n + 1 < {count}"
+    query = text(f"WITH RECURSIVE upto(n) AS ({upto}) SELECT n FROM upto")
+    assert [row.n for row in await database.read(query)] == list(range(count))
+    async with database.reading.connect() as connection, connection.stream(query) as result:
+        streamed = [row.n async for rows in result.partitions(7) for row in rows]
+    assert streamed == list(range(count))
+    await database.close()
