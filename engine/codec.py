@@ -15,8 +15,10 @@ def _write_words(value: object) -> object:
 
 
 def _read_words(kind: type, value: object) -> object:
-    match value:
-        case {"by": int(by), "words": str(text)} if kind is Words:
+    # A campaign has dozens, so this avoids `match`, which would double the time to read one.
+    if kind is Words and type(value) is dict:
+        text, by = value.get("words"), value.get("by")
+        if type(text) is str and type(by) is int:
             return Words(text, by)
     raise TypeError("Expected words with their author")
 

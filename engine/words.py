@@ -36,7 +36,7 @@ class Words(str):
     by: int
 
     def __new__(cls, text: str, by: int = NOBODY) -> Self:
-        words = super().__new__(cls, text)
+        words = str.__new__(cls, text)
         words.by = by
         return words
 

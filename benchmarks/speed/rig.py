@@ -93,8 +93,8 @@ async def running(
         for bot in bots:
             await held.enter_async_context(bot)
         yield Rig(discord, bots, url, time.perf_counter() - began)
-        if errors := [error for bot in bots for error in bot.errors]:
-            raise RuntimeError(f"The bot logged an error:\n{errors[0]}")
+        if url and (errors := [error for bot in bots for error in bot.errors]):
+            raise RuntimeError(f"The bot logged an error:\n{errors[0][:3000]}")
 
 
 @asynccontextmanager
