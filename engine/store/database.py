@@ -102,6 +102,7 @@ class Database:
         elif find_spec("asyncpg") is None:
             raise Refusal('PostgreSQL needs the postgres extra: pip install ".[postgres]"')
         self.silence = None if is_file else SILENCE
+        self._gathering: dict[object, tuple[list[int], asyncio.Task[dict[int, Row[Any]]]]] = {}
         self.writing = self._engine(pool_size=1)
         self.reading = self._engine(
             pool_size=4, isolation_level="AUTOCOMMIT", pool_pre_ping=not is_file
@@ -118,6 +119,23 @@ class Database:
                 raise
             report_outage(error)
             raise Unsaved from None
+
+    async def read_one(self, query: Executable, key: int, **values: str) -> Row[Any] | None:
+        """The row whose first column is `key`, from a query that takes a list of `keys`.
+
+        All who ask the same in one turn of the event loop share a statement.
+        """
+        question = query, *values.values()
+
+        async def ask() -> dict[int, Row[Any]]:
+            keys, _ = self._gathering.pop(question)
+            return {row[0]: row for row in await self.read(query, keys=keys, **values)}
+
+        if question not in self._gathering:
+            self._gathering[question] = [], asyncio.create_task(ask())
+        keys, rows = self._gathering[question]
+        keys.append(key)
+        return (await asyncio.shield(rows)).get(key)
 
     async def lock(
         self, connection: AsyncConnection, keys: set[int], *, briefly: bool = False

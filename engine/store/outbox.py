@@ -43,11 +43,16 @@ _TICK_OFF = (
         stamp=posts.c.stamp + cast(_IS_BEHIND, Integer),
     )
 )
-_LETTERS = select(posts, games.c.kind, games.c.guild_id).join(games)
+_LETTERS = select(  # in the order of a Letter's fields, which `_letter` relies on
+    posts.c.game_id,
+    *games.c["kind", "guild_id"],
+    *posts.c["address", "recipient", "channel_id", "message_id", "stamp", "printing", "reply"],
+    posts.c.view,
+).join(games)
 # Spelt as in the partial indexes, or SQLite would not use them.
 _IS_OWED, _IS_PARKED, _IS_WATCHED = text("owed"), text("parked"), text("watched")
 _OF_GAMES = posts.c.game_id.in_(bindparam("ids", expanding=True))
-_OWED = _LETTERS.where(_IS_OWED, _OF_GAMES)
+_OWED = _LETTERS.where(_IS_OWED, _OF_GAMES).order_by(posts.c.position)
 _UNPARK = (
     update(posts)
     .where(_IS_PARKED, _OF_GAMES, posts.c.recipient == CHANNEL)
@@ -176,8 +181,8 @@ async def _collect(
         await connection.execute(_TICK_OFF, ticks)
     rows = await connection.execute(_OWED, {"ids": [game_id for game_id, _ in asks]})
     owed = defaultdict(list)
-    for row in sorted(rows, key=lambda row: row.position):
-        owed[row.game_id].append(_letter(row))
+    for letter in map(_letter, rows):
+        owed[letter.game_id].append(letter)
     return [owed[game_id] for game_id, _ in asks]
 
 
@@ -203,6 +208,5 @@ def _address(game_id: int, key: str) -> str:
 
 
 def _letter(row: Row[Any]) -> Letter:
-    columns = row._mapping
-    stored = {name: columns[name] for name in Letter.__struct_fields__ if name != "key"}
-    return Letter(key=row.address.partition("/")[2], **stored)
+    game_id, kind, guild_id, address, *rest = row
+    return Letter(game_id, kind, guild_id, address.partition("/")[2], *rest)

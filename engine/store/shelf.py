@@ -24,6 +24,11 @@ TRUSTED = 5.0  # seconds, when another process may have changed a cached documen
 _OF_KIND = (shelf.c.owner == bindparam("of"), shelf.c.kind == bindparam("is"))
 _NAMED = (*_OF_KIND, shelf.c.name == bindparam("named"))
 _GET = select(shelf.c.body).where(*_NAMED)
+_OF_OWNERS = select(shelf.c.owner, shelf.c.body).where(
+    shelf.c.owner.in_(bindparam("keys", expanding=True)),
+    shelf.c.kind == bindparam("of_kind"),
+    shelf.c.name == bindparam("named"),
+)
 _ALL = select(shelf.c.name, shelf.c.body).where(*_OF_KIND)
 _REMOVE = delete(shelf).where(*_NAMED)
 
@@ -51,8 +56,8 @@ class Shelf:
         read_at, body = self._cache.get(key, (None, None))
         if read_at is None or time.monotonic() - read_at > self._trusted:
             writes = self._writes
-            rows = await self._database.read(_GET, **_where(kind, owner, name))
-            body = rows[0].body if rows else None
+            row = await self._database.read_one(_OF_OWNERS, owner, of_kind=kind.name, named=name)
+            body = row.body if row else None
             if writes == self._writes:  # or what was read may be old already
                 self._remember(key, body)
         return _read(body, kind)

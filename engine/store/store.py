@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 _FIRST_ID, _IDS = 10**14, 9 * 10**14  # ids can't be guessed, and all take 15 digits in a button
 
-_GAME = select(games).where(games.c.id == bindparam("id"))
+_GAME = select(games).where(games.c.id.in_(bindparam("keys", expanding=True)))
 _LISTINGS = select(*games.c["id", "kind", "guild_id", "channel_id", "standing", "moved_at"])
 _OF_GAME = log.c.game_id == bindparam("id")
 
@@ -95,8 +95,7 @@ class Store:
         return await self._submit(rules, _checked(game_id), origin, type(move).__name__, step)
 
     async def load(self, rules: Rules[S, Any], game_id: int) -> Game[S]:
-        rows = await self.database.read(_GAME, id=_checked(game_id))
-        return game_from(rows[0] if rows else None, rules)
+        return game_from(await self.database.read_one(_GAME, _checked(game_id)), rules)
 
     async def history(self, game: Game[Any], viewer: int | None, *, after: int = 0) -> list[Entry]:
         """The events that `viewer` may read, oldest first, of the moves after number `after`.

@@ -32,3 +32,15 @@ async def test_a_refused_change_harms_no_other(store):
     refused, _ = await asyncio.gather(*changes, return_exceptions=True)
     assert await store.shelf.get(TALLY, 2) == 5
     assert isinstance(refused, Refusal)
+
+
+async def test_reads_that_share_a_statement_each_get_their_own_document(store):
+    kept = {(1, "a"): 10, (1, "b"): 20, (2, "a"): 30}
+    for (owner, name), value in kept.items():
+        await store.shelf.put(TALLY, owner, value, name)
+    store.shelf.forget_cached()
+    asked = [(2, "a"), *kept, (2, "b"), (1, "a")]
+    quitter, *reads = (asyncio.create_task(store.shelf.get(TALLY, *key)) for key in asked)
+    await asyncio.sleep(0)
+    quitter.cancel()
+    assert await asyncio.gather(*reads) == [10, 20, 30, None, 10]
