@@ -4,10 +4,12 @@ import asyncio
 import logging
 import time
 from collections import deque
+from typing import Any
 
 import aiohttp
 import discord
 import yarl
+from aiohttp.connector import Connection
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
@@ -28,7 +30,7 @@ def connect(bot: discord.Client, config: Config) -> None:
     timeout = aiohttp.ClientTimeout(connect=SILENCE, sock_read=SILENCE)
     aiohttp.client.DEFAULT_TIMEOUT = timeout  # type: ignore[misc]
     share = len(set(config.shard_ids)) / config.shard_count or 1
-    bot.http.http_trace = _pacing(max(1, int(config.requests_per_second * share)))
+    bot.http.connector = _Paced(max(1, int(config.requests_per_second * share)))
 
 
 async def wait_for_connections(bot: discord.Client, config: Config) -> None:
@@ -47,19 +49,18 @@ async def wait_for_connections(bot: discord.Client, config: Config) -> None:
         await asyncio.sleep(seconds)
 
 
-def _pacing(limit: int) -> aiohttp.TraceConfig:
+class _Paced(aiohttp.TCPConnector):
     """discord.py finds the global limit only by breaking it, and too many 429s ban the address."""
-    turns: deque[float] = deque(maxlen=limit)
 
-    async def wait_turn(_: object, __: object, call: aiohttp.TraceRequestStartParams) -> None:
-        if "Authorization" not in call.headers:  # replies to interactions are exempt
-            return
-        now = time.monotonic()
-        turn = max(now, turns[0] + WINDOW) if len(turns) == limit else now
-        turns.append(turn)
-        if turn > now:
-            await asyncio.sleep(turn - now)
+    def __init__(self, per_second: int) -> None:
+        super().__init__(limit=0)
+        self._turns: deque[float] = deque(maxlen=per_second)
 
-    trace = aiohttp.TraceConfig()
-    trace.on_request_start.append(wait_turn)
-    return trace
+    async def connect(self, req: aiohttp.ClientRequest, *args: Any, **kwargs: Any) -> Connection:
+        if "Authorization" in req.headers:  # replies to interactions are exempt
+            turns, now = self._turns, time.monotonic()
+            turn = max(now, turns[0] + WINDOW) if len(turns) == turns.maxlen else now
+            turns.append(turn)
+            if turn > now:
+                await asyncio.sleep(turn - now)
+        return await super().connect(req, *args, **kwargs)
