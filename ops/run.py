@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import logging
 import re
 import signal
@@ -87,9 +88,17 @@ async def _run_until_stopped(bot: Bot, settings: config.Config) -> None:
         await bot.close()
 
 
+def _spare_the_collector() -> None:
+    """What is loaded by now lives for good, and most of what a move makes is freed by counting."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 async def _serve(bot: Bot, settings: config.Config) -> None:
     try:
         await bot.login(settings.token)
+        _spare_the_collector()
         invite = discord.utils.oauth_url(bot.application_id or 0, permissions=permissions.INVITED)
         print(f"Logged in as {bot.user}. To add the bot to a server, open:\n{invite}")
         await network.wait_for_connections(bot, settings)
