@@ -1,10 +1,11 @@
 import json
+import random
 from functools import cache
 
 import pytest
 
 from engine.chaser.events import CampaignImported, SessionEnded
-from engine.chaser.game import RULES
+from engine.chaser.game import RULES, legal_moves
 from engine.chaser.importing import Import
 from engine.chaser.quick_start import QuickStart
 from engine.chaser.returning import Reassign, Reclaim
@@ -167,3 +168,18 @@ def test_the_limit_is_20_mb():
     assert Import(data).table.map.dream == old().state.map.dream
     with pytest.raises(Refusal, match="at most 20 MB"):
         Import(data + b" ")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_whatever_play_leads_to_can_be_imported_and_verified(seed):
+    table, rng = Table(ANN, BO, CY, seed=seed), random.Random(seed)
+    for turn in range(80):
+        if not table.state.challenges:
+            table.add_challenge()
+        listed = [(u, move) for u in (GM, ANN, BO, CY) for move in legal_moves(table.state, u)]
+        kind = rng.choice(sorted({type(move).__name__ for _, move in listed}))
+        table.play(*rng.choice([pair for pair in listed if type(pair[1]).__name__ == kind]))
+        if turn % 10 == 0:
+            assert imported(file_of(table, GM)).state.challenges == table.state.challenges
+    table.play(GM, EndCampaign())
+    assert f"its {len(table.draws)} rolls" in report(file_of(table, ANN))[0]
