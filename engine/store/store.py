@@ -1,5 +1,6 @@
 """Games in a database: start one, play a move, read it back."""
 
+import asyncio
 import logging
 import secrets
 from collections.abc import Callable, Collection
@@ -26,6 +27,7 @@ from engine.store.writer import Writer
 logger = logging.getLogger(__name__)
 
 _FIRST_ID, _IDS = 10**14, 9 * 10**14  # ids can't be guessed, and all take 15 digits in a button
+_LONG_HISTORY = 100_000  # bytes; reading more on the event loop would hold up other games
 
 _GAME = select(games).where(games.c.id.in_(bindparam("keys", expanding=True)))
 _LISTINGS = select(*games.c["id", "kind", "guild_id", "channel_id", "standing", "moved_at"])
@@ -106,12 +108,18 @@ class Store:
         query = query.where(_OF_GAME, log.c.number.between(after + 1, game.moves))
         rules = game.rules
         events: Any = list[rules.events]  # type: ignore[name-defined]
-        return [
-            Entry(row.number, row.at, row.actor, event)
-            for row in await self.database.read(query, id=game.id)
-            for event in decode(row.events, events)
-            if viewer is None or rules.may_read(game.state, viewer, event)
-        ]
+        rows = await self.database.read(query, id=game.id)
+
+        def entries() -> list[Entry]:
+            return [
+                Entry(row.number, row.at, row.actor, event)
+                for row in rows
+                for event in decode(row.events, events)
+                if viewer is None or rules.may_read(game.state, viewer, event)
+            ]
+
+        is_long = sum(len(row.events) for row in rows) > _LONG_HISTORY
+        return await asyncio.to_thread(entries) if is_long else entries()
 
     async def draws(self, game: Game[Any]) -> list[tuple[int, Draw]]:
         """Every roll and shuffle with its move's number. They are secret until the game ends."""

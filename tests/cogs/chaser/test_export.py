@@ -109,6 +109,15 @@ async def test_an_import_leaves_the_channels_campaign_alone(stage, party):
     assert "already has" in reply.content and await exported(party.gm) == before
 
 
+async def test_a_long_history_arrives_whole(stage):
+    data, gm = file_of(campaign(), GM), stage.person("gm")
+    history = json.loads(data)["history"] * 5
+    await gm.run("chaser import", file=("a.json", changed(data, ("history",), history)))
+    again = json.loads((await exported(gm))["json"])["history"][:-1]
+    assert all(moment["event"].pop("dated") == moment["at"] for moment in again)
+    assert again == history
+
+
 async def test_the_highest_ids_and_counts_still_fit_in_buttons(stage):
     gm, ann = stage.person("gm"), stage.person("ann")
     text = file_of(campaign(ended=False), GM).decode().replace(f":{ANN},", f":{ann.id},")
