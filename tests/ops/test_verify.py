@@ -120,9 +120,10 @@ def test_a_changed_shuffle_or_outcome_fails():
 
 def test_a_roll_cannot_serve_twice_or_pass_for_real_dice():
     throws = [p for p in places(json.loads(CAMPAIGN)) if p[0][-2:] == ("throws", 0)]
-    (_, first), (second, _) = throws[:2]
+    (_, first), (second, throw) = throws[:2]
     assert "already been used" in refusal(changed(CAMPAIGN, second, first))
-    assert "leaves out" in refusal(changed(CAMPAIGN, second, {"dice": [1, 1], "real": True}))
+    as_real = {"dice": throw["dice"], "real": True}
+    assert "leaves out" in refusal(changed(CAMPAIGN, second, as_real))
 
 
 def test_undone_rolls_and_real_dice_are_reported():
