@@ -21,12 +21,12 @@ from engine.store.database import Database, parse_url
 
 KILLS, QUICK_KILLS = 200, 10
 # A life is counted in answers, not seconds, so that a slow machine is killed in mid-play too.
-MOST_ANSWERS = 100
+MOST_ANSWERS = 70
 THEN = 0.15  # seconds, at most, from that answer to the kill
 STARTING = 0.5  # or from the start
-DOWN = 1.0  # seconds, at most, until the next start
+DOWN = 0.5  # seconds, at most, until the next start
 EARLY = 0.1  # the share of kills that strike while the bot is starting
-PATIENCE = 300  # seconds after the last kill for all games to end
+PATIENCE = 180  # seconds after the last kill for all games to end
 LAG = 0.06  # seconds for a call's round trip, in which a kill leaves it half done
 TROUBLE = 0.004  # the share of calls that each of nine kinds of trouble strikes
 

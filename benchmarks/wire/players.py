@@ -241,7 +241,9 @@ class Campaign(Table):
                 choice = self.dice.choice(picker.components[0]["components"])
                 step = await self.press(who, picker, label_of(choice))
         look = partial(self.newest, "Accept", f"<@{who.id}>")  # even if the roll's answer was lost
-        mine = await self.see(look) if step and "It goes on" in step.text else look()
+        if step and "It goes on" in step.text:  # unless the Challenge ends, which settles it
+            await self.see(lambda: look() or not tracker.control("Act"))
+        mine = look()
         if mine:
             await self._push(who, mine, "Accept")
         if mine and self.dice.random() >= self.slow:

@@ -96,6 +96,10 @@ class Courier:
 
         self._bot.spawn(finish())
 
+    def failed(self, letter: Letter) -> None:
+        """Take over from an interaction's reply that may or may not have shown this post."""
+        self._bot.spawn(self._collect(letter.game_id, _in_doubt(letter)))
+
     def _unless_crossed(self, receipt: Receipt) -> Receipt:
         """While another call may yet land on top, the post stays owed, in case of a crash."""
         crossed = (receipt.letter.game_id, receipt.letter.key) in self._calls
@@ -150,10 +154,16 @@ class Courier:
             self._failures.pop(post, None)
         except Exception as error:
             log.warning("A post of game %d must wait: %s", letter.game_id, type(error).__name__)
-            receipts = []
+            receipts = _in_doubt(letter)
             await _back_off(self._failures[post], LONGEST_WAIT)
             self._failures[post] += 1
         await self._collect(letter.game_id, receipts, lanes)
+
+
+def _in_doubt(letter: Letter) -> list[Receipt]:
+    """An edit that failed may still have landed, on top of a newer one from another process."""
+    owed = Receipt(letter, letter.channel_id, letter.message_id, current=False)
+    return [owed] if letter.message_id else []
 
 
 def _lanes(letter: Letter) -> set[Lane]:

@@ -177,7 +177,11 @@ class Tap(Replies):
             if self.has_responded:
                 return False
             if in_place:
-                await self._edit_pressed(payload)
+                try:
+                    await self._edit_pressed(payload)
+                except UNDELIVERED:
+                    self.bot.courier.failed(letter)
+                    raise
             message_id = letter.message_id if in_place else await self._send(payload, private=False)
         if message_id is not None:
             self.bot.courier.shown(letter, screen, self.place.channel_id, message_id)

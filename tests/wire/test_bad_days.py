@@ -1,6 +1,7 @@
 """Discord fails, repeats itself, and takes things away."""
 
 import asyncio
+import time
 
 import pytest
 
@@ -8,7 +9,8 @@ from benchmarks.wire import Person, Trouble, until
 from benchmarks.wire.crowd import Crowd, bad_day
 from benchmarks.wire.players import Campaign, Duel
 from benchmarks.wire.world import Permission
-from engine.store import Unsaved
+from engine.store import Origin, Receipt, Unsaved
+from tests.pig.rules import PIG, Roll
 
 pytestmark = pytest.mark.wire
 
@@ -92,6 +94,25 @@ async def test_a_slow_edit_that_lands_on_a_newer_one_is_put_right(discord, bot, 
     await asyncio.sleep(0.1)
     assert slow.response or await bot.store.outbox.owing(), "a crash now must not lose the repair"
     await slow
+    await settled(bot)
+    assert "4 at risk" in board.content
+
+
+@pytest.mark.parametrize("calls", ["callback", "PATCH"])
+async def test_an_edit_that_failed_is_owed_again_whatever_another_process_ticked_off(
+    discord, bot, board, ann, calls
+):
+    (game,) = await bot.store.games_of(ann.id)
+    late = Trouble(calls=calls, stall=0.3, hang_up=True, after_acting=True, times=1)
+    discord.troubles.append(late)
+    if calls == "callback":
+        ann.press(board, "Roll")
+    else:
+        await bot.play(PIG, game.id, Roll(0), actor=ann.id)
+    await until(lambda: late.struck)
+    # Another process plays on. Its edit lands first, so the board is left as the older one made it.
+    (newer,) = (await bot.store.play(PIG, game.id, Roll(1), Origin(time.time(), ann.id))).letters
+    await bot.store.outbox.collect(game.id, [Receipt(newer, board.channel.id, board.id)])
     await settled(bot)
     assert "4 at risk" in board.content
 
