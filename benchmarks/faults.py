@@ -27,6 +27,7 @@ STARTING = 0.5  # or from the start
 DOWN = 0.5  # seconds, at most, until the next start
 EARLY = 0.1  # the share of kills that strike while the bot is starting
 PATIENCE = 180  # seconds after the last kill for all games to end
+HASTY_PATIENCE = 20  # games that lost a move may never end
 LAG = 0.06  # seconds for a call's round trip, in which a kill leaves it half done
 TROUBLE = 0.004  # the share of calls that each of nine kinds of trouble strikes
 
@@ -87,7 +88,7 @@ async def measure(args: argparse.Namespace) -> tuple[dict[str, object], list[str
                 await bot.start()
                 bot = dice.choice(bots)
         progress.set_description("Finishing the games")
-        found = await crowd.go_home(url, patience=PATIENCE)
+        found = await crowd.go_home(url, patience=HASTY_PATIENCE if args.hasty else PATIENCE)
     figures = {
         "database": "postgresql" if args.postgres else "sqlite",
         "processes": args.processes,

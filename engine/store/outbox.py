@@ -207,6 +207,6 @@ def _address(game_id: int, key: str) -> str:
     return f"{game_id}/{key}"
 
 
-def _letter(row: Row[Any]) -> Letter:
+def _letter(row: Row[*tuple[Any, ...]]) -> Letter:
     game_id, kind, guild_id, address, *rest = row
     return Letter(game_id, kind, guild_id, address.partition("/")[2], *rest)
