@@ -20,6 +20,7 @@ _AWAKEN_SUITS = {
 }
 _VALUES = {card: min(rank(card), 10) for card in DECK}
 _ROLLS = tuple(product(range(1, 7), repeat=3))
+_NUMBERS = frozenset(card for card in DECK if not is_face(card))
 
 
 class Odds(Struct, frozen=True):
@@ -79,17 +80,19 @@ def odds(view: AlterView, action: Action, scry: bool = False) -> Odds:
     """A count over all dice and all the cards that the Alter could draw."""
     deck = view.deck or view.discards
     first = (view.next_card,) if view.next_card else deck
-    set_aside = sum(map(is_face, first)) if action in WITH_EFFECT else 0
+    set_aside = len(first) - len(_numbers(first)) if action in WITH_EFFECT else 0
     second = _numbers(deck) or _numbers(view.discards)
 
     # Each plain card weighs as much as all the ways to follow one face card.
     plain = _numbers(first) if action in WITH_EFFECT else first
     successes = effects = 0
     for cards, face, weight in ((plain, False, len(second)), (second, True, set_aside)):
+        if not weight:
+            continue
         # Within a suit only the card's value differs, so the terms are worked out once for each.
         aces = {s: terms_of(view, action, scry, Card(f"A{s}"), face) for s in Suit}
         bases = {s.value: (t.cr - t.value - t.bonus, t.limit) for s, t in aces.items()}
-        for card in cards if weight else ():
+        for card in cards:
             base, limit = bases[card[-1]]
             hits, effect = tally(base + _VALUES[card], limit)
             successes += weight * hits
@@ -101,4 +104,4 @@ def odds(view: AlterView, action: Action, scry: bool = False) -> Odds:
 
 
 def _numbers(cards: tuple[Card, ...]) -> tuple[Card, ...]:
-    return tuple(card for card in cards if not is_face(card))
+    return tuple(filter(_NUMBERS.__contains__, cards))
