@@ -5,6 +5,7 @@ import asyncio
 import json
 import os
 import platform
+import sys
 import tempfile
 import time
 from collections.abc import Sequence
@@ -50,12 +51,15 @@ def main(arguments: Sequence[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         plan = Plan(Path(folder), args.quick, args.postgres)
         for part in args.only:
-            figures |= asyncio.run(PARTS[part](plan))
-    figures = {name: value and round(value, 2) for name, value in figures.items()}
+            found = asyncio.run(PARTS[part](plan))
+            found = {name: value and round(value, 2) for name, value in found.items()}
+            print(f"{part}: {json.dumps(found)}", file=sys.stderr)
+            figures |= found
     about = {
         "python": platform.python_version(),
         "cores": os.cpu_count(),
         "load_before": round(load, 2),
+        "load_after": round(psutil.getloadavg()[0], 2),
         "quick": args.quick,
         "seconds": round(time.monotonic() - began),
     }

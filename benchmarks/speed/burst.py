@@ -36,7 +36,7 @@ async def measure(plan: Plan) -> Figures:
     ):
         for _ in range(5):  # to seat the players and open a Challenge
             await voters.round()
-        for number in plan.rounds("Bursts", 6, 2):
+        for number in plan.rounds("Bursts", 5, 2):
             await voters.round()
             due = await _deadlines(voters)
             votes = {table.channel.id: table.channel.public[-1] for table in voters.tables.values()}
