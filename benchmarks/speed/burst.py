@@ -37,12 +37,12 @@ async def measure(plan: Plan) -> Figures:
         for _ in range(5):  # to seat the players and open a Challenge
             await voters.round()
         for number in plan.rounds("Bursts", 5, 2):
+            for _ in range(2 if number else 5):
+                await hall.round()
+            await hall.presses()
             await voters.round()
             due = await _deadlines(voters)
             votes = {table.channel.id: table.channel.public[-1] for table in voters.tables.values()}
-            while time.perf_counter() < min(due.values()) - 6:
-                await hall.round()
-            await hall.presses()
             await asyncio.sleep(min(due.values()) - LEAD - time.perf_counter())
             if number:  # the first round has no burst
                 sent += await _burst(hall)
@@ -64,7 +64,10 @@ async def _burst(hall: Hall) -> list[Interaction]:
     """A move at each table, and rolls with pictures from everyone else."""
     interactions = hall.rig.discord.interactions
     before = len(interactions)
-    hall.rig.send(BURST - hall.let_through(move=True), "roll", dice="3d6")
+    hall.let_through(move=True)
+    for _ in range(3):  # turns of the loop, for the tables to press
+        await asyncio.sleep(0)
+    hall.rig.send(BURST - (len(interactions) - before), "roll", dice="3d6")
     await hall.settle()
     return await asyncio.gather(*list(interactions.values())[before:])
 

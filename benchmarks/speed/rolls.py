@@ -41,7 +41,7 @@ async def measure(plan: Plan) -> Figures:
 
 
 async def measure_parser(plan: Plan) -> Figures:
-    """Times as fast as d20. It caches what it parses, so the first figure goes around that."""
+    """Times as fast as d20. Both cache what they parse, and the first figure goes around that."""
     if find_spec("d20") is None:
         return {"parse_vs_d20": None, "roll_vs_d20": None}
     d20 = import_module("d20")
@@ -51,7 +51,7 @@ async def measure_parser(plan: Plan) -> Figures:
         return told(1, request, roll(request))
 
     ways: list[Callable[[str], object]] = [
-        parse,
+        parse.__wrapped__,
         lambda typed: d20.diceast.parser.parse(typed, start="expr"),
         tell,
         lambda typed: str(d20.roll(typed)),
