@@ -126,8 +126,9 @@ async def delete(tap: Tap) -> None:
         ) from None
     finally:
         bot.spawn(_retouch(bot, outdated))
-    for draft in [key for key in bot.drafts if key[0] == user]:
-        del bot.drafts[draft]
+    for forms in (bot.drafts, bot.openings):
+        for form in [key for key in forms if key[0] == user]:
+            del forms[form]
     if failed:
         raise Refusal(
             f"I deleted all but your part in {counted(failed, 'game')}, where something went "

@@ -141,7 +141,7 @@ async def revive(tap: Tap, game_id: int, key: int) -> None:
 def challenge_boxes(name: str, tags: str, ratings: Tracks) -> list[Text]:
     hint = f"{_SCALE}. Leave it empty if it has none."
     return [
-        Text("name", "Name", name, limit=max(NAME, len(name[:4000]))),
+        Text("name", "Name", name, limit=NAME),
         Text("tags", "Tags", tags, "Three is usual, one to a line.", required=False, long=True),
         *(Text(t, t.title(), str(ratings[t] or ""), hint, limit=4, required=False) for t in Track),
     ]

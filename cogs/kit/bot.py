@@ -99,6 +99,8 @@ class Bot(commands.AutoShardedBot):
         self.heard: Recent[int, None] = Recent(5000)
         self.command_times: Recent[int, deque[float]] = Recent(5000)
         self.drafts: Recent[tuple[int, str], Draft] = Recent(500)  # refused forms
+        # For each form that was opened, a hash of what each of its boxes began with.
+        self.openings: Recent[tuple[int, str], dict[str, int]] = Recent(2000)
         self._work: set[asyncio.Task[Any]] = set()
         self._listening: dict[int, float] = {}  # by shard, since when
         self._stopping = False

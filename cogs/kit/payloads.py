@@ -22,6 +22,7 @@ from cogs.kit.screen import (
 from cogs.kit.text import clip, pages, plain, width
 
 LONGEST_TEXT = 2000
+LONGEST_BOX = 4000
 ROW = 5
 
 Json = dict[str, Any]
@@ -187,9 +188,11 @@ def _field(field: Text | Choice | Note, draft: Draft) -> Json:
         box["required"] = field.least > 0
     else:
         box = {"type": 4, "custom_id": field.key, "style": 2 if field.long else 1}
-        box |= {"max_length": field.limit, "required": field.required}
-        if value := draft.get(field.key, field.value):
-            box["value"] = value[: field.limit]
+        value = draft.get(field.key, field.value)[:LONGEST_BOX]
+        # What is too long is kept for its writer to shorten. The rules hold it to the limit.
+        box |= {"max_length": max(field.limit, len(value)), "required": field.required}
+        if value:
+            box["value"] = value
         if field.placeholder:
             box["placeholder"] = clip(field.placeholder, 100)
     label: Json = {"type": 18, "label": clip(field.label, 45), "component": box}

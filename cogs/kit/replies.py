@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import discord
 
 from cogs.kit.delivery import NETWORK_ERRORS
-from cogs.kit.payloads import Payload, modal_of, payload_of
-from cogs.kit.screen import Form, Screen
+from cogs.kit.payloads import Draft, Payload, modal_of, payload_of
+from cogs.kit.screen import Form, Screen, Text
 from engine.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -64,8 +64,7 @@ class Replies:
         if not self._take_first_response():
             raise Refusal("That took me too long, so the form couldn't open. Please try again.")
         self.answered = True
-        draft = self.bot.drafts.get((self.user_id, form.id), {})
-        await self.interaction.response.send_modal(modal_of(form, draft))
+        await self.interaction.response.send_modal(modal_of(form, self._draft(form)))
 
     async def finish(self) -> None:
         """Leave no interaction unanswered."""
@@ -75,6 +74,16 @@ class Replies:
             await self.interaction.response.defer()  # the game's posts show what happened
         else:
             await self.reply("Done.")
+
+    def _draft(self, form: Form) -> Draft:
+        """What was typed before a refusal, but not over a value that is new since then."""
+        bot, key = self.bot, (self.user_id, form.id)
+        now = {b.key: hash(b.value) for b in form.fields if isinstance(b, Text) and b.value}
+        changed = {box for box, _ in now.items() - bot.openings.get(key, now).items()}
+        bot.openings[key] = now
+        if key in bot.drafts:
+            bot.drafts[key] = {box: it for box, it in bot.drafts[key].items() if box not in changed}
+        return bot.drafts.get(key, {})
 
     async def _payload(self, screen: Screen | str, viewer: int | None = None) -> Payload:
         if isinstance(screen, str):
