@@ -1,6 +1,6 @@
 """A check, from the roll to its settling: rerolls, Boons and the GM's grace."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from engine.chaser.challenges import usable_tracks
 from engine.chaser.check_view import (
@@ -309,9 +309,9 @@ def time_up(draft: Draft) -> None:
             settle(draft, check)
 
 
-def stop_clocks(draft: Draft) -> None:
+def stop_clocks(draft: Draft, but_for: Container[int] = ()) -> None:
     for check in open_checks(draft.state):
-        if check.accepted:
+        if check.accepted and check.id not in but_for:
             draft.put(check.but(accepted=False))
 
 

@@ -112,8 +112,12 @@ def play(state: Campaign, move: Move, ctx: Context) -> Outcome[Campaign]:
     elif not isinstance(move, Undo | Pause):
         if isinstance(move, TimeUp) and draft.state.passed != state.passed:
             what = "a Tag Vote"
-        # Messages that only this move made: a check that settled itself, an announcement.
-        made = [key for key in draft.posts if key == draft.answer or key.startswith("news:")]
+        # Messages that only this move made: a check that settled itself, news, a recap.
+        made = [
+            key
+            for key, post in draft.posts.items()
+            if key == draft.answer or isinstance(post.view, Announcement | sessions.RecapView)
+        ]
         step = Step(draft.step, ctx.actor, what, tuple(made))
         draft.state = undo.remember(state, draft.state, step)
     return draft.outcome()
@@ -144,7 +148,8 @@ def take_back(draft: Draft, move: Undo) -> None:
     if step.id != move.step:
         raise Stale("Another move came first, so nothing was taken back. Look, then /undo again.")
     draft.state = undo.rewound(before)
-    checks.stop_clocks(draft)  # or a check that came back would settle again at once
+    # Or a check that came back would settle again at once.
+    checks.stop_clocks(draft, but_for={check.id for check in open_checks(before)})
     after = draft.state
 
     gone = {*step.posts, *(post.key for post in posts(before))}

@@ -4,6 +4,7 @@ from engine.chaser.checks import AcceptCheck
 from engine.chaser.desk import WriteNotes
 from engine.chaser.events import CheckSettled
 from engine.chaser.game import RULES, TakenBack, Undo
+from engine.chaser.sessions import CloseSession, ConfirmBelief, EndSession
 from engine.chaser.settings import Configure
 from engine.chaser.sheets import SetCondition
 from engine.chaser.state import Bonus, Verdict
@@ -40,6 +41,26 @@ def test_undoing_the_final_blow_reopens_the_check_and_the_challenge(table, dice)
     assert table.is_open(check)
     assert not table.posts[tracker_key(storm)].view.over
     assert [e.step for e in table.events if isinstance(e, CheckSettled)] == [undone.undid]
+
+
+def test_undoing_something_else_does_not_forget_an_accept(table, dice):
+    storm = table.add_challenge()
+    dice.load(1, 2)
+    check = table.roll(challenge=storm)
+    table.play(ANN, AcceptCheck(*table.at(check)))
+    table.add_challenge("Wolf")
+    table.undo()
+    table.wait(10)
+    assert not table.is_open(check)
+
+
+def test_undoing_the_move_that_opened_a_session_takes_its_recap_back(table):
+    for move in (EndSession, ConfirmBelief, CloseSession):
+        table.play(GM, move(1))
+    table.roll()
+    table.undo()
+    recaps = [post.view for key, post in table.posts.items() if key.startswith("recap:")]
+    assert (table.state.session.number, recaps) == (1, [TakenBack("a check")])
 
 
 def test_it_says_what_it_took_back(table):
