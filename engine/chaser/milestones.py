@@ -114,6 +114,10 @@ def accomplish(draft: Draft, move: Accomplish) -> None:
     done = tuple(one.but(done=True) if one is milestone else one for one in road)
     draft.set(
         map=state.map.but(milestones=done),
+        # A veto would bring back a Vision Tag that has now expired.
+        passed={
+            key: one for key, one in state.passed.items() if one.tag.kind is not TagKind.VISION
+        },
         session=state.session.but(milestones=(*state.session.milestones, milestone.id)),
     )
     draft.announce(

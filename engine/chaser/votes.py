@@ -270,7 +270,12 @@ def _lapse(draft: Draft, vote: Vote) -> bool:
 
 def _fits(character: Character, tag: Tag, remove: bool) -> bool:
     twin = named(tag.text, character.tags, lambda tag: tag.text)
-    return bool(twin) if remove else not twin and len(character.tags) < MAX_TAGS
+    if remove:
+        return bool(twin)
+    bonds = {bond.id for bond in character.relationships}
+    untagged = bonds - {other.relationship for other in character.tags}
+    has_place = not tag.relationship or tag.relationship in untagged
+    return not twin and has_place and len(character.tags) < MAX_TAGS
 
 
 def _changed(character: Character, tag: Tag, remove: bool) -> Character:

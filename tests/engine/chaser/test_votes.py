@@ -1,10 +1,13 @@
 import pytest
 
 from engine.chaser.checks import UseBoon
+from engine.chaser.dream_map import WriteMilestones
 from engine.chaser.game import RULES
+from engine.chaser.milestones import Accomplish
 from engine.chaser.seats import Depart, SetAttendance
 from engine.chaser.sessions import ConfirmBelief, EndSession
-from engine.chaser.state import Bonus, Boon, Verdict, Via
+from engine.chaser.sheets import WriteRelationships, WriteTags
+from engine.chaser.state import Bonus, Boon, TagKind, Verdict, Via
 from engine.chaser.votes import (
     CastVote,
     ProposeTag,
@@ -216,3 +219,23 @@ def test_a_free_boon_is_free_once(dice):
         dice.load(8, 9)
         table.play(BO, UseBoon(*table.at(table.roll(BO)), Boon.FAITH))
         assert table.sheet(BO).belief == belief
+
+
+@pytest.mark.parametrize("bonds", [(), (("A twin", "Far away", False),)])
+def test_a_veto_brings_back_no_tag_whose_relationship_has_moved_on(table, bonds):
+    vote = propose(table, "Always one step ahead", remove=True)
+    agree(table, vote, CY, DEE)
+    table.play(GM, WriteRelationships(table.sheet().id, bonds))
+    table.play(GM, Veto(vote))
+    assert "Always one step ahead" not in table.tags()
+
+
+def test_a_veto_brings_back_no_vision_tag_that_has_expired(table):
+    table.play(GM, WriteTags(table.sheet().id, ("Wary",), TagKind.VISION))
+    table.play(ANN, WriteMilestones(table.sheet().id, ("Set out",)))
+    vote = propose(table, "Wary", remove=True)
+    agree(table, vote, CY, DEE)
+    table.play(GM, Accomplish(table.state.map.milestones[0].id))
+    with pytest.raises(Stale, match="too late"):
+        table.play(GM, Veto(vote))
+    assert "Wary" not in table.tags()
