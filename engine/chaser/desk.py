@@ -5,7 +5,7 @@ from engine.chaser.draft import Draft, kept, rule
 from engine.chaser.state import MAX_CHALLENGES, Campaign, Challenge, Character, Phase, Prep, Stage
 from engine.game import Move, Pace
 from engine.refusal import Refusal, Stale
-from engine.words import ENTRY, LINE, same
+from engine.words import ENTRY, LINE, named
 
 
 class WriteNotes(Move, frozen=True):
@@ -17,12 +17,10 @@ class WritePrep(Move, frozen=True):
 
 
 class PrepareChallenge(Move, frozen=True):
-    """One with the same name is replaced."""
-
     name: str
     tags: tuple[str, ...] = ()
     ratings: tuple[int, int, int] = (0, 0, 0)
-    instead_of: int = 0  # and so is this one
+    instead_of: int = 0  # the one being edited
 
 
 class RevealChallenge(Move, frozen=True):
@@ -78,11 +76,9 @@ def write_prep(draft: Draft, move: WritePrep) -> None:
 def prepare(draft: Draft, move: PrepareChallenge) -> None:
     draft.gm_only("prepare a Challenge")
     new = make_challenge(draft, move.name, move.tags, move.ratings)
-    others = [
-        one
-        for one in draft.state.desk.prepared
-        if one.id != move.instead_of and not same(one.name, new.name)
-    ]
+    others = [one for one in draft.state.desk.prepared if one.id != move.instead_of]
+    if twin := named(new.name, others, lambda one: one.name):
+        raise Refusal(f"“{twin.name}” is already on your desk. Edit that, or pick another name.")
     if len(others) >= MAX_CHALLENGES:
         raise Refusal(f"{MAX_CHALLENGES} are prepared, which is the limit. Discard one first.")
     _change(draft, prepared=(*others, new))

@@ -48,12 +48,16 @@ def test_a_prepared_challenge_is_revealed_as_a_copy():
     assert table.state.desk.prepared == (prepared,)
 
 
-def test_preparing_again_replaces_by_name_or_by_choice():
+def test_only_the_challenge_being_edited_is_ever_replaced():
     table = Table(ANN)
-    table.play(GM, PrepareChallenge("Storm", (), (1, 0, 0)))
-    table.play(GM, PrepareChallenge("storm", (), (2, 0, 0)))
-    table.play(GM, PrepareChallenge("Gale", (), (3, 0, 0), table.state.desk.prepared[0].id))
-    assert [one.name for one in table.state.desk.prepared] == ["Gale"]
+    for name in ("Storm", "Wolf"):
+        table.play(GM, PrepareChallenge(name, (), (1, 0, 0)))
+    storm, wolf = (one.id for one in table.state.desk.prepared)
+    for instead_of in (0, wolf):
+        with pytest.raises(Refusal, match="already"):
+            table.play(GM, PrepareChallenge("storm", (), (2, 0, 0), instead_of))
+    table.play(GM, PrepareChallenge("storm", (), (3, 0, 0), storm))
+    assert [one.name for one in table.state.desk.prepared] == ["Wolf", "storm"]
 
 
 def test_the_dozen_ready_made_challenges_are_all_legal():
