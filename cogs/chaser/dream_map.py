@@ -22,19 +22,19 @@ from cogs.kit import (
 from cogs.kit.text import lines, mention, safe
 from engine.chaser.dream_map import (
     BOARD,
-    MOST_EACH,
     BoardView,
     DropMilestone,
     MoveMilestone,
     NameRole,
     WriteDream,
     WriteMilestones,
+    room_for,
 )
 from engine.chaser.events import DreamChosen, MapChanged
 from engine.chaser.game import RULES
 from engine.chaser.state import Stage
 from engine.game import Move
-from engine.refusal import Refusal, Stale
+from engine.refusal import Stale
 from engine.words import LINE, NAME
 
 DREAM = Route[int]("chaser.dream")
@@ -194,11 +194,9 @@ async def write_milestones(tap: Tap, game_id: int, character: int) -> None:
         return
     if here.character(character).player != tap.user_id:
         here.gm_only("write someone else's Milestones")
-    theirs = [one for one in here.table.map.milestones if one.owner == character]
-    ahead = [one.text for one in theirs if not one.done]
-    room = MOST_EACH if here.view.is_gm else MOST_EACH - len(theirs) + len(ahead)
-    if room < 1:
-        raise Refusal(f"You have accomplished all {MOST_EACH} of yours. The GM can add more.")
+    room = room_for(here.table, here.character(character), tap.user_id)
+    written = here.table.map.milestones
+    ahead = [one.text for one in written if one.owner == character and not one.done]
     examples = ("Win back my old telescope", "Find out who framed me", "Make peace with my sister")
     boxes = [
         Text(

@@ -145,6 +145,19 @@ def tied(state: Campaign) -> tuple[int, ...]:
     return tuple(pitch.id for pitch in _leaders(state))
 
 
+def room_for(state: Campaign, owner: Character, user: int) -> int:
+    """How many Milestones still to come this person may write for `owner`."""
+    if owner.ally:
+        raise Refusal("An ally owns no Milestones.")
+    if user == state.gm:
+        return MOST_EACH
+    theirs = [one for one in state.map.milestones if one.owner == owner.id]
+    ahead = sum(not one.done for one in theirs)  # the GM may have given them more
+    if room := ahead + max(0, MOST_EACH - len(theirs)):
+        return min(room, MOST_EACH)
+    raise Refusal(f"You have accomplished all {MOST_EACH} of yours. The GM can add more.")
+
+
 @rule(SetLength, "the campaign's length")
 def set_length(draft: Draft, move: SetLength) -> None:
     draft.gm_only("set the campaign's length")
@@ -203,16 +216,12 @@ def name_role(draft: Draft, move: NameRole) -> None:
 @rule(WriteMilestones, "a change to Milestones")
 def write_milestones(draft: Draft, move: WriteMilestones) -> None:
     owner = draft.own(move.character, "write their Milestones", or_gm=True)
-    if owner.ally:
-        raise Refusal("An ally owns no Milestones.")
-    road = draft.state.map.milestones
-    if not draft.by_gm:
-        done = sum(one.owner == owner.id and one.done for one in road)
-        if done >= MOST_EACH:
-            raise Refusal(f"You have accomplished all {MOST_EACH} of yours. The GM can add more.")
-        within(len(move.texts), "The number of Milestones", 1, MOST_EACH - done)
-    within(len(move.texts), "The number of Milestones", 0, MOST_EACH)
+    room = room_for(draft.state, owner, draft.ctx.actor)
+    within(len(move.texts), "The number of Milestones", 0 if draft.by_gm else 1, room)
     texts = [draft.ctx.words(text, "A Milestone", LINE) for text in move.texts]
+    theirs = [one for one in draft.state.map.milestones if one.owner == owner.id and not one.done]
+    cleared = [one for one in theirs if one.text not in texts][: max(0, len(theirs) - len(texts))]
+    road = [one for one in draft.state.map.milestones if one not in cleared]
     written = []
     for one in road:  # rewritten ones keep their places on the road
         if one.owner != owner.id or one.done:

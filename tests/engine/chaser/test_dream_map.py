@@ -149,6 +149,14 @@ def test_a_player_has_one_to_three_milestones_and_the_gm_can_add_more_later():
     assert road(table) == ["A", "B", "C", "D"]
 
 
+def test_clearing_a_milestone_leaves_the_rest_where_the_table_put_them(table):
+    write(table, ANN, "A1", "A2")
+    write(table, BO, "B1")
+    table.play(CY, MoveMilestone(table.state.map.milestones[-1].id, 1))
+    write(table, ANN, "A2")
+    assert road(table) == ["B1", "A2"]
+
+
 def test_anyone_at_the_table_reorders_and_each_keeps_its_owner(table):
     write(table, ANN, "A1", "A2")
     write(table, BO, "B1")
