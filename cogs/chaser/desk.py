@@ -69,9 +69,13 @@ async def run(tap: Tap, game_id: int, move: Pressed) -> None:
 
 async def run_and_advise(tap: Tap, game_id: int, move: Move) -> None:
     await as_gm(tap, game_id, "do that")
-    here = seen((await tap.play(RULES, game_id, move)).game, tap.user_id)
+    played = await tap.play(RULES, game_id, move)
     if not tap.answered:
-        await tap.show(_desk(here, tap.now))
+        await tap.show(_desk(seen(played.game, tap.user_id), tap.now))
+    for letter in played.letters:
+        # A session that is ended a second time has a message already, far up the channel.
+        if letter.key == played.outcome.answer and letter.message_id:
+            await tap.repost(played.game, letter.key)
 
 
 @SETTINGS.handler

@@ -133,7 +133,8 @@ COMMANDS.append(check)
 async def pick(tap: Tap, game_id: int, intent: Intent) -> None:
     if tap.values:
         intent = replace(intent, challenge=chosen_id(tap.values))
-    await _go_on(tap, await campaign(tap, game_id), intent)
+    # A button that names no step can be pressed twice, so it must not be the one that rolls.
+    await _go_on(tap, await campaign(tap, game_id), intent, confirm=intent.checks is None)
 
 
 @DESCRIBE.handler
@@ -171,7 +172,9 @@ def called(game_id: int, call: CheckCalled) -> Screen:
     return Screen(text, [Button("Roll", PICK(game_id, intent), Style.PRIMARY)], ping=[call.player])
 
 
-async def _go_on(tap: Tap, here: Here, intent: Intent, action: str = "", dice: str = "") -> None:
+async def _go_on(
+    tap: Tap, here: Here, intent: Intent, action: str = "", dice: str = "", *, confirm: bool = False
+) -> None:
     if intent.character is None and here.view.is_gm:
         await tap.show(_ask_who(here, intent))
         return
@@ -187,7 +190,7 @@ async def _go_on(tap: Tap, here: Here, intent: Intent, action: str = "", dice: s
         await play(tap, here.id, call, f"You called for a check from {name_of(one)}.")
         return
     intent = _with_the_obvious(here, one, intent)
-    if not (question := _question(here, one, intent)):
+    if not (question := _question(here, one, intent, confirm)):
         await _roll(tap, here.id, intent, action, dice)
     elif action or dice:  # a button's id has no room to carry them
         await tap.form(_form(here, one, intent, action, dice))
@@ -229,7 +232,7 @@ def _with_the_obvious(here: Here, one: Character, intent: Intent) -> Intent:
     return intent
 
 
-def _question(here: Here, one: Character, intent: Intent) -> Screen | None:
+def _question(here: Here, one: Character, intent: Intent, confirm: bool) -> Screen | None:
     def button(label: str, **answer: object) -> Button:
         return Button(label, PICK(here.id, replace(intent, **answer)))
 
@@ -257,6 +260,9 @@ def _question(here: Here, one: Character, intent: Intent) -> Screen | None:
             ]
             for row in (Soul.REASON, Soul.IMAGINE)
         ]
+    elif confirm:
+        label = "Narrate it" if one.narrating else "Roll"
+        text, controls = "ready?", [Button(label, PICK(here.id, intent), Style.PRIMARY)]
     else:
         return None
     more = "Real dice or a description…" if here.table.settings.real_dice else "Describe it…"
