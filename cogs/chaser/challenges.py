@@ -12,7 +12,8 @@ from cogs.kit.text import clip, lines, listed, safe
 from engine.chaser.challenges import AddChallenge, BringBack, EditChallenge, EndChallenge
 from engine.chaser.events import BackIn, ChallengeEnded
 from engine.chaser.game import RULES
-from engine.chaser.state import Challenge, Track, Tracks
+from engine.chaser.state import Challenge
+from engine.chaser.terms import Track, Tracks
 from engine.chaser.tracker import Contender, TrackerView, tracker_key
 from engine.words import NAME
 

@@ -16,7 +16,8 @@ from cogs.kit.text import clip, countdown, lines, listed, mention, quote, safe
 from engine.chaser.check_view import CheckView
 from engine.chaser.checks import AcceptCheck, LetStand, SwitchSoul, UseBoon
 from engine.chaser.scoring import BOON_NAMES, hits, succeeds
-from engine.chaser.state import Boon, Check, Dice, Result, Soul
+from engine.chaser.state import Check, Result
+from engine.chaser.terms import Boon, Dice, Soul
 
 _MEANINGS = (
     "goes badly wrong",

@@ -26,6 +26,7 @@ from cogs.kit import (
 from cogs.kit.text import lines, safe
 from engine.chaser import sheets
 from engine.chaser.archetypes import HEALTH_PRESETS
+from engine.chaser.character import Character, Part, Relationship, TagKind
 from engine.chaser.creation import (
     BEST_STRATEGY,
     HEALTH_POINTS,
@@ -36,7 +37,8 @@ from engine.chaser.creation import (
 )
 from engine.chaser.dream_map import BOARD
 from engine.chaser.quick_start import QuickStart, ReuseCharacter
-from engine.chaser.state import Character, Part, Relationship, Stage, TagKind, Track
+from engine.chaser.state import Stage
+from engine.chaser.terms import Track
 from engine.chaser.wealth import MEANS, money
 from engine.game import Move
 from engine.refusal import Refusal, Stale

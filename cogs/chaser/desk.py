@@ -21,11 +21,12 @@ from cogs.chaser.table import BRING, Here, Pressed, chaser, seen
 from cogs.chaser.wording import dotted, health, name_of, tag_label
 from cogs.kit import Button, Form, Route, Screen, Style, Tap, Text, tapped
 from cogs.kit.text import clip, counted, lines, listed, mention, pages, quote, safe
+from engine.chaser.character import Character
 from engine.chaser.desk import WriteNotes, WritePrep, spotlight
 from engine.chaser.dream_map import BOARD
 from engine.chaser.game import RULES
 from engine.chaser.scenes import NewScene
-from engine.chaser.state import Character, Phase, Prep, Stage
+from engine.chaser.state import Phase, Prep, Stage
 from engine.chaser.vision import writers
 from engine.game import Move
 from engine.words import ENTRY, LINE

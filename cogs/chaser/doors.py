@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from cogs.chaser.table import Here, campaign
 from cogs.kit import Menu, Option, Route, Tap
-from engine.chaser.state import Character
+from engine.chaser.character import Character
 from engine.game import Move
 from engine.refusal import Refusal
 

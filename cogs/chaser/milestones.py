@@ -39,6 +39,7 @@ from cogs.kit import (
 from cogs.kit.text import counted, lines, listed, mention, quote, safe
 from engine.chaser import milestones as rules
 from engine.chaser.changes import Line
+from engine.chaser.character import Character
 from engine.chaser.events import (
     DreamAchieved,
     EpilogueWritten,
@@ -48,7 +49,7 @@ from engine.chaser.events import (
 from engine.chaser.game import RULES
 from engine.chaser.milestones import HELPER_CAP, NEW_STRATEGY, OWNER_CAP, Accomplish
 from engine.chaser.sessions import AchieveDream, WriteEpilogue
-from engine.chaser.state import MAX_RELATIONSHIPS, MAX_STRATEGIES, Character
+from engine.chaser.terms import MAX_RELATIONSHIPS, MAX_STRATEGIES
 from engine.game import Move
 from engine.refusal import Refusal, Stale
 from engine.words import ENTRY, NAME

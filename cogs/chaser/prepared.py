@@ -27,7 +27,8 @@ from engine.chaser.challenges import AddChallenge
 from engine.chaser.desk import DiscardChallenge, PrepareChallenge, RevealChallenge
 from engine.chaser.game import RULES
 from engine.chaser.ready_made import READY_MADE, ReadyMade
-from engine.chaser.state import Challenge, Tracks
+from engine.chaser.state import Challenge
+from engine.chaser.terms import Tracks
 from engine.refusal import Refusal, Stale
 from engine.words import named
 

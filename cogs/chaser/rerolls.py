@@ -6,11 +6,12 @@ from cogs.chaser.table import Here, campaign
 from cogs.chaser.wording import chosen_id, die_names, faces, outcome, tag_label
 from cogs.kit import Button, Choice, Form, Option, Route, Screen, Tap, Text
 from cogs.kit.text import listed, safe
+from engine.chaser.character import Tag
 from engine.chaser.check_view import CheckView, check_key, check_view, open_check
 from engine.chaser.checks import Hinder, UseTag
 from engine.chaser.game import RULES
 from engine.chaser.scoring import Die, hits
-from engine.chaser.state import Campaign, Tag
+from engine.chaser.state import Campaign
 from engine.refusal import Refusal, Stale
 from engine.store import Played
 from engine.words import LINE

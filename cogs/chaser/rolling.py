@@ -27,6 +27,7 @@ from cogs.kit import (
 )
 from cogs.kit.text import lines, listed, mention, quote, safe
 from engine.chaser.challenges import usable_tracks
+from engine.chaser.character import Character
 from engine.chaser.checks import (
     UNTRAINED,
     CallCheck,
@@ -38,7 +39,8 @@ from engine.chaser.checks import (
 from engine.chaser.events import CheckCalled
 from engine.chaser.game import RULES
 from engine.chaser.scoring import chance_in_ten
-from engine.chaser.state import Challenge, Character, Soul, Track
+from engine.chaser.state import Challenge
+from engine.chaser.terms import Soul, Track
 from engine.chaser.tracker import contenders
 from engine.refusal import Refusal, Stale
 from engine.words import LINE, named

@@ -10,7 +10,7 @@ from engine.chaser.events import NarrationBegan, Paused, SceneBegan, Undone
 from engine.chaser.game import TakenBack, Undo
 from engine.chaser.scenes import NewScene
 from engine.chaser.scoring import BOON_NAMES
-from engine.chaser.state import Boon
+from engine.chaser.terms import Boon
 
 
 @chaser.command(description="GM: begin a new scene, which restores everyone's Health")

@@ -23,12 +23,12 @@ from cogs.kit import (
     tapped,
 )
 from cogs.kit.text import lines, mention, safe
+from engine.chaser.character import Character
 from engine.chaser.dream_map import BOARD
 from engine.chaser.events import AttendanceChanged, CharacterMade, GmChanged, Joined, Left
 from engine.chaser.game import RULES
 from engine.chaser.scoring import ALLY_RATING
 from engine.chaser.seats import COMFORTABLE, AddAlly, Depart, HandOver, SetAttendance
-from engine.chaser.state import Character
 from engine.refusal import Refusal
 from engine.words import NAME
 

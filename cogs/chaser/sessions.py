@@ -39,7 +39,8 @@ from engine.chaser import sessions as rules
 from engine.chaser.events import CampaignEnded
 from engine.chaser.game import RULES
 from engine.chaser.sessions import Deed, RecapView, SessionView, session_key
-from engine.chaser.state import MAX_RATING, BeliefChange, Phase
+from engine.chaser.state import BeliefChange, Phase
+from engine.chaser.terms import MAX_RATING
 from engine.refusal import Refusal, Stale
 from engine.words import LINE
 

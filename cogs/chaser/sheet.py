@@ -12,13 +12,14 @@ from cogs.chaser.table import COMMANDS, PLAY, Here, campaign, draws, seen
 from cogs.chaser.wording import RATINGS, changed, chosen_id, dotted, health, tag_label
 from cogs.kit import Button, Control, Form, Menu, Option, Route, Screen, Style, Tap, tapped
 from cogs.kit.text import counted, lines, listed, mention, safe
+from engine.chaser.character import Character, Part, TagKind
 from engine.chaser.events import Edited
 from engine.chaser.game import RULES
 from engine.chaser.quick_start import QuickStart
 from engine.chaser.scenes import Narrate, narrations
 from engine.chaser.scoring import BOON_COST, BOON_NAMES, tag_rerolls
 from engine.chaser.sheets import Hand, hand_of
-from engine.chaser.state import Boon, Character, Part, TagKind
+from engine.chaser.terms import Boon
 from engine.chaser.wealth import MEANS, money
 from engine.refusal import Refusal
 

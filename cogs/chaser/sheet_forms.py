@@ -7,6 +7,7 @@ from enum import StrEnum
 from cogs.chaser.wording import items, number
 from cogs.kit import Text
 from engine.chaser import creation
+from engine.chaser.character import Character, TagKind
 from engine.chaser.sheets import (
     Hand,
     RateHealth,
@@ -19,7 +20,7 @@ from engine.chaser.sheets import (
     WriteStrategies,
     WriteTags,
 )
-from engine.chaser.state import Character, Soul, TagKind, Track
+from engine.chaser.terms import Soul, Track
 from engine.game import Move
 from engine.refusal import Refusal
 from engine.words import NAME

@@ -6,8 +6,8 @@ from cogs.chaser.doors import KEEP
 from cogs.chaser.table import Here, campaign
 from cogs.kit import Tap
 from cogs.kit.text import safe
+from engine.chaser.character import Character
 from engine.chaser.quick_start import portable
-from engine.chaser.state import Character
 from engine.refusal import Refusal
 from engine.store import Kind
 

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from discord import app_commands
 
 from cogs.kit import Bot, Route, Screen, Tap, Typing
+from engine.chaser.character import Character
 from engine.chaser.draft import HANDLERS, Announcement, found
 from engine.chaser.game import RULES, TableView, view
 from engine.chaser.quick_start import ReuseCharacter
 from engine.chaser.seats import Vanish
-from engine.chaser.state import Campaign, Challenge, Character
+from engine.chaser.state import Campaign, Challenge
 from engine.game import Move
 from engine.refusal import Refusal
 from engine.store import Game, Played

@@ -11,8 +11,8 @@ from cogs.chaser.doors import BUY, running
 from cogs.chaser.table import Here, chaser, draws, play
 from cogs.kit import Form, Note, Route, Screen, Tap, Text, tapped
 from cogs.kit.text import lines, safe
+from engine.chaser.character import Character
 from engine.chaser.events import Loss, Purchased
-from engine.chaser.state import Character
 from engine.chaser.wealth import MEANS, Purchase, money, refuse_unless_buyer
 from engine.refusal import Refusal
 from engine.words import NAME

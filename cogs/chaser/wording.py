@@ -6,7 +6,9 @@ from collections.abc import Collection, Iterable, Sequence
 
 from cogs.kit.text import counted, safe
 from engine.chaser.changes import Change, Line
-from engine.chaser.state import Character, Check, Result, Tag, TagKind, Track, Tracks
+from engine.chaser.character import Character, Tag, TagKind
+from engine.chaser.state import Check, Result
+from engine.chaser.terms import Track, Tracks
 from engine.refusal import Refusal
 
 RATINGS = (

@@ -2,6 +2,8 @@
 
 Shared by every topic
     game        `RULES`, `begin`, the legal moves, and what each person may see
+    terms       the vocabulary and the limits
+    character   a character, and the parts of their sheet
     state       the snapshot: a `Campaign` and its parts
     events      the history, from which a chronicle is written
     draft       a move in the making, and `@rule`, which binds a move to its function

@@ -3,18 +3,13 @@
 from collections.abc import Sequence
 
 from engine.chaser.changes import changes
+from engine.chaser.character import Character
 from engine.chaser.check_view import open_checks
 from engine.chaser.draft import Draft, distinct, kept, rule, within
 from engine.chaser.events import BackIn, ChallengeBegan, Edited
 from engine.chaser.settling import end_challenge
-from engine.chaser.state import (
-    MAX_CHALLENGES,
-    Campaign,
-    Challenge,
-    Character,
-    Track,
-    Tracks,
-)
+from engine.chaser.state import Campaign, Challenge
+from engine.chaser.terms import MAX_CHALLENGES, Track, Tracks
 from engine.chaser.tracker import tracker_key
 from engine.game import Move
 from engine.refusal import Refusal, Stale

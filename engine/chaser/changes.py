@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from enum import StrEnum
 
-from engine.chaser.state import BLANK, Challenge, Character, Record, TagKind, Track
+from engine.chaser.character import Character, TagKind
+from engine.chaser.state import Challenge
+from engine.chaser.terms import BLANK, Record, Track
 from engine.words import Words
 
 

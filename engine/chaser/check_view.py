@@ -1,8 +1,10 @@
 """A check's message: what it comes to as the dice lie, and the choices left in it."""
 
+from engine.chaser.character import Tag, TagKind
 from engine.chaser.scoring import BOON_COST, BOON_NEEDS, Die, hits, score, tag_rerolls
 from engine.chaser.settings import GRACE_SECONDS
-from engine.chaser.state import Boon, Campaign, Check, Record, Result, Tag, TagKind
+from engine.chaser.state import Campaign, Check, Result
+from engine.chaser.terms import Boon, Record
 from engine.game import Pace, View
 from engine.refusal import Stale
 from engine.words import Words

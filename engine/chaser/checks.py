@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator
 
 from engine.chaser.challenges import usable_tracks
+from engine.chaser.character import Character, Tag
 from engine.chaser.check_view import (
     check_key,
     choices,
@@ -24,18 +25,8 @@ from engine.chaser.scoring import (
 )
 from engine.chaser.sessions import be_in_session
 from engine.chaser.settling import close_checks, settle
-from engine.chaser.state import (
-    BLANK,
-    Boon,
-    Campaign,
-    Challenge,
-    Character,
-    Check,
-    Soul,
-    Tag,
-    Throw,
-    Track,
-)
+from engine.chaser.state import Campaign, Challenge, Check, Throw
+from engine.chaser.terms import BLANK, Boon, Soul, Track
 from engine.game import Move
 from engine.refusal import Refusal, Stale
 from engine.words import LINE, Words

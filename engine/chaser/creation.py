@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from engine.chaser.character import Character, Part, Strategy
 from engine.chaser.draft import Draft, within
-from engine.chaser.state import MAX_RATING, Character, Part, Settings, Strategy, Track, Tracks
+from engine.chaser.state import Settings
+from engine.chaser.terms import MAX_RATING, Track, Tracks
 from engine.refusal import Refusal
 from engine.words import Words, named
 

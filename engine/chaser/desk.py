@@ -1,8 +1,10 @@
 """The GM's secrets. Nothing here is logged, posted or undone, until a Challenge is revealed."""
 
 from engine.chaser.challenges import begin_challenge, make_challenge
+from engine.chaser.character import Character
 from engine.chaser.draft import Draft, kept, rule
-from engine.chaser.state import MAX_CHALLENGES, Campaign, Challenge, Character, Phase, Prep, Stage
+from engine.chaser.state import Campaign, Challenge, Phase, Prep, Stage
+from engine.chaser.terms import MAX_CHALLENGES
 from engine.game import Move, Pace
 from engine.refusal import Refusal, Stale
 from engine.words import ENTRY, LINE, named

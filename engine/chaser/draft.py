@@ -5,18 +5,10 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from engine.chaser.character import Character, Tag, TagKind
 from engine.chaser.events import Events
-from engine.chaser.state import (
-    MAX_CHALLENGE_TAGS,
-    MAX_RATING,
-    MAX_TAGS,
-    Campaign,
-    Challenge,
-    Character,
-    Check,
-    Tag,
-    TagKind,
-)
+from engine.chaser.state import Campaign, Challenge, Check
+from engine.chaser.terms import MAX_CHALLENGE_TAGS, MAX_RATING, MAX_TAGS
 from engine.game import Context, Move, Outcome, Post, View
 from engine.refusal import Refusal, Stale
 from engine.words import Words, named

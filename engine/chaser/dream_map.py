@@ -1,18 +1,10 @@
 """The set-up board: pitches, the vote, Roles, Milestones and their order."""
 
+from engine.chaser.character import Character
 from engine.chaser.draft import Draft, kept, rule, within
 from engine.chaser.events import DreamChosen, MapChanged
-from engine.chaser.state import (
-    BLANK,
-    MAX_MILESTONES,
-    MAX_PITCHES,
-    Campaign,
-    Character,
-    Milestone,
-    Pitch,
-    Record,
-    Stage,
-)
+from engine.chaser.state import Campaign, Milestone, Pitch, Stage
+from engine.chaser.terms import BLANK, MAX_MILESTONES, MAX_PITCHES, Record
 from engine.game import Move, View
 from engine.refusal import Refusal, Stale
 from engine.words import LINE, Words, named

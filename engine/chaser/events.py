@@ -7,25 +7,9 @@ of each `step` that an `Undone` names.
 from enum import StrEnum
 
 from engine.chaser.changes import Change
-from engine.chaser.state import (
-    BLANK,
-    Boon,
-    Challenge,
-    Character,
-    Check,
-    Count,
-    Id,
-    Rating,
-    Session,
-    Settings,
-    Sight,
-    Soul,
-    Track,
-    User,
-    Verdict,
-    Vision,
-    Vote,
-)
+from engine.chaser.character import Character
+from engine.chaser.state import Challenge, Check, Session, Settings, Sight, Verdict, Vision, Vote
+from engine.chaser.terms import BLANK, Boon, Count, Id, Rating, Soul, Track, User
 from engine.game import Event
 from engine.words import Words
 

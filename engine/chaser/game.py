@@ -21,18 +21,8 @@ from engine.chaser import (
 from engine.chaser.check_view import CheckView, check_key, check_view, open_checks
 from engine.chaser.draft import HANDLERS, Announcement, Draft, rule
 from engine.chaser.events import CampaignBegan, Events, Paused, Undone
-from engine.chaser.state import (
-    Campaign,
-    Desk,
-    Phase,
-    Record,
-    Settings,
-    Soul,
-    Stage,
-    Step,
-    Track,
-    Verdict,
-)
+from engine.chaser.state import Campaign, Desk, Phase, Settings, Stage, Step, Verdict
+from engine.chaser.terms import Record, Soul, Track
 from engine.chaser.tracker import TrackerView, tracker_key, tracker_view
 from engine.game import Context, Move, Outcome, Post, Rules, Standing, View
 from engine.refusal import Refusal, Stale

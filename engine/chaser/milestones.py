@@ -5,20 +5,12 @@ from enum import StrEnum
 
 from engine.chaser import creation
 from engine.chaser.changes import changes
+from engine.chaser.character import Character, Strategy, TagKind
 from engine.chaser.draft import Draft, distinct, rule
 from engine.chaser.events import MilestoneAccomplished, RewardClaimed
 from engine.chaser.sessions import be_in_session
 from engine.chaser.sheets import related
-from engine.chaser.state import (
-    BLANK,
-    MAX_MILESTONES,
-    MAX_RELATIONSHIPS,
-    MAX_STRATEGIES,
-    Character,
-    Strategy,
-    TagKind,
-    Track,
-)
+from engine.chaser.terms import BLANK, MAX_MILESTONES, MAX_RELATIONSHIPS, MAX_STRATEGIES, Track
 from engine.chaser.vision import close_vision
 from engine.game import Move
 from engine.refusal import Refusal, Stale

@@ -2,19 +2,12 @@
 
 from engine.chaser import creation, returning
 from engine.chaser.archetypes import ARCHETYPES, Archetype
+from engine.chaser.character import Character, Part, Relationship, Strategy, Tag, TagKind
 from engine.chaser.draft import Draft, rule
 from engine.chaser.events import CharacterMade
 from engine.chaser.seats import take_seat
-from engine.chaser.state import (
-    Character,
-    Part,
-    Relationship,
-    Stage,
-    Strategy,
-    Tag,
-    TagKind,
-    Tracks,
-)
+from engine.chaser.state import Stage
+from engine.chaser.terms import Tracks
 from engine.game import Move
 from engine.refusal import Refusal, Stale
 from engine.words import Words, named

@@ -1,9 +1,11 @@
 """After an import, nobody is seated until they take their character back themselves."""
 
 from engine.chaser import creation
+from engine.chaser.character import Character
 from engine.chaser.draft import Draft, found, rule, without
 from engine.chaser.events import Returned
-from engine.chaser.state import MAX_ALLIES, MAX_PLAYERS, Campaign, Character, Record
+from engine.chaser.state import Campaign
+from engine.chaser.terms import MAX_ALLIES, MAX_PLAYERS, Record
 from engine.game import Move, View
 from engine.refusal import Refusal
 from engine.words import Words

@@ -1,11 +1,12 @@
 """Scenes, and the two Boons that last for a scene or a session."""
 
+from engine.chaser.character import Character
 from engine.chaser.draft import Draft, rule
 from engine.chaser.events import NarrationBegan, SceneBegan
 from engine.chaser.scoring import BOON_NAMES, BOON_NEEDS, pay_for
 from engine.chaser.sessions import be_in_session
 from engine.chaser.settling import close_checks
-from engine.chaser.state import Boon, Character, Tracks
+from engine.chaser.terms import Boon, Tracks
 from engine.game import Move
 from engine.refusal import Refusal, Stale
 from engine.words import LINE

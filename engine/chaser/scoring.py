@@ -2,7 +2,9 @@
 
 from enum import IntEnum
 
-from engine.chaser.state import Boon, Character, Check
+from engine.chaser.character import Character
+from engine.chaser.state import Check
+from engine.chaser.terms import Boon
 from engine.refusal import Refusal
 
 UNTRAINED_RATING = 3

@@ -1,11 +1,13 @@
 """Who is at the table: joining, absence, leaving, allies and the GM's seat."""
 
 from engine.chaser import creation, returning, votes
+from engine.chaser.character import Character, Part, Tag
 from engine.chaser.draft import Draft, distinct, rule, without
 from engine.chaser.events import AttendanceChanged, CharacterMade, GmChanged, Joined, Left
 from engine.chaser.sessions import finish_campaign
 from engine.chaser.settling import close_checks
-from engine.chaser.state import MAX_ALLIES, MAX_PLAYERS, Character, Desk, Part, Stage, Tag
+from engine.chaser.state import Desk, Stage
+from engine.chaser.terms import MAX_ALLIES, MAX_PLAYERS
 from engine.game import Move
 from engine.refusal import Refusal, Stale
 from engine.words import NOBODY

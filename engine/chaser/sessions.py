@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from engine.chaser import votes
+from engine.chaser.character import Character, Deeds
 from engine.chaser.draft import Draft, rule
 from engine.chaser.events import (
     CampaignEnded,
@@ -12,18 +13,8 @@ from engine.chaser.events import (
     SessionEnded,
 )
 from engine.chaser.settling import close_checks
-from engine.chaser.state import (
-    BLANK,
-    MAX_RATING,
-    MAX_THANKS,
-    BeliefChange,
-    Campaign,
-    Character,
-    Deeds,
-    Phase,
-    Session,
-    Thanks,
-)
+from engine.chaser.state import BeliefChange, Campaign, Phase, Session, Thanks
+from engine.chaser.terms import BLANK, MAX_RATING, MAX_THANKS
 from engine.chaser.tracker import tracker_key, tracker_view
 from engine.game import Move, View
 from engine.refusal import Refusal, Stale

@@ -4,7 +4,8 @@ import msgspec
 
 from engine.chaser.draft import Draft, rule
 from engine.chaser.events import SettingsChanged
-from engine.chaser.state import LONGEST_VOTE, Settings
+from engine.chaser.state import Settings
+from engine.chaser.terms import LONGEST_VOTE
 from engine.game import Move, Pace
 from engine.refusal import Refusal, Stale
 

@@ -1,10 +1,12 @@
 """What a settled check does: damage, defeat, and the Tags offered afterwards."""
 
 from engine.chaser.changes import changes
+from engine.chaser.character import Character, TagKind
 from engine.chaser.check_view import check_key, check_view, open_checks, result_of
 from engine.chaser.draft import Draft, found, rule
 from engine.chaser.events import ChallengeEnded, CheckSettled, OfferTaken
-from engine.chaser.state import BLANK, Challenge, Character, Check, Result, TagKind, Track
+from engine.chaser.state import Challenge, Check, Result
+from engine.chaser.terms import BLANK, Track
 from engine.chaser.tracker import contenders, tracker_key, tracker_view
 from engine.game import Move
 from engine.refusal import Refusal, Stale

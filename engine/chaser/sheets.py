@@ -9,19 +9,14 @@ from enum import StrEnum
 
 from engine.chaser import creation
 from engine.chaser.changes import changes
+from engine.chaser.character import Character, Part, Relationship, Strategy, Tag, TagKind
 from engine.chaser.draft import Draft, distinct, kept, rule, within
 from engine.chaser.events import CharacterMade, Edited
-from engine.chaser.state import (
+from engine.chaser.terms import (
     MAX_BELONGINGS,
     MAX_RELATIONSHIPS,
     MAX_STRATEGIES,
     MAX_TAGS,
-    Character,
-    Part,
-    Relationship,
-    Strategy,
-    Tag,
-    TagKind,
     Track,
     Tracks,
 )

@@ -1,184 +1,39 @@
 """A campaign as it stands. Every part is bounded: what is over lives on only as events.
 
-`Id`s name things in one campaign and are never reused. `User`s are Discord accounts.
 All of it is known to the whole table, except the `Desk` and who voted for which pitch.
 """
 
 from enum import StrEnum
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
-from msgspec import Meta, Struct
-from msgspec.structs import replace
+from msgspec import Meta
 
+from engine.chaser.character import Character, Deeds, Tag
+from engine.chaser.terms import (
+    BLANK,
+    LONGEST_VOTE,
+    MAX_ALLIES,
+    MAX_CHALLENGE_TAGS,
+    MAX_CHALLENGES,
+    MAX_MILESTONES,
+    MAX_PITCHES,
+    MAX_PLAYERS,
+    MAX_THANKS,
+    Boon,
+    Count,
+    Dice,
+    Id,
+    Level,
+    Rating,
+    Record,
+    Soul,
+    Successes,
+    Track,
+    Tracks,
+    User,
+)
 from engine.game import Pace
 from engine.words import NOBODY, Words
-
-MAX_PLAYERS = 10
-MAX_ALLIES = 10
-MAX_TAGS = 50
-MAX_CHALLENGE_TAGS = 25
-MAX_CHALLENGES = 25
-MAX_STRATEGIES = 10
-MAX_RELATIONSHIPS = 20
-MAX_BELONGINGS = 10
-MAX_PITCHES = 25
-MAX_MILESTONES = 50
-MAX_THANKS = MAX_PLAYERS + MAX_ALLIES + 1
-MAX_RATING = 10
-LONGEST_VOTE = 7 * 24 * 3600
-
-Id = Annotated[int, Meta(ge=0, le=2**40)]
-User = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]  # negative once they erase their data
-Count = Annotated[int, Meta(ge=0, le=2**53)]
-Rating = Annotated[int, Meta(ge=1, le=MAX_RATING)]
-Level = Annotated[int, Meta(ge=0, le=MAX_RATING)]
-Successes = Annotated[int, Meta(ge=0, le=2)]
-Dice = tuple[Rating, Rating]  # the Soul die, then the Strategy die
-
-BLANK = Words("")
-
-
-class Record(Struct, frozen=True, omit_defaults=True):
-    def but(self, **changes: Any) -> Self:
-        return replace(self, **changes)
-
-
-class Track(StrEnum):
-    MIND = "mind"
-    BODY = "body"
-    SPIRIT = "spirit"
-
-
-class Soul(StrEnum):
-    IMAGINE = "imagine"
-    REASON = "reason"
-
-
-class Boon(StrEnum):
-    HOPE = "hope"
-    FAITH = "faith"
-    TIDE = "tide"
-    ZONE = "zone"
-    ONE = "one"
-
-
-class Tracks(Record, frozen=True):
-    mind: Level = 0
-    body: Level = 0
-    spirit: Level = 0
-
-    def __getitem__(self, track: Track) -> int:
-        level: int = getattr(self, track)
-        return level
-
-    def at(self, track: Track, level: int) -> "Tracks":
-        return self.but(**{track.value: level})
-
-    def less(self, other: "Tracks") -> "Tracks":
-        return Tracks(*(max(0, self[track] - other[track]) for track in Track))
-
-
-class TagKind(StrEnum):
-    OWN = "own"
-    VOTED = "voted"
-    RELATIONSHIP = "relationship"
-    VISION = "vision"
-    DOUBT = "doubt"
-
-
-class Tag(Record, frozen=True):
-    id: Id
-    text: Words
-    kind: TagKind = TagKind.OWN
-    relationship: Id = 0
-
-
-class Strategy(Record, frozen=True):
-    id: Id
-    name: Words
-    rating: Rating
-
-
-class Relationship(Record, frozen=True):
-    id: Id
-    name: Words
-    organization: bool = False
-
-
-class Part(StrEnum):
-    """What a new character needs, in the rulebook's order."""
-
-    TAGS = "tags"
-    HEALTH = "health"
-    SOUL = "soul"
-    STRATEGIES = "strategies"
-    RELATIONSHIPS = "relationships"
-    BELONGINGS = "belongings"
-    NAME = "name"
-
-
-class Deeds(Record, frozen=True):
-    """What a character did this session that bears on Belief."""
-
-    lived_up: bool = False
-    milestone: bool = False
-    sank: bool = False
-    defeated: bool = False
-
-
-class Character(Record, frozen=True):
-    """A seat at the table, or an ally. Seat order is the order of ids."""
-
-    id: Id
-    player: User  # for an ally, whoever runs it
-    ally: bool = False
-    present: bool = True
-    todo: tuple[Part, ...] = ()
-    played: bool = False  # from then on its player may reword it, but not rebuild it
-    name: Words = BLANK
-    role: Words = BLANK
-    tags: Annotated[tuple[Tag, ...], Meta(max_length=MAX_TAGS)] = ()
-    belief: Level = 4
-    wealth: Rating = 3
-    health: Tracks = Tracks(5, 5, 5)
-    damage: Tracks = Tracks()
-    imagine: Rating = 5
-    reason: Rating = 5
-    strategies: Annotated[tuple[Strategy, ...], Meta(max_length=MAX_STRATEGIES)] = ()
-    relationships: Annotated[tuple[Relationship, ...], Meta(max_length=MAX_RELATIONSHIPS)] = ()
-    belongings: Annotated[tuple[Words, ...], Meta(max_length=MAX_BELONGINGS)] = ()
-    narrating: Boon | None = None  # The Zone or The One
-    free_boon: bool = False
-    stretched: Level = 0  # Wealth lost until the session ends
-    tally: Count = 0  # this session's small purchases, in cents
-    picks: Annotated[tuple[Rating, ...], Meta(max_length=2 * MAX_MILESTONES)] = ()  # their caps
-    deeds: Deeds = Deeds()
-    # Buttons name these counts, so that a second press is stale.
-    checks: Count = 0
-    purchases: Count = 0
-    claims: Count = 0
-
-    @property
-    def ready(self) -> bool:
-        return not self.todo
-
-    @property
-    def called(self) -> Words:
-        return self.name or self.role or Words("A new character")
-
-    @property
-    def left(self) -> Tracks:
-        return self.health.less(self.damage)
-
-    @property
-    def wealth_now(self) -> int:
-        return max(1, self.wealth - self.stretched)
-
-    def soul(self, skill: Soul) -> int:
-        return self.imagine if skill is Soul.IMAGINE else self.reason
-
-    def tags_of(self, kind: TagKind) -> tuple[Tag, ...]:
-        return tuple(tag for tag in self.tags if tag.kind is kind)
 
 
 class Challenge(Record, frozen=True):

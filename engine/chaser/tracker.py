@@ -1,6 +1,8 @@
 """The one message that follows a Challenge."""
 
-from engine.chaser.state import Campaign, Challenge, Character, Record, Tracks
+from engine.chaser.character import Character
+from engine.chaser.state import Campaign, Challenge
+from engine.chaser.terms import Record, Tracks
 from engine.game import View
 from engine.words import Words
 

@@ -8,32 +8,25 @@ from msgspec import Struct
 from msgspec.structs import fields
 
 from engine.chaser import events
+from engine.chaser.character import Character, Part, TagKind
 from engine.chaser.export import CampaignExport
 from engine.chaser.settings import RULEBOOK_VOTE
 from engine.chaser.state import (
-    MAX_ALLIES,
-    MAX_PLAYERS,
-    Boon,
     Campaign,
     Challenge,
-    Character,
     Check,
-    Count,
     Desk,
     DreamMap,
-    Id,
     Milestone,
-    Part,
     Pitch,
     Prep,
     Sight,
     Stage,
-    TagKind,
     Thanks,
     Throw,
-    Track,
     Vision,
 )
+from engine.chaser.terms import MAX_ALLIES, MAX_PLAYERS, Boon, Count, Id, Track
 from engine.chaser.wealth import DEAREST
 from engine.export import damaged
 from engine.refusal import Refusal

@@ -1,10 +1,12 @@
 """Vision Rolls: everyone looks ahead to the next Milestone, and gains a Tag for the way there."""
 
+from engine.chaser.character import TagKind
 from engine.chaser.draft import Draft, rule
 from engine.chaser.events import VisionAnswered, VisionRolled, VisionTagWritten
 from engine.chaser.scoring import succeeds
 from engine.chaser.sessions import be_in_session
-from engine.chaser.state import BLANK, Campaign, Sight, Stage, TagKind, Vision
+from engine.chaser.state import Campaign, Sight, Stage, Vision
+from engine.chaser.terms import BLANK
 from engine.game import Move, View
 from engine.refusal import Refusal, Stale
 from engine.words import LINE, Words

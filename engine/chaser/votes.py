@@ -2,21 +2,12 @@
 
 from collections.abc import Iterator
 
+from engine.chaser.character import Character, Tag, TagKind
 from engine.chaser.draft import Draft, found, rule, without
 from engine.chaser.events import VoteClosed
 from engine.chaser.settings import RULEBOOK_VOTE, vote_window
-from engine.chaser.state import (
-    MAX_RATING,
-    MAX_TAGS,
-    Bonus,
-    Campaign,
-    Character,
-    Tag,
-    TagKind,
-    Verdict,
-    Via,
-    Vote,
-)
+from engine.chaser.state import Bonus, Campaign, Verdict, Via, Vote
+from engine.chaser.terms import MAX_RATING, MAX_TAGS
 from engine.game import Move, View
 from engine.refusal import Refusal, Stale
 from engine.words import Words, named

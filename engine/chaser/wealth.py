@@ -1,9 +1,9 @@
 """Purchases. Money is counted in cents."""
 
+from engine.chaser.character import Character
 from engine.chaser.draft import Draft, rule
 from engine.chaser.events import Loss, Purchased
 from engine.chaser.sessions import be_in_session
-from engine.chaser.state import Character
 from engine.game import Move
 from engine.refusal import Refusal, Stale
 

@@ -1,11 +1,12 @@
 """A Dreamchaser table for rule tests."""
 
 from engine.chaser.challenges import AddChallenge
+from engine.chaser.character import Strategy, Tag, TagKind
 from engine.chaser.check_view import check_key
 from engine.chaser.checks import AcceptCheck, LetStand, RollCheck
 from engine.chaser.game import RULES, Undo, begin
 from engine.chaser.quick_start import QuickStart
-from engine.chaser.state import Soul, Strategy, Tag, TagKind, Track, Tracks
+from engine.chaser.terms import Soul, Track, Tracks
 from engine.words import Words
 from tests.support.rules import Sitting
 

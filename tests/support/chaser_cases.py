@@ -4,7 +4,7 @@ from functools import cache
 
 from engine.chaser.checks import Hinder, UseBoon, UseTag
 from engine.chaser.scoring import Die, hits
-from engine.chaser.state import Boon, Tracks
+from engine.chaser.terms import Boon, Tracks
 from engine.refusal import Refusal
 from tests.support.chaser import ANN, GM, Table
 

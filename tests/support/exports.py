@@ -26,7 +26,7 @@ from engine.chaser.sessions import (
 )
 from engine.chaser.settling import Complicate
 from engine.chaser.sheets import WriteName
-from engine.chaser.state import Track
+from engine.chaser.terms import Track
 from engine.chaser.vision import AnswerVision, RollVision, WriteVisionTag, writers
 from engine.chaser.votes import CastVote, ProposeTag
 from engine.chaser.wealth import Purchase

@@ -8,7 +8,8 @@ from cogs.kit.text import listed
 from engine.chaser import events
 from engine.chaser.changes import Change, Line
 from engine.chaser.scoring import BOON_NAMES
-from engine.chaser.state import Boon, Check, Session, Verdict
+from engine.chaser.state import Check, Session, Verdict
+from engine.chaser.terms import Boon
 from engine.chaser.wealth import money
 
 _SIGHTS = ("sees trouble", "sees a way, at a price", "sees clearly")

@@ -8,8 +8,9 @@ from cogs.chaser.export.beats import Beat, Narrator
 from cogs.kit.text import counted
 from cogs.pages import day
 from engine.chaser import events
+from engine.chaser.character import Character
 from engine.chaser.export import CampaignExport
-from engine.chaser.state import Campaign, Challenge, Character, Desk
+from engine.chaser.state import Campaign, Challenge, Desk
 
 _PREP = (
     "The next Milestone",

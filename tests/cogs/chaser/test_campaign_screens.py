@@ -3,10 +3,10 @@
 import pytest
 
 from cogs.chaser.wealth import cents
+from engine.chaser.character import Character
 from engine.chaser.dream_map import WriteMilestones
 from engine.chaser.game import RULES
 from engine.chaser.quick_start import QuickStart
-from engine.chaser.state import Character
 from engine.refusal import Refusal
 from engine.store import Origin
 from ops.playground.stage import boxes, labels

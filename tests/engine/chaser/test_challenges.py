@@ -1,11 +1,12 @@
 import pytest
 
 from engine.chaser.challenges import AddChallenge, BringBack, EditChallenge, EndChallenge
+from engine.chaser.character import TagKind
 from engine.chaser.checks import UseBoon, UseTag
 from engine.chaser.scenes import NewScene
 from engine.chaser.scoring import Die
 from engine.chaser.settling import Complicate, ShapeChallenge
-from engine.chaser.state import Boon, TagKind, Track, Tracks
+from engine.chaser.terms import Boon, Track, Tracks
 from engine.chaser.tracker import tracker_key
 from engine.refusal import Refusal, Stale
 from tests.support.chaser import ANN, BO, GM, Table

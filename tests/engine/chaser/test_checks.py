@@ -1,5 +1,6 @@
 import pytest
 
+from engine.chaser.character import TagKind
 from engine.chaser.check_view import check_key
 from engine.chaser.checks import (
     UNTRAINED,
@@ -17,7 +18,7 @@ from engine.chaser.game import RULES
 from engine.chaser.scenes import Narrate, NewScene
 from engine.chaser.scoring import Die
 from engine.chaser.seats import AddAlly, Join
-from engine.chaser.state import Boon, Soul, TagKind, Track
+from engine.chaser.terms import Boon, Soul, Track
 from engine.game import Pace
 from engine.refusal import Refusal, Stale
 from engine.words import NOBODY

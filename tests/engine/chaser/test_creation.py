@@ -2,6 +2,7 @@ import pytest
 
 from engine.chaser import creation
 from engine.chaser.archetypes import ARCHETYPES, HEALTH_PRESETS
+from engine.chaser.character import TagKind
 from engine.chaser.checks import RollCheck
 from engine.chaser.quick_start import QuickStart, ReuseCharacter, portable
 from engine.chaser.seats import Join
@@ -14,7 +15,8 @@ from engine.chaser.sheets import (
     WriteStrategies,
     WriteTags,
 )
-from engine.chaser.state import MAX_PLAYERS, Stage, TagKind, Tracks
+from engine.chaser.state import Stage
+from engine.chaser.terms import MAX_PLAYERS, Tracks
 from engine.refusal import Refusal
 from tests.support.chaser import ANN, BO, GM, Table
 

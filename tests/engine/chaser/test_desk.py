@@ -13,7 +13,8 @@ from engine.chaser.game import RULES
 from engine.chaser.quick_start import QuickStart
 from engine.chaser.ready_made import READY_MADE
 from engine.chaser.seats import SetAttendance
-from engine.chaser.state import Pace, Tracks
+from engine.chaser.state import Pace
+from engine.chaser.terms import Tracks
 from engine.refusal import Refusal
 from tests.support.chaser import ANN, BO, GM, Table
 

@@ -15,7 +15,7 @@ from engine.chaser.milestones import (
 from engine.chaser.seats import AddAlly, Depart, SetAttendance
 from engine.chaser.sessions import ConfirmBelief, EndSession
 from engine.chaser.sheets import WriteStrategies
-from engine.chaser.state import Tracks
+from engine.chaser.terms import Tracks
 from engine.refusal import Refusal, Stale
 from tests.support.chaser import ANN, BO, CY, GM, Table
 

@@ -14,7 +14,8 @@ from engine.chaser.game import RULES, Undo, legal_moves
 from engine.chaser.scenes import NewScene
 from engine.chaser.seats import AddAlly
 from engine.chaser.settling import Complicate, ShapeChallenge
-from engine.chaser.state import Desk, Track
+from engine.chaser.state import Desk
+from engine.chaser.terms import Track
 from engine.chaser.votes import ProposeTag, VoteShown
 from engine.codec import encode
 from engine.refusal import Refusal

@@ -5,7 +5,7 @@ from engine.chaser.dream_map import WriteMilestones
 from engine.chaser.game import RULES
 from engine.chaser.quick_start import QuickStart
 from engine.chaser.seats import AddAlly, Depart, HandOver, Join, SetAttendance, Vanish
-from engine.chaser.state import MAX_PLAYERS, Tracks
+from engine.chaser.terms import MAX_PLAYERS, Tracks
 from engine.refusal import Refusal, Stale
 from tests.support.chaser import ANN, BO, CY, GM, STRANGER, Table
 

@@ -19,7 +19,8 @@ from engine.chaser.sessions import (
     Thank,
     WriteEpilogue,
 )
-from engine.chaser.state import Boon, Phase, Tracks
+from engine.chaser.state import Phase
+from engine.chaser.terms import Boon, Tracks
 from engine.refusal import Refusal, Stale
 from tests.support.chaser import ANN, BO, CY, GM, STRANGER, Table
 

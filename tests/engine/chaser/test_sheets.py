@@ -1,5 +1,6 @@
 import pytest
 
+from engine.chaser.character import TagKind
 from engine.chaser.events import Edited
 from engine.chaser.sheets import (
     RateHealth,
@@ -12,7 +13,7 @@ from engine.chaser.sheets import (
     WriteStrategies,
     WriteTags,
 )
-from engine.chaser.state import TagKind, Tracks
+from engine.chaser.terms import Tracks
 from engine.refusal import Refusal
 from tests.support.chaser import ANN, BO, GM, Table
 

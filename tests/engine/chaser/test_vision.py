@@ -1,5 +1,6 @@
 import pytest
 
+from engine.chaser.character import TagKind
 from engine.chaser.checks import UseTag
 from engine.chaser.dream_map import WriteMilestones
 from engine.chaser.events import VisionAnswered
@@ -7,7 +8,6 @@ from engine.chaser.milestones import Accomplish
 from engine.chaser.scenes import NewScene
 from engine.chaser.scoring import Die
 from engine.chaser.seats import AddAlly, SetAttendance
-from engine.chaser.state import TagKind
 from engine.chaser.vision import AnswerVision, RollVision, WriteVisionTag
 from engine.refusal import Refusal, Stale
 from tests.support.chaser import ANN, BO, CY, DEE, GM, Table

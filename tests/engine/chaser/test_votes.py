@@ -1,5 +1,6 @@
 import pytest
 
+from engine.chaser.character import TagKind
 from engine.chaser.checks import UseBoon
 from engine.chaser.dream_map import WriteMilestones
 from engine.chaser.game import RULES
@@ -7,7 +8,8 @@ from engine.chaser.milestones import Accomplish
 from engine.chaser.seats import Depart, SetAttendance
 from engine.chaser.sessions import ConfirmBelief, EndSession
 from engine.chaser.sheets import WriteRelationships, WriteTags
-from engine.chaser.state import Bonus, Boon, TagKind, Verdict, Via
+from engine.chaser.state import Bonus, Verdict, Via
+from engine.chaser.terms import Boon
 from engine.chaser.votes import (
     CastVote,
     ProposeTag,

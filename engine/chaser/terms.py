@@ -1,0 +1,76 @@
+"""The game's vocabulary and its limits.
+
+`Id`s name things in one campaign and are never reused. `User`s are Discord accounts.
+"""
+
+from enum import StrEnum
+from typing import Annotated, Any, Self
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from engine.words import Words
+
+MAX_PLAYERS = 10
+MAX_ALLIES = 10
+MAX_TAGS = 50
+MAX_CHALLENGE_TAGS = 25
+MAX_CHALLENGES = 25
+MAX_STRATEGIES = 10
+MAX_RELATIONSHIPS = 20
+MAX_BELONGINGS = 10
+MAX_PITCHES = 25
+MAX_MILESTONES = 50
+MAX_THANKS = MAX_PLAYERS + MAX_ALLIES + 1
+MAX_RATING = 10
+LONGEST_VOTE = 7 * 24 * 3600
+
+Id = Annotated[int, Meta(ge=0, le=2**40)]
+User = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]  # negative once they erase their data
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+Rating = Annotated[int, Meta(ge=1, le=MAX_RATING)]
+Level = Annotated[int, Meta(ge=0, le=MAX_RATING)]
+Successes = Annotated[int, Meta(ge=0, le=2)]
+Dice = tuple[Rating, Rating]  # the Soul die, then the Strategy die
+
+BLANK = Words("")
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+
+class Track(StrEnum):
+    MIND = "mind"
+    BODY = "body"
+    SPIRIT = "spirit"
+
+
+class Soul(StrEnum):
+    IMAGINE = "imagine"
+    REASON = "reason"
+
+
+class Boon(StrEnum):
+    HOPE = "hope"
+    FAITH = "faith"
+    TIDE = "tide"
+    ZONE = "zone"
+    ONE = "one"
+
+
+class Tracks(Record, frozen=True):
+    mind: Level = 0
+    body: Level = 0
+    spirit: Level = 0
+
+    def __getitem__(self, track: Track) -> int:
+        level: int = getattr(self, track)
+        return level
+
+    def at(self, track: Track, level: int) -> "Tracks":
+        return self.but(**{track.value: level})
+
+    def less(self, other: "Tracks") -> "Tracks":
+        return Tracks(*(max(0, self[track] - other[track]) for track in Track))
