@@ -36,7 +36,7 @@ async def measure(plan: Plan) -> Figures:
     ):
         for _ in range(5):  # to seat the players and open a Challenge
             await voters.round()
-        for number in plan.rounds("Bursts", 5, 2):
+        for number in plan.rounds("Bursts", 4, 2):
             for _ in range(2 if number else 5):
                 await hall.round()
             await hall.presses()

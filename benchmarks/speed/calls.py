@@ -22,13 +22,13 @@ class FourPlayers(PacedCampaign):
 async def measure(plan: Plan) -> Figures:
     async with bare_bot() as bare, running(plan.database("alone")) as rig:
         async with Hall(rig, [PacedDuel]) as duels:
-            for number in plan.rounds("Duels", 8, 2):
+            for number in plan.rounds("Duels", 5, 2):
                 while len(duels.ended) == number:
                     await duels.round()
                     await bare.wave(1, "ping")
             dueling = await duels.spent()
         async with Hall(rig, [FourPlayers]) as campaigns:
-            for number in plan.rounds("Challenges", 8, 2):
+            for number in plan.rounds("Challenges", 5, 2):
                 while len(campaigns.ended) == number:
                     await campaigns.round()
                     await bare.wave(1, "ping")

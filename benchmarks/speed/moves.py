@@ -21,7 +21,7 @@ async def measure(plan: Plan) -> Figures:
         Hall.of(small_rig, CROWD) as small,
         Hall.of(large_rig, CROWD) as large,
     ):
-        for _ in plan.rounds("Moves", 40, 16):
+        for _ in plan.rounds("Moves", 32, 10):
             await small.round()
             await bare.wave(CROWD, "ping")
             await large.round()
@@ -50,7 +50,7 @@ async def measure_memory(plan: Plan) -> Figures:
         Hall.of(rig, CROWD) as hall,
     ):
         sizes = []
-        for _ in plan.rounds("Memory", 80, 8):
+        for _ in plan.rounds("Memory", 36, 4):
             await hall.round()
             await bare.wave(CROWD, "ping")
             sizes.append(rig.rss)
@@ -76,7 +76,7 @@ async def measure_postgres(plan: Plan) -> Figures:
             url = await held.enter_async_context(new_database(plan.postgres))
             rig = await held.enter_async_context(running(url, processes=processes))
             halls.append(await held.enter_async_context(Hall.of(rig, CROWD)))
-        for _ in plan.rounds("PostgreSQL", 16, 6):
+        for _ in plan.rounds("PostgreSQL", 10, 4):
             for hall in halls:
                 await hall.round()
             await bare.wave(CROWD, "ping")

@@ -26,7 +26,7 @@ async def measure(plan: Plan) -> Figures:
             await drawn_rig.wave(10, "roll", dice="3d6")
         plain, drawn = Meter(plain_rig), Meter(drawn_rig)
         pictures = 0
-        for _ in plan.rounds("Rolls", 20, 8):
+        for _ in plan.rounds("Rolls", 15, 5):
             await bare.wave(CROWD, "ping")
             await plain.wave(CROWD, "roll", dice="3d6")
             rolled = await drawn.wave(CROWD, "roll", dice="3d6")

@@ -150,7 +150,7 @@ async def measure(plan: Plan) -> Figures:
             (serially, 5),
         ]
         seconds = [0.0] * len(ways)  # for one move in each game
-        for _ in plan.rounds("Stores", 10, 3):
+        for _ in plan.rounds("Stores", 6, 2):
             for place, (move, times) in enumerate(ways):
                 began = time.perf_counter()
                 await asyncio.gather(*(_again(move, game_id, times) for game_id in ids))
@@ -158,7 +158,7 @@ async def measure(plan: Plan) -> Figures:
     return {
         "store_vs_orm": seconds[1] / seconds[0],
         "store_vs_raw": seconds[2] / seconds[0],
-        "store_moves_per_second": CROWD * plan.size(10, 3) / seconds[0],
+        "store_moves_per_second": CROWD * plan.size(6, 2) / seconds[0],
         "snapshot_bytes": len(encode(_begin())),
     }
 
