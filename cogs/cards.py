@@ -126,15 +126,19 @@ async def _lay_named(tap: Tap, typed: str | None, *, face_up: bool) -> None:
     if typed is None or not seen.hand:
         await tap.reply(_hand(game_id, seen))
     else:
-        await tap.play(RULES, game_id, LayCards(cards_named(typed, seen.hand), face_up))
+        await _lay(tap, game_id, LayCards(cards_named(typed, seen.hand), face_up))
 
 
 @LAY.handler
 async def lay_chosen(tap: Tap, game_id: int, face_up: bool) -> None:
-    chosen = tuple(map(Card, tap.values))
-    played = await tap.play(RULES, game_id, LayCards(chosen, face_up))
-    news = f"You {'played' if face_up else 'discarded'} {_bold(chosen)}."
-    await tap.show(_hand(game_id, view(played.game.state, tap.user_id), news))
+    await _lay(tap, game_id, LayCards(tuple(map(Card, tap.values)), face_up))
+
+
+async def _lay(tap: Tap, game_id: int, move: LayCards) -> None:
+    played = await tap.play(RULES, game_id, move)
+    if not tap.answered:
+        news = f"You {'played' if move.face_up else 'discarded'} {_bold(move.cards)}."
+        await tap.show(_hand(game_id, view(played.game.state, tap.user_id), news))
 
 
 async def _found(asker: Tap | Typing) -> int | None:

@@ -10,9 +10,11 @@ from engine.refusal import Refusal, Stale
 from engine.store import Listing
 
 PAGE = 8
+MENU = 25
 
 LIST = Route[int]("games.page")
 OPEN = Route[()]("games.open")
+PAUSE = Route[()]("games.pause")
 
 
 @app_commands.command(description="Your games on every server, those waiting for you first")
@@ -35,21 +37,15 @@ async def show_page(tap: Tap, page: int) -> None:
     shown = list(enumerate(mine, 1))[page * PAGE :][:PAGE]
     waiting = sum(tap.user_id in game.standing.waiting_for for game in mine)
     heading = f"You are in {counted(len(mine), 'game')}, with {waiting or 'none'} waiting for you."
-    options = [
-        Option(f"{n}. {tap.bot.games[g.kind].rules.name}", str(g.id), g.standing.summary)
-        for n, g in shown
-    ]
     turning = [Button("Previous", LIST(page - 1))] * (page > 0)
     turning += [Button("Next", LIST(page + 1))] * (page < last_page)
     text = lines(f"**{heading}**", *(_line(tap, number, game) for number, game in shown))
-    await tap.show(Screen(text, [Menu("Open a game", OPEN(), options), turning]))
+    await tap.show(Screen(text, [Menu("Open a game", OPEN(), _options(tap, shown)), turning]))
 
 
 @OPEN.handler
 async def open_game(tap: Tap) -> None:
-    listing = next((g for g in await _games_of(tap) if str(g.id) in tap.values), None)
-    if listing is None:
-        raise Refusal("That game is over, or you are no longer in it. /games has the new list.")
+    listing = await _chosen(tap)
     referee = tap.bot.games[listing.kind]
     if referee.present is None:
         await tap.reply(f"It is in <#{listing.place.channel_id}>.")
@@ -61,14 +57,34 @@ async def open_game(tap: Tap) -> None:
 @tapped
 async def pause(tap: Tap) -> None:
     mine = await _games_of(tap)
-    # A duel's turns are played in DMs, so from there it reaches the game that was played last.
-    here = [game for game in mine if game.place.channel_id in tap.place[1:]]
-    if not here and not tap.place.guild_id:
-        here = sorted(mine, key=lambda game: game.moved_at)[-1:]
-    if not here and (campaign := await tap.store.find("chaser", tap.place)):
-        here = [campaign]  # someone who is only listening may need it too
+    if tap.place.guild_id:
+        await _pause(tap, await _played_here(tap, mine))
+    elif len(mine) > 1:  # every duel's turns come to the same DM
+        text = "**Which game?** Nothing is paused yet."
+        menu = Menu("Pause a game", PAUSE(), _options(tap, list(enumerate(mine[:MENU], 1))))
+        await tap.reply(Screen(text, [menu]))
+    else:
+        await _pause(tap, mine)
+
+
+@PAUSE.handler
+async def pause_chosen(tap: Tap) -> None:
+    await _pause(tap, [await _chosen(tap)])
+
+
+async def _played_here(tap: Tap, mine: list[Listing]) -> list[Listing]:
+    """This channel's games, or for a thread with none, its parent's."""
+    campaign = await tap.store.find("chaser", tap.place)  # someone who only listens may need it too
+    for channel_id in (tap.place.channel_id, tap.place.parent_id):
+        for games in (mine, [campaign] if campaign else []):
+            if here := [game for game in games if game.place.channel_id == channel_id]:
+                return here
+    return []
+
+
+async def _pause(tap: Tap, games: list[Listing]) -> None:
     paused = []
-    for game in here:
+    for game in games:
         rules = tap.bot.games[game.kind].rules
         if rules.pause is not None:
             with suppress(Stale):
@@ -76,14 +92,28 @@ async def pause(tap: Tap) -> None:
             paused.append(game)
     if not paused:
         raise Refusal("You have no game in this channel. Use /pause where the game is played.")
-    guessable = any(len(game.standing.players) <= 2 for game in paused)
+    guessable = any(len({*g.standing.players, *g.standing.waiting_for}) == 2 for g in paused)
     where = ", ".join(sorted({f"<#{game.place.channel_id}>" for game in paused}))
-    await tap.reply(
+    await tap.show(
         lines(
             f"Paused. The notice in {where} has no name on it, and you owe nobody a reason.",
             "With only two of you, the other can tell that it wasn't them." if guessable else None,
         )
     )
+
+
+async def _chosen(tap: Tap) -> Listing:
+    listing = next((g for g in await _games_of(tap) if str(g.id) in tap.values), None)
+    if listing is None:
+        raise Refusal("That game is over, or you are no longer in it. /games has the new list.")
+    return listing
+
+
+def _options(tap: Tap, numbered: list[tuple[int, Listing]]) -> list[Option]:
+    return [
+        Option(f"{n}. {tap.bot.games[g.kind].rules.name}", str(g.id), g.standing.summary)
+        for n, g in numbered
+    ]
 
 
 async def _games_of(tap: Tap) -> list[Listing]:

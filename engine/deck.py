@@ -182,9 +182,10 @@ def _lay(deck: Deck, move: LayCards, actor: int) -> Outcome[Deck]:
     deck = _holding(deck, actor, kept)
     if move.face_up:
         deck = replace(deck, face_up=deck.face_up + laid)
-    else:
-        deck = replace(deck, face_down=deck.face_down + laid)
-    return _announce(deck, Laid(actor, len(laid), laid if move.face_up else (), len(kept)))
+        return _announce(deck, Laid(actor, len(laid), laid, len(kept)))
+    deck = replace(deck, face_down=deck.face_down + laid)
+    # Discord shows a command's options with its public reply, and these name the cards.
+    return _announce(deck, Laid(actor, len(laid), (), len(kept)), as_reply=False)
 
 
 def _holding(deck: Deck, holder: int, hand: tuple[Card, ...]) -> Deck:
@@ -192,9 +193,10 @@ def _holding(deck: Deck, holder: int, hand: tuple[Card, ...]) -> Deck:
     return replace(deck, hands={who: held for who, held in hands.items() if held})
 
 
-def _announce(deck: Deck, news: Announcement) -> Outcome[Deck]:
+def _announce(deck: Deck, news: Announcement, *, as_reply: bool = True) -> Outcome[Deck]:
     key = f"step/{deck.step + 1}"
-    return Outcome(replace(deck, step=deck.step + 1), posts=[Post(key, news)], answer=key)
+    answer = key if as_reply else None
+    return Outcome(replace(deck, step=deck.step + 1), posts=[Post(key, news)], answer=answer)
 
 
 def view(deck: Deck, viewer: int) -> DeckView:

@@ -38,7 +38,12 @@ async def gm_here(tap: Tap) -> int:
 
 
 async def send(tap: Tap, gm: int, text: str, picture: Picture | None) -> None:
-    copy = f"{text}\n-# Rolled privately in <#{tap.place.channel_id}>, for you as its GM."
+    # These words come first so that they, and not the total, fill a notification's preview.
+    copy = (
+        f"{mention(tap.user_id)} made a private roll in <#{tap.place.channel_id}>, where you are "
+        "the GM. Only the two of you have seen it, and the rest of the table will see it only if "
+        f"they choose to reveal it.\n{text}"
+    )
     if await send_dm(tap.bot, gm, Screen(copy, picture=picture)):
         return
     sealed = Sealed(tap.interaction.id, gm, Words(copy, tap.user_id))

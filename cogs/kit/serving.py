@@ -164,8 +164,13 @@ async def _show_the_present(tap: Tap, stale: Stale) -> None:
             pass  # they have no screen in this game, so the reason is all there is to say
         except Exception:
             log.exception("The present of game %d could not be shown", tap.touched[1])
-    text = lines(safe(str(stale)), _hand_back(tap), "", screen.text).strip()
-    await tap.show(replace(screen, text=text))
+    reason = safe(str(stale))
+    if typed := _hand_back(tap):  # apart from the screen, which the next press would replace
+        await tap.reply(lines(reason, typed))
+        if screen.text:
+            await tap.reply(screen)
+    else:
+        await tap.show(replace(screen, text=lines(reason, "", screen.text).strip()))
 
 
 async def _own_up(tap: Tap) -> None:
@@ -185,7 +190,7 @@ def _hand_back(tap: Tap) -> str | None:
         data: Any = tap.interaction.data
         tap.bot.drafts[tap.user_id, data["custom_id"]] = tap.filled
         typed = [text for text in tap.fields.values() if text.strip()]
-        heading = "-# Open the form again and it will be filled in. You wrote:"
+        heading = "-# If you open this form again, it will be filled in. You wrote:"
     else:
         options = (value for _, value in tap.interaction.namespace)
         typed = [text for text in options if isinstance(text, str) and len(text) > NAME]

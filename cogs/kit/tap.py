@@ -81,10 +81,14 @@ class Tap(Replies):
         return game
 
     async def start(
-        self, rules: Rules[S, Any], begin: Callable[[Context], Outcome[S]], at: Place | None = None
+        self,
+        rules: Rules[S, Any],
+        begin: Callable[[Context], Outcome[S]],
+        at: Place | None = None,
+        game_id: int | None = None,
     ) -> Played[S]:
         """Open a game here, or `at` another place, such as its channel for a press in a DM."""
-        game_id = self.store.new_id()
+        game_id = game_id or self.store.new_id()
 
         def submit(by: Origin) -> Awaitable[Played[S]]:
             origin = by if at is None else replace(by, place=at, admin=False, reply=None)

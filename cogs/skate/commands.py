@@ -1,6 +1,6 @@
 """`/skate` and its subcommands."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Literal
 
 import discord
@@ -15,8 +15,9 @@ from engine.game import Pace
 from engine.refusal import Refusal
 from engine.skate import moves
 from engine.skate.pack import Scape
-from engine.skate.rules import SKATE
+from engine.skate.rules import INVITATION, SKATE
 from engine.skate.terms import Level, Options
+from engine.store import Listing
 from engine.words import NOBODY
 
 MOST_BUTTONS = 25
@@ -101,14 +102,14 @@ async def turn(tap: Tap) -> None:
 @skate.command(description="Read your duel's journals")
 @tapped
 async def journal(tap: Tap) -> None:
-    if game_id := await which_duel(tap, routes.READ, finished=True):
+    if game_id := await which_duel(tap, routes.READ, _to_read):
         await journals.read(tap, game_id)
 
 
 @skate.command(description="Take your duel away, as a page to read or print, and as data")
 @tapped
 async def export(tap: Tap) -> None:
-    if game_id := await which_duel(tap, routes.KEEPSAKE, finished=True):
+    if game_id := await which_duel(tap, routes.KEEPSAKE, _to_keep):
         await keepsake(tap, game_id)
 
 
@@ -137,21 +138,34 @@ async def _play(tap: Tap, move: moves.ButtonMove) -> None:
         await turns.play(tap, game_id, move)
 
 
-async def which_duel(
-    tap: Tap, route: Callable[[int], str], *, finished: bool = False
-) -> int | None:
-    """The duel that a command means. If it could mean several, asks with a button for each.
-
-    Running duels come before finished ones, and this channel's before those elsewhere.
-    """
+async def _to_play(tap: Tap, *, finished: bool = False) -> list[Listing]:
     games = await tap.store.games_of(tap.user_id, finished=finished)
-    duels = [game for game in games if game.kind == SKATE.kind]
+    return [game for game in games if game.kind == SKATE.kind]
+
+
+async def _to_keep(tap: Tap) -> list[Listing]:
+    duels = await _to_play(tap, finished=True)
+    return [duel for duel in duels if duel.standing.summary != INVITATION] or duels
+
+
+async def _to_read(tap: Tap) -> list[Listing]:
+    """A finished duel's journals can still be reached from its board."""
+    duels = await _to_keep(tap)
+    return [duel for duel in duels if not duel.standing.finished] or duels
+
+
+async def which_duel(
+    tap: Tap,
+    route: Callable[[int], str],
+    among: Callable[[Tap], Awaitable[list[Listing]]] = _to_play,
+) -> int | None:
+    """The duel that a command means: this channel's first. Of several, it asks which."""
+    duels = await among(tap)
     if not duels:
         raise Refusal(
             "You aren't in a duel. /skate practice starts one against me, "
             "and /skate start one against a friend."
         )
-    duels = [duel for duel in duels if not duel.standing.finished] or duels
     if tap.place.guild_id:  # every duel's turns come to the same DM
         duels = [duel for duel in duels if duel.place.channel_id == tap.place.channel_id] or duels
     if len(duels) == 1:
@@ -161,7 +175,8 @@ async def which_duel(
         Button(f"{n}. {duel.standing.summary}", route(duel.id))
         for n, duel in enumerate(duels[:MOST_BUTTONS], 1)
     ]
-    await tap.reply(Screen("**Which duel?** Those that wait for you come first.", buttons))
+    text = "**Which duel?** Those that wait for you come first, then the latest."
+    await tap.reply(Screen(text, buttons))
     return None
 
 

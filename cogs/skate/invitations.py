@@ -9,11 +9,11 @@ from cogs.skate.turns import present
 from engine.refusal import Refusal, Stale
 from engine.skate.moves import Accept
 from engine.skate.pack import Scape
-from engine.skate.rules import SKATE, invite, seated
+from engine.skate.rules import SKATE, invite, rematch_terms, seated
 from engine.skate.state import Duel
 from engine.skate.terms import AWAKEN_CHOICES, SKILL_POINTS, Options, Persona
 from engine.skate.traits import NO_TRAIT
-from engine.store import Game, Kind, Place
+from engine.store import AlreadyStarted, Game, Kind, Place
 from engine.words import LINE, NAME
 
 LAST_ALTER = Kind("skate-alter", Persona)
@@ -26,29 +26,33 @@ _SKILLS = {
 
 
 async def begin(
-    tap: Tap, invited: int, home: Scape, options: Options, at: Place | None = None
-) -> int:
-    pack = await packs.current(tap.bot, (at or tap.place).guild_id)
-    played = await tap.start(SKATE, lambda ctx: invite(ctx, invited, home, options, pack.index), at)
-    return played.game.id
+    tap: Tap,
+    invited: int,
+    home: Scape,
+    options: Options,
+    at: Place | None = None,
+    game_id: int | None = None,
+) -> None:
+    pack = (await packs.current(tap.bot, (at or tap.place).guild_id)).index
+    await tap.start(SKATE, lambda ctx: invite(ctx, invited, home, options, pack), at, game_id)
 
 
 @routes.REMATCH.handler
 async def rematch(tap: Tap, game_id: int) -> None:
+    """Both players have this button, and every press but the first finds the first one's duel."""
     game = await tap.load(SKATE, game_id)
-    duel = game.state
-    seat = seated(duel, tap.user_id)
-    if duel.ending is None:
-        raise Stale("This duel isn't over yet.")
-    # Both players have this button, and the second to press it should find the first one's duel.
-    for other in await tap.store.games_of(tap.user_id):
-        people = {*other.standing.players, *other.standing.waiting_for}
-        if (other.kind, other.place, people) == (SKATE.kind, game.place, {*game.standing.players}):
-            await tap.reply(await present(tap, await tap.load(SKATE, other.id)))
-            return
+    terms = rematch_terms(game.state, tap.user_id)
     at = None if tap.place.channel_id == game.place.channel_id else game.place
-    invited, home = duel.alters[1 - seat].player, duel.alters[seat].home.other
-    await begin(tap, invited, home, replace(duel.options, teach=False), at)
+    while True:
+        game_id = tap.store.id_after(game_id)
+        try:
+            await begin(tap, *terms, at, game_id)
+            break
+        except AlreadyStarted:
+            sequel = await tap.store.load(SKATE, game_id)
+        if not sequel.standing.finished:
+            await tap.reply(await present(tap, sequel))
+            return
     if not tap.answered:
         await tap.show(f"The rematch is waiting in <#{game.place.channel_id}>.")
 

@@ -74,9 +74,13 @@ def _heading(view: AlterView) -> str:
 
 
 def _whereabouts(view: AlterView, other: str) -> str:
+    """It holds no secret, and is long enough to fill a notification's preview."""
     name = phrases.short(view.name)
     if view.at_home:
-        return f"You are **{name}**, at home. {other} is in the {SCAPES[view.scape.other]}."
+        return (
+            f"You are **{name}**, at home, and {other} is in the {SCAPES[view.scape.other]}. "
+            "Only here can you make Progress, and what you establish may follow you when you leave."
+        )
     swapped = ", so your skills have swapped" * (view.awaken != view.sabotage)
     return (
         f"You are **{name}**, away from home{swapped}. Everything here mistakes you for {other}, "

@@ -121,6 +121,13 @@ class _Reader:
         if isinstance(term, Dice) and term.success and _one_counts(term):
             # `d100<=35` asks what the die shows and whether it passes, not how many do.
             return Expression(replace(term, success=None), term.success, times)
+        first, *others = dice_in(term)
+        if not others and first.success and _one_counts(first) and _is_bare(first, term):
+            self.fail(
+                "I can't tell what is compared here. Put the dice first and the target last, "
+                "as in d20+5>=15.",
+                self.start,
+            )
         return Expression(term, self.target(), times)
 
     def sum(self) -> Term:
@@ -274,6 +281,18 @@ class _Reader:
 def _one_counts(dice: Dice) -> bool:
     kept = len(dice.keep.span(dice.count)) if dice.keep else dice.count
     return kept == 1 and dice.explode is None
+
+
+def _is_bare(dice: Dice, term: Term) -> bool:
+    """Whether no brackets set these dice apart from the arithmetic around them."""
+    match term:
+        case Operation(left, _, right):
+            return _is_bare(dice, left) or _is_bare(dice, right)
+        case Negative(inner):
+            return _is_bare(dice, inner)
+        case Brackets(inner):
+            return inner is not dice and _is_bare(dice, inner)
+    return term is dice
 
 
 def _target(comparison: str | None, number: str) -> Target:

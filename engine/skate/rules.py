@@ -14,6 +14,8 @@ from engine.skate.traits import NO_TRAIT
 from engine.skate.views import BOARD, Notice, NoticeView
 from engine.words import ENTRY, LINE, NOBODY, Words, same
 
+INVITATION = "an invitation"  # the summary of a duel that has not begun
+
 
 def invite(
     ctx: Context, invited: int, home: Scape, options: Options, pack: PackIndex
@@ -29,6 +31,15 @@ def invite(
     made = opponent.persona(options.practice) if options.practice else None
     alters = (Alter(ctx.actor, home), Alter(invited, home.other, made))
     return Outcome(Duel(alters, options, pack, ctx.chance.seed.hash), answer=BOARD)
+
+
+def rematch_terms(duel: Duel, user: int) -> tuple[int, Scape, Options]:
+    """Whom this player invites, and where they start: the two trade homes."""
+    seat = seated(duel, user)
+    if duel.ending is None:
+        raise Stale("This duel isn't over yet.")
+    home = duel.alters[seat].home.other
+    return duel.alters[1 - seat].player, home, replace(duel.options, teach=False)
 
 
 def seated(duel: Duel, user: int) -> int:
@@ -276,7 +287,7 @@ def standing(duel: Duel) -> Standing:
     elif duel.ending:
         return Standing(summary="called off", finished=True)
     else:
-        summary = "an invitation"
+        summary = INVITATION
     return Standing(
         players=tuple(alters[s].player for s in duel.people if s == 0 or alters[s].made),
         waiting_for=tuple(alters[seat].player for seat in clock.late(duel)),

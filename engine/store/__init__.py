@@ -1,11 +1,13 @@
 """The only place with SQL: the tables, and the one way to make a move."""
 
 from engine.store.database import Unsaved
+from engine.store.moves import AlreadyStarted
 from engine.store.records import Entry, Game, Letter, Listing, Origin, Place, Played, Receipt
 from engine.store.shelf import Kind
 from engine.store.store import Store
 
 __all__ = [
+    "AlreadyStarted",
     "Entry",
     "Game",
     "Kind",

@@ -36,6 +36,11 @@ _RUNNING = select(games.c.id).where(
 )
 
 
+class AlreadyStarted(Refusal):
+    def __init__(self) -> None:
+        super().__init__("That game has already been started.")
+
+
 @dataclass(slots=True)
 class Request:
     rules: Rules[Any, Any]
@@ -54,6 +59,7 @@ class _Draft:
 
     game: Game[Any]
     people: set[int]
+    moved_at: float
     is_new: bool = False
     columns: dict[str, Any] = field(default_factory=dict)
 
@@ -98,6 +104,10 @@ class _Batch:
         if refusal := await self._past_a_limit(draft, played.game):
             return refusal
 
+        # Everyone in the game can read this time, so a move made in secret must leave it alone.
+        is_public = any(change.post.to == CHANNEL for change in changes)
+        if is_public or played.game.standing != draft.game.standing:
+            draft.moved_at = origin.now
         game = draft.game = played.game
         people = {origin.actor, *game.standing.players, *game.standing.waiting_for}
         # A character that comes from another game brings the Tags that others wrote for it.
@@ -107,7 +117,7 @@ class _Batch:
         people = {user for user in people if user > NOBODY}  # the erased have ids below it
         self._seats += ({"user_id": user, "game_id": game.id} for user in people - draft.people)
         draft.people |= people
-        draft.columns = {**columns, "moved_at": origin.now, "people": encode(draft.people)}
+        draft.columns = {**columns, "moved_at": draft.moved_at, "people": encode(draft.people)}
         self._drafts[game.id] = draft
         self._log.append(entry)
         self._changes += changes
@@ -134,16 +144,19 @@ class _Batch:
 
     def _draft(self, request: Request) -> _Draft:
         if request.starts:
+            if request.game_id in self._rows or request.game_id in self._drafts:
+                raise AlreadyStarted
             assert request.origin.place is not None
             place = request.origin.place._replace(parent_id=0)
             game = Game(request.game_id, request.rules, place, None, Seed.new(), Standing(), 0)
-            return _Draft(game, set(), is_new=True)
+            return _Draft(game, set(), request.origin.now, is_new=True)
         draft = self._drafts.get(request.game_id)
         if draft is not None and draft.game.rules is request.rules:
             return draft
         row = self._rows.get(request.game_id)
         game = game_from(row, request.rules)
-        return _Draft(game, decode(self._rows[game.id].people, set[int]))
+        assert row is not None
+        return _Draft(game, decode(row.people, set[int]), row.moved_at)
 
     async def _past_a_limit(self, draft: _Draft, game: Game[Any]) -> Refusal | None:
         if game.moves == 1 and game.rules.one_per_channel and await self._channel_has_one(game):

@@ -106,4 +106,4 @@ class Listing(Struct, frozen=True):
     kind: str
     place: Place
     standing: Standing
-    moved_at: float
+    moved_at: float  # of the last move that was no secret

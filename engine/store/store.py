@@ -1,6 +1,7 @@
 """Games in a database: start one, play a move, read it back."""
 
 import asyncio
+import hashlib
 import logging
 import secrets
 from collections.abc import Callable, Collection
@@ -73,6 +74,10 @@ class Store:
 
     def new_id(self) -> int:
         return _FIRST_ID + secrets.randbelow(_IDS)
+
+    def id_after(self, game_id: int) -> int:
+        """The id for a game's sequel. An id starts only once, so however many ask, there is one."""
+        return _FIRST_ID + int.from_bytes(hashlib.sha256(b"%d" % game_id).digest()) % _IDS
 
     async def start(
         self,

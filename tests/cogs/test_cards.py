@@ -97,3 +97,11 @@ async def test_a_missing_permission_is_named(stage, ann):
     denied = {stage.guild.default_role: discord.PermissionOverwrite(send_messages=False)}
     quiet = stage.guild.create_text_channel("quiet", overwrites=denied)
     assert "Send Messages" in (await ann.run("draw", quiet)).response.content
+
+
+async def test_a_discard_is_not_told_as_the_reply_to_a_command_that_names_it(stage, ann):
+    first, second = cards_in((await ann.run("draw", count=2, private=True)).response)
+    answer = (await ann.run("deck discard", cards=first)).response
+    assert answer.ephemeral and f"Your hand: {second}" in answer.content
+    (told,) = stage.messages()
+    assert "1 card face down" in told.content and told.message.interaction_metadata is None

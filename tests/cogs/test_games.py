@@ -1,3 +1,5 @@
+import discord
+
 from ops.playground.chaser import seat_table
 from ops.playground.skate import draw, start_duel, write
 
@@ -37,3 +39,40 @@ async def test_a_pause_is_unsigned_and_open_to_a_listener(stage):
     assert "pause" in notice.content.lower()
     assert str(listener.id) not in notice.content
     assert notice.message.interaction_metadata is None
+
+
+async def test_the_list_does_not_tell_when_the_other_alter_acts_in_secret(stage):
+    ann, bo = stage.person("Ann"), stage.person("Bo")
+    await start_duel(ann, bo)
+    await stage.wait(60)
+    await ann.run("skate practice")
+    before = (await ann.run("games")).response.content
+    await stage.wait(60)
+    await draw(bo)
+    await bo.press("Swap")
+    assert (await ann.run("games")).response.content == before
+    await write(bo, None)
+    assert (await ann.run("games")).response.content != before
+
+
+async def test_a_pause_from_a_dm_never_guesses_the_game(stage):
+    ann, bo = stage.person("Ann"), stage.person("Bo")
+    board = await start_duel(ann, bo)
+    await stage.wait(60)
+    practice = (await ann.run("skate practice", ann.dm)).response
+    assert "Nothing is paused yet" in (await ann.run("pause", ann.dm)).response.content
+    await ann.choose("Pause a game", "2.")
+    assert "Paused" in board.content and "Paused" not in practice.content
+    assert "Paused." in (await bo.run("pause", bo.dm)).response.content
+
+
+async def test_a_pause_in_a_thread_with_a_game_leaves_the_channels_alone(stage):
+    ann, bo = stage.person("Ann"), stage.person("Bo")
+    board = await start_duel(ann, bo)
+    channel = stage.bot.get_channel(stage.channel.id)
+    await channel.create_thread(name="aside", type=discord.ChannelType.public_thread)
+    (thread,) = stage.channel.threads
+    practice = (await ann.run("skate practice", thread)).response
+    answer = (await ann.run("pause", thread)).response.content
+    assert "Paused" in practice.content and "Paused" not in board.content
+    assert "two of you" not in answer

@@ -149,6 +149,7 @@ async def test_the_gm_gets_a_copy_and_the_channel_nothing(stage, ann, gm, dice):
     assert (await ann.run("roll", dice="d20", gm=True)).response.ephemeral
     await ann.press("Roll again")
     assert [total(m) for m in gm.sees(gm.dm)] == [7, 13]
+    assert not any("**" in message.content[:160] for message in gm.sees(gm.dm))  # the preview
     assert len(stage.messages()) == before
     await ann.press("Reveal")
     assert "Only you" not in stage.messages()[-1].content

@@ -157,8 +157,11 @@ async def test_an_edit_that_comes_too_late_is_handed_back(ann, bob, board):
     await ann.press("Edit entry")
     assert boxes(ann.form)[0]["value"] == "An entry."
     await one_turn(bob)
-    late = (await ann.fill(entry="Second thoughts.")).response.content
-    assert "That turn is over" in late and "Second thoughts." in late and "Turn 2" in late
+    late = await ann.fill(entry="Second thoughts. " * 200)
+    (present,) = late.followups
+    assert "That turn is over" in late.response.content and "Pick an action" in present.content
+    await ann.press("Wake Up", present)
+    assert "Second thoughts." in late.response.content and late.response.attachments
 
 
 async def test_a_journal_hides_the_other_alters_prompts_until_the_end(ann, bob, board):
@@ -177,3 +180,11 @@ async def test_a_deleted_board_comes_back(stage, ann, bob, board):
     await one_turn(ann)
     (again,) = stage.messages()
     assert "✅ sealed" in again.content
+
+
+async def test_a_notification_shows_no_secret(ann, bob):
+    await start_duel(ann, bob, names=("A", "B"))
+    for _ in range(3):
+        preview = newest(ann).content[:160]
+        assert not re.search(r"Wakefulness|Awaken|Harm|Copy|[♥♦♣♠]", preview)
+        await one_turn(ann, bob, entry=None)

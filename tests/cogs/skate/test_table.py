@@ -105,6 +105,43 @@ async def test_a_rematch_from_a_dm_opens_once_in_the_channel(stage, ann, bob, bo
     assert "Accept" in labels(newest(bob))
 
 
+async def concede(person):
+    await person.run("skate end")
+    await person.press("Concede")
+
+
+def invitations(stage):
+    return [message for message in stage.messages() if "Accept" in labels(message)]
+
+
+async def test_a_rematch_is_not_mistaken_for_another_duel_nor_missed(stage, ann, bob, board):
+    await concede(ann)
+    await start_duel(ann, bob, names=("Moss", "Fern"))
+    await ann.press("Rematch", board)
+    assert len(invitations(stage)) == 1
+    await ann.run("pause")
+    before = len(stage.messages())
+    assert "Paused" in (await bob.press("Rematch", board)).response.content
+    assert len(stage.messages()) == before
+    await bob.press("Decline")
+    await bob.press("Rematch", board)
+    assert len(invitations(stage)) == 1
+
+
+async def test_a_finished_duel_can_be_read_and_kept_while_another_is_open(ann, bob, board):
+    for person in (ann, bob):
+        await seal(person)
+    await concede(ann)
+    await bob.press("Rematch", board)
+    assert "An entry." in (await ann.run("skate journal")).response.content
+    assert "Your keepsake" in (await ann.run("skate export")).response.content
+    for person, name in ((ann, "Moss"), (bob, "Fern")):
+        await person.press("Accept")
+        await person.fill(name=name)
+    picker = (await ann.run("skate export")).response
+    assert labels(picker) == ["1. Fern and Moss, turn 1", "2. Ash and Wren, finished"]
+
+
 async def test_a_command_asks_which_of_several_duels(stage, ann, bob, board):
     await start_duel(stage.person("cy"), ann, names=("Moss", "Fern"))
     picker = (await ann.run("skate turn")).response

@@ -7,7 +7,7 @@ from sqlalchemy import event, func, select, update
 from engine.codec import encode
 from engine.game import Outcome
 from engine.refusal import Refusal, Stale
-from engine.store import Origin, Place, Store
+from engine.store import AlreadyStarted, Origin, Place, Store
 from engine.store.moves import MOST_GAMES
 from engine.store.tables import games, log
 from tests.pig.rules import PIG, Hold, Roll, begin
@@ -68,6 +68,18 @@ async def test_an_interaction_is_played_once(store, dice, together):
     results = await all_of(first, again) if together else [await first, *await all_of(again)]
     assert isinstance(results[1], Stale)
     assert (await store.load(PIG, game_id)).state.at_risk == 3
+
+
+@pytest.mark.parametrize("together", [True, False])
+async def test_a_sequel_starts_once_however_many_ask(store, together):
+    sequel = store.id_after(await start(store))
+    first, again = (
+        store.start(PIG, lambda c, other=other: begin(c, other, "tea"), by(actor), sequel)
+        for actor, other in ((ANN, BO), (BO, ANN))
+    )
+    results = await all_of(first, again) if together else [await first, *await all_of(again)]
+    assert isinstance(results[1], AlreadyStarted)
+    assert (await store.load(PIG, sequel)).state == results[0].game.state
 
 
 async def test_moves_in_one_batch_see_each_other_and_share_a_commit(store, dice):
