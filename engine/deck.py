@@ -104,7 +104,7 @@ def cards_named(typed: str, hand: tuple[Card, ...]) -> tuple[Card, ...]:
     found: list[Card] = []
     while words:
         for length in range(min(4, len(words)), 0, -1):
-            if card := _card_named(" ".join(words[:length]), hand):
+            if card := _card_named(" ".join(words[:length]), set(hand) - set(found)):
                 found.append(card)
                 words = words[length:]
                 break
@@ -115,9 +115,9 @@ def cards_named(typed: str, hand: tuple[Card, ...]) -> tuple[Card, ...]:
     return tuple(found)
 
 
-def _card_named(name: str, hand: tuple[Card, ...]) -> Card | None:
+def _card_named(name: str, unnamed: set[Card]) -> Card | None:
     if name == "joker":
-        return next((card for card in hand if card in JOKERS), JOKERS[0])
+        return next((joker for joker in JOKERS if joker in unnamed), JOKERS[0])
     return next((j for j in JOKERS if label(j).lower() == name), None) or cards.card_named(name)
 
 

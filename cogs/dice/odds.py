@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, product
+from statistics import mean
 
 from discord import app_commands
 from discord.app_commands import Range
@@ -16,13 +17,11 @@ from cogs.dice.wording import aim
 from cogs.kit import Screen, Tap, tapped
 from cogs.kit.text import lines, safe
 from cogs.pictures import Bar
-from engine.cards import DECK, is_face
 from engine.chaser.scoring import UNTRAINED_RATING, succeeds
 from engine.dice.odds import Odds, odds
 from engine.dice.terms import Expression
 from engine.refusal import Refusal
-from engine.skate.odds import tally
-from engine.skate.terms import BASE_LIMIT
+from engine.skate.odds import full_deck_odds
 
 MOST_ROWS = 21
 TAIL = Fraction(1, 1000)  # of a wide spread, this much at each end joins the outermost row
@@ -125,17 +124,13 @@ async def skate(
     scry: Range[int, 0, 10] = 0,
     public: bool = False,
 ) -> None:
-    values, rolls, limit = range(1, 11), 6**3, BASE_LIMIT + hand
-    to_beat = [wakefulness + value + scry - skill for value in values]
-    chances = [Fraction(tally(each, limit)[0], rolls) for each in to_beat]
-    plain, raised = (sum(tally(each, most)[1] for each in to_beat) for most in (limit, limit + 1))
-    # A face card raises the limit and is replaced, so every value stays as likely as any other.
-    face = Fraction(sum(map(is_face, DECK)), len(DECK))
-    effect = (plain * (1 - face) + raised * face) / (len(values) * rolls)
-    names = ["A", *map(str, values[1:])]
-    crs = (str(each + skill) for each in to_beat)
+    by_value = full_deck_odds(skill, wakefulness + scry, hand)
+    chances = [each.success for each in by_value.values()]
+    effect = mean(each.effect for each in by_value.values())
+    names = ["A" if value == 1 else str(value) for value in by_value]
+    crs = (str(wakefulness + scry + value) for value in by_value)
     text = lines(
-        f"**{percent(sum(chances, Fraction()) / len(values))}** to succeed at Wake Up or Harm, "
+        f"**{percent(mean(chances))}** to succeed at Wake Up or Harm, "
         f"with a full deck. The Effect averages {float(effect):.2f}, failures included.",
         f"3d6 + {skill} must beat Wakefulness {wakefulness} + the card"
         + (f" + Scry {scry}." if scry else "."),

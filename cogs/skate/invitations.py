@@ -145,7 +145,13 @@ async def _join(tap: Tap, game_id: int, move: Accept) -> None:
     if not tap.answered or (game.state.step and not game.state.options.by_dm):
         await tap.show(await present(tap, game))
     persona = game.state.alters[seated(game.state, tap.user_id)].persona
-    await tap.store.shelf.put(LAST_ALTER, tap.user_id, replace(persona, trait=NO_TRAIT))
+
+    def remembered(last: Persona | None) -> Persona:
+        # A topic that this pack doesn't have was not asked about, so it stays off limits.
+        unasked = [t for t in (last.topics if last else ()) if t not in game.state.pack.topics]
+        return replace(persona, trait=NO_TRAIT, topics=(*persona.topics, *unasked))
+
+    await tap.store.shelf.change(LAST_ALTER, tap.user_id, remembered)
 
 
 def _number(chosen: list[str]) -> int | None:

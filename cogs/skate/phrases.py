@@ -194,6 +194,11 @@ def news(told: News, other: str) -> Iterator[str]:
         yield f"{other}'s Trait gives away their Wakefulness: {told.wakefulness}."
 
 
+def spilt_gift(view: AlterView) -> Iterator[str]:
+    if (gift := view.news.gift) and gift not in view.hand:
+        yield f"Your hand is full, so the {label(gift)} is discarded."
+
+
 def _copied(copied: Copied, other: str) -> str:
     did = {
         (Action.WAKE_UP, True): f"gained {copied.effect} with Wake Up",

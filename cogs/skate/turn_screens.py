@@ -37,7 +37,7 @@ def _arrival(game_id: int, view: AlterView, pick: Action | None, scry: bool) -> 
     limits = _off_limits(view) if view.step == 1 else ()  # and in the form, on every turn
     above = paragraphs([_heading(view), _whereabouts(view, other)], limits)
     below = paragraphs(
-        phrases.news(view.news, other),
+        [*phrases.news(view.news, other), *phrases.spilt_gift(view)],
         phrases.numbers(view),
         _lessons(view),
         _halted(view) or _choices(view, pick, scry, other),

@@ -158,5 +158,8 @@ def _played(duel: Duel, seat: int, turn: Lucidity, settled: bool) -> Played:
 def _excerpt(page: Page) -> Page:
     if page.entry is None or len(page.entry) <= EXCERPT:
         return page
-    words = page.entry[:EXCERPT].rsplit(maxsplit=1)[0]
+    head = page.entry[:EXCERPT]
+    words = head.rsplit(maxsplit=1)[0]
+    if len(words) < EXCERPT // 2:  # some scripts have hardly any spaces
+        words = head
     return Page(Words(words, page.entry.by), page.response, cut=True)

@@ -103,5 +103,17 @@ def odds(view: AlterView, action: Action, scry: bool = False) -> Odds:
     return Odds(Fraction(successes, whole), Fraction(effects * (action in WITH_EFFECT), whole))
 
 
+def full_deck_odds(skill: int, added_to_cr: int, held: int) -> dict[int, Odds]:
+    """Wake Up or Harm, by the value of the card that sets the CR. Each value is as likely."""
+    face = Fraction(sum(map(is_face, DECK)), len(DECK))  # that one was set aside first
+    found = {}
+    for value in sorted(set(_VALUES.values())):
+        to_beat, limit = added_to_cr + value - skill, BASE_LIMIT + held
+        (hits, plain), (_, raised) = tally(to_beat, limit), tally(to_beat, limit + 1)
+        effect = plain * (1 - face) + raised * face
+        found[value] = Odds(Fraction(hits, len(_ROLLS)), effect / len(_ROLLS))
+    return found
+
+
 def _numbers(cards: tuple[Card, ...]) -> tuple[Card, ...]:
     return tuple(filter(_NUMBERS.__contains__, cards))

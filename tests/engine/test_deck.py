@@ -100,6 +100,10 @@ def test_cards_are_read_as_people_write_them(typed, meant):
     assert cards_named(typed, ("QH", "XB")) == meant
 
 
+def test_two_jokers_are_both_meant():
+    assert cards_named("joker joker", JOKERS) == JOKERS
+
+
 def test_what_is_no_card_is_named():
     with pytest.raises(Refusal, match="14h"):
         cards_named("QH 14H", ())

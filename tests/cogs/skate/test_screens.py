@@ -77,3 +77,14 @@ def test_news_of_a_copy(copied, said):
 
 def test_every_lesson_has_its_line():
     assert set(explanations.LESSONS) == set(Lesson)
+
+
+@pytest.mark.parametrize("held", [4, 5])
+def test_a_gift_says_whether_the_hand_had_room(dice, held):
+    sitting = duel_at(alter(("2C",), hand=held), alter(("2D",)))
+    for player, action in zip(PLAYERS, (Action.WAKE_UP, Action.PROGRESS), strict=True):
+        dice.load(5, 4, 3)
+        sitting.play(player, Draw(1, action))
+        sitting.play(player, Seal(1))
+    text = turn_screens.turn(GAME, SKATE.view(sitting.state, ANN), built_in()).text
+    assert "deals you a card" in text and ("is discarded" in text) == (held == 5)

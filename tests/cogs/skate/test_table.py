@@ -2,8 +2,9 @@
 
 import pytest
 
+from cogs.skate.packs import LOADED
 from engine.skate.clock import DAY
-from engine.skate.pack import built_in
+from engine.skate.pack import Pack, Prompt, built_in
 from ops.playground.skate import draw, is_over, play_out, start_duel, write
 from ops.playground.stage import boxes, labels
 from tests.support.play import close_dms
@@ -56,6 +57,19 @@ async def test_limits_are_joint_and_private_and_the_alter_is_remembered(stage, a
     name, pronouns, skills, topics, _ = boxes(ann.form)
     chosen = [o["value"] for box in (skills, topics) for o in box["options"] if o["default"]]
     assert (name["value"], pronouns["value"], chosen) == ("Ash", "she/her", ["4", topic])
+
+
+async def test_a_topic_stays_off_limits_after_a_duel_whose_pack_lacks_it(stage, ann):
+    pack, topic = built_in(), built_in().index.topics[0]
+    await ann.run("skate practice")
+    await ann.press("Make my Alter")
+    await ann.fill(topics=[topic])
+    plain = {s: {c: Prompt(p.text) for c, p in cards.items()} for s, cards in pack.prompts.items()}
+    for loaded in (Pack("Plain", plain), None):
+        await stage.bot.store.shelf.put(LOADED, stage.guild.id, loaded)
+        await ann.run("skate practice")
+        await ann.press("Quick start")
+    assert f"Off limits for you both:** {topic}" in newest(ann).content
 
 
 async def test_a_trait_is_picked_in_private(ann, bob):

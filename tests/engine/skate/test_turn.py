@@ -151,6 +151,14 @@ def test_an_entry_can_change_until_both_seal_and_a_long_one_arrives_cut(act):
     assert (len(entry.text), entry.scape) == (3999, Scape.DREAM)
 
 
+def test_an_entry_with_few_spaces_still_arrives_as_a_good_part_of_itself(act):
+    sitting = duel_at()
+    for player in PLAYERS:
+        act(sitting, player, Action.WAKE_UP)
+        sitting.play(player, Seal(1, "夢 " + "夢" * 3000))
+    assert len(SKATE.view(sitting.state, BOB).found.entry) > 400
+
+
 def test_swapping_changes_only_the_prompt_and_never_to_a_barred_one(act):
     pack, topics = built_in(), built_in().index.topics
     wren = alter()
