@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from cogs.chaser.doors import CREATE, DESK, GUIDE, MAP, SEATS, VISION, picked, running, seat_of
+from cogs.chaser.doors import CREATE, DESK, GUIDE, MAP, SEATS, VISION, running, seat_of
 from cogs.chaser.dream_map import DREAM, MILESTONES, ORDER, ROLE, road, step
+from cogs.chaser.reading import chosen
 from cogs.chaser.rolling import PICK, Intent
 from cogs.chaser.table import BRING, PLAY, chaser, draws, play
 from cogs.kit import (
@@ -225,7 +226,7 @@ async def join(tap: Tap, game_id: int) -> None:
 
 @LENGTH.handler
 async def set_length(tap: Tap, game_id: int) -> None:
-    await play(tap, game_id, SetLength(picked(tap)))
+    await play(tap, game_id, SetLength(chosen(tap.values)))
 
 
 @PITCH.handler
@@ -244,9 +245,9 @@ async def pitch(tap: Tap, game_id: int) -> None:
 
 @BACK.handler
 async def back(tap: Tap, game_id: int) -> None:
-    here = await step(tap, game_id, BackDream(picked(tap)))
+    here = await step(tap, game_id, BackDream(chosen(tap.values)))
     for backed in here.view.board.pitches:
-        if backed.id == picked(tap):
+        if backed.id == chosen(tap.values):
             await tap.reply(f"You voted for “{safe(backed.text)}”. Pick again to change your vote.")
 
 

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from discord import app_commands
 
+from cogs.chaser.reading import chosen, items, number
 from cogs.chaser.rolling import PICK, Intent, challenge_names
 from cogs.chaser.table import COMMANDS, PLAY, campaign, draws, play
-from cogs.chaser.wording import chosen_id, dotted, health, items, number
+from cogs.chaser.wording import dotted, health
 from cogs.kit import Button, Control, Form, Menu, Option, Route, Screen, Style, Tap, Text, tapped
 from cogs.kit.text import clip, lines, listed, safe
 from engine.chaser.challenges import AddChallenge, BringBack, EditChallenge, EndChallenge
@@ -136,7 +137,7 @@ async def ask_ending(tap: Tap, game_id: int, key: int) -> None:
 
 @REVIVE.handler
 async def revive(tap: Tap, game_id: int, key: int) -> None:
-    await play(tap, game_id, BringBack(key, chosen_id(tap.values)))
+    await play(tap, game_id, BringBack(key, chosen(tap.values)))
 
 
 def challenge_boxes(name: str, tags: str, ratings: Tracks) -> list[Text]:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from cogs.chaser import shelf
-from cogs.chaser.doors import BUY, CREATE, KEEP, REWARDS, picked, running, seat_of
+from cogs.chaser.doors import CREATE, running, seat_of
 from cogs.chaser.dream_map import MILESTONES, step
-from cogs.chaser.sheet import EXTRAS, sheet_screen
+from cogs.chaser.reading import NOT_A_CHOICE, chosen, number, numbers
+from cogs.chaser.sheet import sheet_screen
 from cogs.chaser.table import BRING, Here
-from cogs.chaser.wording import RATINGS, dotted, health, name_of, number, numbers
+from cogs.chaser.wording import RATINGS, dotted, health, name_of
 from cogs.kit import (
     Button,
     Choice,
@@ -92,21 +93,6 @@ async def workshop(tap: Tap, here: Here) -> Screen:
         options = [Option(one.sheet.name, str(one.game), one.sheet.role) for one in kept]
         controls.append(Menu("Or bring a character from another campaign", REUSE(here.id), options))
     return Screen(text, controls)
-
-
-def _on_the_sheet(here: Here, one: Character) -> Iterator[Button]:
-    if one != here.seat:
-        return
-    if not one.played:
-        yield Button("Step by step", CREATE(here.id), Style.PLAIN if one.ready else Style.PRIMARY)
-    if one.ready and one.picks:
-        yield Button("Claim a reward", REWARDS(here.id), Style.GOOD)
-    if one.ready:
-        yield Button("Buy something", BUY(here.id))
-        yield Button("Keep a copy", KEEP(here.id))
-
-
-EXTRAS.append(_on_the_sheet)
 
 
 def _next(here: Here, seat: Character) -> str:
@@ -196,7 +182,7 @@ async def finish(tap: Tap, game_id: int) -> None:
 @REUSE.handler
 async def reuse(tap: Tap, game_id: int) -> None:
     for one in await shelf.kept_elsewhere(tap, game_id):
-        if one.game == picked(tap):
+        if one.game == chosen(tap.values):
             await _make(tap, game_id, ReuseCharacter(one.sheet))
             return
     raise Refusal("That character is no longer among the ones that you keep.")
@@ -204,13 +190,13 @@ async def reuse(tap: Tap, game_id: int) -> None:
 
 @PRESET.handler
 async def preset(tap: Tap, game_id: int, part: Part) -> None:
-    seat, choice = seat_of(await running(tap, game_id)), picked(tap)
+    seat, choice = seat_of(await running(tap, game_id)), chosen(tap.values)
     if part is Part.SOUL:
         await _make(tap, game_id, sheets.RateSoul(seat.id, choice, SOUL_POINTS - choice))
-    elif choice < len(HEALTH_PRESETS):
+    elif 0 <= choice < len(HEALTH_PRESETS):
         await _make(tap, game_id, sheets.RateHealth(seat.id, *HEALTH_PRESETS[choice][1]))
     else:
-        raise Refusal("That isn't one of the menu's choices.")
+        raise Refusal(NOT_A_CHOICE)
 
 
 @WRITE.handler

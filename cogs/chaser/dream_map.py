@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from cogs import pictures
-from cogs.chaser.doors import MAP, MILESTONE, as_gm, menus, picked, running, seat_of
+from cogs.chaser.doors import MAP, MILESTONE, as_gm, menus, running, seat_of
+from cogs.chaser.reading import chosen
 from cogs.chaser.table import BRING, Here, campaign, chaser, draws, seen
 from cogs.kit import (
     Button,
@@ -185,7 +186,7 @@ async def name_role(tap: Tap, game_id: int) -> None:
 @MILESTONES.handler
 async def write_milestones(tap: Tap, game_id: int, character: int) -> None:
     here = await running(tap, game_id)
-    character = character or (picked(tap) if tap.values else seat_of(here).id)
+    character = character or (chosen(tap.values) if tap.values else seat_of(here).id)
     if tap.filled:
         texts = tuple(text for text in tap.fields.values() if text.strip())
         here = await step(tap, game_id, WriteMilestones(character, texts))
@@ -219,7 +220,7 @@ def _dream_note(here: Here) -> Note:
 
 @DROP.handler
 async def drop(tap: Tap, game_id: int, _menu: int) -> None:
-    await tap.show(_editor(await step(tap, game_id, DropMilestone(picked(tap)))))
+    await tap.show(_editor(await step(tap, game_id, DropMilestone(chosen(tap.values)))))
 
 
 @ORDER.handler
@@ -239,7 +240,7 @@ def _order(here: Here, news: str) -> Screen:
 
 @LIFT.handler
 async def lift(tap: Tap, game_id: int, _menu: int) -> None:
-    view, key = (await running(tap, game_id)).view.board, picked(tap)
+    view, key = (await running(tap, game_id)).view.board, chosen(tap.values)
     lifted = next((one for one in view.milestones if one.id == key), None)
     if lifted is None:
         raise Stale("That Milestone is no longer on the map.")
@@ -253,5 +254,5 @@ async def lift(tap: Tap, game_id: int, _menu: int) -> None:
 
 @PLACE.handler
 async def place(tap: Tap, game_id: int, milestone: int, _menu: int) -> None:
-    here = await step(tap, game_id, MoveMilestone(milestone, picked(tap)))
+    here = await step(tap, game_id, MoveMilestone(milestone, chosen(tap.values)))
     await tap.show(_order(here, "Moved. Let someone else move the next one."))

@@ -14,12 +14,11 @@ from cogs.chaser.doors import (
     VISION,
     as_gm,
     menus,
-    picked,
     running,
     seat_of,
-    whole,
 )
 from cogs.chaser.dream_map import road, stops
+from cogs.chaser.reading import all_chosen, chosen
 from cogs.chaser.table import Here, chaser, draws, play, seen
 from cogs.chaser.wording import changed, dotted
 from cogs.kit import (
@@ -48,10 +47,10 @@ from engine.chaser.events import (
 )
 from engine.chaser.game import RULES
 from engine.chaser.milestones import HELPER_CAP, NEW_STRATEGY, OWNER_CAP, Accomplish
-from engine.chaser.sessions import AchieveDream, WriteEpilogue
+from engine.chaser.sessions import AchieveDream, WriteEpilogue, refuse_unless_achieved
 from engine.chaser.terms import MAX_RELATIONSHIPS, MAX_STRATEGIES
 from engine.game import Move
-from engine.refusal import Refusal, Stale
+from engine.refusal import Stale
 from engine.words import ENTRY, NAME
 
 WHICH = Route[int, int]("chaser.milestone.which")
@@ -99,10 +98,11 @@ def _overview(here: Here) -> Screen:
 
 @WHICH.handler
 async def which(tap: Tap, game_id: int, _menu: int) -> None:
-    here, key = await as_gm(tap, game_id, "say that a Milestone is accomplished"), picked(tap)
-    reached = next((one for one in here.table.map.milestones if one.id == key), None)
-    if reached is None or reached.done:
-        raise Stale("That Milestone is already accomplished, or no longer on the map.")
+    here, key = (
+        await as_gm(tap, game_id, "say that a Milestone is accomplished"),
+        chosen(tap.values),
+    )
+    reached = rules.open_milestone(here.table, key)
     others = [seat for seat in here.table.seats if seat.ready and seat.id != reached.owner]
     present = [safe(seat.called) for seat in others if seat.present]
     controls: list[Control] = [Button("Accomplished", RUN(game_id, Accomplish(key)), Style.GOOD)]
@@ -119,7 +119,7 @@ async def which(tap: Tap, game_id: int, _menu: int) -> None:
 
 @HELPERS.handler
 async def helpers(tap: Tap, game_id: int, key: int) -> None:
-    await run_and_advise(tap, game_id, Accomplish(key, tuple(whole(tap.values))))
+    await run_and_advise(tap, game_id, Accomplish(key, all_chosen(tap.values)))
 
 
 @draws(MilestoneAccomplished)
@@ -274,8 +274,7 @@ async def epilogue(tap: Tap, game_id: int) -> None:
         return
     here = await running(tap, game_id)
     subject = "the world" if here.view.is_gm else f"**{safe(seat_of(here).called)}**"
-    if not here.table.map.achieved:
-        raise Refusal("Epilogues come once the Dream is achieved.")
+    refuse_unless_achieved(here.table)
     note = Note(f"A day later, or fifty years: what became of {subject}? The whole table sees it.")
     box = Text("epilogue", "Epilogue", limit=ENTRY, long=True)
     await tap.form(Form("Epilogue", EPILOGUE(game_id), [note, box]))

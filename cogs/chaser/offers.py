@@ -1,7 +1,8 @@
 """The Tags that a check in a Challenge offers its player and the GM, once it has settled."""
 
+from cogs.chaser.reading import chosen
 from cogs.chaser.table import Here, campaign, draws, play
-from cogs.chaser.wording import changed, chosen_id
+from cogs.chaser.wording import changed
 from cogs.kit import Choice, Form, Option, Route, Screen, Tap, Text
 from cogs.kit.text import lines
 from engine.chaser.draft import found
@@ -35,7 +36,7 @@ async def shape(tap: Tap, game_id: int, key: int) -> None:
 
 @SHAPED.handler
 async def shaped(tap: Tap, game_id: int, key: int) -> None:
-    remove = chosen_id(tap.picks.get("remove", ()))
+    remove = chosen(tap.picks.get("remove", ()), 0)
     await play(tap, game_id, ShapeChallenge(key, remove, tap.fields.get("add", "")))
 
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from discord import app_commands
 
 from cogs.chaser.challenges import challenge, challenge_boxes, challenge_typed
-from cogs.chaser.doors import DESK, PREPARED, RUN, as_gm, picked
+from cogs.chaser.doors import DESK, PREPARED, RUN, as_gm
+from cogs.chaser.reading import chosen, items
 from cogs.chaser.table import Here, campaign_for, seen
-from cogs.chaser.wording import dotted, health, items
+from cogs.chaser.wording import dotted, health
 from cogs.kit import (
     Button,
     Control,
@@ -24,12 +25,12 @@ from cogs.kit import (
 )
 from cogs.kit.text import counted, lines, safe
 from engine.chaser.challenges import AddChallenge
-from engine.chaser.desk import DiscardChallenge, PrepareChallenge, RevealChallenge
+from engine.chaser.desk import DiscardChallenge, PrepareChallenge, RevealChallenge, on_desk
 from engine.chaser.game import RULES
 from engine.chaser.ready_made import READY_MADE, ReadyMade
 from engine.chaser.state import Challenge
 from engine.chaser.terms import Tracks
-from engine.refusal import Refusal, Stale
+from engine.refusal import Refusal
 from engine.words import named
 
 OPEN = Route[int]("chaser.prepared.open")
@@ -121,13 +122,6 @@ def _card(game_id: int, one: Challenge) -> Screen:
     return Screen(text, buttons)
 
 
-def _prepared(here: Here, key: int) -> Challenge:
-    for one in here.table.desk.prepared:
-        if one.id == key:
-            return one
-    raise Stale("That Challenge is no longer on your desk.")
-
-
 async def _prepare(tap: Tap, game_id: int, move: PrepareChallenge) -> None:
     here = seen((await tap.play(RULES, game_id, move)).game, tap.user_id)
     await tap.show(_card(game_id, here.table.desk.prepared[-1]))
@@ -135,13 +129,14 @@ async def _prepare(tap: Tap, game_id: int, move: PrepareChallenge) -> None:
 
 @OPEN.handler
 async def open_one(tap: Tap, game_id: int) -> None:
-    await tap.show(_card(game_id, _prepared(await as_gm(tap, game_id, _PREPARE), picked(tap))))
+    here = await as_gm(tap, game_id, _PREPARE)
+    await tap.show(_card(game_id, on_desk(here.table, chosen(tap.values))))
 
 
 @WRITE.handler
 async def write(tap: Tap, game_id: int, key: int) -> None:
     here = await as_gm(tap, game_id, _PREPARE)
-    old = _prepared(here, key) if key else None
+    old = on_desk(here.table, key) if key else None
     if tap.filled:
         await _prepare(tap, game_id, PrepareChallenge(*challenge_typed(tap.fields, old), key))
     elif old:
@@ -171,7 +166,7 @@ def _stock(place: int) -> ReadyMade:
 
 @BROWSE.handler
 async def browse(tap: Tap, game_id: int) -> None:
-    place = picked(tap)
+    place = chosen(tap.values)
     one = _stock(place)
     text = lines(
         f"### {one.name}",

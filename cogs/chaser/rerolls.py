@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from cogs.chaser.reading import chosen, faces
 from cogs.chaser.table import Here, campaign
-from cogs.chaser.wording import chosen_id, die_names, faces, outcome, tag_label
+from cogs.chaser.wording import die_names, outcome, tag_label
 from cogs.kit import Button, Choice, Form, Option, Route, Screen, Tap, Text
 from cogs.kit.text import listed, safe
 from engine.chaser.character import Tag
@@ -83,8 +84,8 @@ async def tell(tap: Tap, game_id: int, check: int, step: int, gm: bool, page: in
 
 @TOLD.handler
 async def told(tap: Tap, game_id: int, check: int, step: int, gm: bool) -> None:
-    tag = chosen_id(tap.picks.get("tag", ()))
-    die = Die.STRATEGY if chosen_id(tap.picks.get("die", ())) else Die.SOUL
+    tag = chosen(tap.picks.get("tag", ()))
+    die = Die.STRATEGY if chosen(tap.picks.get("die", ()), 0) else Die.SOUL
     how, real = tap.fields.get("how", ""), faces(tap.fields.get("dice", ""))
     move = Hinder(check, step, tag, how, real) if gm else UseTag(check, step, die, tag, how, real)
     await reroll(tap, game_id, move)

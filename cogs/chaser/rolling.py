@@ -6,9 +6,10 @@ from discord import app_commands
 from msgspec import Struct
 from msgspec.structs import replace
 
+from cogs.chaser.reading import chosen, faces
 from cogs.chaser.rerolls import result_line
 from cogs.chaser.table import COMMANDS, Here, campaign, campaign_for, draws, play
-from cogs.chaser.wording import chosen_id, faces, name_of
+from cogs.chaser.wording import name_of
 from cogs.kit import (
     Button,
     Choice,
@@ -134,7 +135,7 @@ COMMANDS.append(check)
 @PICK.handler
 async def pick(tap: Tap, game_id: int, intent: Intent) -> None:
     if tap.values:
-        intent = replace(intent, challenge=chosen_id(tap.values))
+        intent = replace(intent, challenge=chosen(tap.values))
     # A button that names no step can be pressed twice, so it must not be the one that rolls.
     await _go_on(tap, await campaign(tap, game_id), intent, confirm=intent.checks is None)
 
@@ -149,9 +150,9 @@ async def describe(tap: Tap, game_id: int, intent: Intent) -> None:
 async def described(tap: Tap, game_id: int, intent: Intent) -> None:
     picks = tap.picks
     if intent.challenge is None:
-        intent = replace(intent, challenge=chosen_id(picks.get("challenge", ())))
+        intent = replace(intent, challenge=chosen(picks.get("challenge", ()), 0))
     if "strategy" in picks:
-        intent = replace(intent, strategy=chosen_id(picks["strategy"]))
+        intent = replace(intent, strategy=chosen(picks["strategy"]))
     approach = " ".join(picks.get("approach", ())).split()
     soul = next((soul for soul in Soul if soul in approach), intent.soul)
     track = next((track for track in Track if track in approach), intent.track)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from cogs.chaser import shelf
 from cogs.chaser.board import JOIN
-from cogs.chaser.doors import CREATE, END, SEATS, as_gm, picked, running, seat_of
+from cogs.chaser.doors import CREATE, END, SEATS, as_gm, running, seat_of
+from cogs.chaser.reading import chosen, items, numbers
 from cogs.chaser.table import BRING, PLAY, Here, chaser, draws, play, seen
-from cogs.chaser.wording import dotted, health, items, name_of, numbers
+from cogs.chaser.wording import dotted, health, name_of
 from cogs.kit import (
     Button,
     Control,
@@ -107,7 +108,7 @@ def _controls(tap: Tap, here: Here) -> Iterator[Control]:
 
 @SEAT.handler
 async def one_seat(tap: Tap, game_id: int) -> None:
-    one = (await running(tap, game_id)).character(picked(tap))
+    one = (await running(tap, game_id)).character(chosen(tap.values))
     label = "Mark as away" if one.present else "Mark as back"
     buttons = [
         Button(label, ATTEND(game_id, one.id, not one.present), Style.PRIMARY),

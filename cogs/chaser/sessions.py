@@ -13,11 +13,10 @@ from cogs.chaser.doors import (
     SEATS,
     SESSION,
     VISION,
-    picked,
     running,
     seat_of,
-    whole,
 )
+from cogs.chaser.reading import chosen
 from cogs.chaser.table import BRING, PLAY, Here, chaser, draws, play, seen
 from cogs.chaser.wording import dotted
 from cogs.kit import (
@@ -41,7 +40,7 @@ from engine.chaser.game import RULES
 from engine.chaser.sessions import Deed, RecapView, SessionView, session_key
 from engine.chaser.state import BeliefChange, Phase
 from engine.chaser.terms import MAX_RATING
-from engine.refusal import Refusal, Stale
+from engine.refusal import Refusal
 from engine.words import LINE
 
 DEEDS = Route[int, int]("chaser.deeds")
@@ -203,7 +202,7 @@ def _thanks(view: SessionView) -> Iterator[str]:
 @DEEDS.handler
 async def deeds(tap: Tap, game_id: int, number: int) -> None:
     here = await running(tap, game_id)
-    whose = (picked(tap) if tap.values else 0) if here.view.is_gm else seat_of(here).id
+    whose = chosen(tap.values, 0) if here.view.is_gm else seat_of(here).id
     await tap.show(_marking(here, number, whose))
 
 
@@ -214,14 +213,13 @@ async def mark(tap: Tap, game_id: int, number: int, whose: int, deed: Deed, done
 
 
 def _marking(here: Here, number: int, whose: int) -> Screen:
-    if (here.table.session.number, here.table.session.phase) != (number, Phase.BELIEF):
-        raise Stale("That session's Belief isn't open.")
+    rules.refuse_unless_marking(here.table, number)
     changes = rules.belief_changes(here.table)
     change = next((one for one in changes if one.character == whose), None)
     controls: list[Control] = []
     if change:
         text = f"**{safe(change.name)}**: {_sum(change)}\nTap what is true. Tap again to clear it."
-        for deed in list(_DEEDS)[: len(_DEEDS) if here.view.is_gm else 2]:
+        for deed in (one for one in _DEEDS if here.view.is_gm or one not in rules.LOGGED):
             done = getattr(change.deeds, deed)
             label, style = ("✓ " * done + _DEEDS[deed]), Style.GOOD if done else Style.PLAIN
             controls.append(Button(label, MARK(here.id, number, whose, deed, not done), style))
@@ -247,7 +245,7 @@ async def confirm(tap: Tap, game_id: int, number: int) -> None:
 @THANK.handler
 async def thank(tap: Tap, game_id: int, number: int) -> None:
     if tap.filled:
-        receiver = whole(tap.picks.get("who", []))[0]
+        receiver = chosen(tap.picks.get("who", ()))
         await play(tap, game_id, rules.Thank(number, receiver, tap.fields.get("moment", "")))
         return
     here = await running(tap, game_id)

@@ -1,15 +1,17 @@
 """`/sheet`: a character, with edits for its player and the GM."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
 
 import discord
 from discord import app_commands
 
 from cogs.chaser import sheet_forms
+from cogs.chaser.doors import BUY, CREATE, KEEP, REWARDS
+from cogs.chaser.reading import chosen
 from cogs.chaser.rolling import PICK, Intent
 from cogs.chaser.sheet_forms import TITLES, Section
 from cogs.chaser.table import COMMANDS, PLAY, Here, campaign, draws, seen
-from cogs.chaser.wording import RATINGS, changed, chosen_id, dotted, health, tag_label
+from cogs.chaser.wording import RATINGS, changed, dotted, health, tag_label
 from cogs.kit import Button, Control, Form, Menu, Option, Route, Screen, Style, Tap, tapped
 from cogs.kit.text import counted, lines, listed, mention, safe
 from engine.chaser.character import Character, Part, TagKind
@@ -27,9 +29,6 @@ SHEET = Route[int, int]("chaser.sheet")  # game, character; or 0 for the one cho
 SHARE = Route[int, int]("chaser.share")
 EDIT = Route[int, int]("chaser.edit")
 SAVE = Route[int, int, Section]("chaser.save")
-
-# Other topics add their buttons to a sheet here.
-EXTRAS: list[Callable[[Here, Character], Iterable[Button]]] = []
 
 _NARRATION = {Boon.ZONE: "this scene", Boon.ONE: "this session"}
 
@@ -56,7 +55,7 @@ COMMANDS.append(sheet)
 @SHEET.handler
 async def show(tap: Tap, game_id: int, character: int) -> None:
     here = await campaign(tap, game_id)
-    await tap.show(sheet_screen(here, here.character(character or chosen_id(tap.values))))
+    await tap.show(sheet_screen(here, here.character(character or chosen(tap.values))))
 
 
 @SHARE.handler
@@ -104,7 +103,7 @@ def sheet_screen(here: Here, one: Character) -> Screen:
     for boon in narrations(one) if mine else ():
         label = f"{BOON_NAMES[boon]}: narrate {_NARRATION[boon]} ({cost})"
         buttons.append(Button(label, PLAY(here.id, Narrate(one.id, boon))))
-    buttons += (button for extra in EXTRAS for button in extra(here, one))
+    buttons += _own_buttons(here, one) if one == here.seat else ()
     buttons.append(Button("Show the table", SHARE(here.id, one.id)))
     if not here.table.finished:
         controls.append(buttons)
@@ -115,6 +114,16 @@ def sheet_screen(here: Here, one: Character) -> Screen:
     if others:
         controls.append(Menu("Another sheet…", SHEET(here.id, 0), others))
     return Screen(sheet_text(one), controls)
+
+
+def _own_buttons(here: Here, one: Character) -> Iterator[Button]:
+    if not one.played:
+        yield Button("Step by step", CREATE(here.id), Style.PLAIN if one.ready else Style.PRIMARY)
+    if one.ready and one.picks:
+        yield Button("Claim a reward", REWARDS(here.id), Style.GOOD)
+    if one.ready:
+        yield Button("Buy something", BUY(here.id))
+        yield Button("Keep a copy", KEEP(here.id))
 
 
 def sheet_text(one: Character) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from enum import StrEnum
 
-from cogs.chaser.wording import items, number
+from cogs.chaser.reading import items, number
 from cogs.kit import Text
 from engine.chaser import creation
 from engine.chaser.character import Character, TagKind

@@ -6,22 +6,22 @@ from discord import app_commands
 
 from cogs.chaser.desk import run_and_advise
 from cogs.chaser.doors import DESK, RUN, VISION, running, seat_of
+from cogs.chaser.reading import faces
 from cogs.chaser.rolling import PICK, Intent
 from cogs.chaser.table import BRING, Here, chaser, draws, play
-from cogs.chaser.wording import faces
 from cogs.kit import Button, Form, Note, Route, Screen, Style, Tap, Text, tapped
 from cogs.kit.text import clip, counted, lines, listed, mention, safe
 from engine.chaser.game import RULES
-from engine.chaser.state import Sight, Vision
+from engine.chaser.state import Sight
 from engine.chaser.vision import (
     AnswerVision,
     RollVision,
     VisionView,
     WriteVisionTag,
     refuse_unless_writer,
+    sight_in,
     vision_key,
 )
-from engine.refusal import Refusal, Stale
 from engine.words import LINE, NAME
 
 ANSWER = Route[int, int]("chaser.vision.answer")
@@ -119,19 +119,6 @@ def _sight(place: int, sight: Sight, may: tuple[int, ...], room: int) -> Iterato
         yield f"Their Tag is for {listed(map(mention, may), 'or')} to write."
 
 
-def _standing(here: Here, key: int) -> Vision:
-    if not here.table.vision or here.table.vision.id != key:
-        raise Stale("That Vision Roll has passed.")
-    return here.table.vision
-
-
-def _sight_of(vision: Vision, character: int) -> Sight:
-    for sight in vision.sights:
-        if sight.character == character:
-            return sight
-    raise Refusal("That character had no part in this Vision Roll.")
-
-
 @ANSWER.handler
 async def answer(tap: Tap, game_id: int, key: int) -> None:
     if tap.filled:
@@ -139,7 +126,7 @@ async def answer(tap: Tap, game_id: int, key: int) -> None:
         await play(tap, game_id, AnswerVision(key, obstacle, approach))
         return
     here = await running(tap, game_id)
-    sight = _sight_of(_standing(here, key), seat_of(here).id)
+    _, sight = sight_in(here.table, key, seat_of(here).id)
     ahead = here.table.map.ahead or here.table.map.dream or "the Dream"
     fields: list[Note | Text] = [
         Note(f"Ahead of you: **{safe(ahead)}**\nMake it up freely. The GM builds on what you say."),
@@ -155,7 +142,7 @@ async def write_tag(tap: Tap, game_id: int, key: int, character: int) -> None:
         await play(tap, game_id, WriteVisionTag(key, character, tap.fields.get("tag", "")))
         return
     here = await running(tap, game_id)
-    sight = _sight_of(_standing(here, key), character)
+    _, sight = sight_in(here.table, key, character)
     refuse_unless_writer(here.table, sight, tap.user_id)
     said = f"\n> {safe(sight.obstacle)}\n> {safe(sight.approach)}" * bool(sight.obstacle)
     note = Note(f"How does **{safe(sight.name)}** face what lies ahead? A few words will do.{said}")

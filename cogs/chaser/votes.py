@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import discord
 from discord import app_commands
 
+from cogs.chaser.doors import MENU
 from cogs.chaser.table import COMMANDS, PLAY, campaign, campaign_for, draws, play
 from cogs.chaser.wording import dotted, duration, tag_label
 from cogs.kit import (
@@ -40,7 +41,6 @@ from engine.refusal import Refusal
 from engine.words import NAME
 
 YES, NO = "✅", "❌"
-MENU = 25
 
 PROPOSED = Route[int, int]("chaser.vote.proposed")
 RERUN = Route[int, int]("chaser.vote.rerun")

@@ -1,15 +1,12 @@
-"""Phrases that several topics share, and reading what people type into forms."""
+"""Phrases that several topics share."""
 
-import re
-import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from cogs.kit.text import counted, safe
 from engine.chaser.changes import Change, Line
 from engine.chaser.character import Character, Tag, TagKind
 from engine.chaser.state import Check, Result
 from engine.chaser.terms import Track, Tracks
-from engine.refusal import Refusal
 
 RATINGS = (
     "",
@@ -95,30 +92,6 @@ def _change(change: Change) -> str | None:
     return f" {verb} {_NAMED[change.line]} “{name}”" + (f", rated {after}" if after else "")
 
 
-def items(typed: str, known: Collection[str] = ()) -> tuple[str, ...]:
-    """One to a line; or, on a single line, parted by commas or semicolons, unless it is `known`."""
-    one_line = "\n" not in typed.strip() and typed.strip() not in known
-    return tuple(filter(None, map(str.strip, re.split("[,;，]" if one_line else "\n", typed))))
-
-
-def number(typed: str, what: str, empty: int | None = None) -> int:
-    text = unicodedata.normalize("NFKC", typed).strip()
-    if not text and empty is not None:
-        return empty
-    if not re.fullmatch(r"[0-9]{1,9}", text):
-        raise Refusal(f"{what} must be a whole number, such as 5. “{typed.strip()}” isn't one.")
-    return int(text)
-
-
-def numbers(typed: str, what: str) -> tuple[int, ...]:
-    return tuple(number(part, what) for part in re.split(r"[\s,;/]+", typed) if part)
-
-
-def chosen_id(values: Sequence[str], otherwise: int = 0) -> int:
-    """The id picked in a menu."""
-    return int(values[0]) if values and re.fullmatch(r"-?[0-9]{1,15}", values[0]) else otherwise
-
-
 def outcome(result: Result) -> str:
     return _OUTCOMES[result.critical][result.successes]
 
@@ -126,8 +99,3 @@ def outcome(result: Result) -> str:
 def die_names(check: Check) -> tuple[str, str]:
     """What the two dice are rolled against, as plain text."""
     return (check.soul or check.track or "").title(), str(check.strategy)
-
-
-def faces(typed: str) -> tuple[int, ...]:
-    """Real dice. Most ten-sided ones show their 10 as 0."""
-    return tuple(face or 10 for face in numbers(typed, "Each die"))

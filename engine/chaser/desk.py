@@ -2,11 +2,11 @@
 
 from engine.chaser.challenges import begin_challenge, make_challenge
 from engine.chaser.character import Character
-from engine.chaser.draft import Draft, kept, rule
+from engine.chaser.draft import Draft, found, kept, rule
 from engine.chaser.state import Campaign, Challenge, Phase, Prep, Stage
 from engine.chaser.terms import MAX_CHALLENGES
 from engine.game import Move, Pace
-from engine.refusal import Refusal, Stale
+from engine.refusal import Refusal
 from engine.words import ENTRY, LINE, named
 
 
@@ -33,6 +33,11 @@ class RevealChallenge(Move, frozen=True):
 
 class DiscardChallenge(Move, frozen=True):
     prepared: int
+
+
+def on_desk(state: Campaign, key: int) -> Challenge:
+    prepared = {one.id: one for one in state.desk.prepared}
+    return found(prepared, key, "That Challenge is no longer on your desk.")
 
 
 def spotlight(state: Campaign, now: float) -> list[tuple[Character, int]]:
@@ -99,10 +104,7 @@ def discard(draft: Draft, move: DiscardChallenge) -> None:
 
 def _prepared(draft: Draft, key: int) -> Challenge:
     draft.gm_only("use prepared Challenges")
-    for challenge in draft.state.desk.prepared:
-        if challenge.id == key:
-            return challenge
-    raise Stale("That Challenge is no longer on your desk.")
+    return on_desk(draft.state, key)
 
 
 def _change(draft: Draft, **fields: object) -> None:

@@ -109,11 +109,7 @@ class Draft:
             raise Refusal("Only the bot's clock can do that.")
 
     def seat(self) -> Character:
-        if seat := self.state.seat_of(self.ctx.actor):
-            return seat
-        if self.by_gm:
-            raise Refusal("That is for the players, and you are the GM.")
-        raise Refusal("You have no seat in this campaign. Press Join on its board first.")
+        return seated(self.state, self.ctx.actor)
 
     def character(self, character: int) -> Character:
         return found(self.state.characters, character, "That character has left the table.")
@@ -145,6 +141,19 @@ def rule(
         return handler
 
     return bind
+
+
+def refuse_if_finished(state: Campaign) -> None:
+    if state.finished:
+        raise Refusal("That campaign has ended. /chaser start opens a new one.")
+
+
+def seated(state: Campaign, user: int) -> Character:
+    if seat := state.seat_of(user):
+        return seat
+    if user == state.gm:
+        raise Refusal("That is for the players, and you are the GM. Your desk is /chaser gm.")
+    raise Refusal("You have no seat in this campaign. Press Join on its board, or /chaser table.")
 
 
 def found(things: Mapping[int, T], key: int, gone: str) -> T:

@@ -19,7 +19,7 @@ from engine.chaser import (
     wealth,  # noqa: F401  (importing a topic binds its rules)
 )
 from engine.chaser.check_view import CheckView, check_key, check_view, open_checks
-from engine.chaser.draft import HANDLERS, Announcement, Draft, rule
+from engine.chaser.draft import HANDLERS, Announcement, Draft, refuse_if_finished, rule
 from engine.chaser.events import CampaignBegan, Events, Paused, Undone
 from engine.chaser.state import Campaign, Desk, Phase, Settings, Stage, Step, Verdict
 from engine.chaser.terms import Record, Soul, Track
@@ -91,8 +91,8 @@ def begin(ctx: Context, settings: Settings | None = None) -> Outcome[Campaign]:
 
 
 def play(state: Campaign, move: Move, ctx: Context) -> Outcome[Campaign]:
-    if state.finished and not isinstance(move, seats.Vanish):
-        raise Refusal("That campaign has ended. /chaser start opens a new one.")
+    if not isinstance(move, seats.Vanish):
+        refuse_if_finished(state)
     handler, what = HANDLERS[type(move)]
     draft = Draft(state, ctx)
     handler(draft, move)

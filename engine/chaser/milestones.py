@@ -6,10 +6,11 @@ from enum import StrEnum
 from engine.chaser import creation
 from engine.chaser.changes import changes
 from engine.chaser.character import Character, Strategy, TagKind
-from engine.chaser.draft import Draft, distinct, rule
+from engine.chaser.draft import Draft, distinct, found, rule
 from engine.chaser.events import MilestoneAccomplished, RewardClaimed
 from engine.chaser.sessions import be_in_session
 from engine.chaser.sheets import related
+from engine.chaser.state import Campaign, Milestone
 from engine.chaser.terms import BLANK, MAX_MILESTONES, MAX_RELATIONSHIPS, MAX_STRATEGIES, Track
 from engine.chaser.vision import close_vision
 from engine.game import Move
@@ -66,6 +67,11 @@ class GainStrategy(Move, frozen=True):
     name: str
 
 
+def open_milestone(state: Campaign, key: int) -> Milestone:
+    ahead = {one.id: one for one in state.map.milestones if not one.done}
+    return found(ahead, key, "That Milestone is already accomplished, or no longer on the map.")
+
+
 def rating(character: Character, stat: Stat) -> int:
     level: int = getattr(character.health if stat in _HEALTH else character, stat)
     return level
@@ -85,9 +91,7 @@ def rewards(character: Character) -> Iterator[RaiseStat | RaiseStrategy | Organi
 def accomplish(draft: Draft, move: Accomplish) -> None:
     draft.gm_only("say that a Milestone is accomplished")
     road = draft.state.map.milestones
-    milestone = next((one for one in road if one.id == move.milestone and not one.done), None)
-    if not milestone:
-        raise Stale("That Milestone is already accomplished, or no longer on the map.")
+    milestone = open_milestone(draft.state, move.milestone)
     be_in_session(draft)
     state = draft.state
     helped = draft.state.present if move.helpers is None else map(draft.character, move.helpers)

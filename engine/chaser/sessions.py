@@ -28,6 +28,9 @@ class Deed(StrEnum):
     DEFEATED = "defeated"
 
 
+LOGGED = (Deed.MILESTONE, Deed.DEFEATED)  # the bot marks these, and only the GM may change them
+
+
 class EndSession(Move, frozen=True):
     session: int
 
@@ -140,14 +143,22 @@ def thankable(state: Campaign, user: int) -> tuple[int, ...]:
 
 
 def refuse_unless_thanking(state: Campaign, number: int, giver: int) -> None:
-    if (state.session.number, state.session.phase) != (number, Phase.GRATITUDE):
-        raise Stale("That session's Gratitude isn't open.")
+    _during(state, number, Phase.GRATITUDE, "That session's Gratitude isn't open.")
     if giver not in circle(state):
         raise Refusal("Gratitude is for those who played this session.")
     if giver not in waiting(state):
         raise Stale("You have already thanked someone.")
     if not thankable(state, giver):
         raise Refusal("Nobody else is here to thank. The GM can close the session.")
+
+
+def refuse_unless_marking(state: Campaign, number: int) -> None:
+    _during(state, number, Phase.BELIEF, "That session's Belief isn't open.")
+
+
+def refuse_unless_achieved(state: Campaign) -> None:
+    if not state.map.achieved:
+        raise Refusal("Epilogues come once the Dream is achieved.")
 
 
 def be_in_session(draft: Draft) -> None:
@@ -164,7 +175,7 @@ def be_in_session(draft: Draft) -> None:
 @rule(EndSession, "the end of the session")
 def end_session(draft: Draft, move: EndSession) -> None:
     draft.gm_only("end the session")
-    _during(draft, move.session, Phase.PLAYING, "That session has already been ended.")
+    _during(draft.state, move.session, Phase.PLAYING, "That session has already been ended.")
     close_checks(draft)
     _change(draft, phase=Phase.BELIEF)
     draft.answer = session_key(move.session)
@@ -173,18 +184,18 @@ def end_session(draft: Draft, move: EndSession) -> None:
 @rule(KeepPlaying, "going back to play")
 def keep_playing(draft: Draft, move: KeepPlaying) -> None:
     draft.gm_only("go back to play")
-    _during(draft, move.session, Phase.BELIEF, "That session's Belief isn't open.")
+    refuse_unless_marking(draft.state, move.session)
     _change(draft, phase=Phase.PLAYING)
     draft.post(session_key(move.session), session_view(draft.state))
 
 
 @rule(MarkDeed, "a change to the session's Belief")
 def mark_deed(draft: Draft, move: MarkDeed) -> None:
-    _during(draft, move.session, Phase.BELIEF, "That session's Belief isn't open.")
+    refuse_unless_marking(draft.state, move.session)
     seat = draft.own(move.character, "say that of them", or_gm=True)
     if seat.ally:
         raise Refusal("An ally has no Belief.")
-    if move.deed in (Deed.MILESTONE, Deed.DEFEATED):
+    if move.deed in LOGGED:
         draft.gm_only("change what the log says")
     draft.put(seat.but(deeds=seat.deeds.but(**{move.deed.value: move.done})))
 
@@ -192,7 +203,7 @@ def mark_deed(draft: Draft, move: MarkDeed) -> None:
 @rule(ConfirmBelief, "the session's Belief")
 def confirm_belief(draft: Draft, move: ConfirmBelief) -> None:
     draft.gm_only("confirm Belief")
-    _during(draft, move.session, Phase.BELIEF, "That session's Belief isn't open.")
+    refuse_unless_marking(draft.state, move.session)
     paid = belief_changes(draft.state)
     after = {change.character: change.after for change in paid}
     for one in draft.state.characters.values():
@@ -222,14 +233,14 @@ def thank(draft: Draft, move: Thank) -> None:
 @rule(CloseSession, "closing the session")
 def close_session(draft: Draft, move: CloseSession) -> None:
     draft.gm_only("close the session")
-    _during(draft, move.session, Phase.GRATITUDE, "That session's Gratitude isn't open.")
+    _during(draft.state, move.session, Phase.GRATITUDE, "That session's Gratitude isn't open.")
     _close(draft)
 
 
 @rule(BeginSession, "the start of a session")
 def begin_session(draft: Draft, move: BeginSession) -> None:
     draft.gm_only("begin a session")
-    _during(draft, move.session - 1, Phase.OVER, "A session is already under way.")
+    _during(draft.state, move.session - 1, Phase.OVER, "A session is already under way.")
     _begin(draft)
 
 
@@ -247,8 +258,7 @@ def achieve_dream(draft: Draft, move: AchieveDream) -> None:
 @rule(WriteEpilogue, "an epilogue")
 def write_epilogue(draft: Draft, move: WriteEpilogue) -> None:
     name = BLANK if draft.by_gm else draft.seat().called
-    if not draft.state.map.achieved:
-        raise Refusal("Epilogues come once the Dream is achieved.")
+    refuse_unless_achieved(draft.state)
     text = draft.ctx.words(move.text, "An epilogue", ENTRY)
     draft.announce(EpilogueWritten(draft.ctx.actor, name, text))
 
@@ -278,8 +288,8 @@ def _belief_change(seat: Character, dream: bool) -> BeliefChange:
     return BeliefChange(seat.id, seat.called, deeds, gain, loss, seat.belief, after)
 
 
-def _during(draft: Draft, number: int, phase: Phase, otherwise: str) -> None:
-    if (draft.state.session.number, draft.state.session.phase) != (number, phase):
+def _during(state: Campaign, number: int, phase: Phase, otherwise: str) -> None:
+    if (state.session.number, state.session.phase) != (number, phase):
         raise Stale(otherwise)
 
 

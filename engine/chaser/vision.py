@@ -45,6 +45,16 @@ def vision_view(state: Campaign, vision: Vision) -> VisionView:
     return VisionView(vision, may_write, ahead=state.map.ahead)
 
 
+def sight_in(state: Campaign, key: int, character: int) -> tuple[Vision, Sight]:
+    vision = state.vision
+    if not vision or vision.id != key:
+        raise Stale("That Vision Roll has passed.")
+    for sight in vision.sights:
+        if sight.character == character:
+            return vision, sight
+    raise Refusal("That character had no part in this Vision Roll.")
+
+
 def writers(state: Campaign, sight: Sight) -> tuple[int, ...]:
     seer = state.characters.get(sight.character)
     if not seer or sight.tag:
@@ -105,7 +115,7 @@ def roll(draft: Draft, move: RollVision) -> None:
 
 @rule(AnswerVision, "the answers to a Vision Roll")
 def answer(draft: Draft, move: AnswerVision) -> None:
-    vision, sight = _sight(draft, move.vision, draft.seat().id)
+    vision, sight = sight_in(draft.state, move.vision, draft.seat().id)
     sight = sight.but(
         obstacle=draft.ctx.words(move.obstacle, "What stands in the way", LINE),
         approach=draft.ctx.words(move.approach, "How you would deal with it", LINE),
@@ -116,23 +126,13 @@ def answer(draft: Draft, move: AnswerVision) -> None:
 
 @rule(WriteVisionTag, "a Vision Tag")
 def write_tag(draft: Draft, move: WriteVisionTag) -> None:
-    vision, sight = _sight(draft, move.vision, move.character)
+    vision, sight = sight_in(draft.state, move.vision, move.character)
     seer = draft.character(move.character)
     refuse_unless_writer(draft.state, sight, draft.ctx.actor)
     tag = draft.new_tag(seer, move.tag, TagKind.VISION)
     draft.put(seer.but(tags=(*seer.tags, tag)))
     _put(draft, vision, sight.but(tag=tag.text))
     draft.log(VisionTagWritten(seer.called, tag.text))
-
-
-def _sight(draft: Draft, key: int, character: int) -> tuple[Vision, Sight]:
-    vision = draft.state.vision
-    if not vision or vision.id != key:
-        raise Stale("That Vision Roll has passed.")
-    for sight in vision.sights:
-        if sight.character == character:
-            return vision, sight
-    raise Refusal("That character had no part in this Vision Roll.")
 
 
 def _put(draft: Draft, vision: Vision, new: Sight) -> None:

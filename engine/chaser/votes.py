@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.chaser.character import Character, Tag, TagKind
-from engine.chaser.draft import Draft, found, rule, without
+from engine.chaser.draft import Draft, found, rule, seated, without
 from engine.chaser.events import VoteClosed
 from engine.chaser.settings import RULEBOOK_VOTE, vote_window
 from engine.chaser.state import Bonus, Campaign, Verdict, Via, Vote
@@ -182,8 +182,7 @@ def parties(state: Campaign, user: int, target: Character) -> tuple[Character, C
     """The proposer's character and the target, if the one may open a vote on the other."""
     if user == state.gm:
         raise Refusal("The GM has no vote, only a veto. You can edit anyone's Tags in /sheet.")
-    if not (proposer := state.seat_of(user)):
-        raise Refusal("You have no seat in this campaign. Press Join on its board first.")
+    proposer = seated(state, user)
     if len(state.seats) == 1:
         raise Refusal("With one player there are no Tag Votes. Ask the GM to edit your Tags.")
     if target.id == proposer.id:

@@ -1,0 +1,48 @@
+"""Reading what people type into forms and choose in menus."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+
+from engine.refusal import Refusal
+
+NOT_A_CHOICE = "That isn't one of the menu's choices."
+
+
+def items(typed: str, known: Collection[str] = ()) -> tuple[str, ...]:
+    """One to a line; or, on a single line, parted by commas or semicolons, unless it is `known`."""
+    one_line = "\n" not in typed.strip() and typed.strip() not in known
+    return tuple(filter(None, map(str.strip, re.split("[,;，]" if one_line else "\n", typed))))
+
+
+def number(typed: str, what: str, empty: int | None = None) -> int:
+    text = unicodedata.normalize("NFKC", typed).strip()
+    if not text and empty is not None:
+        return empty
+    if not re.fullmatch(r"[0-9]{1,9}", text):
+        raise Refusal(f"{what} must be a whole number, such as 5. “{typed.strip()}” isn't one.")
+    return int(text)
+
+
+def numbers(typed: str, what: str) -> tuple[int, ...]:
+    return tuple(number(part, what) for part in re.split(r"[\s,;/]+", typed) if part)
+
+
+def faces(typed: str) -> tuple[int, ...]:
+    """Real dice. Most ten-sided ones show their 10 as 0."""
+    return tuple(face or 10 for face in numbers(typed, "Each die"))
+
+
+def all_chosen(values: Sequence[str]) -> tuple[int, ...]:
+    """What was picked in a menu of numbers."""
+    if not all(re.fullmatch(r"-?[0-9]{1,19}", value) for value in values):
+        raise Refusal(NOT_A_CHOICE)
+    return tuple(map(int, values))
+
+
+def chosen(values: Sequence[str], empty: int | None = None) -> int:
+    if values:
+        return all_chosen(values)[0]
+    if empty is None:
+        raise Refusal(NOT_A_CHOICE)
+    return empty
