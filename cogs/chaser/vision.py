@@ -27,6 +27,8 @@ from engine.words import LINE, NAME
 ANSWER = Route[int, int]("chaser.vision.answer")
 TAG = Route[int, int, int]("chaser.vision.tag")
 
+_MOST_NAMED = 3  # writers of one Tag; past that they are called once, or the list would not fit
+
 
 @chaser.command(description="Vision Roll: everyone looks ahead to the next Milestone")
 @app_commands.describe(dice="Real dice: Imagine then Reason for each player here, in seat order")
@@ -78,8 +80,10 @@ def shown(game_id: int, view: VisionView) -> Screen:
             "The Vision Tags are written, and last until the next Milestone. **Now play:** the GM "
             "sets a scene, you say what you do, and `/check` rolls when it could go wrong."
         )
+    crowd = {user for may in view.writers if len(may) > _MOST_NAMED for user in may}
     text = lines(
         "## Vision Roll" + " (real dice)" * view.vision.real,
+        " ".join(map(mention, sorted(crowd))) or None,
         lead,
         *(
             line
@@ -115,6 +119,8 @@ def _sight(place: int, sight: Sight, may: tuple[int, ...], room: int) -> Iterato
         yield f"> {safe(clip(sight.obstacle, room))} → {safe(clip(sight.approach, room))}"
     if sight.tag:
         yield f"Vision Tag: “{safe(sight.tag)}”"
+    elif len(may) > _MOST_NAMED:
+        yield "Any other player writes their Tag."
     elif may:
         yield f"Their Tag is for {listed(map(mention, may), 'or')} to write."
 
