@@ -7,7 +7,8 @@ from cogs.chaser import shelf
 from cogs.chaser.doors import CREATE, running, seat_of
 from cogs.chaser.dream_map import MILESTONES, step
 from cogs.chaser.reading import NOT_A_CHOICE, chosen, number, numbers
-from cogs.chaser.sheet import sheet_screen
+from cogs.chaser.sheet import edit_form, sheet_screen
+from cogs.chaser.sheet_forms import Section
 from cogs.chaser.table import BRING, Here
 from cogs.chaser.wording import RATINGS, dotted, health, name_of
 from cogs.kit import (
@@ -207,8 +208,19 @@ async def write(tap: Tap, game_id: int, part: Part) -> None:
         raise Stale(f"{seat.called} is in play now, so changes go through /sheet.")
     if tap.filled:
         await _make(tap, game_id, _move(tap, seat, part))
+    elif _entries(seat, part) > SLOTS:  # a veteran, whom three boxes would cut short
+        await tap.form(edit_form(game_id, seat, Section(part), sheets.Hand.CREATE))
     else:
         await tap.form(Form(_TITLES[part], WRITE(game_id, part), _fields(here, seat, part)))
+
+
+def _entries(seat: Character, part: Part) -> int:
+    return {
+        Part.TAGS: len(seat.tags_of(TagKind.OWN)),
+        Part.STRATEGIES: len(seat.strategies),
+        Part.RELATIONSHIPS: len(seat.relationships),
+        Part.BELONGINGS: len(seat.belongings),
+    }.get(part, 0)
 
 
 def _three(
@@ -243,7 +255,7 @@ def _fields(here: Here, seat: Character, part: Part) -> list[Text | Choice | Not
                 f"so higher is better. {_SCRATCH}"
             )
             names: list[str] = [one.name for one in seat.strategies]
-            ratings = [one.rating for one in seat.strategies][:SLOTS]
+            ratings = [one.rating for one in seat.strategies]
             ratings += [n for n in (7, 6, 5) if n not in ratings][: SLOTS - len(ratings)]
             hint = f"One for each box above, {BEST_STRATEGY} at most{differ}."
             return [
@@ -256,7 +268,7 @@ def _fields(here: Here, seat: Character, part: Part) -> list[Text | Choice | Not
                 "People, places or things that matter to you. Write each as **who: their Tag**. "
                 f"That Tag earns rerolls like your own. {_SCRATCH}"
             )
-            bonds = seat.relationships[:SLOTS]
+            bonds = seat.relationships
             examples = ("Aunt Maud: Knows everyone", "The pier: Good for hiding", "My van: Loyal")
             groups = [
                 Option(f"The {nth}", str(n), chosen=n < len(bonds) and bonds[n].organization)

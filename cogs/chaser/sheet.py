@@ -73,8 +73,12 @@ async def edit(tap: Tap, game_id: int, character: int) -> None:
     section = next((s for s in sheet_forms.sections(one, hand) if s in tap.values), None)
     if section is None:
         raise Refusal(f"{one.called} is in play, so only the GM can change that now.")
+    await tap.form(edit_form(game_id, one, section, hand))
+
+
+def edit_form(game_id: int, one: Character, section: Section, hand: Hand) -> Form:
     fields = sheet_forms.boxes(one, section, hand)
-    await tap.form(Form(f"{TITLES[section]}: {one.called}", SAVE(game_id, one.id, section), fields))
+    return Form(f"{TITLES[section]}: {one.called}", SAVE(game_id, one.id, section), fields)
 
 
 @SAVE.handler

@@ -19,6 +19,7 @@ from engine.chaser.sheets import (
     WriteRelationships,
     WriteStrategies,
     WriteTags,
+    parts_for,
 )
 from engine.chaser.terms import Soul, Track
 from engine.game import Move
@@ -61,12 +62,9 @@ _RATED = re.compile(r"(.*?\S)[\s:=(–-]+(\d+)\)?")
 
 def sections(character: Character, hand: Hand) -> list[Section]:
     """What this hand may edit."""
-    closed = set() if hand is Hand.FREE else {Section.CONDITION}
-    if hand is Hand.REWORD:
-        closed |= {Section.HEALTH, Section.SOUL}
-    if character.ally:
-        closed |= {Section.SOUL, Section.STRATEGIES, Section.RELATIONSHIPS, Section.BELONGINGS}
-    return [section for section in Section if section not in closed]
+    editable = {Section(part) for part in parts_for(character, hand)}
+    editable |= {Section.CONDITION} if hand is Hand.FREE else set()
+    return [section for section in Section if section in editable]
 
 
 def boxes(one: Character, section: Section, hand: Hand) -> list[Text]:

@@ -1,7 +1,7 @@
 """Writing on a character's sheet, a part at a time.
 
-Until it is first played, its player may write any part under the rules of creation. After that
-they may only reword it. The GM may write anything, at any time. Edits in play are announced.
+Until it is first played, its player may write any part under the rules of creation. They may
+always reword it. The GM may write anything, at any time. Edits in play are announced.
 """
 
 from collections.abc import Sequence
@@ -23,6 +23,8 @@ from engine.chaser.terms import (
 from engine.game import Move
 from engine.refusal import Refusal
 from engine.words import named
+
+_ALLY_PARTS = (Part.NAME, Part.TAGS, Part.HEALTH)
 
 
 class WriteName(Move, frozen=True):
@@ -99,6 +101,13 @@ def hand_of(gm: int, user: int, character: Character) -> Hand | None:
     return Hand.REWORD if character.played or character.ally else Hand.CREATE
 
 
+def parts_for(character: Character, hand: Hand) -> list[Part]:
+    """What this hand has any say in."""
+    parts = _ALLY_PARTS if character.ally else tuple(Part)
+    wordless = (Part.HEALTH, Part.SOUL) if hand is Hand.REWORD else ()
+    return [part for part in parts if part not in wordless]
+
+
 @rule(WriteName, "an edit to a name")
 def write_name(draft: Draft, move: WriteName) -> None:
     old, _ = _pen(draft, move.character, Part.NAME)
@@ -113,10 +122,11 @@ def write_tags(draft: Draft, move: WriteTags) -> None:
     old, hand = _pen(draft, move.character, Part.TAGS)
     if move.kind is not TagKind.OWN:
         draft.gm_only("write that kind of Tag")
-    if hand is Hand.CREATE:
-        creation.check_tags(move.tags)
-    elif hand is Hand.REWORD and len(move.tags) != len(old.tags_of(TagKind.OWN)):
-        raise _in_play(old, "add or remove Tags, unless the table votes")
+    if Part.TAGS in old.todo or len(move.tags) != len(old.tags_of(TagKind.OWN)):
+        if hand is Hand.CREATE:
+            creation.check_tags(move.tags)
+        elif hand is Hand.REWORD:
+            raise _in_play(old, "add or remove Tags, unless the table votes")
     part = Part.TAGS if move.kind is TagKind.OWN else None
     _save(draft, old, _retagged(draft, old, [(move.kind, move.tags)]), part)
 
@@ -164,10 +174,11 @@ def write_strategies(draft: Draft, move: WriteStrategies) -> None:
         name = kept(name, (one.name for one in old.strategies))
         strategies.append(Strategy(key, name, within(rating, f"The rating of {name}")))
     distinct((one.name for one in strategies), "Strategy")
-    if hand is Hand.CREATE:
-        creation.check_strategies(strategies, draft.state.settings)
-    elif hand is Hand.REWORD and _ratings(strategies) != _ratings(old.strategies):
-        raise _in_play(old, "add, remove or re-rate Strategies")
+    if _ratings(strategies) != _ratings(old.strategies):
+        if hand is Hand.CREATE:
+            creation.check_strategies(strategies, draft.state.settings)
+        elif hand is Hand.REWORD:
+            raise _in_play(old, "add, remove or re-rate Strategies")
     _save(draft, old, old.but(strategies=tuple(strategies)), Part.STRATEGIES)
 
 
@@ -178,10 +189,11 @@ def write_relationships(draft: Draft, move: WriteRelationships) -> None:
     new = old.but(relationships=(), tags=tuple(tag for tag in old.tags if not tag.relationship))
     for name, tag, organization in move.relationships:
         new = related(draft, new, name, tag, organization, old)
-    if hand is Hand.CREATE:
-        creation.check_relationships(new)
-    elif hand is Hand.REWORD and _shape(new) != _shape(old):
-        raise _in_play(old, "add or remove Relationships, Organizations or their Tags")
+    if _shape(new) != _shape(old):
+        if hand is Hand.CREATE:
+            creation.check_relationships(new)
+        elif hand is Hand.REWORD:
+            raise _in_play(old, "add or remove Relationships, Organizations or their Tags")
     _save(draft, old, new, Part.RELATIONSHIPS)
 
 
@@ -189,7 +201,8 @@ def write_relationships(draft: Draft, move: WriteRelationships) -> None:
 def write_belongings(draft: Draft, move: WriteBelongings) -> None:
     old, hand = _pen(draft, move.character, Part.BELONGINGS)
     _at_most(move.belongings, MAX_BELONGINGS, "Belongings")
-    if hand is Hand.CREATE:
+    reworded = old.belongings and len(move.belongings) == len(old.belongings)
+    if hand is Hand.CREATE and not reworded:
         creation.check_belongings(move.belongings)
     items = [kept(draft.ctx.words(text, "A Belonging"), old.belongings) for text in move.belongings]
     distinct(items, "Belonging")
@@ -232,7 +245,7 @@ def related(
 
 def _pen(draft: Draft, character: int, part: Part) -> tuple[Character, Hand | None]:
     old = draft.own(character, "edit that sheet", or_gm=True)
-    if old.ally and part not in (Part.NAME, Part.TAGS, Part.HEALTH):
+    if old.ally and part not in _ALLY_PARTS:
         raise Refusal("An ally has only a name, Tags and Health.")
     return old, hand_of(draft.state.gm, draft.ctx.actor, old)
 

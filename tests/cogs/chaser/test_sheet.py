@@ -68,3 +68,19 @@ async def test_players_can_read_the_settings_but_not_change_them(party):
     screen = (await party.ann.run("chaser settings")).response
     assert "stay open for 1 day" in screen.content
     assert not controls(screen)
+
+
+async def test_a_character_with_more_than_a_newcomer_can_be_reworded_and_loses_nothing(party):
+    gm, ann, *_ = party
+    await gm.run("sheet", player=ann)
+    await gm.choose("Edit", "Strategies")
+    await gm.fill(strategies="Climbing 8\nRowing 6\nLying 5\nSailng 4")
+    await ann.run("sheet")
+    await ann.press("Step by step")
+    await ann.press("Strategies")
+    assert "Sailng" in str(ann.form)
+    await ann.fill(strategies="Climbing 8\nRowing 6\nLying 5\nSailing 4")
+    assert "Sailing 4" in next(ann.sees()).content
+    await ann.choose("Edit", "Strategies")
+    refused = await ann.fill(strategies="Climbing 8\nRowing 6\nLying 5\nSailing 7")
+    assert "at most 3" in refused.response.content
