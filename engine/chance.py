@@ -51,7 +51,8 @@ class Chance:
     """The randomness of one move.
 
     The game's first draw fixes `seed.mix` to the id that Discord gave that move. The seed's hash
-    is in the channel by then, so the host can't have tried seeds until the dice suited them.
+    is in the channel by then, so a seed can't be picked for its dice. docs/exports.md has the
+    limits of that.
     """
 
     def __init__(self, seed: Seed, request: int = 0) -> None:

@@ -83,13 +83,16 @@ async def every_row(url):
         }
 
 
-async def found_in(url, *needles):
-    """Which of these a raw search finds: in any row, and on SQLite anywhere in the files."""
+async def found_in(url, *needles, in_files=False):
+    """Which of these a raw search finds in any row, or if asked, anywhere in SQLite's files.
+
+    Ask only of a small database: SQLite leaves scraps of the rows that it moves between pages.
+    """
     file = Database(url).file
     rows = (await every_row(url)).values()
     cells = [cell for table in rows for row in table for cell in row]
     haystack = b"|".join(c if isinstance(c, bytes) else str(c).encode() for c in cells)
-    if file:
+    if file and in_files:
         # By another process: closing the file in this one would drop SQLite's locks on it.
         reader = "import sys; [sys.stdout.buffer.write(open(f, 'rb').read()) for f in sys.argv[1:]]"
         parts = [part for part in (file, Path(f"{file}-wal")) if part.exists()]

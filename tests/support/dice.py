@@ -1,5 +1,4 @@
 from collections import deque
-from secrets import randbelow
 
 from engine.chance import roll_at
 
@@ -7,7 +6,8 @@ from engine.chance import roll_at
 class LoadedDice:
     """Gives the faces that a test loaded, in order, and honest ones after that."""
 
-    def __init__(self):
+    def __init__(self, rng):
+        self.rng = rng
         self.faces = deque()
 
     def load(self, *faces):
@@ -18,4 +18,4 @@ class LoadedDice:
         return tuple(self.faces.popleft() if self.faces else face for face in honest)
 
     def randbelow(self, sides):
-        return self.faces.popleft() - 1 if self.faces else randbelow(sides)
+        return self.faces.popleft() - 1 if self.faces else self.rng.randrange(sides)

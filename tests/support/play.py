@@ -39,7 +39,7 @@ def settings():
 
 
 @pytest.fixture
-async def stage(request, database_url, settings, faults):
+async def stage(request, database_url, settings, faults, dice):
     # Simulated time stands still, so the limit on commands would soon be reached.
     config = Config(**{"database_url": database_url, "command_limit": 1_000_000} | settings)
 

@@ -61,7 +61,7 @@ async def test_they_are_taken_out_of_other_owners_documents(store):
     await store.shelf.put(note, 100, [Words("quince", ANN), Words("medlar", BO)])
     await people.erase_documents(store, ANN)
     assert await store.shelf.get(note, 100) == ["(erased 1)", "medlar"]
-    assert await found_in(store.database.url, ANN, "quince") == []
+    assert await found_in(store.database.url, ANN, "quince", in_files=True) == []
 
 
 async def test_writing_that_arrives_from_another_game_can_be_found(store):
