@@ -32,9 +32,12 @@ async def begin(
     options: Options,
     at: Place | None = None,
     game_id: int | None = None,
-) -> None:
+) -> int:
     pack = (await packs.current(tap.bot, (at or tap.place).guild_id)).index
-    await tap.start(SKATE, lambda ctx: invite(ctx, invited, home, options, pack), at, game_id)
+    played = await tap.start(
+        SKATE, lambda ctx: invite(ctx, invited, home, options, pack), at, game_id
+    )
+    return played.game.id
 
 
 @routes.REMATCH.handler
