@@ -1,13 +1,14 @@
 """The one way to answer an interaction: in time, once, and privately unless told otherwise."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import discord
 
 from cogs.kit.delivery import NETWORK_ERRORS
-from cogs.kit.payloads import Draft, Payload, modal_of, payload_of
+from cogs.kit.payloads import Draft, Json, Payload, modal_of, payload_of
 from cogs.kit.screen import Form, Screen, Text
 from engine.refusal import Refusal
 
@@ -130,14 +131,21 @@ class Replies:
                 await self._deferral
             thinking, self._thinking = self._thinking, False
             if thinking and private:
-                await interaction.edit_original_response(**payload.edit())
+                await self._end_thinking(payload.edit)
             else:
                 if thinking:  # or the follow-up would take its place, and be private too
-                    await interaction.edit_original_response(content="Done.")
+                    await self._end_thinking(lambda: {"content": "Done."})
                 await interaction.followup.send(ephemeral=private, **payload.new())
         self.answered = True
         await self._send_rest(payload, private=private)
         return message_id
+
+    async def _end_thinking(self, edit: Callable[[], Json]) -> None:
+        """discord.py gives up on a cut connection, though an edit is safe to make twice."""
+        try:
+            await self.interaction.edit_original_response(**edit())
+        except NETWORK_ERRORS:
+            await self.interaction.edit_original_response(**edit())
 
     async def _send_rest(self, payload: Payload, *, private: bool) -> None:
         for page in payload.rest[:MOST_FOLLOWUPS]:

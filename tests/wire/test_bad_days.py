@@ -155,6 +155,7 @@ async def test_a_slow_public_result_is_public_though_the_deferrals_answer_was_lo
     monkeypatch.setattr("cogs.kit.replies.PATIENCE", 0)
     monkeypatch.setattr(bot, "shows_pictures", slowly)
     discord.troubles.append(Trouble(calls="callback", hang_up=True, after_acting=True))
+    discord.troubles.append(Trouble(calls="@original", hang_up=True, times=1))
     rolled = await ann.run(guild.add_channel(), "roll", dice="3d6")
     await settled(bot)
     assert ["3d6" in message.content for message in rolled.channel.public] == [True]
