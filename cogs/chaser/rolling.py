@@ -181,7 +181,7 @@ async def _go_on(
     if intent.character is None and here.view.is_gm:
         await tap.show(_ask_who(here, intent))
         return
-    one = here.character(intent.character) if intent.character else here.character_of(tap.user_id)
+    one = here.character(intent.character) if intent.character else _usual(here, intent)
     if one.player != tap.user_id and (not here.view.is_gm or intent.checks is not None):
         raise Refusal(f"Only {one.called}'s player can roll for them.")
     if intent.checks not in (None, one.checks):
@@ -215,6 +215,15 @@ async def _roll(tap: Tap, game_id: int, intent: Intent, action: str, dice: str) 
     played = await tap.play(RULES, game_id, move)
     if not tap.answered:
         await tap.show(result_line(played, played.outcome.answer or ""))
+
+
+def _usual(here: Here, intent: Intent) -> Character:
+    """This person's own character; or their ally, once that one can't face the Challenge."""
+    own = here.character_of(here.view.viewer)
+    target = here.table.challenges.get(intent.challenge or 0)
+    return next(
+        (one for one in (own, *_actors(here)) if target and usable_tracks(target, one)), own
+    )
 
 
 def _with_the_obvious(here: Here, one: Character, intent: Intent) -> Intent:

@@ -1,6 +1,7 @@
-"""Ten players, and every list at its limit."""
+"""Tables with many players, or with allies."""
 
 from ops.playground.chaser import seat_table
+from tests.support.chaser_play import private, storm
 
 
 async def test_a_vision_roll_for_ten_fits_in_its_message_and_calls_every_writer(stage, dice):
@@ -11,3 +12,21 @@ async def test_a_vision_roll_for_ten_fits_in_its_message_and_calls_every_writer(
     assert not roll.attachments
     assert "**10. Noor: 1 success**" in roll.content
     assert all(f"<@{player.id}>" in roll.content for player in players)
+
+
+async def test_a_defeated_player_fights_on_with_their_ally(party, dice):
+    gm, ann, *_ = party
+    await ann.run("chaser table")
+    await ann.press("Add an ally")
+    await ann.fill(name="Bertram", tags="Gruff, Strong, Seasick")
+    await gm.run("sheet", player=ann)
+    await gm.choose("Edit", "Belief")
+    await gm.fill(belief="0", body="1")
+    tracker = await storm(gm, mind=0)
+    dice.load(9, 10)
+    await ann.run("check", strategy="Climbing", soul="reason", track="body")
+    assert "defeated, and sitting out" in tracker.content
+    assert "**Bertram** against Storm" in private(await ann.press("Act", tracker))
+    dice.load(1, 2)
+    await ann.press("Roll")
+    assert ann.find("Why?").content.startswith("**Double Success** so far for Bertram")
