@@ -56,6 +56,7 @@ _LONGER = {
             (events.CheckCalled, "action"),
             (events.DreamAchieved, "dream"),
             (events.DreamChosen, "dream"),
+            (events.MilestoneAccomplished, "ahead"),
             (events.MilestoneAccomplished, "text"),
             (events.SceneBegan, "title"),
         ],

@@ -4,17 +4,31 @@ from functools import cache
 
 import pytest
 
+from engine.chaser.checks import CallCheck, Hinder
+from engine.chaser.desk import WritePrep
+from engine.chaser.dream_map import PitchDream, WriteDream, WriteMilestones
 from engine.chaser.events import CampaignImported, SessionEnded
 from engine.chaser.game import RULES, legal_moves
 from engine.chaser.importing import Import
+from engine.chaser.milestones import Accomplish
 from engine.chaser.quick_start import QuickStart
 from engine.chaser.returning import Reassign, Reclaim
+from engine.chaser.scenes import NewScene
 from engine.chaser.seats import Join
-from engine.chaser.sessions import ConfirmBelief, EndCampaign, EndSession, Thank
+from engine.chaser.sessions import (
+    AchieveDream,
+    ConfirmBelief,
+    EndCampaign,
+    EndSession,
+    Thank,
+    WriteEpilogue,
+)
 from engine.chaser.state import Desk, Phase
+from engine.chaser.vision import AnswerVision, RollVision
 from engine.codec import encode
 from engine.export import LARGEST
 from engine.refusal import Refusal, Stale
+from engine.words import ENTRY, LINE
 from ops.verify import report
 from tests.support.chaser import ANN, BO, CY, DEE, GM, STRANGER, Table
 from tests.support.exports import SECRET, campaign, changed, duel, export_of, file_of, imported
@@ -183,3 +197,28 @@ def test_whatever_play_leads_to_can_be_imported_and_verified(seed):
             assert imported(file_of(table, GM)).state.challenges == table.state.challenges
     table.play(GM, EndCampaign())
     assert f"its {len(table.draws)} rolls" in report(file_of(table, ANN))[0]
+
+
+def test_a_campaign_with_every_text_at_its_longest_can_be_imported(dice):
+    table, line = Table(ANN, BO), "x" * (LINE - 1)
+    ann = table.sheet().id
+    table.play(ANN, PitchDream(line + "p"))
+    assert imported(file_of(table, GM), NEW_GM).state.map.pitches
+    table.play(GM, WriteDream(line + "d"))
+    table.play(ANN, WriteMilestones(ann, (line + "1", line + "2")))
+    table.play(GM, WritePrep((line,) * 5))
+    table.play(GM, RollVision())
+    table.play(ANN, AnswerVision(table.state.vision.id, line, line))
+    table.play(GM, CallCheck(ann, action=line))
+    dice.load(1, 9)
+    check = table.roll(action=line)
+    table.play(GM, Hinder(*table.at(check), table.sheet().tags[0].id, line))
+    table.play(GM, NewScene(1, title=line))
+    table.play(GM, Accomplish(table.state.map.milestones[0].id))
+    table.play(GM, AchieveDream())
+    table.play(ANN, WriteEpilogue("x" * ENTRY))
+    table.play(GM, EndSession(1))
+    table.play(GM, ConfirmBelief(1))
+    table.play(ANN, Thank(1, BO, line))
+    table.play(GM, EndCampaign())
+    assert imported(file_of(table, GM), NEW_GM).state.map == table.state.map
