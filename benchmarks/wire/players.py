@@ -70,7 +70,7 @@ class Table:
         if move.response is Response.NOTHING:
             return True
         public = move.original is not None and not move.original.viewer  # no refusal is
-        return public or any(self.ACCEPTED.match(text) for text in move.said)
+        return public or any(self.ACCEPTED.match(text) for text in move.said[:1])
 
     def newest(self, label: str, text: str = "") -> Message | None:
         """The channel's last message with that button and that text."""
