@@ -140,6 +140,7 @@ class Tap(Replies):
         interaction, courier = self.interaction, self.bot.courier
         # A private picker must be replaced by its own screen, so then the answer goes apart.
         may_post = not self.has_responded and not self.on_private_message
+        pressed, in_dm = interaction.message, not self.place.guild_id
         origin = Origin(
             self.now,
             self.user_id,
@@ -147,6 +148,8 @@ class Tap(Replies):
             self.admin,
             request=None if self.saved else interaction.id,
             reply=f"{interaction.id}/{interaction.token}" if may_post else None,
+            # A DM is pressed on shard 0, and its game may be another process's.
+            pressed=pressed.id if pressed and self.store.shared and in_dm else None,
         )
         with courier.holding(game_id):
             played = await submit(origin)

@@ -1,7 +1,8 @@
 """The messages that games owe. They are written with the move, and ticked off once shown."""
 
+import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -26,6 +27,7 @@ from engine.store.tables import games, posts
 from engine.store.writer import Writer
 
 _POSTS_A_MOVE = 1 << 16
+REPLY_WINDOW = 4.0  # seconds; Discord takes no reply later than 3
 
 _WHEREABOUTS = select(
     *posts.c["address", "channel_id", "message_id", "stamp", "printing", "parked"]
@@ -35,11 +37,14 @@ _CHANGE = update(posts).where(_AT)
 # A receipt for an older view owes the post again, as a slow edit can land on top of a newer one.
 # It also moves the stamp on, so that the newer edit's receipt, if still to come, settles nothing.
 _IS_BEHIND = posts.c.stamp != bindparam("shown")
+# So does another process's receipt, while the keeper's edit is unaccounted for: it may have died.
+_STILL_CARRIED = posts.c.carried & bindparam("by_another", type_=Boolean)
 _TICK_OFF = (
     update(posts)
     .where(_AT, posts.c.printing == bindparam("was_printing"))
     .values(
-        owed=_IS_BEHIND & bindparam("wanted", type_=Boolean),
+        owed=(_IS_BEHIND | _STILL_CARRIED) & bindparam("wanted", type_=Boolean),
+        carried=_STILL_CARRIED,
         stamp=posts.c.stamp + cast(_IS_BEHIND, Integer),
     )
 )
@@ -52,7 +57,8 @@ _LETTERS = select(  # in the order of a Letter's fields, which `_letter` relies 
 # Spelt as in the partial indexes, or SQLite would not use them.
 _IS_OWED, _IS_PARKED, _IS_WATCHED = text("owed"), text("parked"), text("watched")
 _OF_GAMES = posts.c.game_id.in_(bindparam("ids", expanding=True))
-_OWED = _LETTERS.where(_IS_OWED, _OF_GAMES).order_by(posts.c.position)
+_NOT_REPLYING = posts.c.replying_until <= bindparam("now")
+_OWED = _LETTERS.where(_IS_OWED, _OF_GAMES, _NOT_REPLYING).order_by(posts.c.position)
 _UNPARK = (
     update(posts)
     .where(_IS_PARKED, _OF_GAMES, posts.c.recipient == CHANNEL)
@@ -66,6 +72,7 @@ class Change(NamedTuple):
     view: bytes
     channel_id: int | None
     reply: str | None
+    origin: Origin
 
 
 def changes(played: Played[Any], changed: list[Post], origin: Origin) -> list[Change]:
@@ -81,6 +88,7 @@ def changes(played: Played[Any], changed: list[Post], origin: Origin) -> list[Ch
             encode(post.view),
             channel_id if post.to == CHANNEL else None,
             origin.reply if post.to == CHANNEL and post.key == answer else None,
+            origin,
         )
         for post in changed
     ]
@@ -93,8 +101,9 @@ async def owe(connection: AsyncConnection, changes: list[Change]) -> None:
     addresses = [_address(change.played.game.id, change.post.key) for change in changes]
     found = await connection.execute(_WHEREABOUTS, {"addresses": addresses})
     known = {row[0]: tuple(row[1:]) for row in found}
-    new, changed = [], []
-    for address, (played, post, view, channel_id, reply) in zip(addresses, changes, strict=True):
+    new, changed, replying = [], [], []
+    for address, change in zip(addresses, changes, strict=True):
+        played, post, view, channel_id, reply, origin = change
         game, is_new = played.game, address not in known
         channel_id, message_id, stamp, printing, parked = known.get(
             address, (channel_id, None, 0, 0, False)
@@ -107,9 +116,12 @@ async def owe(connection: AsyncConnection, changes: list[Change]) -> None:
         if is_new:
             row |= {"address": address, "game_id": game.id, "recipient": post.to, "reply": reply}
             row |= {"channel_id": channel_id, "printing": 0, "watched": False}
+            row |= {"carried": False, "replying_until": 0.0}
             new.append(row | {"position": game.moves * _POSTS_A_MOVE + len(played.letters)})
         else:
             changed.append(row | {"at": address})
+        if message_id and message_id == origin.pressed:
+            replying.append({"at": address, "replying_until": origin.now + REPLY_WINDOW})
         played.letters.append(
             Letter(
                 game_id=game.id,
@@ -127,21 +139,29 @@ async def owe(connection: AsyncConnection, changes: list[Change]) -> None:
         )
     if public := {c.played.game.id for c in changes if c.post.to == CHANNEL}:
         await connection.execute(_UNPARK, {"ids": list(public)})
-    if new:
-        await connection.execute(insert(posts), new)
-    if changed:
-        await connection.execute(_CHANGE, changed)
+    for statement, rows in ((insert(posts), new), (_CHANGE, changed), (_CHANGE, replying)):
+        if rows:
+            await connection.execute(statement, rows)
 
 
 class Outbox:
-    def __init__(self, database: Database, writer: Writer, mine: ColumnElement[bool]) -> None:
+    def __init__(
+        self,
+        database: Database,
+        writer: Writer,
+        mine: ColumnElement[bool],
+        keeps: Callable[[int], bool] | None,
+    ) -> None:
+        """`keeps` says which servers' posts are this process's, if there are other processes."""
         self._database = database
         self._writer = writer
         self._mine = mine
+        self._keeps = keeps
 
     async def collect(self, game_id: int, receipts: Sequence[Receipt] = ()) -> list[Letter]:
         """File the receipts, then give what the game still owes, oldest first."""
-        letters: list[Letter] = await self._writer.submit(_collect, (game_id, receipts), game_id)
+        ask = game_id, receipts
+        letters: list[Letter] = await self._writer.submit(self._collect, ask, game_id)
         return letters
 
     async def owing(self) -> list[int]:
@@ -173,20 +193,28 @@ class Outbox:
         done = await self._writer.run(lambda link: link.execute(anew, at), letter.game_id)
         return done.rowcount > 0
 
+    async def _collect(
+        self, connection: AsyncConnection, asks: list[tuple[int, Sequence[Receipt]]]
+    ) -> list[list[Letter]]:
+        keeps = self._keeps
+        if ticks := [
+            _tick(receipt, by_another=bool(keeps and not keeps(receipt.letter.guild_id)))
+            for _, receipts in asks
+            for receipt in receipts
+        ]:
+            await connection.execute(_TICK_OFF, ticks)
+        wanted = {"ids": [game_id for game_id, _ in asks], "now": time.time()}
+        owed, carried = defaultdict(list), []
+        for letter in map(_letter, await connection.execute(_OWED, wanted)):
+            owed[letter.game_id].append(letter)
+            if keeps and keeps(letter.guild_id):
+                carried.append({"at": _address(letter.game_id, letter.key), "carried": True})
+        if carried:
+            await connection.execute(_CHANGE, carried)
+        return [owed[game_id] for game_id, _ in asks]
 
-async def _collect(
-    connection: AsyncConnection, asks: list[tuple[int, Sequence[Receipt]]]
-) -> list[list[Letter]]:
-    if ticks := [_tick(receipt) for _, receipts in asks for receipt in receipts]:
-        await connection.execute(_TICK_OFF, ticks)
-    rows = await connection.execute(_OWED, {"ids": [game_id for game_id, _ in asks]})
-    owed = defaultdict(list)
-    for letter in map(_letter, rows):
-        owed[letter.game_id].append(letter)
-    return [owed[game_id] for game_id, _ in asks]
 
-
-def _tick(receipt: Receipt) -> dict[str, Any]:
+def _tick(receipt: Receipt, *, by_another: bool) -> dict[str, Any]:
     letter = receipt.letter
     replaced = letter.message_id not in (None, receipt.message_id)
     return {
@@ -194,6 +222,7 @@ def _tick(receipt: Receipt) -> dict[str, Any]:
         "was_printing": letter.printing,
         "printing": letter.printing + replaced,
         "shown": letter.stamp if receipt.current else 0,
+        "by_another": by_another,
         "wanted": not receipt.parked,
         "parked": receipt.parked,
         "watched": receipt.watched,

@@ -27,6 +27,7 @@ class Origin(Struct, frozen=True):
     admin: bool = False  # of the server in `place`
     request: int | None = None  # Discord's id for the interaction: each is played once
     reply: str | None = None  # set if the outcome's answer may be sent as the reply
+    pressed: int | None = None  # a message that the reply may edit, unknown to its keeper
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,7 +55,8 @@ class Store:
         self.database = Database(url)
         self.backup_folder = backup_folder or backups.usual_folder(self.database)
         self.writer = Writer(self.database)
-        self.outbox = Outbox(self.database, self.writer, self._mine)
+        keeps = self.keeps if self.shared else None
+        self.outbox = Outbox(self.database, self.writer, self._mine, keeps)
         self.shelf = Shelf(self.database, self.writer, shared=self.shared)
         self.listeners: list[Callable[[Played[Any]], None]] = []  # told of each committed move
         self.listening_since: Callable[[int], float] = lambda guild_id: 0.0

@@ -80,6 +80,9 @@ posts = Table(
     Column("parked", Boolean, nullable=False),  # Discord refused it for a lasting reason
     Column("watched", Boolean, nullable=False),  # reactions to it are moves
     Column("reply", String),  # the interaction whose reply may already be this message
+    # Between processes, whose edits of one message could land in either order:
+    Column("carried", Boolean, nullable=False),  # its keeper may have an edit under way
+    Column("replying_until", Double, nullable=False),  # a reply may still land on it
     Column("view", LargeBinary, nullable=False),
     Index("ix_posts_game_id", "game_id"),
     _only("ix_posts_owed", "game_id", "owed"),

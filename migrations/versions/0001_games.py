@@ -61,6 +61,8 @@ def upgrade() -> None:
         sa.Column("parked", sa.Boolean, nullable=False),
         sa.Column("watched", sa.Boolean, nullable=False),
         sa.Column("reply", sa.String),
+        sa.Column("carried", sa.Boolean, nullable=False),
+        sa.Column("replying_until", sa.Double, nullable=False),
         sa.Column("view", sa.LargeBinary, nullable=False),
     )
     op.create_index("ix_posts_game_id", "posts", ["game_id"])

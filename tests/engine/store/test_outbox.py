@@ -1,7 +1,10 @@
+import time
+
 import pytest
 
 from engine.codec import decode
-from engine.store import Receipt
+from engine.store import Receipt, Store
+from engine.store.outbox import REPLY_WINDOW
 from tests.engine.store.test_moves import ANN, by, start
 from tests.pig.rules import PIG, Board, Roll
 
@@ -46,3 +49,39 @@ async def test_a_receipt_for_a_replaced_message_is_ignored(store):
     old = await store.outbox.letter(game_id, "board")
     await store.outbox.collect(game_id, [Receipt(old, 200, 301), Receipt(old, 200, 300)])
     assert (await store.outbox.letter(game_id, "board")).message_id == 301
+
+
+@pytest.fixture
+async def two_processes(database_url, dice):
+    """The keeper of a game whose board is up, another process, and the game's id."""
+    keeper, other = (Store(database_url, shard_count=2, shard_ids=[shard]) for shard in (0, 1))
+    game_id = await start(keeper)
+    (first,) = await keeper.outbox.collect(game_id)
+    await keeper.outbox.collect(game_id, [Receipt(first, 200, 300)])
+    dice.load(2, 3)
+    yield keeper, other, game_id
+    await keeper.close()
+    await other.close()
+
+
+async def test_a_post_stays_owed_if_its_keeper_dies_with_an_older_edit_under_way(two_processes):
+    keeper, other, game_id = two_processes
+    await keeper.play(PIG, game_id, Roll(0), by(ANN))
+    await keeper.outbox.collect(game_id)  # and no receipt ever comes
+    (newer,) = (await other.play(PIG, game_id, Roll(1), by(ANN))).letters
+    await other.outbox.collect(game_id, [Receipt(newer, 200, 300)])
+    assert await keeper.outbox.collect(game_id) == [newer]
+    assert await keeper.outbox.collect(game_id, [Receipt(newer, 200, 300)]) == []
+
+
+async def test_the_keeper_leaves_a_post_alone_while_a_reply_may_land_on_it(two_processes):
+    keeper, other, game_id = two_processes
+    press = by(ANN, now=time.time() + 3600, pressed=300)
+    (shown,) = (await other.play(PIG, game_id, Roll(0), press)).letters
+    assert await keeper.outbox.collect(game_id) == []
+    await other.outbox.collect(game_id, [Receipt(shown, 200, 300)])
+    assert await keeper.outbox.owing() == []
+
+    long_ago = by(ANN, now=time.time() - REPLY_WINDOW, pressed=300)
+    (unanswered,) = (await other.play(PIG, game_id, Roll(1), long_ago)).letters
+    assert await keeper.outbox.collect(game_id) == [unanswered]
