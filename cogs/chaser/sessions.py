@@ -176,7 +176,7 @@ def _story(view: SessionView) -> Iterator[str]:
     if played.overcome:
         yield f"- Overcame: {dotted(played.overcome)}"
     critical = f", {played.criticals} of them critical" if played.criticals else ""
-    yield f"- {counted(played.checks, 'check')}{critical}"
+    yield f"- {counted(played.checks, 'check')}{critical}" if played.checks else "- No checks"
 
 
 def _belief(view: SessionView) -> Iterator[str]:

@@ -13,7 +13,7 @@ from cogs.chaser.sheet_forms import TITLES, Section
 from cogs.chaser.table import COMMANDS, PLAY, Here, campaign, draws, seen
 from cogs.chaser.wording import RATINGS, changed, dotted, health, tag_label
 from cogs.kit import Button, Control, Form, Menu, Option, Route, Screen, Style, Tap, tapped
-from cogs.kit.text import counted, lines, listed, mention, safe
+from cogs.kit.text import counted, lines, mention, safe
 from engine.chaser.character import Character, Part, TagKind
 from engine.chaser.events import Edited
 from engine.chaser.game import RULES
@@ -134,7 +134,7 @@ def sheet_text(one: Character) -> str:
     role = f"{safe(one.role)} · " if one.role and one.name else ""
     whose = f"an ally run by {mention(one.player)}" if one.ally else mention(one.player)
     tags = (tag_label(tag) for tag in one.tags if tag.kind is not TagKind.RELATIONSHIP)
-    todo = listed(TITLES[Section(part)] for part in one.todo)
+    todo = " · ".join(TITLES[Section(part)] for part in one.todo)
     return lines(
         f"## {safe(one.called)}",
         f"{role}{whose}{'' if one.present else ' · away'}",
