@@ -153,7 +153,8 @@ async def vote(tap: Tap) -> None:
 
 async def _cast(tap: Tap) -> Cast:
     cast = await tap.store.shelf.get(CAST, NOBODY)
-    assert cast is not None
+    if cast is None:
+        raise Refusal("That button works only in the playground.")
     return cast
 
 
