@@ -57,7 +57,8 @@ def resolve(custom_id: str) -> tuple[Callable[..., Awaitable[None]], tuple[Any, 
     """The handler that an id names, and its arguments."""
     name, _, packed = custom_id.partition(":")
     route = ROUTES.get(name)
-    if route is not None and route._handler is not None:
+    # No id of ours holds a NUL, and PostgreSQL faults on one.
+    if route is not None and route._handler is not None and "\\u0000" not in packed:
         try:
             raw = msgspec.json.decode(f"[{packed}]", type=list[msgspec.Raw])
             if route._required <= len(raw) <= len(route._types):

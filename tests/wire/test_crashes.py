@@ -132,9 +132,6 @@ def server_away(cable):
 async def test_players_are_told_of_an_outage_and_play_resumes_by_itself(discord, database_url):
     crowd, di = Crowd(discord, 6, think=0.02), Person(discord, "Di")
 
-    def refused():
-        return sum(UNSAVED in move.text for table in crowd.tables for move in table.moves)
-
     async with AsyncExitStack() as held:
         if database_url.startswith("sqlite"):
             bot = await held.enter_async_context(WarmBot(discord, database_url))
@@ -149,10 +146,11 @@ async def test_players_are_told_of_an_outage_and_play_resumes_by_itself(discord,
         await held.enter_async_context(crowd)
         for outage in outages:
             await more_moves(crowd, 15)
-            before = refused()
             with outage:
                 rolled = await di.run(di.dm, "roll", dice="d6", private=True)
-                await until(lambda: refused() > before)  # noqa: B023
+                # Not one of the crowd, who may all be waiting for a post or a cut commit.
+                drawn = await di.run(di.dm, "draw")
+                await until(lambda: UNSAVED in drawn.text)  # noqa: B023
             assert "**" in rolled.text, "dice need no database"
         assert not (await crowd.go_home(database_url)).faults
     assert all("out of reach" in error for error in bot.errors)

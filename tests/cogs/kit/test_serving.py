@@ -97,7 +97,7 @@ async def test_a_deleted_post_is_posted_again(stage, ann):
 
 
 @pytest.mark.parametrize(
-    "forged", ["nonsense", "pig.play:1", 'pig.play:1,["Win"]', "pig.start:[[["]
+    "forged", ["nonsense", "pig.play:1", 'pig.play:1,["Win"]', "pig.start:[[[", ODD("\0")]
 )
 async def test_an_unknown_button_is_refused(stage, ann, forged):
     await with_buttons(stage, forged)
