@@ -67,7 +67,7 @@ def database_url(request, migrated_database, tmp_path):
 
 
 @pytest.fixture
-async def store(database_url):
+async def store(database_url, dice):
     store = Store(database_url)
     await store.open()
     yield store
