@@ -5,7 +5,10 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from sqlalchemy import Table
+
 from benchmarks.speed.hall import Hall
+from engine.store import tables
 from engine.store.database import Database
 
 FIRST_ID, STEP = 10**14, 8_999_999_999  # they spread over the range of real ids
@@ -17,6 +20,10 @@ _COUNT = "WITH RECURSIVE upto(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM upto W
 def stock(played: Path, file: Path, games: int, history: int) -> None:
     """Write a database of that many games, each with `history` rows of log."""
     shutil.copy(played, file)
+    game = _like(tables.games, id="copy.id", channel_id="n + 1", moves=history, due_at="NULL")
+    request = f"copy.n * {history} + upto.n"
+    entry = _like(tables.log, game_id="id", number="upto.n + 1", request=request)
+    post = _like(tables.posts, address="id || '/' || upto.n", game_id="id", owed=0, watched=0)
     copies = f"""
         PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA cache_size=-500000;
         CREATE TEMP TABLE model AS SELECT * FROM games;
@@ -25,16 +32,12 @@ def stock(played: Path, file: Path, games: int, history: int) -> None:
         DELETE FROM log; DELETE FROM posts; DELETE FROM seats; DELETE FROM games; DELETE FROM shelf;
         CREATE TEMP TABLE copy AS {_COUNT.format(games)}
             SELECT n, {FIRST_ID} + n * {STEP} AS id FROM upto;
-        INSERT INTO games SELECT copy.id, kind, guild_id, n + 1, {history}, moved_at, NULL,
-            finished, version, people, standing, seed, state
+        INSERT INTO games SELECT {game}
             FROM copy CROSS JOIN model ON model.rowid = 1 + n % (SELECT count(*) FROM model);
-        INSERT INTO log {_COUNT.format(history)}
-            SELECT id, upto.n + 1, at, actor, copy.n * {history} + upto.n, move, events, draws
+        INSERT INTO log {_COUNT.format(history)} SELECT {entry}
             FROM copy CROSS JOIN upto CROSS JOIN entry
             ON entry.rowid = 1 + (copy.n + upto.n) % (SELECT count(*) FROM entry);
-        INSERT INTO posts {_COUNT.format(POSTS)}
-            SELECT id || '/' || upto.n, id, upto.n, recipient, copy.n + 1, id, 1, 0, 0, 0, 0, NULL,
-                view
+        INSERT INTO posts {_COUNT.format(POSTS)} SELECT {post}
             FROM copy CROSS JOIN upto CROSS JOIN sheet
             ON sheet.rowid = 1 + (copy.n + upto.n) % (SELECT count(*) FROM sheet);
         INSERT INTO seats {_COUNT.format(2)}
@@ -43,6 +46,11 @@ def stock(played: Path, file: Path, games: int, history: int) -> None:
     """
     with closing(sqlite3.connect(file)) as connection:
         connection.executescript(copies)
+
+
+def _like(table: Table, **instead: object) -> str:
+    """A row's columns, with some replaced."""
+    return ", ".join(str(instead.get(column.name, column.name)) for column in table.columns)
 
 
 def snapshot(database: Database, file: Path) -> None:
