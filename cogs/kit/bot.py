@@ -16,6 +16,7 @@ from discord.ext import commands
 from cogs.kit.clock import Clock, now
 from cogs.kit.courier import Courier
 from cogs.kit.games import Referee
+from cogs.kit.line import Line
 from cogs.kit.payloads import Draft
 from cogs.kit.prefs import person_prefs, server_prefs
 from cogs.kit.reactions import Reactions
@@ -95,6 +96,7 @@ class Bot(commands.AutoShardedBot):
         self.on_mydata: list[Callable[[int], Awaitable[object]]] = []
         self.courier = Courier(self)
         self.clock = Clock(self)
+        self.line = Line(self.clock.is_busy)
         self.reactions = Reactions(self)
         self.heard: Recent[int, None] = Recent(5000)
         self.command_times: Recent[int, deque[float]] = Recent(5000)

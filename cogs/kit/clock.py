@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from typing import TYPE_CHECKING, Any
 
 import discord
@@ -20,6 +21,7 @@ POLL = 0.5  # when other processes set them too
 OUTAGE_RETRY = 2.0
 FAULT_RETRY = 3600.0
 AT_ONCE = 200
+NEAR = 0.1  # seconds; about how long the interactions at work take to finish
 
 
 def now() -> float:
@@ -33,6 +35,8 @@ class Clock:
         self._loop = tasks.loop(seconds=self._idle)(self._ring)
         self._broken: dict[int, float] = {}  # games whose move failed, and when to try again
         self.next_ring = 0.0
+        self._due_at = math.inf  # the next ring, if that is for a deadline and no mere poll
+        self._playing = False
         bot.store.listeners.append(self._note_deadline)
 
     def start(self) -> None:
@@ -41,12 +45,17 @@ class Clock:
     def stop(self) -> None:
         self._loop.cancel()
 
+    def is_busy(self) -> bool:
+        """Whether a deadline is being played, or is about to be."""
+        return self._playing or now() > self._due_at - NEAR
+
     def _note_deadline(self, played: Played[Any]) -> None:
         if self._bot.store.keeps(played.game.place.guild_id):
             self._ring_by(played.game.standing.deadline)
 
     def _ring_by(self, moment: float | None) -> None:
         if moment is not None and moment < self.next_ring:
+            self._due_at = moment
             self._ring_at(moment)
 
     def _ring_at(self, moment: float) -> None:
@@ -58,10 +67,12 @@ class Clock:
 
     async def _ring(self) -> None:
         store, started = self._bot.store, now()
+        self._playing, self._due_at = self.is_busy(), math.inf
         self._ring_at(started + self._idle)
         self._broken = {game: retry for game, retry in self._broken.items() if retry > started}
         try:
             due = [game for game in await store.due(started) if game[0] not in self._broken]
+            self._playing = bool(due)
             for first in range(0, len(due), AT_ONCE):
                 await asyncio.gather(*(self._time_up(*game) for game in due[first:][:AT_ONCE]))
             self._ring_by(await store.next_deadline(after=started))
@@ -70,11 +81,13 @@ class Clock:
         except Exception:  # the loop would end, and every deadline with it
             log.exception("Deadlines could not be read")
             self._ring_by(now() + OUTAGE_RETRY)
+        self._playing = False
         self._ring_by(min(self._broken.values(), default=None))
 
     async def _time_up(self, game_id: int, kind: str) -> None:
         try:
             rules = self._bot.games[kind].rules
+            await self._bot.line.let_in(game_id)
             played = await self._bot.play(rules, game_id, rules.time_up)
             if (deadline := played.game.standing.deadline) is not None and deadline <= now():
                 # A second deadline may be due, but rules that never clear one must not spin.

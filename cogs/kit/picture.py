@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from cogs.kit.recent import Recent
@@ -11,7 +12,9 @@ log = logging.getLogger(__name__)
 
 PATIENCE = 0.5  # seconds
 
-_drawn: Recent[Hashable, bytes] = Recent(512)
+_drawn: Recent[Hashable, bytes] = Recent(256)
+# Drawing holds the GIL, so more threads would be no quicker, and each keeps megabytes of heap.
+_EASEL = ThreadPoolExecutor(1, "pictures")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +30,7 @@ class Picture:
             return _drawn[self.key]
         try:
             async with asyncio.timeout(PATIENCE):
-                png = await asyncio.to_thread(self.draw)
+                png = await asyncio.get_running_loop().run_in_executor(_EASEL, self.draw)
         except TimeoutError:
             return None
         except Exception as error:

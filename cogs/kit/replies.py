@@ -99,6 +99,7 @@ class Replies:
 
     def _take_first_response(self) -> bool:
         self._watchdog.cancel()
+        self.bot.line.leave(self.interaction.id)
         free, self.has_responded = not self.has_responded, True
         return free
 

@@ -116,6 +116,8 @@ async def serve(
     bot.heard[interaction.id] = None
     bot.wait_for_this_task()
     tap = Tap(bot, interaction)
+    data: Any = interaction.data
+    await bot.line.enter(interaction.id, data.get("custom_id", ""))
     try:
         try:
             await handler(tap)
