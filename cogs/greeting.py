@@ -5,7 +5,7 @@ from contextlib import suppress
 import discord
 
 from cogs.help import GUIDE, OFFER
-from cogs.kit import Bot, Button, Screen, Style
+from cogs.kit import Bot, Button, Screen, Style, calls
 from cogs.kit.payloads import payload_of
 from cogs.kit.replies import UNDELIVERED
 from cogs.kit.text import lines
@@ -36,7 +36,7 @@ async def greet(bot: Bot, guild: discord.Guild) -> None:
     await bot.store.shelf.put(GREETED, guild.id, True)
     payload = await payload_of(HELLO, pictures=False)
     with suppress(*UNDELIVERED):
-        await channel.send(nonce=f"hello{guild.id}", **payload.new())
+        await calls.send(bot, channel.id, payload, f"hello{guild.id}")
 
 
 async def setup(bot: Bot) -> None:

@@ -13,7 +13,7 @@ import msgspec
 from aiohttp import web
 
 from benchmarks.wire.gateway import TOKEN
-from benchmarks.wire.rest import ROUTES, Refused
+from benchmarks.wire.rest import ROUTES, Refused, respond
 from benchmarks.wire.trouble import Limits, Trouble
 from benchmarks.wire.world import World
 
@@ -119,7 +119,7 @@ class Discord(World):
             result = handler(self, _body(request, raw), *found.groups())
         except Refused as refused:
             return _refusal(call, refused)
-        if result is None:
+        if result is None or (handler is respond and "with_response" not in request.query):
             return web.Response(status=204, headers=headers)
         return _json(200, result, headers)
 

@@ -12,7 +12,8 @@ import aiohttp
 import discord
 from msgspec.structs import replace
 
-from cogs.kit.payloads import Payload, payload_of
+from cogs.kit import calls
+from cogs.kit.payloads import Json, Payload, payload_of
 from cogs.kit.screen import Screen
 from engine.codec import decode
 from engine.refusal import Refusal
@@ -85,7 +86,7 @@ async def send_dm(bot: "Bot", user_id: int, screen: Screen) -> bool:
     """Try once to DM what belongs to no game. False if it didn't arrive."""
     payload = await payload_of(screen, pictures=await bot.shows_pictures(screen, 0, user_id))
     try:
-        await bot.get_partial_messageable(await _dm_channel(bot, user_id)).send(**payload.new())
+        await calls.send(bot, await _dm_channel(bot, user_id), payload)
     except (discord.HTTPException, Unsaved, *NETWORK_ERRORS):
         return False
     return True
@@ -96,9 +97,8 @@ async def retouch(bot: "Bot", letter: Letter) -> None:
     if letter.channel_id and letter.message_id:
         screen = await screen_of(bot, letter)
         payload = await payload_of(screen, pictures=False, attach=False)  # pictures hold words too
-        channel = bot.get_partial_messageable(letter.channel_id)
         with suppress(discord.NotFound):
-            await channel.get_partial_message(letter.message_id).edit(**payload.edit())
+            await calls.edit(bot, letter.channel_id, letter.message_id, payload)
 
 
 async def dress(
@@ -106,11 +106,11 @@ async def dress(
 ) -> Receipt:
     """Finish a message that now shows `screen`: its reactions, its move, its pin."""
     is_new = message_id != letter.message_id
-    message = bot.get_partial_messageable(channel_id).get_partial_message(message_id)
     bot.reactions.watch(message_id, letter if screen.reactions else None)
-    if is_new and _may(bot, letter, channel_id, "add_reactions", "read_message_history"):
-        for emoji in screen.reactions:
-            await _extra(partial(message.add_reaction, emoji))
+    to_add = screen.reactions if is_new else ()
+    if to_add and _may(bot, letter, channel_id, "add_reactions", "read_message_history"):
+        for emoji in to_add:
+            await _extra(partial(bot.http.add_reaction, channel_id, message_id, emoji))
     saved = True
     if screen.on_shown is not None:
         try:
@@ -118,7 +118,8 @@ async def dress(
         except Refusal as refusal:
             saved = not isinstance(refusal, Unsaved)
     if screen.pin is is_new and _may(bot, letter, channel_id, "pin_messages"):
-        await _extra(message.pin if is_new else message.unpin)
+        pin = bot.http.pin_message if is_new else bot.http.unpin_message
+        await _extra(partial(pin, channel_id, message_id))
     return Receipt(letter, channel_id, message_id, current=saved, watched=bool(screen.reactions))
 
 
@@ -136,38 +137,39 @@ async def _extra(call: Callable[[], Awaitable[None]]) -> None:
 
 async def _show(bot: "Bot", letter: Letter, screen: Screen, payload: Payload) -> Receipt:
     channel_id = letter.channel_id or await _dm_channel(bot, letter.recipient)
-    channel = bot.get_partial_messageable(channel_id)
     if letter.message_id is not None:
-        await channel.get_partial_message(letter.message_id).edit(**payload.edit())
+        await calls.edit(bot, channel_id, letter.message_id, payload)
         return await dress(bot, letter, screen, channel_id, letter.message_id)
     message = await _sent_as_reply(bot, letter)
-    message = message or await channel.send(nonce=_nonce(letter), **payload.new())
-    receipt = await dress(bot, letter, screen, channel_id, message.id)
+    message = message or await calls.send(bot, channel_id, payload, _nonce(letter))
+    receipt = await dress(bot, letter, screen, channel_id, int(message["id"]))
     # After a crash either way brings back the first try, which may show an older view.
     is_older = letter.stamp > 1 and not _shows(message, payload)
     return replace(receipt, current=False) if is_older else receipt
 
 
-def _shows(message: discord.Message, payload: Payload) -> bool:
-    there = [control for row in message.components for control in getattr(row, "children", ())]
-    wanted = [control.get("custom_id") for row in payload.rows for control in row["components"]]
-    return message.content == payload.text.strip() and [c.custom_id for c in there] == wanted
+def _shows(message: Json, payload: Payload) -> bool:
+    there, wanted = (
+        [control.get("custom_id") for row in rows for control in row["components"]]
+        for rows in (message.get("components", ()), payload.rows)
+    )
+    return bool(message["content"] == payload.text.strip()) and there == wanted
 
 
-async def _sent_as_reply(bot: "Bot", letter: Letter) -> discord.Message | None:
+async def _sent_as_reply(bot: "Bot", letter: Letter) -> Json | None:
     """The message, if it went out as an interaction's reply just before a crash."""
     if letter.reply is None or bot.application_id is None:
         return None
     request, token = letter.reply.split("/", 1)
-    webhook = discord.Webhook.partial(bot.application_id, token, client=bot)
     try:
-        message = await webhook.fetch_message("@original")  # type: ignore[arg-type]
+        message = await calls.first_response(bot, token)
     except discord.HTTPException as error:
         if is_passing(error):
             raise
         return None
     # A button's "original" can also be the older message that it sits on.
-    return message if message.id > int(request) and not message.flags.ephemeral else None
+    is_new = int(message["id"]) > int(request)
+    return message if is_new and not message.get("flags", 0) & calls.EPHEMERAL else None
 
 
 async def _dm_channel(bot: "Bot", user_id: int) -> int:

@@ -1,16 +1,12 @@
-"""Screens and forms as discord.py sends them."""
+"""Screens and forms as Discord's API takes them."""
 
-import io
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
-
-import discord
 
 from cogs.kit.screen import (
     Button,
     Choice,
     Control,
-    File,
     Form,
     Menu,
     Note,
@@ -24,87 +20,65 @@ from cogs.kit.text import clip, pages, plain, width
 LONGEST_TEXT = 2000
 LONGEST_BOX = 4000
 ROW = 5
+SUPPRESS_EMBEDS = 4
 
 Json = dict[str, Any]
 Draft = Mapping[str, str | list[str]]  # what someone had put into a form
 
-_NO_PINGS = discord.AllowedMentions.none()
 
-
-class _Controls(discord.ui.View):
-    """Only draws. Presses are routed by id, so discord.py must not keep it in memory."""
-
-    def __init__(self, rows: list[Json]) -> None:
-        super().__init__(timeout=None)
-        self._rows = rows
-
-    def to_components(self) -> list[Json]:
-        return self._rows
-
-    def is_finished(self) -> bool:
-        return True
-
-
-class _Modal(discord.ui.Modal):
-    def __init__(self, title: str, custom_id: str, fields: list[Json]) -> None:
-        super().__init__(title=title, custom_id=custom_id)
-        self._fields = fields
-
-    def to_components(self) -> list[Json]:
-        return self._fields
-
-    def is_finished(self) -> bool:
-        return True
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+    alt: str | None = None
 
 
 class Payload(NamedTuple):
     text: str
-    rows: list[Json]
-    files: list[tuple[File, str | None]]  # with alt text
-    ping: Sequence[int]
-    rest: list[str]  # pages of text that neither fitted nor could be attached
+    rows: Sequence[Json] = ()
+    files: Sequence[Upload] = ()
+    ping: Sequence[int] = ()
+    rest: Sequence[str] = ()  # pages of text that neither fitted nor could be attached
 
-    def new(self) -> Json:
-        """Arguments for any of discord.py's ways to send."""
-        arguments: Json = {"content": self.text, "suppress_embeds": True}
-        if self.rows:
-            arguments["view"] = _Controls(self.rows)
-        if self.files:
-            arguments["files"] = self._uploads()
-        if self.ping:
-            users = [discord.Object(user) for user in self.ping if user > 0]
-            arguments["allowed_mentions"] = _NO_PINGS.merge(discord.AllowedMentions(users=users))
-        return arguments
+    def new(self, flags: int = 0) -> Json:
+        """For any of the ways to send."""
+        message = self.edit()
+        message["flags"] = flags | SUPPRESS_EMBEDS
+        if users := [user for user in self.ping if user > 0]:
+            message["allowed_mentions"]["users"] = users
+        return message
 
     def edit(self) -> Json:
-        """Arguments for any of its ways to edit."""
-        return {"content": self.text, "view": _Controls(self.rows), "attachments": self._uploads()}
-
-    def _uploads(self) -> list[discord.File]:
-        return [
-            discord.File(io.BytesIO(file.data), file.name, description=alt)
-            for file, alt in self.files
-        ]
+        """For any of the ways to edit. It names every part, so that nothing old is left."""
+        return {
+            "content": self.text,
+            "components": list(self.rows),
+            "attachments": [
+                {"id": place, "filename": name} | ({"description": alt} if alt else {})
+                for place, (name, _, alt) in enumerate(self.files)
+            ],
+            "allowed_mentions": {"parse": []},
+        }
 
 
 async def payload_of(screen: Screen, *, pictures: bool, attach: bool = True) -> Payload:
     text, rest = screen.text, []
-    files: list[tuple[File, str | None]] = [(file, None) for file in screen.files]
+    files = [Upload(file.name, file.data) for file in screen.files]
     if screen.picture and pictures and attach and (png := await screen.picture.png()):
-        files.append((File("picture.png", png), clip(screen.picture.alt, 1024)))
+        files.append(Upload("picture.png", png, clip(screen.picture.alt, 1024)))
     if width(text) > LONGEST_TEXT:
         text, *rest = pages(text)
         if attach:
             text += "…\n-# Too long for one message: all of it is in the file."
-            files.append((File("message.md", plain(screen.text).encode()), None))
+            files.append(Upload("message.md", plain(screen.text).encode()))
             rest = []
         else:
             text += "…"
     return Payload(text, _rows(screen.controls), files, screen.ping, rest)
 
 
-def modal_of(form: Form, draft: Draft) -> discord.ui.Modal:
-    return _Modal(clip(form.title, 45), form.id, [_field(field, draft) for field in form.fields])
+def modal_of(form: Form, draft: Draft) -> Json:
+    fields = [_field(field, draft) for field in form.fields]
+    return {"title": clip(form.title, 45), "custom_id": form.id, "components": fields}
 
 
 def filled_in(nodes: Sequence[Any]) -> dict[str, str | list[str]]:

@@ -1,14 +1,16 @@
 """The one way to answer an interaction: in time, once, and privately unless told otherwise."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import discord
+from discord import InteractionResponseType as Response
 
+from cogs.kit import calls
 from cogs.kit.delivery import NETWORK_ERRORS
-from cogs.kit.payloads import Draft, Json, Payload, modal_of, payload_of
+from cogs.kit.payloads import Draft, Json, Payload, Upload, modal_of, payload_of
 from cogs.kit.screen import Form, Screen, Text
 from engine.refusal import Refusal
 
@@ -28,6 +30,7 @@ class Replies:
         self.user_id = interaction.user.id
         self.answered = False  # the person has been shown something
         self.has_responded = False  # the one first response is used
+        self.acknowledged = False  # and Discord took it
         self._deferral: asyncio.Task[None] | None = None
         self._thinking = False  # a private "thinking" message waits to be replaced
         self._watchdog = asyncio.get_running_loop().call_later(PATIENCE, self._defer)
@@ -65,14 +68,14 @@ class Replies:
         if not self._take_first_response():
             raise Refusal("That took me too long, so the form couldn't open. Please try again.")
         self.answered = True
-        await self.interaction.response.send_modal(modal_of(form, self._draft(form)))
+        await self._respond(Response.modal, modal_of(form, self._draft(form)))
 
     async def finish(self) -> None:
         """Leave no interaction unanswered."""
         if self.answered:
             return
         if self.interaction.message is not None and self._take_first_response():
-            await self.interaction.response.defer()  # the game's posts show what happened
+            await self._respond(Response.deferred_message_update, {})  # its posts show the move
         else:
             await self.reply("Done.")
 
@@ -103,6 +106,13 @@ class Replies:
         free, self.has_responded = not self.has_responded, True
         return free
 
+    async def _respond(
+        self, kind: Response, data: Json, files: Sequence[Upload] = ()
+    ) -> int | None:
+        message_id = await calls.respond(self.interaction, kind, data, files)
+        self.acknowledged = True
+        return message_id
+
     def _defer(self) -> None:
         if self._take_first_response():
             self._deferral = self.bot.spawn(self._think())
@@ -110,44 +120,44 @@ class Replies:
     async def _think(self) -> None:
         # A deferral fixes who sees the reply, so it is private, and public results go apart.
         with suppress(*UNDELIVERED):
-            await self.interaction.response.defer(ephemeral=True, thinking=True)
+            await self._respond(Response.deferred_channel_message, {"flags": calls.EPHEMERAL})
         self._thinking = True  # even after an error, which may have struck only the answer
 
     async def _edit_pressed(self, payload: Payload) -> bool:
         if not self._take_first_response():
             return False
-        await self.interaction.response.edit_message(**payload.edit())
+        await self._respond(Response.message_update, payload.edit(), payload.files)
         self.answered = True
         await self._send_rest(payload, private=True)
         return True
 
     async def _send(self, payload: Payload, *, private: bool) -> int | None:
-        """Gives the message's id if it was the first response."""
-        interaction, message_id = self.interaction, None
+        """Gives the message's id if it was public, and the first response."""
+        flags, message_id = calls.EPHEMERAL * private, None
         if self._take_first_response():
-            sent = await interaction.response.send_message(ephemeral=private, **payload.new())
-            message_id = sent.message_id
+            message = payload.new(flags)
+            message_id = await self._respond(Response.channel_message, message, payload.files)
         else:
             if self._deferral is not None:
                 await self._deferral
             thinking, self._thinking = self._thinking, False
             if thinking and private:
-                await self._end_thinking(payload.edit)
+                await self._end_thinking(payload)
             else:
                 if thinking:  # or the follow-up would take its place, and be private too
-                    await self._end_thinking(lambda: {"content": "Done."})
-                await interaction.followup.send(ephemeral=private, **payload.new())
+                    await self._end_thinking(Payload("Done."))
+                await calls.follow_up(self.interaction, payload, flags)
         self.answered = True
         await self._send_rest(payload, private=private)
         return message_id
 
-    async def _end_thinking(self, edit: Callable[[], Json]) -> None:
+    async def _end_thinking(self, payload: Payload) -> None:
         """discord.py gives up on a cut connection, though an edit is safe to make twice."""
         try:
-            await self.interaction.edit_original_response(**edit())
+            await calls.edit_response(self.interaction, payload)
         except NETWORK_ERRORS:
-            await self.interaction.edit_original_response(**edit())
+            await calls.edit_response(self.interaction, payload)
 
     async def _send_rest(self, payload: Payload, *, private: bool) -> None:
         for page in payload.rest[:MOST_FOLLOWUPS]:
-            await self.interaction.followup.send(page, ephemeral=private, suppress_embeds=True)
+            await calls.follow_up(self.interaction, Payload(page), calls.EPHEMERAL * private)

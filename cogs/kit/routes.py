@@ -18,6 +18,8 @@ LONGEST_ID = 100
 
 ROUTES: dict[str, "Route[*tuple[Any, ...]]"] = {}
 
+_SPLIT = msgspec.json.Decoder(list[msgspec.Raw]).decode
+
 
 class Route(Generic[*Args]):
     """`TURN = Route[int]("skate.turn")`; `TURN(game_id)` is an id; `@TURN.handler` takes it.
@@ -31,7 +33,7 @@ class Route(Generic[*Args]):
             raise ValueError(f"The route name {name!r} is taken or has a colon")
         self.name = name
         self._handler: Callable[..., Awaitable[None]] | None = None
-        self._types: list[Any] = []
+        self._readers: list[msgspec.json.Decoder[Any]] = []
         self._required = 0
         ROUTES[name] = typing.cast(Any, self)
 
@@ -48,7 +50,7 @@ class Route(Generic[*Args]):
         parameters = list(inspect.signature(function).parameters.values())[1:]
         hints = typing.get_type_hints(function, include_extras=True)
         self._handler = function
-        self._types = [hints[parameter.name] for parameter in parameters]
+        self._readers = [msgspec.json.Decoder(hints[parameter.name]) for parameter in parameters]
         self._required = sum(parameter.default is parameter.empty for parameter in parameters)
         return function
 
@@ -60,10 +62,10 @@ def resolve(custom_id: str) -> tuple[Callable[..., Awaitable[None]], tuple[Any, 
     # No id of ours holds a NUL, and PostgreSQL faults on one.
     if route is not None and route._handler is not None and "\\u0000" not in packed:
         try:
-            raw = msgspec.json.decode(f"[{packed}]", type=list[msgspec.Raw])
-            if route._required <= len(raw) <= len(route._types):
-                typed = zip(raw, route._types, strict=False)
-                args = tuple(msgspec.json.decode(value, type=kind) for value, kind in typed)
+            raw = _SPLIT(f"[{packed}]")
+            if route._required <= len(raw) <= len(route._readers):
+                typed = zip(raw, route._readers, strict=False)
+                args = tuple(reader.decode(value) for value, reader in typed)
                 return route._handler, args
         except (msgspec.DecodeError, UnicodeError):
             pass

@@ -141,7 +141,7 @@ async def serve(
 
 def _is_lost_reply(tap: Tap, error: Exception) -> bool:
     """Without a first response there is no way left to reach the person."""
-    used = tap.has_responded and not tap.interaction.response.is_done()
+    used = tap.has_responded and not tap.acknowledged
     return used and isinstance(error, UNDELIVERED)
 
 

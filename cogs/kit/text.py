@@ -11,7 +11,9 @@ _ESCAPED = re.compile(r"\\([^\w\s]|_)")
 
 def safe(text: str) -> str:
     """`text` so that Discord shows it as typed. Use it for message text, not for labels."""
-    escaped = _MARKUP.sub(r"\\\g<0>", text)
+    escaped = _MARKUP.sub(_escape, text)
+    if "\n" not in escaped and not _LINE_START.match(escaped):  # which spares a search
+        return escaped
     return _LINE_START.sub(r"\1\3\\\2\4", escaped)
 
 
@@ -72,6 +74,10 @@ def mention(user_id: int) -> str:
 def countdown(moment: float) -> str:
     """A time that each reader's Discord keeps current, as in "in 8 seconds"."""
     return f"<t:{round(moment)}:R>"
+
+
+def _escape(mark: re.Match[str]) -> str:
+    return "\\" + mark[0]
 
 
 def _head(text: str, limit: int) -> str:

@@ -73,4 +73,8 @@ class Tracks(Record, frozen=True):
         return self.but(**{track.value: level})
 
     def less(self, other: "Tracks") -> "Tracks":
-        return Tracks(*(max(0, self[track] - other[track]) for track in Track))
+        return Tracks(
+            max(0, self.mind - other.mind),
+            max(0, self.body - other.body),
+            max(0, self.spirit - other.spirit),
+        )
