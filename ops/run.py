@@ -92,7 +92,7 @@ def _spare_the_collector() -> None:
     """What is loaded by now lives for good, and most of what a move makes is freed by counting."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(3000)  # higher saves no more, and leaves megabytes of cycles waiting
+    gc.set_threshold(20_000)  # a rush holds thousands of objects, none of them garbage
 
 
 async def _serve(bot: Bot, settings: config.Config) -> None:

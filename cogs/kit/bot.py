@@ -5,7 +5,6 @@ import hashlib
 import importlib
 import logging
 import math
-from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from typing import Any
 
@@ -98,8 +97,8 @@ class Bot(commands.AutoShardedBot):
         self.clock = Clock(self)
         self.line = Line(self.clock.is_busy)
         self.reactions = Reactions(self)
-        self.heard: Recent[int, None] = Recent(5000)
-        self.command_times: Recent[int, deque[float]] = Recent(5000)
+        self.heard: Recent[int, None] = Recent(2000)
+        self.command_times: Recent[int, list[float]] = Recent(5000)
         self.drafts: Recent[tuple[int, str], Draft] = Recent(500)  # refused forms
         # For each form that was opened, a hash of what each of its boxes began with.
         self.openings: Recent[tuple[int, str], dict[str, int]] = Recent(2000)

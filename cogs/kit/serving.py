@@ -3,7 +3,6 @@
 import functools
 import logging
 import secrets
-from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
 
@@ -147,8 +146,9 @@ def _is_lost_reply(tap: Tap, error: Exception) -> bool:
 
 def _count_command(tap: Tap) -> None:
     limit = tap.bot.command_limit
-    times = tap.bot.command_times.get(tap.user_id) or deque(maxlen=limit)
-    if len(times) == limit and tap.now - times[0] < COMMAND_WINDOW:
+    since = tap.now - COMMAND_WINDOW
+    times = [time for time in tap.bot.command_times.get(tap.user_id, ()) if time > since]
+    if len(times) >= limit:
         raise Refusal(
             f"That's more than {limit} commands in {COMMAND_WINDOW} seconds. "
             "Wait a moment, then try again."

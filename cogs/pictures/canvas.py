@@ -26,7 +26,8 @@ class Canvas:
 
     def __init__(self, width: int, height: int, zoom: int = 3) -> None:
         self.zoom = zoom
-        self.large = Image.new("RGBA", (width * zoom, height * zoom))
+        # Premultiplied, or Pillow would make a copy of it in that form to shrink it.
+        self.large = Image.new("RGBa", (width * zoom, height * zoom))
         self.pen = ImageDraw.Draw(self.large)
 
     def box(self, box: Box, radius: float, colour: str) -> None:
@@ -65,7 +66,7 @@ class Canvas:
         self.pen.text(at, text, colour, font(size * self.zoom), "ms")
 
     def image(self) -> Image.Image:
-        return self.large.reduce(self.zoom)
+        return self.large.reduce(self.zoom).convert("RGBA")
 
     def _zoomed(self, points: Iterable[Point]) -> list[Point]:
         return [(x * self.zoom, y * self.zoom) for x, y in points]

@@ -1,6 +1,7 @@
 """Cards and dice, each drawn once and kept."""
 
 import math
+import zlib
 from functools import lru_cache
 
 from PIL import Image
@@ -34,8 +35,16 @@ _CROWN_TIPS = {"Q": 5, "K": 3}
 _OLD_GOLD = "#e9a825"
 
 
-@lru_cache(maxsize=64)
 def card(shown: Card) -> Image.Image:
+    return Image.frombytes("RGBA", CARD, zlib.decompress(_packed_card(shown)))
+
+
+@lru_cache(maxsize=64)
+def _packed_card(shown: Card) -> bytes:
+    return zlib.compress(_card(shown).tobytes(), 1)  # a deck would take 4 MiB
+
+
+def _card(shown: Card) -> Image.Image:
     width, height = CARD
     canvas = Canvas(width, height)
     colour = RED if shown[-1] in "HDR" else INK

@@ -105,10 +105,11 @@ class Database:
         self._gathering: dict[object, tuple[list[int], asyncio.Task[dict[int, Row[Any]]]]] = {}
         self.writing = self._engine(pool_size=1)
         self.reading = self._engine(
-            pool_size=4, isolation_level="AUTOCOMMIT", pool_pre_ping=not is_file
+            pool_size=3, isolation_level="AUTOCOMMIT", pool_pre_ping=not is_file
         )
         if is_file:
             event.listen(self.writing.sync_engine, "begin", _begin_immediate)
+            event.listen(self.reading.sync_engine, "connect", _set_up_reader)
 
     async def read(self, query: Executable, **values: Any) -> Sequence[Row[Any]]:
         try:
@@ -173,6 +174,12 @@ def _set_up_sqlite(connection: Any, record: object) -> None:
     cursor = connection.cursor()
     for pragma in PRAGMAS:
         cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
+
+
+def _set_up_reader(connection: Any, record: object) -> None:
+    cursor = connection.cursor()
+    cursor.execute("PRAGMA cache_size=32")  # pages; every commit empties a reader's cache anyway
     cursor.close()
 
 

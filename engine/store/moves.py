@@ -13,6 +13,7 @@ from engine.erasing import accounts_in, authors_in
 from engine.game import CHANNEL, Context, Outcome, Post, Rules, Standing
 from engine.refusal import Refusal, Stale
 from engine.store import outbox
+from engine.store.bulk import write_rows
 from engine.store.records import Game, Origin, Played
 from engine.store.snapshots import columns_of, game_from, standing_from
 from engine.store.tables import games, log, seats
@@ -25,6 +26,7 @@ _PLAYED = select(log.c.request).where(log.c.request.in_(bindparam("ids", expandi
 _LOGGED = select(*log.c["at", "actor", "move"]).where(
     log.c.game_id == bindparam("game"), log.c.number == bindparam("number")
 )
+_START, _LOG, _SEAT = insert(games), insert(log), insert(seats)
 _SAVE = update(games).where(games.c.id == bindparam("game"))
 _OPEN_GAMES = (
     select(games.c.id, games.c.standing)
@@ -129,13 +131,12 @@ class _Batch:
     async def write(self) -> None:
         drafts = self._drafts.values()
         for statement, rows in (
-            (insert(games), [_new_row(d) for d in drafts if d.is_new]),
+            (_START, [_new_row(d) for d in drafts if d.is_new]),
             (_SAVE, [{**d.columns, "game": d.game.id} for d in drafts if not d.is_new]),
-            (insert(log), self._log),
-            (insert(seats), self._seats),
+            (_LOG, self._log),
+            (_SEAT, self._seats),
         ):
-            if rows:
-                await self._connection.execute(statement, rows)
+            await write_rows(self._connection, statement, rows)
         await outbox.owe(self._connection, self._changes)
 
     async def _is_logged(self, request: Request, game: Game[Any]) -> bool:

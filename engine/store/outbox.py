@@ -21,6 +21,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.codec import encode
 from engine.game import CHANNEL, Post
+from engine.store.bulk import write_rows
 from engine.store.database import Database
 from engine.store.records import Letter, Origin, Played, Receipt
 from engine.store.tables import games, posts
@@ -33,6 +34,7 @@ _WHEREABOUTS = select(
     *posts.c["address", "channel_id", "message_id", "stamp", "printing", "parked"]
 ).where(posts.c.address.in_(bindparam("addresses", expanding=True)))
 _AT = posts.c.address == bindparam("at")
+_NEW = insert(posts)
 _CHANGE = update(posts).where(_AT)
 # A receipt for an older view owes the post again, as a slow edit can land on top of a newer one.
 # It also moves the stamp on, so that the newer edit's receipt, if still to come, settles nothing.
@@ -139,9 +141,8 @@ async def owe(connection: AsyncConnection, changes: list[Change]) -> None:
         )
     if public := {c.played.game.id for c in changes if c.post.to == CHANNEL}:
         await connection.execute(_UNPARK, {"ids": list(public)})
-    for statement, rows in ((insert(posts), new), (_CHANGE, changed), (_CHANGE, replying)):
-        if rows:
-            await connection.execute(statement, rows)
+    for statement, rows in ((_NEW, new), (_CHANGE, changed), (_CHANGE, replying)):
+        await write_rows(connection, statement, rows)
 
 
 class Outbox:
@@ -202,15 +203,14 @@ class Outbox:
             for _, receipts in asks
             for receipt in receipts
         ]:
-            await connection.execute(_TICK_OFF, ticks)
+            await write_rows(connection, _TICK_OFF, ticks)
         wanted = {"ids": [game_id for game_id, _ in asks], "now": time.time()}
         owed, carried = defaultdict(list), []
         for letter in map(_letter, await connection.execute(_OWED, wanted)):
             owed[letter.game_id].append(letter)
             if keeps and keeps(letter.guild_id):
                 carried.append({"at": _address(letter.game_id, letter.key), "carried": True})
-        if carried:
-            await connection.execute(_CHANGE, carried)
+        await write_rows(connection, _CHANGE, carried)
         return [owed[game_id] for game_id, _ in asks]
 
 

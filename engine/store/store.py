@@ -32,6 +32,14 @@ _LONG_HISTORY = 100_000  # bytes; reading more on the event loop would hold up o
 
 _GAME = select(games).where(games.c.id.in_(bindparam("keys", expanding=True)))
 _LISTINGS = select(*games.c["id", "kind", "guild_id", "channel_id", "standing", "moved_at"])
+_IS_HERE = games.c.channel_id == bindparam("here")
+_ANY_HERE = (
+    _LISTINGS.where(games.c.kind == bindparam("of"))
+    .where(_IS_HERE | (games.c.channel_id == bindparam("parent")))
+    .order_by(games.c.finished, ~_IS_HERE, games.c.moved_at.desc())
+    .limit(1)
+)
+_RUNNING_HERE = _ANY_HERE.where(~games.c.finished)
 _OF_GAME = log.c.game_id == bindparam("id")
 
 
@@ -135,13 +143,8 @@ class Store:
 
     async def find(self, kind: str, place: Place, *, finished: bool = False) -> Listing | None:
         """The channel's game, or for a thread with none, its parent's. Running ones come first."""
-        query = (
-            _LISTINGS.where(games.c.kind == kind, true() if finished else ~games.c.finished)
-            .where(games.c.channel_id.in_([place.channel_id, place.parent_id or place.channel_id]))
-            .order_by(games.c.finished, games.c.channel_id != place.channel_id)
-            .order_by(games.c.moved_at.desc())
-        )
-        rows = await self.database.read(query.limit(1))
+        where = {"here": place.channel_id, "parent": place.parent_id or place.channel_id}
+        rows = await self.database.read(_ANY_HERE if finished else _RUNNING_HERE, of=kind, **where)
         return listing_from(rows[0]) if rows else None
 
     async def games_of(self, user: int, *, finished: bool = False) -> list[Listing]:

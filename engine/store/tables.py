@@ -27,7 +27,8 @@ def _game_id(*, primary_key: bool = False) -> Column[int]:
 
 
 def _only(name: str, column: str, where: str) -> Index:
-    return Index(name, column, sqlite_where=text(where), postgresql_where=text(where))
+    """Partial on PostgreSQL too. migrations/env.py says so, as naming it loads its dialect."""
+    return Index(name, column, sqlite_where=text(where))
 
 
 # One snapshot a game. Binary columns hold JSON, which is never searched.
