@@ -13,7 +13,7 @@ from benchmarks.wire.world import Response
 from engine.store.tables import games
 
 BURST, VOTES = 500, 50
-LEAD = 0.05  # seconds from the burst to the first deadline
+LEADS = 0, 0.05, 0.25, 0.5  # seconds from each round's burst to its first deadline
 
 
 class Voters(PacedCampaign):
@@ -36,14 +36,14 @@ async def measure(plan: Plan) -> Figures:
     ):
         for _ in range(5):  # to seat the players and open a Challenge
             await voters.round()
-        for number in plan.rounds("Bursts", 4, 2):
+        for number in plan.rounds("Bursts", len(LEADS), 2):
             for _ in range(2 if number else 5):
                 await hall.round()
             await hall.presses()
             await voters.round()
             due = await _deadlines(voters)
             votes = {table.channel.id: table.channel.public[-1] for table in voters.tables.values()}
-            await asyncio.sleep(min(due.values()) - LEAD - time.perf_counter())
+            await asyncio.sleep(min(due.values()) - LEADS[number] - time.perf_counter())
             if number:  # the first round has no burst
                 sent += await _burst(hall)
             await until(lambda: all("failed" in m.content for m in votes.values()))  # noqa: B023

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 WIDTH = 48  # at work at once: enough to share a transaction well
+NARROW = 8  # while the clock is busy, so that a quiet moment's presses still wait for nothing
 LEASE = 0.25  # seconds after which a slow one no longer counts
 LONGEST_HOLD = 1.0  # seconds that one may be kept waiting for the sake of deadlines
 TICK = 0.01
@@ -31,7 +32,9 @@ class Line:
 
     async def enter(self, interaction_id: int, custom_id: str = "") -> None:
         loop = asyncio.get_running_loop()
-        if not self._waiting and len(self._at_work) < WIDTH:
+        at_work = len(self._at_work)
+        has_room = at_work < NARROW or (at_work < WIDTH and not self._clock_is_busy())
+        if has_room and not self._waiting:
             self._at_work[interaction_id] = loop.time()
             return
         turn = loop.create_future()
