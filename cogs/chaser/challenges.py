@@ -20,9 +20,7 @@ from engine.words import NAME
 
 ADDED = Route[int]("chaser.challenge.added")
 EDIT = Route[int, int]("chaser.challenge.edit")
-EDITED = Route[int, int]("chaser.challenge.edited")
 DAMAGE = Route[int, int]("chaser.challenge.damage")
-DAMAGED = Route[int, int]("chaser.challenge.damaged")
 END = Route[int, int]("chaser.challenge.end")
 REVIVE = Route[int, int]("chaser.challenge.revive")
 
@@ -71,7 +69,7 @@ async def show(tap: Tap, name: str | None = None) -> None:
 @tapped
 async def edit(tap: Tap, name: str | None = None) -> None:
     here = await campaign(tap)
-    await open_edit(tap, here.id, here.challenge_named(name).id)
+    await edit_one(tap, here.id, here.challenge_named(name).id)
 
 
 @challenge.command(description="GM: take a Challenge off the table")
@@ -89,22 +87,25 @@ async def added(tap: Tap, game_id: int) -> None:
 
 
 @EDIT.handler
-async def open_edit(tap: Tap, game_id: int, key: int) -> None:
+async def edit_one(tap: Tap, game_id: int, key: int) -> None:
+    if tap.filled:
+        old = (await campaign(tap, game_id)).challenge(key)
+        await play(tap, game_id, EditChallenge(key, *challenge_typed(tap.fields, old)))
+        return
     here = await campaign(tap, game_id)
     here.gm_only("edit a Challenge")
     one = here.challenge(key)
     boxes = challenge_boxes(one.name, "\n".join(tag.text for tag in one.tags), one.ratings)
-    await tap.form(Form(f"Edit {one.name}", EDITED(game_id, key), boxes))
-
-
-@EDITED.handler
-async def edited(tap: Tap, game_id: int, key: int) -> None:
-    old = (await campaign(tap, game_id)).challenge(key)
-    await play(tap, game_id, EditChallenge(key, *challenge_typed(tap.fields, old)))
+    await tap.form(Form(f"Edit {one.name}", EDIT(game_id, key), boxes))
 
 
 @DAMAGE.handler
-async def open_damage(tap: Tap, game_id: int, key: int) -> None:
+async def damage(tap: Tap, game_id: int, key: int) -> None:
+    if tap.filled:
+        left = (await campaign(tap, game_id)).challenge(key).left
+        mind, body, spirit = (number(tap.fields.get(t, ""), t.title(), left[t]) for t in Track)
+        await play(tap, game_id, EditChallenge(key, left=(mind, body, spirit)))
+        return
     here = await campaign(tap, game_id)
     here.gm_only("change a Challenge's damage")
     one = here.challenge(key)
@@ -114,14 +115,7 @@ async def open_damage(tap: Tap, game_id: int, key: int) -> None:
         )
         for t in one.tracks
     ]
-    await tap.form(Form(f"Damage to {one.name}", DAMAGED(game_id, key), boxes))
-
-
-@DAMAGED.handler
-async def damaged(tap: Tap, game_id: int, key: int) -> None:
-    left = (await campaign(tap, game_id)).challenge(key).left
-    mind, body, spirit = (number(tap.fields.get(t, ""), t.title(), left[t]) for t in Track)
-    await play(tap, game_id, EditChallenge(key, left=(mind, body, spirit)))
+    await tap.form(Form(f"Damage to {one.name}", DAMAGE(game_id, key), boxes))
 
 
 @END.handler

@@ -1,12 +1,12 @@
 """Making a character, in private: one screen with running totals, and a tap for each part."""
 
-import re
 from collections.abc import Iterator
 
 from cogs.chaser import shelf
 from cogs.chaser.doors import CREATE, running, seat_of
 from cogs.chaser.dream_map import MILESTONES, step
 from cogs.chaser.reading import NOT_A_CHOICE, chosen, number, numbers
+from cogs.chaser.relationships import line_of, read_line
 from cogs.chaser.sheet import edit_form, sheet_screen
 from cogs.chaser.sheet_forms import Section
 from cogs.chaser.table import BRING, Here
@@ -28,7 +28,7 @@ from cogs.kit import (
 from cogs.kit.text import lines, safe
 from engine.chaser import sheets
 from engine.chaser.archetypes import HEALTH_PRESETS
-from engine.chaser.character import Character, Part, Relationship, TagKind
+from engine.chaser.character import Character, Part, TagKind
 from engine.chaser.creation import (
     BEST_STRATEGY,
     HEALTH_POINTS,
@@ -116,10 +116,7 @@ def _written(seat: Character, part: Part) -> str:
             rated = dotted(f"{one.name} {one.rating}" for one in seat.strategies)
             return rated + _scratched(len(seat.strategies))
         case Part.RELATIONSHIPS:
-            bonds = (
-                _bond(seat, one) + " (Organization)" * one.organization
-                for one in seat.relationships
-            )
+            bonds = (line_of(seat, one) for one in seat.relationships)
             return dotted(bonds) + _scratched(relationship_slots(seat))
         case Part.BELONGINGS:
             return dotted(seat.belongings)
@@ -130,10 +127,6 @@ def _written(seat: Character, part: Part) -> str:
 def _scratched(filled: int) -> str:
     left = SLOTS - filled
     return f" ({left} scratched for Wealth)" if left > 0 else ""
-
-
-def _bond(seat: Character, bond: Relationship) -> str:
-    return ": ".join([bond.name, *(tag.text for tag in seat.tags if tag.relationship == bond.id)])
 
 
 def _controls(here: Here, seat: Character) -> Iterator[Control]:
@@ -269,6 +262,7 @@ def _fields(here: Here, seat: Character, part: Part) -> list[Text | Choice | Not
                 f"That Tag earns rerolls like your own. {_SCRATCH}"
             )
             bonds = seat.relationships
+            written = [line_of(seat, bond, marked=False) for bond in bonds]
             examples = ("Aunt Maud: Knows everyone", "The pier: Good for hiding", "My van: Loyal")
             groups = [
                 Option(f"The {nth}", str(n), chosen=n < len(bonds) and bonds[n].organization)
@@ -277,7 +271,7 @@ def _fields(here: Here, seat: Character, part: Part) -> list[Text | Choice | Not
             hint = "A whole guild, crew or company. It counts as two, so leave one box empty."
             return [
                 note,
-                *_three("relationship", [_bond(seat, b) for b in bonds], examples, 0, 2 * NAME + 2),
+                *_three("relationship", written, examples, 0, 2 * NAME + 2),
                 Choice("organization", "Is one an Organization?", groups, hint, 0, SLOTS),
             ]
         case Part.BELONGINGS:
@@ -308,7 +302,7 @@ def _move(tap: Tap, seat: Character, part: Part) -> Move:
             return sheets.WriteStrategies(seat.id, _rated(boxes, fields.get("ratings", "")))
         case Part.RELATIONSHIPS:
             groups = tap.picks.get("organization", [])
-            bonds = ((*_split(seat, t), str(n) in groups) for n, t in enumerate(boxes) if t)
+            bonds = (_bond(seat, t, str(n) in groups) for n, t in enumerate(boxes) if t)
             return sheets.WriteRelationships(seat.id, tuple(bonds))
         case Part.BELONGINGS:
             return sheets.WriteBelongings(seat.id, tuple(filter(None, boxes)))
@@ -329,12 +323,8 @@ def _rated(boxes: list[str], typed: str) -> tuple[tuple[str, int], ...]:
     return tuple((name, rating) for name, rating in zip(names, ratings, strict=True) if name)
 
 
-def _split(seat: Character, typed: str) -> tuple[str, str]:
-    """A Relationship and its Tag."""
-    for bond in seat.relationships:  # a name that came back unchanged may hold a colon itself
-        if typed == _bond(seat, bond):
-            return bond.name, typed[len(bond.name) + 2 :]
-    for mark in (r"[:：]", r"\s[-–—]\s", r"[,;]"):
-        if len(halves := re.split(mark, typed, maxsplit=1)) == 2:
-            return halves[0], halves[1]
-    raise Refusal(f"“{typed}” needs a Tag after a colon, as in “{typed}: Always on my side”.")
+def _bond(seat: Character, typed: str, picked: bool) -> tuple[str, str, bool]:
+    name, tag, marked = read_line(seat, typed)
+    if not tag and typed not in (line_of(seat, bond, marked=False) for bond in seat.relationships):
+        raise Refusal(f"“{typed}” needs a Tag after a colon, as in “{name}: Always on my side”.")
+    return name, tag, picked or marked

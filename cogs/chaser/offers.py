@@ -13,13 +13,15 @@ from engine.refusal import Refusal, Stale
 from engine.words import NAME
 
 SHAPE = Route[int, int]("chaser.shape")
-SHAPED = Route[int, int]("chaser.shaped")
 COMPLICATE = Route[int, int]("chaser.complicate")
-COMPLICATED = Route[int, int]("chaser.complicated")
 
 
 @SHAPE.handler
 async def shape(tap: Tap, game_id: int, key: int) -> None:
+    if tap.filled:
+        remove = chosen(tap.picks.get("remove", ()), 0)
+        await play(tap, game_id, ShapeChallenge(key, remove, tap.fields.get("add", "")))
+        return
     here = await campaign(tap, game_id)
     check = _offered(here, key, gm=False)
     if (one := here.character(check.character)).player != tap.user_id:
@@ -31,17 +33,15 @@ async def shape(tap: Tap, game_id: int, key: int) -> None:
     ]
     if options := [Option(tag.text, str(tag.id)) for tag in challenge.tags]:
         fields.append(Choice("remove", "Or take one away", options, least=0))
-    await tap.form(Form(f"Tags of {challenge.name}", SHAPED(game_id, key), fields))
-
-
-@SHAPED.handler
-async def shaped(tap: Tap, game_id: int, key: int) -> None:
-    remove = chosen(tap.picks.get("remove", ()), 0)
-    await play(tap, game_id, ShapeChallenge(key, remove, tap.fields.get("add", "")))
+    await tap.form(Form(f"Tags of {challenge.name}", SHAPE(game_id, key), fields))
 
 
 @COMPLICATE.handler
 async def complicate(tap: Tap, game_id: int, key: int) -> None:
+    if tap.filled:
+        doubt = "challenge" not in tap.picks.get("whose", ())
+        await play(tap, game_id, Complicate(key, doubt, tap.fields.get("tag", "")))
+        return
     here = await campaign(tap, game_id)
     here.gm_only("give that Tag")
     check = _offered(here, key, gm=True)
@@ -54,13 +54,7 @@ async def complicate(tap: Tap, game_id: int, key: int) -> None:
         Text("tag", "The Tag", placeholder="Shaken", limit=NAME),
         Choice("whose", "Who gets it?", options),
     ]
-    await tap.form(Form("What the miss costs", COMPLICATED(game_id, key), fields))
-
-
-@COMPLICATED.handler
-async def complicated(tap: Tap, game_id: int, key: int) -> None:
-    doubt = "challenge" not in tap.picks.get("whose", ())
-    await play(tap, game_id, Complicate(key, doubt, tap.fields.get("tag", "")))
+    await tap.form(Form("What the miss costs", COMPLICATE(game_id, key), fields))
 
 
 @draws(OfferTaken)

@@ -22,7 +22,6 @@ PAGE = 20
 # Game, check, step, whether it is the GM's; then the page.
 TAGS = Route[int, int, int, bool, int]("chaser.tags")
 TELL = Route[int, int, int, bool, int]("chaser.tell")
-TOLD = Route[int, int, int, bool]("chaser.told")
 WHICH = Route[int, int, int, int]("chaser.die")  # game, check, step, Tag
 REROLL = Route[int, UseTag | Hinder]("chaser.reroll")
 
@@ -67,6 +66,9 @@ async def ask_die(tap: Tap, game_id: int, check: int, step: int, tag: int) -> No
 
 @TELL.handler
 async def tell(tap: Tap, game_id: int, check: int, step: int, gm: bool, page: int) -> None:
+    if tap.filled:
+        await reroll(tap, game_id, _told(tap, check, step, gm))
+        return
     view, tags = _tags(await campaign(tap, game_id), check, step, gm)
     options = [Option(tag_label(tag), str(tag.id)) for tag in _page(tags, page)]
     how = "How does it hinder?" if gm else "How does it help?"
@@ -79,16 +81,15 @@ async def tell(tap: Tap, game_id: int, check: int, step: int, gm: bool, page: in
     if view.real_dice:
         hint = "What each rerolled die shows, Soul die first. Leave it empty and I'll roll."
         fields.append(Text("dice", "Real dice", hint=hint, limit=20, required=False))
-    await tap.form(Form("Hinder" if gm else "Use a Tag", TOLD(game_id, check, step, gm), fields))
+    title = "Hinder" if gm else "Use a Tag"
+    await tap.form(Form(title, TELL(game_id, check, step, gm, page), fields))
 
 
-@TOLD.handler
-async def told(tap: Tap, game_id: int, check: int, step: int, gm: bool) -> None:
+def _told(tap: Tap, check: int, step: int, gm: bool) -> UseTag | Hinder:
     tag = chosen(tap.picks.get("tag", ()))
     die = Die.STRATEGY if chosen(tap.picks.get("die", ()), 0) else Die.SOUL
     how, real = tap.fields.get("how", ""), faces(tap.fields.get("dice", ""))
-    move = Hinder(check, step, tag, how, real) if gm else UseTag(check, step, die, tag, how, real)
-    await reroll(tap, game_id, move)
+    return Hinder(check, step, tag, how, real) if gm else UseTag(check, step, die, tag, how, real)
 
 
 @REROLL.handler

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 
 from cogs.chaser.reading import items, number
+from cogs.chaser.relationships import line_of, read_line
 from cogs.kit import Text
 from engine.chaser import creation
 from engine.chaser.character import Character, TagKind
@@ -56,7 +57,6 @@ _TAG_BOXES = {
     TagKind.VISION: "Vision Tags",
     TagKind.DOUBT: "Doubt Tags",
 }
-_ORGANIZATION = re.compile(r"\s*\(org(?:ani[sz]ation)?\)", re.IGNORECASE)
 _RATED = re.compile(r"(.*?\S)[\s:=(–-]+(\d+)\)?")
 
 
@@ -95,7 +95,8 @@ def boxes(one: Character, section: Section, hand: Hand) -> list[Text]:
             return [_list("strategies", "Strategies", written, hint)]
         case Section.RELATIONSHIPS:
             hint = "One to a line, as “My sister: Reckless” or “The guild (Organization): Rich”."
-            return [_list("relationships", "Relationships, with their Tags", [*_bonds(one)], hint)]
+            written = [line_of(one, bond) for bond in one.relationships]
+            return [_list("relationships", "Relationships, with their Tags", written, hint)]
         case Section.BELONGINGS:
             hint = "One to a line." + " One to three things that matter." * (hand is Hand.CREATE)
             return [_list("belongings", "Belongings", list(one.belongings), hint)]
@@ -135,8 +136,8 @@ def move_of(one: Character, section: Section, typed: Mapping[str, str]) -> Move:
             known = [f"{strategy.name} {strategy.rating}" for strategy in one.strategies]
             return WriteStrategies(one.id, tuple(map(_strategy, items(text, known))))
         case Section.RELATIONSHIPS:
-            bonds, written = _bonds(one), filter(None, map(str.strip, text.splitlines()))
-            return WriteRelationships(one.id, tuple(bonds.get(w) or _bond(w) for w in written))
+            written = filter(None, map(str.strip, text.splitlines()))
+            return WriteRelationships(one.id, tuple(read_line(one, line) for line in written))
         case Section.BELONGINGS:
             return WriteBelongings(one.id, items(text, one.belongings))
         case Section.CONDITION:
@@ -155,23 +156,6 @@ def _number(key: str, label: str, value: int, hint: str) -> Text:
 
 def _tags(one: Character, kind: TagKind) -> list[str]:
     return [tag.text for tag in one.tags_of(kind)]
-
-
-def _bonds(one: Character) -> dict[str, tuple[str, str, bool]]:
-    """Each Relationship by its line in the form, which need not be parsed if it is unchanged."""
-    tags = {tag.relationship: tag.text for tag in one.tags}
-    found: dict[str, tuple[str, str, bool]] = {}
-    for bond in one.relationships:
-        tag = tags.get(bond.id, "")
-        line = bond.name + " (Organization)" * bond.organization + f": {tag}" * bool(tag)
-        found[line] = bond.name, tag, bond.organization
-    return found
-
-
-def _bond(line: str) -> tuple[str, str, bool]:
-    line, marks = _ORGANIZATION.subn("", line)
-    name, _, tag = line.replace("：", ":").partition(":")
-    return name, tag, marks > 0
 
 
 def _strategy(line: str) -> tuple[str, int]:

@@ -9,7 +9,6 @@ PLAY = Route[int, moves.ButtonMove]("skate.play")
 OPEN = Route[int]("skate.open")
 PICK = Route[int, int, Action | None, bool]("skate.pick")  # step, action, Scry
 WRITE = Route[int, int]("skate.write")  # step
-SEAL = Route[int, int]("skate.seal")  # step
 WHY = Route[int, int]("skate.why")  # step
 END = Route[int]("skate.end")
 

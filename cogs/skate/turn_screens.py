@@ -214,7 +214,7 @@ def entry_form(game_id: int, view: AlterView, turn: Lucidity, pack: Pack) -> For
     advice = "Keep, change or delete this suggestion" if suggestion else "Optional"
     return Form(
         f"The {SCAPES[view.scape]}'s journal",
-        routes.SEAL(game_id, view.step),
+        routes.WRITE(game_id, view.step),
         [
             Note(lines(note, f"-# {_task(view, turn)}", *_off_limits(view))),
             Text(

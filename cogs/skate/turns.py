@@ -96,17 +96,15 @@ def _receipt(game: Game[Duel], move: moves.ButtonMove) -> Screen | str | None:
 
 @routes.WRITE.handler
 async def write(tap: Tap, game_id: int, step: int) -> None:
+    if tap.filled:
+        entry, response = tap.fields.get("entry", ""), tap.fields.get("response", "")
+        await play(tap, game_id, moves.Seal(step, entry, response))
+        return
     shown = _turn(tap, await tap.load(SKATE, game_id), step)
     if shown.lucidity is None or moves.Seal(step) not in moves.legal_moves(shown):
         raise Stale("You can't write just now.")
     pack = await packs.load(tap.bot, shown.pack)
     await tap.form(turn_screens.entry_form(game_id, shown, shown.lucidity, pack))
-
-
-@routes.SEAL.handler
-async def seal(tap: Tap, game_id: int, step: int) -> None:
-    typed = tap.fields
-    await play(tap, game_id, moves.Seal(step, typed.get("entry", ""), typed.get("response", "")))
 
 
 @routes.WHY.handler

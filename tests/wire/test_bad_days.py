@@ -267,3 +267,18 @@ async def test_an_archived_thread_is_woken_and_a_locked_one_waits(
         thread.archive(False)
         await time_up(bot, ann, monkeypatch)
     assert len(thread.public) == 2 and not thread.archived
+
+
+async def test_a_press_that_came_in_time_beats_the_deadline_that_it_waits_behind(
+    bot, board, ann, monkeypatch
+):
+    for name in ("WIDTH", "NARROW"):  # a line that never moves
+        monkeypatch.setattr(f"cogs.kit.line.{name}", 0)
+    monkeypatch.setattr("cogs.kit.replies.PATIENCE", 3600)
+    (listed,) = await bot.store.games_of(ann.id)
+    ann.press(board, "Roll")
+    await until(lambda: bot.line._waiting)
+    monkeypatch.setattr("cogs.kit.bot.now", lambda: listed.standing.deadline + 1)
+    await bot.clock._time_up(listed.id, "pig")
+    await settled(bot)
+    assert (await bot.store.load(PIG, listed.id)).state.scores == (2, 0)

@@ -61,7 +61,7 @@ async def test_ratings_follow_their_boxes_and_an_empty_box_is_scratched(ann):
 async def test_relationships_are_read_as_people_write_them(ann):
     await ann.press("Relationships")
     await ann.fill(relationship1="The guild - Rich", relationship2="Jo：Kind", organization="The f")
-    assert "The guild: Rich (Organization) · Jo: Kind" in last(ann)
+    assert "The guild (Organization): Rich · Jo: Kind" in last(ann)
     await ann.press("Relationships")
     assert "needs a Tag after a colon" in private(await ann.fill(relationship2="Jo"))
 
