@@ -96,8 +96,8 @@ class Courier:
 
         self._bot.spawn(finish())
 
-    def failed(self, letter: Letter) -> None:
-        """Take over from an interaction's reply that may or may not have shown this post."""
+    def doubt(self, letter: Letter) -> None:
+        """Show a post again, since an interaction's reply may have left something else there."""
         self._bot.spawn(self._collect(letter.game_id, _in_doubt(letter)))
 
     def _unless_crossed(self, receipt: Receipt) -> Receipt:

@@ -51,12 +51,6 @@ class Replies:
         if not self.on_private_message or not await self._edit_pressed(payload):
             await self._send(payload, private=True)
 
-    async def redraw(self, screen: Screen) -> None:
-        """Like `show`, but it also replaces a DM, for a choice on a post that is not yet a move."""
-        in_dm = self.interaction.message is not None and self.interaction.guild_id is None
-        if not in_dm or not await self._edit_pressed(await self._payload(screen)):
-            await self.show(screen)
-
     async def announce(self, screen: Screen | str) -> None:
         """Show a new message to the whole channel. What a game must keep current is a post."""
         await self._send(await self._payload(screen), private=False)

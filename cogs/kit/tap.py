@@ -13,7 +13,9 @@ from cogs.kit.clock import now
 from cogs.kit.delivery import screen_of
 from cogs.kit.payloads import filled_in
 from cogs.kit.replies import UNDELIVERED, Replies
+from cogs.kit.screen import Screen
 from cogs.kit.text import listed
+from engine.codec import encode
 from engine.game import CHANNEL, Context, M, Outcome, Rules, S
 from engine.refusal import Refusal
 from engine.store import Game, Letter, Origin, Place, Played
@@ -106,6 +108,19 @@ class Tap(Replies):
         self.touched = rules, game_id
         return await self._move(game_id, lambda by: self.store.play(rules, game_id, move, by))
 
+    async def redraw(self, game: Game[Any], screen: Screen) -> None:
+        """Like `show`, but it also replaces a DM, for a choice on a post that is not yet a move."""
+        pressed = self.interaction.message
+        if pressed is None or self.place.guild_id:
+            await self.show(screen)
+            return
+        try:
+            if not await self._edit_pressed(await self._payload(screen)):
+                await self.show(screen)
+        finally:
+            with suppress(Refusal):
+                await self._uncover(game, pressed.id)
+
     async def bring(self, game: Game[Any], key: str) -> None:
         """Move a public post to the end of this channel, which also restores a deleted one."""
         courier, outbox = self.bot.courier, self.store.outbox
@@ -126,6 +141,16 @@ class Tap(Replies):
         if letter and letter.message_id and await self.store.outbox.reprint(letter):
             self.bot.courier.wake(game.id)
             await self._delete(letter)
+
+    async def _uncover(self, game: Game[Any], message_id: int) -> None:
+        """A slow redraw can land on top of what a later move made of its post."""
+        if (await self.store.load(game.rules, game.id)).moves == game.moves:
+            return
+        for post in game.rules.posts(game.state):
+            if post.to == self.user_id:
+                letter = await self.store.outbox.letter(game.id, post.key)
+                if letter and letter.message_id == message_id and letter.view != encode(post.view):
+                    self.bot.courier.doubt(letter)
 
     async def _delete(self, letter: Letter) -> None:
         if letter.channel_id and letter.message_id:
@@ -187,7 +212,7 @@ class Tap(Replies):
                 try:
                     await self._edit_pressed(payload)
                 except UNDELIVERED:
-                    self.bot.courier.failed(letter)
+                    self.bot.courier.doubt(letter)
                     raise
             message_id = letter.message_id if in_place else await self._send(payload, private=False)
         if message_id is not None:

@@ -58,7 +58,7 @@ async def pick(tap: Tap, game_id: int, step: int, action: Action | None, scry: b
     game = await tap.load(SKATE, game_id)
     if _turn(tap, game, step).lucidity is not None:
         raise Stale("You have already drawn this turn.")
-    await tap.redraw(await present(tap, game, action, scry))
+    await tap.redraw(game, await present(tap, game, action, scry))
 
 
 @routes.PLAY.handler

@@ -282,3 +282,24 @@ async def test_a_press_that_came_in_time_beats_the_deadline_that_it_waits_behind
     await bot.clock._time_up(listed.id, "pig")
     await settled(bot)
     assert (await bot.store.load(PIG, listed.id)).state.scores == (2, 0)
+
+
+@pytest.mark.parametrize("changes_the_post", [True, False])
+async def test_a_slow_picker_hides_no_later_move(discord, bot, guild, changes_the_post):
+    duel = Duel(guild)
+    ann, bo = duel.people
+    board = (await ann.run(duel.channel, "skate start", opponent=bo)).original
+    for who in (bo, ann):
+        await who.fill(await who.press(board, "Accept"), name=who.name)
+    await settled(bot)
+    hers, his = (who.dm.public[-1] for who in (ann, bo))
+    mover, screen = (ann, hers) if changes_the_post else (bo, his)
+    await mover.press(screen, "Wake Up")
+
+    discord.troubles.append(stall := Trouble(calls="callback", stall=1, times=1))
+    slow = ann.press(hers, "Progress")
+    await until(lambda: stall.struck)
+    await mover.press(screen, "Draw")
+    await slow
+    await settled(bot)
+    assert ("Press Write" if changes_the_post else "commit to Progress") in hers.content
