@@ -2,17 +2,17 @@
 
 import asyncio
 import logging
+from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from cogs.kit.recent import Recent
-
 log = logging.getLogger(__name__)
 
 PATIENCE = 0.5  # seconds
+KEPT = 1 << 20  # bytes; the 216 pictures of 3d6 fit
 
-_drawn: Recent[Hashable, bytes] = Recent(256)
+_drawn: OrderedDict[Hashable, bytes] = OrderedDict()
 # Drawing holds the GIL, so more threads would be no quicker, and each keeps megabytes of heap.
 _EASEL = ThreadPoolExecutor(1, "pictures")
 
@@ -37,4 +37,6 @@ class Picture:
             log.warning("A picture could not be drawn: %s", type(error).__name__)
             return None
         _drawn[self.key] = png
+        while sum(map(len, _drawn.values())) > KEPT:
+            _drawn.popitem(last=False)
         return png
