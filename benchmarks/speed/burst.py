@@ -50,12 +50,15 @@ async def measure(plan: Plan) -> Figures:
             lateness = [votes[channel].changed_at - at for channel, at in due.items()]
             (late if number else unloaded).extend(lateness)
             await voters.settle()
+    rolled = (one.original for one in sent if one.data.get("name") == "roll")
+    rolls = [bool(message and message.files) for message in rolled]
     return {
         "late_acks": sum(one.latency is None for one in sent),
         "vote_lateness_ms": percentile(late, 0.99) * 1000,
         "vote_lateness_ms_unloaded": percentile(unloaded, 0.99) * 1000,
         "slowest_ack_ms": max(one.latency or 0 for one in sent) * 1000,
         "deferred_acks": sum(one.response is Response.THINKING for one in sent),
+        "burst_rolls_with_pictures": sum(rolls) / len(rolls),
         "burst_interactions": len(sent),
     }
 

@@ -120,7 +120,7 @@ class Bot(commands.AutoShardedBot):
         return played
 
     async def shows_pictures(self, screen: Screen, guild_id: int, viewer: int) -> bool:
-        if screen.picture is None or not self.pictures:
+        if screen.picture is None or not self.pictures or self.line.is_behind():
             return False
         try:
             server = await server_prefs(self.store, guild_id)

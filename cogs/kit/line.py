@@ -13,6 +13,7 @@ WIDTH = 48  # at work at once: enough to share a transaction well
 NARROW = 8  # while the clock is busy, so that a quiet moment's presses still wait for nothing
 LEASE = 0.25  # seconds after which a slow one no longer counts
 LONGEST_HOLD = 1.0  # seconds that one may be kept waiting for the sake of deadlines
+LONG_LINE = 200
 TICK = 0.01
 
 
@@ -29,6 +30,12 @@ class Line:
         self._at_work: dict[int, float] = {}  # since when
         self._waiting: deque[_Waiting] = deque()
         self._timer: asyncio.TimerHandle | None = None
+
+    def is_behind(self) -> bool:
+        """Whether work that can be left out would make someone's answer or a deadline late."""
+        if not self._waiting:
+            return False
+        return len(self._waiting) > LONG_LINE or self._is_overdue() or self._clock_is_busy()
 
     async def enter(self, interaction_id: int, custom_id: str = "") -> None:
         loop = asyncio.get_running_loop()
@@ -66,10 +73,12 @@ class Line:
     def _advance(self, leaver: int = 0) -> None:
         self._at_work.pop(leaver, None)
         while self._waiting and len(self._at_work) < WIDTH:
-            waited = asyncio.get_running_loop().time() - self._waiting[0].since
-            if waited < LONGEST_HOLD and self._clock_is_busy():
+            if self._clock_is_busy() and not self._is_overdue():
                 break
             self._admit(self._waiting.popleft())
+
+    def _is_overdue(self) -> bool:
+        return asyncio.get_running_loop().time() - self._waiting[0].since >= LONGEST_HOLD
 
     def _admit(self, one: _Waiting) -> None:
         if not one.turn.cancelled():

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from cogs.kit import line as module
-from cogs.kit.line import NARROW, WIDTH, Line
+from cogs.kit.line import LONG_LINE, NARROW, WIDTH, Line
 
 
 class Rush:
@@ -74,6 +74,25 @@ async def test_endless_deadlines_starve_nobody(rush, monkeypatch):
     monkeypatch.setattr(module, "LONGEST_HOLD", 0)
     await asyncio.wait_for(asyncio.gather(*rush.tasks), 20)
     assert len(rush.started) == 20
+
+
+async def test_it_is_behind_only_with_a_long_line_or_a_deadline_at_stake(rush):
+    await rush.arrive(WIDTH)
+    rush.clock_is_busy = True
+    assert not rush.line.is_behind()
+    await rush.arrive(LONG_LINE)
+    assert rush.line.is_behind()
+    rush.clock_is_busy = False
+    assert not rush.line.is_behind()
+    await rush.arrive(1)
+    assert rush.line.is_behind()
+
+
+async def test_a_roll_goes_without_its_picture_while_the_bot_is_behind(stage, monkeypatch):
+    ann = stage.person("Ann")
+    monkeypatch.setattr(stage.bot.line, "is_behind", lambda: True)
+    shown = (await ann.run("roll", dice="3d6")).response
+    assert "3d6" in shown.content and not shown.attachments
 
 
 async def test_a_waiter_that_was_cancelled_takes_no_place(rush):
