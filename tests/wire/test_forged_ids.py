@@ -56,7 +56,7 @@ def forge(games, numbers, count):
     """Ids for every route, most of them aimed at a real game."""
     forged = set()
     for name, route in sorted(ROUTES.items()):
-        kinds = [inspect.type_info(kind) for kind in route._types]
+        kinds = [inspect.type_info(reader.type) for reader in route._readers]
         parts = [values(kind, numbers) for kind in kinds]
         if (game := games.get(name.partition(".")[0])) and route._types[:1] == [int]:
             parts[0] = st.just(game)
