@@ -105,6 +105,7 @@ class Bot(commands.AutoShardedBot):
         self._work: set[asyncio.Task[Any]] = set()
         self._listening: dict[int, float] = {}  # by shard, since when
         self._stopping = False
+        self.stopped = False  # nothing may start, though the gateway is open a moment longer
         store.listening_since = self._listening_since
 
     def add_game(self, referee: Referee[Any, Any]) -> None:
@@ -131,6 +132,8 @@ class Bot(commands.AutoShardedBot):
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run something in the background. A stop waits for it, and a fault is logged."""
         task = asyncio.create_task(work)
+        if self.stopped:
+            task.cancel()
         self._work.add(task)
         task.add_done_callback(self._ended)
         return task
@@ -168,6 +171,7 @@ class Bot(commands.AutoShardedBot):
         deadline = asyncio.get_running_loop().time() + GRACE
         while self._work and (left := deadline - asyncio.get_running_loop().time()) > 0:
             await asyncio.wait(self._work, timeout=left)
+        self.stopped = True
         for task in self._work:
             task.cancel()
         await asyncio.gather(*(hook() for hook in self.on_stop), return_exceptions=True)

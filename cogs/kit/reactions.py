@@ -33,7 +33,7 @@ class Reactions:
     async def hear(self, event: discord.RawReactionActionEvent) -> None:
         # A reaction has no time of its own, so nothing is awaited before its move is queued.
         bot, letter = self._bot, self._watched.get(event.message_id)
-        if letter is None or bot.user is None or event.user_id == bot.user.id:
+        if letter is None or bot.stopped or bot.user is None or event.user_id == bot.user.id:
             return
         referee = bot.games[letter.kind]
         emoji = str(event.emoji).removesuffix("\N{VARIATION SELECTOR-16}")

@@ -110,7 +110,7 @@ async def serve(
     interaction: discord.Interaction, handler: Callable[[Tap], Awaitable[None]]
 ) -> None:
     bot = cast("Bot", interaction.client)
-    if interaction.id in bot.heard:  # Discord may send an event twice
+    if bot.stopped or interaction.id in bot.heard:  # Discord may send an event twice
         return
     bot.heard[interaction.id] = None
     bot.wait_for_this_task()

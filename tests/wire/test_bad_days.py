@@ -303,3 +303,22 @@ async def test_a_slow_picker_hides_no_later_move(discord, bot, guild, changes_th
     await slow
     await settled(bot)
     assert ("Press Write" if changes_the_post else "commit to Progress") in hers.content
+
+
+async def test_nothing_starts_between_the_end_of_work_and_the_gateway_closing(
+    discord, bot, board, ann
+):
+    (listed,) = await bot.store.games_of(ann.id)
+    await bot.store.outbox.owe_again(listed.id, "board")
+    await bot.stop_work()
+    before = len(discord.calls)
+    bot.courier.wake(listed.id)
+    heard = asyncio.ensure_future(bot.wait_for("interaction"))
+    ann.press(board, "Roll")
+    ann.run(board.channel, "roll", dice="d6")
+    await heard
+    await asyncio.sleep(0.2)
+    await settled(bot)
+    assert discord.calls[before:] == []
+    assert await bot.store.outbox.owing() == [listed.id]
+    await bot.store.close()

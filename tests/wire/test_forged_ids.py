@@ -58,7 +58,7 @@ def forge(games, numbers, count):
     for name, route in sorted(ROUTES.items()):
         kinds = [inspect.type_info(reader.type) for reader in route._readers]
         parts = [values(kind, numbers) for kind in kinds]
-        if (game := games.get(name.partition(".")[0])) and route._types[:1] == [int]:
+        if (game := games.get(name.partition(".")[0])) and kinds[:1] == [inspect.IntType()]:
             parts[0] = st.just(game)
         many = count * (25 if name.endswith(".play") else 1)
 
