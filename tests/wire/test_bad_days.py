@@ -177,7 +177,7 @@ async def test_a_saved_move_is_not_called_unsaved_when_what_follows_fails(bot, g
     duel = Duel(guild)
     ann, bo = duel.people
     board = (await ann.run(duel.channel, "skate start", opponent=bo)).original
-    monkeypatch.setattr(bot.store.shelf, "put", away)
+    monkeypatch.setattr(bot.store.shelf, "change", away)
     accepted = await ann.fill(await ann.press(board, "Accept"))
     await settled(bot)
     assert "ready" in board.content and "nothing was saved" not in accepted.text
