@@ -18,6 +18,7 @@ from cogs.kit import (
     suggests,
     tapped,
 )
+from cogs.kit.screen import MOST_OPTIONS
 from cogs.kit.text import counted, lines, listed, mention
 from engine.cards import DECK, Card
 from engine.deck import (
@@ -39,8 +40,6 @@ from engine.deck import (
     view,
 )
 from engine.refusal import Refusal
-
-MENU = 25
 
 DRAW = Route[int, int]("deck.draw")
 LAY = Route[int, bool]("deck.lay")
@@ -168,18 +167,19 @@ async def _look(asker: Tap | Typing) -> tuple[int, DeckView]:
 def _hand(game_id: int, seen: DeckView, news: str | None = None) -> Screen:
     if not seen.hand:
         return Screen(lines(news, "Your hand is empty. `/draw private: True` fills it."))
-    options = [Option(_named(card), card) for card in seen.hand[:MENU]]
+    options = [Option(_named(card), card) for card in seen.hand[:MOST_OPTIONS]]
     text = lines(
         news,
         f"Your hand: {_labels(seen.hand)}",
         f"-# {_left(seen.left)}",
-        f"-# The menus hold {MENU} cards. Name any other in `/deck play` or `/deck discard`."
-        if len(seen.hand) > MENU
+        f"-# The menus hold {MOST_OPTIONS} cards. "
+        "Name any other in `/deck play` or `/deck discard`."
+        if len(seen.hand) > MOST_OPTIONS
         else None,
     )
     menus = [
-        Menu("Play face up…", LAY(game_id, True), options, most=MENU),
-        Menu("Discard face down…", LAY(game_id, False), options, most=MENU),
+        Menu("Play face up…", LAY(game_id, True), options, most=MOST_OPTIONS),
+        Menu("Discard face down…", LAY(game_id, False), options, most=MOST_OPTIONS),
     ]
     return Screen(text, menus, pictures.cards(seen.hand))
 

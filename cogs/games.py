@@ -5,12 +5,12 @@ from contextlib import suppress
 from discord import app_commands
 
 from cogs.kit import Bot, Button, Menu, Option, Route, Screen, Tap, tapped
+from cogs.kit.screen import MOST_OPTIONS
 from cogs.kit.text import clip, countdown, counted, lines, safe
 from engine.refusal import Refusal, Stale
 from engine.store import Listing
 
 PAGE = 8
-MENU = 25
 
 LIST = Route[int]("games.page")
 OPEN = Route[()]("games.open")
@@ -61,7 +61,7 @@ async def pause(tap: Tap) -> None:
         await _pause(tap, await _played_here(tap, mine))
     elif len(mine) > 1:  # every duel's turns come to the same DM
         text = "**Which game?** Nothing is paused yet."
-        menu = Menu("Pause a game", PAUSE(), _options(tap, list(enumerate(mine[:MENU], 1))))
+        menu = Menu("Pause a game", PAUSE(), _options(tap, list(enumerate(mine[:MOST_OPTIONS], 1))))
         await tap.reply(Screen(text, [menu]))
     else:
         await _pause(tap, mine)

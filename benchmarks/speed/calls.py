@@ -3,7 +3,7 @@
 from itertools import pairwise
 from statistics import mean
 
-from benchmarks.speed.hall import Hall, PacedCampaign, PacedDuel
+from benchmarks.speed.hall import Hall, Paced, PacedCampaign, PacedDuel, Spent
 from benchmarks.speed.plan import Figures, Plan
 from benchmarks.speed.rig import bare_bot, running
 from benchmarks.wire import Person
@@ -21,18 +21,17 @@ class FourPlayers(PacedCampaign):
 
 async def measure(plan: Plan) -> Figures:
     async with bare_bot() as bare, running(plan.database("alone")) as rig:
-        async with Hall(rig, [PacedDuel]) as duels:
-            for number in plan.rounds("Duels", 5, 2):
-                while len(duels.ended) == number:
-                    await duels.round()
-                    await bare.wave(1, "ping")
-            dueling = await duels.spent()
-        async with Hall(rig, [FourPlayers]) as campaigns:
-            for number in plan.rounds("Challenges", 5, 2):
-                while len(campaigns.ended) == number:
-                    await campaigns.round()
-                    await bare.wave(1, "ping")
-            campaigning = await campaigns.spent()
+
+        async def play_out(kind: type[Paced], what: str) -> tuple[Hall, Spent]:
+            async with Hall(rig, [kind]) as hall:
+                for number in plan.rounds(what, 5, 2):
+                    while len(hall.ended) == number:
+                        await hall.round()
+                        await bare.wave(1, "ping")
+                return hall, await hall.spent()
+
+        duels, dueling = await play_out(PacedDuel, "Duels")
+        campaigns, campaigning = await play_out(FourPlayers, "Challenges")
         each = (dueling.on_moves + campaigning.on_moves) / (dueling.moves + campaigning.moves)
         alone = each / bare.each
     times = [call.at for call in rig.discord.limited_calls]

@@ -88,11 +88,11 @@ async def added(tap: Tap, game_id: int) -> None:
 
 @EDIT.handler
 async def edit_one(tap: Tap, game_id: int, key: int) -> None:
+    here = await campaign(tap, game_id)
     if tap.filled:
-        old = (await campaign(tap, game_id)).challenge(key)
+        old = here.challenge(key)
         await play(tap, game_id, EditChallenge(key, *challenge_typed(tap.fields, old)))
         return
-    here = await campaign(tap, game_id)
     here.gm_only("edit a Challenge")
     one = here.challenge(key)
     boxes = challenge_boxes(one.name, "\n".join(tag.text for tag in one.tags), one.ratings)
@@ -101,12 +101,12 @@ async def edit_one(tap: Tap, game_id: int, key: int) -> None:
 
 @DAMAGE.handler
 async def damage(tap: Tap, game_id: int, key: int) -> None:
+    here = await campaign(tap, game_id)
     if tap.filled:
-        left = (await campaign(tap, game_id)).challenge(key).left
+        left = here.challenge(key).left
         mind, body, spirit = (number(tap.fields.get(t, ""), t.title(), left[t]) for t in Track)
         await play(tap, game_id, EditChallenge(key, left=(mind, body, spirit)))
         return
-    here = await campaign(tap, game_id)
     here.gm_only("change a Challenge's damage")
     one = here.challenge(key)
     boxes = [

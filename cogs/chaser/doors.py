@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from cogs.chaser.table import Here, campaign
 from cogs.kit import Menu, Option, Route, Tap
+from cogs.kit.screen import MOST_OPTIONS
 from engine.chaser.character import Character
 from engine.chaser.draft import refuse_if_finished, seated
 from engine.game import Move
@@ -24,8 +25,6 @@ GUIDE = Route[int, int]("chaser.guide")  # with a page; -1 finds the one that fi
 END = Route[int]("chaser.end")
 KEEP = Route[int]("chaser.keep")
 EXPORT = Route[int, bool]("chaser.export")  # whether to leave the GM's secrets out
-
-MENU = 25  # options
 
 
 async def running(tap: Tap, game_id: int | None) -> Here:
@@ -48,6 +47,10 @@ def seat_of(here: Here) -> Character:
 def menus(placeholder: str, route: Callable[[int], str], options: Sequence[Option]) -> list[Menu]:
     """As many menus as the options need. `route` is given a number that keeps their ids apart."""
     return [
-        Menu(placeholder + " (more)" * bool(start), route(start), options[start : start + MENU])
-        for start in range(0, len(options), MENU)
+        Menu(
+            placeholder + " (more)" * bool(start),
+            route(start),
+            options[start : start + MOST_OPTIONS],
+        )
+        for start in range(0, len(options), MOST_OPTIONS)
     ]

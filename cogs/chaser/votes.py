@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import discord
 from discord import app_commands
 
-from cogs.chaser.doors import MENU
 from cogs.chaser.table import COMMANDS, PLAY, campaign, campaign_for, draws, play
 from cogs.chaser.wording import dotted, duration, tag_label
 from cogs.kit import (
@@ -23,6 +22,7 @@ from cogs.kit import (
     suggests,
     tapped,
 )
+from cogs.kit.screen import MOST_OPTIONS
 from cogs.kit.text import countdown, lines, listed, mention, safe
 from engine.chaser.state import Bonus, Verdict, Via
 from engine.chaser.votes import (
@@ -89,10 +89,10 @@ async def from_menu(tap: Tap, player: discord.User) -> None:
     hint = "A word or phrase for something they showed in play."
     fields: list[Text | Choice] = [Text("add", "Add a Tag", "", hint, limit=NAME, required=False)]
     options = [Option(tag_label(tag), str(tag.id)) for tag in one.tags]
-    for start in range(0, len(options), MENU):
+    for start in range(0, len(options), MOST_OPTIONS):
         label = "Or one of these" if start else "Or remove one"
         key = "more" if start else "remove"
-        fields.append(Choice(key, label, options[start : start + MENU], least=0))
+        fields.append(Choice(key, label, options[start : start + MOST_OPTIONS], least=0))
     await tap.form(Form(f"Tag Vote: {one.called}", PROPOSED(here.id, one.id), fields))
 
 

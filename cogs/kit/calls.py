@@ -6,7 +6,7 @@ layer under them, which keeps the rate limits and retries, may change with a min
 
 from collections.abc import Sequence
 from io import BytesIO
-from typing import Any
+from typing import Any, cast
 
 import discord
 from discord import InteractionResponseType as Response
@@ -24,8 +24,7 @@ async def send(bot: discord.Client, channel_id: int, payload: Payload, nonce: st
     """Gives the message. A nonce that Discord still remembers gives the earlier one."""
     once = {"nonce": nonce, "enforce_nonce": True} if nonce else {}
     body = _body(payload.new() | once, payload.files)
-    message: Any = await bot.http.send_message(channel_id, params=body)
-    return dict(message)
+    return cast(Json, await bot.http.send_message(channel_id, params=body))
 
 
 async def edit(bot: discord.Client, channel_id: int, message_id: int, payload: Payload) -> None:
@@ -58,10 +57,8 @@ async def edit_response(interaction: discord.Interaction, payload: Payload) -> N
 async def first_response(bot: discord.Client, token: str) -> Json:
     """The message of an interaction that is known only by its token."""
     webhook = discord.Webhook.partial(bot.application_id or 0, token, client=bot)
-    adapter = async_context.get()
-    return dict(
-        await adapter.get_original_interaction_response(webhook.id, token, session=webhook.session)
-    )
+    fetch = async_context.get().get_original_interaction_response
+    return cast(Json, await fetch(webhook.id, token, session=webhook.session))
 
 
 def _route(interaction: discord.Interaction, method: str, path: str) -> Route:

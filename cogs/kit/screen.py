@@ -8,6 +8,8 @@ from msgspec import Struct
 from cogs.kit.picture import Picture
 from engine.game import Move
 
+MOST_OPTIONS = 25  # in one menu
+
 
 class Style(IntEnum):
     PRIMARY = 1  # the one to press next
@@ -32,7 +34,7 @@ class Option(Struct, frozen=True):
 
 
 class Menu(Struct, frozen=True):
-    """The handler finds what was chosen in `tap.values`. Page more than 25 options."""
+    """The handler finds what was chosen in `tap.values`. Page more than MOST_OPTIONS."""
 
     placeholder: str
     id: str

@@ -10,7 +10,7 @@ from engine.refusal import Refusal
 
 T = TypeVar("T")
 
-# One thread, so that long campaigns can't take all those that draw pictures.
+# One thread, so that long campaigns can't take all those that other work shares.
 _WORKER = ThreadPoolExecutor(1, "pages")
 _waiting: set[int] = set()
 

@@ -198,12 +198,12 @@ class Outbox:
         self, connection: AsyncConnection, asks: list[tuple[int, Sequence[Receipt]]]
     ) -> list[list[Letter]]:
         keeps = self._keeps
-        if ticks := [
+        ticks = [
             _tick(receipt, by_another=bool(keeps and not keeps(receipt.letter.guild_id)))
             for _, receipts in asks
             for receipt in receipts
-        ]:
-            await write_rows(connection, _TICK_OFF, ticks)
+        ]
+        await write_rows(connection, _TICK_OFF, ticks)
         wanted = {"ids": [game_id for game_id, _ in asks], "now": time.time()}
         owed, carried = defaultdict(list), []
         for letter in map(_letter, await connection.execute(_OWED, wanted)):

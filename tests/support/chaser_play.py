@@ -36,6 +36,13 @@ async def climb(ann, **options):
     return (await ann.run("check", strategy="Climbing", soul="reason", **options)).response
 
 
+async def set_condition(gm, player, **numbers):
+    """The GM edits a character's Belief, Wealth or damage."""
+    await gm.run("sheet", player=player)
+    await gm.choose("Edit", "Belief")
+    await gm.fill(**numbers)
+
+
 def private(result):
     """The text of a reply that only its reader may see."""
     assert result.response.ephemeral

@@ -2,7 +2,7 @@ import pytest
 
 from ops.playground.chaser import play_challenge
 from ops.playground.stage import labels
-from tests.support.chaser_play import climb, count_taps, pinged, private, storm
+from tests.support.chaser_play import climb, count_taps, pinged, private, set_condition, storm
 from tests.support.play import limited_calls
 
 
@@ -187,9 +187,7 @@ async def test_one_shot_is_named_when_it_decides(stage, party, dice):
 
 async def test_the_zone_acts_without_dice_until_the_next_scene(stage, party):
     gm, ann, *_ = party
-    await gm.run("sheet", player=ann)
-    await gm.choose("Edit", "Belief")
-    await gm.fill(belief="8")
+    await set_condition(gm, ann, belief="8")
     await ann.run("sheet")
     await ann.press("The Zone")
     tracker = await storm(gm)

@@ -1,7 +1,7 @@
 """Tables with many players, or with allies."""
 
 from ops.playground.chaser import seat_table
-from tests.support.chaser_play import private, storm
+from tests.support.chaser_play import private, set_condition, storm
 
 
 async def test_a_vision_roll_for_ten_fits_in_its_message_and_calls_every_writer(stage, dice):
@@ -19,9 +19,7 @@ async def test_a_defeated_player_fights_on_with_their_ally(party, dice):
     await ann.run("chaser table")
     await ann.press("Add an ally")
     await ann.fill(name="Bertram", tags="Gruff, Strong, Seasick")
-    await gm.run("sheet", player=ann)
-    await gm.choose("Edit", "Belief")
-    await gm.fill(belief="0", body="1")
+    await set_condition(gm, ann, belief="0", body="1")
     tracker = await storm(gm, mind=0)
     dice.load(9, 10)
     await ann.run("check", strategy="Climbing", soul="reason", track="body")

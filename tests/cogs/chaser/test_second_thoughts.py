@@ -3,7 +3,7 @@
 import pytest
 
 from ops.playground.stage import boxes, labels
-from tests.support.chaser_play import private, storm
+from tests.support.chaser_play import private, set_condition, storm
 
 
 def typed(person):
@@ -12,9 +12,7 @@ def typed(person):
 
 async def test_a_second_press_of_act_never_strikes_twice(stage, party):
     gm, ann, *_ = party
-    await gm.run("sheet", player=ann)
-    await gm.choose("Edit", "Belief")
-    await gm.fill(belief="8")
+    await set_condition(gm, ann, belief="8")
     await ann.run("sheet")
     await ann.press("The Zone")
     tracker = await storm(gm, mind=0)  # with one track and no dice, there is nothing to ask
