@@ -88,7 +88,11 @@ def _files() -> Iterator[tuple[str, str, bytes]]:
     yield both, "most events, last faulty", _spliced(faulty, history, paused, 3_490_000)
     texts = b'{"at":0,"event":{"type":"SceneBegan","number":1,"zones_ended":[%s]}},'
     texts %= b",".join(['{"by":1,"words":"a\u200db"}'.encode()] * 1000)
-    yield both, "most texts, last event faulty", _spliced(faulty, history, texts, 16_000_000)
+    yield both, "most texts, last event faulty", _spliced(faulty, history, texts, 7_400_000)
+    mixed = _spliced(_spliced(faulty, history, texts, 4_200_000), history, story, 17_000_000)
+    yield both, "texts and play, last event faulty", mixed
+    untidy = re.sub(rb'("CampaignEnded".*"words":")', rb"\1 ", campaign)
+    yield "import", "20 MB of play, last text untidy", _spliced(untidy, history, story)
     fell = b'{"at":0,"event":{"type":"ChallengeBegan","challenge":{"id":1,"ratings":{},"name":%s}},'
     fell %= b'{"by":1,"words":""},"out":[%s1]}' % (b"1," * 1000)
     yield both, "most numbers, last event faulty", _spliced(faulty, history, fell, 4_900_000)

@@ -23,11 +23,13 @@ def _write_words(value: object) -> object:
 
 
 def _read_words(kind: type, value: object) -> object:
-    # A campaign has dozens, so this avoids `match`, which would double the time to read one.
+    # A campaign has dozens, so this avoids `match` and `Words()`: each doubles the time for one.
     if kind is Words and type(value) is dict:
         text, by = value.get("words"), value.get("by")
         if type(text) is str and type(by) is int:
-            return Words(text, by)
+            words = str.__new__(Words, text)
+            words.by = by
+            return words
     raise TypeError("Expected words with their author")
 
 
@@ -35,13 +37,13 @@ encode = msgspec.json.Encoder(enc_hook=_write_words).encode
 
 
 @cache
-def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
+def decoder(kind: Any) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(kind, dec_hook=_read_words)
 
 
 def decode(data: bytes | str, kind: Any = Any) -> Any:
     """Read `data` as `kind`. A `msgspec.DecodeError` names the place of a fault."""
-    return _decoder(kind).decode(data)
+    return decoder(kind).decode(data)
 
 
 def version_after(*upgrades: Upgrades) -> int:

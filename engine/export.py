@@ -1,15 +1,15 @@
 """The one file that both games export: its envelope, and writing and reading it."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, Generic, TypeVar, get_args
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated, Any, Generic, TypeVar, cast, get_args
 
 import msgspec
 from msgspec import Meta, Raw, Struct
 
 from engine import files
 from engine.chance import Draw, Seed, fingerprint
-from engine.codec import Upgrades, decode, encode, upgraded
+from engine.codec import Upgrades, decode, decoder, encode, upgraded
 from engine.game import Rules
 from engine.language import Phrase
 from engine.refusal import Refusal
@@ -20,10 +20,16 @@ E = TypeVar("E")  # its events
 FORMAT = "dreamtable"
 VERSION = 1
 LARGEST = 20_000_000  # bytes
-# A real campaign of that size has up to 1.8 million values, 500,000 objects and 37,000 events.
+# A real campaign of that size has up to 1.8 million values, and the numbers below.
 MOST_VALUES = 2_400_000
-MOST_OBJECTS = 650_000
-MOST_EVENTS = 100_000
+_MOST = {
+    b"{": 650_000,  # 500,000
+    b'"event"': 100_000,  # 37,000
+    b'"words"': 300_000,  # 200,000
+    **dict.fromkeys([rb"\u006", rb"\u007"], 1000),  # none: they could hide those two names
+}
+# Of events that fit no type until they are upgraded. A test sees that no release wrote any.
+_MOST_MISFIT_BYTES = 100_000
 _PART_VALUES = 400_000  # in the table, the dice or one event
 _PART_BYTES = 4_000_000
 
@@ -31,6 +37,10 @@ Hex = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 Time = Annotated[float, Meta(ge=0, le=2**33)]
 
 _AS_SENT = Phrase("Use the .json file as the bot sent it, or save it as plain text in UTF-8.")
+
+
+class Flaw(ValueError):
+    """For a type's own check to raise, with a `Phrase`. Reading then names the place."""
 
 
 class Moment(Struct, Generic[E], frozen=True):
@@ -72,14 +82,6 @@ class _Heading(Struct):
     format: Raw = Raw()
     version: Raw = Raw()
     game: Raw = Raw()
-
-
-class _Skipped(Struct, gc=False):
-    """Any object, for counting them cheaply."""
-
-
-class _Outline(Struct):
-    history: list[_Skipped]
 
 
 class _Parts(Struct):
@@ -138,11 +140,9 @@ def read_game(json: bytes, kind: Any, rules: Rules[Any, Any]) -> Any:
     """An `Export` of this `kind`, whichever release wrote it.
 
     Decoded JSON can take 25 times the room of its text. So each part is measured first, and an
-    event is decoded only when it is asked for: go through `history` before you keep any of it.
+    event is decoded only when it is asked for: have `history` `skimmed` before you keep any.
     """
-    if _values_in(json) > MOST_VALUES or json.count(b"{") > MOST_OBJECTS:
-        raise _too_much("$")
-    if len(_read(json, _Outline).history) > MOST_EVENTS:
+    if _values_in(json) > MOST_VALUES or any(json.count(of) > most for of, most in _MOST.items()):
         raise _too_much("$")
     parts: _Parts = _read(json, _Parts)
     if parts.game_version > rules.version:
@@ -171,6 +171,31 @@ class _History(Sequence[Moment[Any]]):
         moment = self._moments[n]
         return Moment(moment.at, _part(f"$.history[{n}].event", moment.event, *self._how))
 
+    def skimmed(self, kind: Any) -> Iterator[Any]:
+        read, misfit_bytes = decoder(kind).decode, 0
+        for n, moment in enumerate(self._moments):
+            try:
+                event = read(moment.event) if len(moment.event) <= _PART_VALUES else None
+            except (msgspec.DecodeError, RecursionError):
+                event = None
+            if event is None:
+                event = _part(f"$.history[{n}].event", moment.event, kind, *self._how[1:])
+                if (misfit_bytes := misfit_bytes + len(moment.event)) > _MOST_MISFIT_BYTES:
+                    raise _too_much("$.history")
+            yield event
+
+
+def skimmed(history: Sequence[Moment[Any]], kind: Any) -> Iterator[Any]:
+    """A file's events as `kind`, to find a fault soon. Only those that don't fit are upgraded."""
+    if isinstance(history, _History):
+        return history.skimmed(kind)
+    return (moment.event for moment in history)
+
+
+def check_as(kind: Any, part: object, place: str) -> None:
+    """Refuse a part of a file that doesn't fit this stricter type."""
+    _read(encode(part), kind, place)
+
 
 def _part(place: str, raw: Raw, kind: Any, version: int, upgrades: Upgrades) -> Any:
     if len(raw) > _PART_BYTES or (len(raw) > _PART_VALUES < _values_in(bytes(raw))):
@@ -195,9 +220,7 @@ def _read(json: Any, kind: Any, within: str = "$") -> Any:
         what, _, place = str(error).rpartition(" - at `$")
         if not what:
             what, place = place, ""
-        detail = printable(what[:200].replace("`", ""))
-        fault = Phrase("A value is missing or wrong ({detail}).", detail=detail)
-        raise damaged(within + place[:200].replace("`", ""), fault) from None
+        raise damaged(within + place[:200].replace("`", ""), _fault(error, what)) from None
     except msgspec.DecodeError as error:
         byte = re.search(r"\(byte (\d+)\)", str(error))
         detail = str(error).removeprefix("JSON is malformed: ").partition(" (byte")[0]
@@ -212,6 +235,15 @@ def _read(json: Any, kind: Any, within: str = "$") -> Any:
         ) from None
     except RecursionError:
         raise _foreign() from None
+
+
+def _fault(error: msgspec.ValidationError, what: str) -> Phrase:
+    if isinstance(error.__cause__, Flaw):
+        return cast(Phrase, error.__cause__.args[0])
+    if highest := re.fullmatch(r"Expected `int` <= (\d+)", what):
+        return Phrase("This can be at most {n}.", n=int(highest[1]))
+    detail = printable(what[:200].replace("`", ""))
+    return Phrase("A value is missing or wrong ({detail}).", detail=detail)
 
 
 def _foreign() -> Refusal:

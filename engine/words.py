@@ -1,5 +1,6 @@
 """Text that a person typed, and the limits on it."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Self, TypeVar
@@ -24,6 +25,7 @@ _UNSAFE = dict.fromkeys(
         *range(0xD800, 0xE000),
     ]
 ) | {ord("\n"): "\n", ord("\t"): " "}
+_ANY_UNSAFE = re.compile(f"[{re.escape(''.join(chr(c) for c in _UNSAFE if c != 10))}]")
 
 
 class Words(str):
@@ -56,6 +58,16 @@ def tidy(text: str, what: str | Phrase, limit: int = NAME, *, optional: bool = F
             length=len(text),
         )
     return text
+
+
+def is_tidy(text: str, limit: int) -> bool:
+    """Whether `tidy` would leave `text` as it is, whatever its length."""
+    if text.isprintable():  # nearly all are, and then have no space but the plain one
+        spaced = text.strip() == text and (limit >= ENTRY or "  " not in text)
+    else:
+        trimmed = text.strip() if limit >= ENTRY else " ".join(text.split())
+        spaced = trimmed == text and not _ANY_UNSAFE.search(text)
+    return spaced and unicodedata.is_normalized("NFC", text)
 
 
 def same(first: str, second: str) -> bool:

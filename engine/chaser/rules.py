@@ -230,7 +230,7 @@ def take_back(update: Update, move: Undo) -> None:
     for vote in after.passed.values():
         if vote.id not in before.passed:
             update.post(votes.vote_key(vote.id), votes.vote_view(after, vote, Verdict.PASSED))
-    update.announce(Undone(step.id, step.move, step.by, undo.differences(before, after)))
+    update.announce(Undone(step.id, step.by, step.move, undo.differences(before, after)))
 
 
 def posts(state: Campaign) -> Iterator[Post]:

@@ -1,8 +1,10 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from engine.codec import decode, encode
 from engine.refusal import Refusal
-from engine.words import ENTRY, Words, named, same, tidy
+from engine.words import ENTRY, Words, is_tidy, named, same, tidy
 
 
 def test_words_keep_their_author_through_storage():
@@ -26,3 +28,11 @@ def test_names_match_in_any_case_and_an_exact_one_wins():
     assert named("dan", ["Dan", "dan"]) == "dan"
     assert named("Da", ["Daniel", "Dan"]) is None
     assert same("STRASSE", "straße")
+
+
+@given(
+    st.text("a e\u0301\xe9\n\t\xa0\u200d\u202e\x00\x85\u2028", max_size=5),
+    st.sampled_from([60, 4000]),
+)
+def test_a_text_is_tidy_just_when_tidying_leaves_it_alone(text, limit):
+    assert is_tidy(text, limit) == (tidy(text, "It", limit, optional=True) == text)

@@ -137,8 +137,8 @@ class LimitLifted(Happening, frozen=True):
 
 class Undone(Happening, frozen=True):
     undid: Id  # a step
-    move: str  # the code of its kind
     by: User
+    move: str = ""  # the code of its kind
     changes: tuple[Change, ...] = ()
 
 

@@ -71,6 +71,7 @@ _MOVES = {
     "a character's return": "Reclaim",
     "giving a character to someone else": "Reassign",
 }
+_NESTS = list, dict
 _STOCKS = {"Untrained", "Wealth", "Ally"}
 _TRACKS = ("Mind", "Body", "Spirit")
 _NUMBERS = {*_TRACKS, *(f"{t} left" for t in _TRACKS), "Belief", "Wealth", "Imagine", "Reason"}
@@ -80,10 +81,11 @@ def _without_english(stored: Any) -> Any:
     """Records nest freely, in undo patches too, so each is known by its fields."""
     if type(stored) is list:
         for item in stored:
-            _without_english(item)
+            if type(item) in _NESTS:
+                _without_english(item)
     elif type(stored) is dict:
         if "words" in stored:
-            if _ours(stored) == "A new character":
+            if stored["words"] == "A new character" and _ours(stored):
                 stored["words"] = "?"
             return stored
         if type(stored.get("what")) is str:
@@ -95,7 +97,8 @@ def _without_english(stored: Any) -> Any:
         elif stored.get("line") == "number":
             _encode(stored, "name", "number", _NUMBERS)
         for value in stored.values():
-            _without_english(value)
+            if type(value) in _NESTS:
+                _without_english(value)
     return stored
 
 

@@ -23,6 +23,7 @@ from engine.chaser.model.events import (
 from engine.chaser.model.state import Sight, Vision
 from engine.chaser.model.update import STREAM
 from engine.chaser.transfer.export import CampaignExport
+from engine.export import skimmed
 
 SIDES = 10
 
@@ -32,7 +33,8 @@ def verify(file: CampaignExport) -> Findings:
     expect("$.table.seed_hash", file.table.seed_hash, seed.hash)
     expect("$.table.checks", file.table.checks, {}, "an export has")
     # Whatever came before the last import had another seed.
-    starts = (n for n, one in enumerate(file.history) if isinstance(one.event, CampaignImported))
+    events = skimmed(file.history, Events)
+    starts = (n for n, event in enumerate(events) if isinstance(event, CampaignImported))
     start = max(starts, default=0)
     first = file.history[start].event if file.history else None
     if not isinstance(first, CampaignBegan | CampaignImported):

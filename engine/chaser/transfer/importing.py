@@ -7,8 +7,9 @@ from engine.chaser.model.events import CampaignImported, Events, SessionEnded
 from engine.chaser.model.state import Campaign, Challenge, Phase, Session, Spot
 from engine.chaser.model.terms import MAX_CHALLENGES
 from engine.chaser.rules import RULES
+from engine.chaser.transfer.bounds import highest_id
 from engine.chaser.transfer.export import CampaignExport
-from engine.chaser.transfer.vetting import vet
+from engine.chaser.transfer.vetting import vetted
 from engine.export import opened, read_game
 from engine.game import Context, Outcome
 from engine.language import Phrase
@@ -25,9 +26,9 @@ class Import:
         if game != RULES.kind:
             raise Refusal("This file holds another game. Only a Dreamchaser campaign can go on.")
         file: CampaignExport = read_game(json, CampaignExport, RULES)
-        self._step = vet(file) + 1
         self.table = file.table
-        self._history = [replace(moment.event, dated=moment.at) for moment in file.history]
+        self._history = [replace(moment.event, dated=moment.at) for moment in vetted(file)]
+        self._step = highest_id((self.table, *self._history)) + 1
 
     def begin(self, ctx: Context) -> Outcome[Campaign]:
         old, step = self.table, self._step

@@ -1,89 +1,21 @@
 """What a campaign from a file must satisfy, beyond its types, for play to go on from it."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Hashable, Iterable
-from enum import Enum
-from functools import cache
-from operator import attrgetter
-from types import NoneType
-from typing import Annotated, Any, get_args, get_origin
+from typing import Any
 
-from msgspec import Struct
-from msgspec.structs import fields
-
-from engine.chaser.characters.wealth import DEAREST
-from engine.chaser.model import events
 from engine.chaser.model.character import Character, Part, TagKind
+from engine.chaser.model.events import Events, VisionRolled
 from engine.chaser.model.pace import RULEBOOK_VOTE
-from engine.chaser.model.state import (
-    Campaign,
-    Challenge,
-    Check,
-    Desk,
-    DreamMap,
-    Known,
-    Milestone,
-    Pitch,
-    Prep,
-    Session,
-    Sight,
-    Stage,
-    Thanks,
-    Throw,
-    Vision,
-)
-from engine.chaser.model.terms import MAX_ALLIES, MAX_PLAYERS, Boon, Count, Id, Track
+from engine.chaser.model.state import Campaign, Challenge, Stage, Vision
+from engine.chaser.model.terms import MAX_ALLIES, MAX_PLAYERS, Boon, Track
+from engine.chaser.transfer.bounds import bounded
 from engine.chaser.transfer.export import CampaignExport
-from engine.export import damaged
+from engine.export import Moment, check_as, damaged, skimmed
 from engine.language import Phrase
 from engine.refusal import Refusal
-from engine.words import ENTRY, LINE, NAME, Words, folded, tidy
+from engine.words import folded
 
-# More than any campaign counts to, yet short enough for several to fit in a button's id.
-HIGHEST = 9_999_999
 MOST_OUT = 100  # characters that one Challenge remembers
-
-# A field or key, whether it holds ids, and its highest number and longest text.
-_Bound = tuple[str | int, bool, int, int]
-
-_MESSAGE = re.compile("[1-9][0-9]{0,18}")
-_MONEY = {"cents", "tally"}
-# Any other text is as short as a name.
-_LONGER = {
-    (Desk, "notes"): ENTRY,
-    (events.EpilogueWritten, "text"): ENTRY,
-    (events.PassageAdded, "text"): ENTRY,
-    (events.RecapWritten, "text"): ENTRY,
-    (events.SceneBegan, "description"): ENTRY,
-    (events.SceneDescribed, "description"): ENTRY,
-    (Session, "recap"): ENTRY,
-    **dict.fromkeys(
-        [
-            *((Prep, name) for name in Prep.__struct_fields__),
-            (Character, "about"),
-            (Check, "action"),
-            (DreamMap, "dream"),
-            (Known, "note"),
-            (Milestone, "text"),
-            (Pitch, "text"),
-            (Sight, "approach"),
-            (Sight, "obstacle"),
-            (Thanks, "moment"),
-            (Throw, "how"),
-            (events.CampaignEnded, "dream"),
-            (events.CheckCalled, "action"),
-            (events.DreamAchieved, "dream"),
-            (events.DreamChosen, "dream"),
-            (events.MilestoneAccomplished, "ahead"),
-            (events.MilestoneAccomplished, "text"),
-            (events.SceneBegan, "title"),
-            (events.SceneDescribed, "title"),
-        ],
-        LINE,
-    ),
-}
-
 
 _NO_TEXT = Phrase("One has no text.")
 _MISFILED = Phrase("It is filed under another id than its own.")
@@ -91,134 +23,20 @@ _ID_TWICE = Phrase("An id is there twice.")
 _CHARACTER_TWICE = Phrase("A character is there twice.")
 
 
-def vet(file: CampaignExport) -> int:
-    """Refuse the file, naming the place, or give the highest id in it. It keeps no event."""
-    walk, vision = _Walk(), file.table.vision
-    walk.part("$.table", file.table)
+def vetted(file: CampaignExport) -> list[Moment[Events]]:
+    """Its history, or a refusal that names the place. Nothing is kept until all has been seen."""
+    vision, rolled, of_event = file.table.vision, False, bounded(Events)
+    check_as(bounded(Campaign), file.table, "$.table")
     _table(file.table)
-    rolled = False
-    for n, moment in enumerate(file.history):
-        walk.part(f"$.history[{n}].event", event := moment.event)
-        if vision and isinstance(event, events.VisionRolled):
+    for event in skimmed(file.history, of_event):
+        if vision and type(event) is bounded(VisionRolled):
             rolled |= _as_rolled(event.vision) == _as_rolled(vision)
     if vision:
         _vision(vision, rolled)
-    return walk.highest_id
-
-
-class _Fault(Exception):
-    """Gathers its place on the way out, which spares naming the place of every good value."""
-
-    def __init__(self, fault: Phrase, place: str = "") -> None:
-        self.fault, self.place = fault, place
-
-
-class _Walk:
-    """Bounds every text and count, wherever it is, and so in whatever fields are added later."""
-
-    def __init__(self) -> None:
-        self.highest_id = 0
-
-    def part(self, place: str, record: Struct) -> None:
-        try:
-            self._record(record)
-        except _Fault as found:
-            raise damaged(place + found.place, found.fault) from None
-
-    def _record(self, record: Struct) -> None:
-        values, bounds = _bounds(type(record))
-        self._values(values(record), bounds)
-        if type(record) is events.PassageAdded and not _MESSAGE.fullmatch(record.message):
-            raise _Fault(Phrase("This isn't the id of a message."), ".message")
-        if type(record) is Check:
-            if not (record.throws or record.boon):
-                raise _Fault(Phrase("A check needs dice or a Boon."))
-            if record.result is None:
-                raise _Fault(Phrase("Only a settled check can be imported."))
-
-    def _values(self, values: Iterable[Any], bounds: Iterable[_Bound]) -> None:
-        """This loop sees every value of a long campaign, so it calls as little as it can."""
-        try:
-            for value, bound in zip(values, bounds):  # noqa: B905
-                if not value:
-                    continue
-                if (kind := type(value)) is int:
-                    if not -bound[2] <= value <= bound[2]:
-                        raise _Fault(Phrase("This can be at most {n}.", n=bound[2]))
-                    if bound[1] and value > self.highest_id:
-                        self.highest_id = value
-                elif kind is Words:
-                    _words(value, bound[3])
-                elif kind is tuple or kind is dict:
-                    _, is_id, highest, longest = bound
-                    keys = value if kind is dict else range(len(value))
-                    items = value.values() if kind is dict else value
-                    self._values(items, [(key, is_id, highest, longest) for key in keys])
-                elif isinstance(value, Struct):
-                    self._record(value)
-                elif kind is str and len(value) > LINE:
-                    raise _too_long(LINE)
-        except _Fault as found:
-            step = f"[{bound[0]}]" if isinstance(bound[0], int) else f".{bound[0]}"
-            found.place = step + found.place
-            raise
-
-
-def _words(text: Words, longest: int) -> None:
-    if len(text) > longest:
-        raise _too_long(longest)
-    if abs(text.by) >= 2**63:
-        raise _Fault(Phrase("Its author isn't an account."))
-    plain = text.isprintable() and "  " not in text and text[0] != " " != text[-1]
-    if not ((plain and unicodedata.is_normalized("NFC", text)) or _is_tidy(text, longest)):
-        raise _Fault(Phrase("It has stray spaces or control characters."))
-
-
-def _too_long(longest: int) -> _Fault:
-    return _Fault(Phrase("This can be at most {n} characters.", n=longest))
-
-
-@cache
-def _bounds(kind: Any) -> tuple[Callable[[Any], Any], list[_Bound]]:
-    """A way to get the fields that their types leave open, and their bounds."""
-
-    def highest(name: str, hint: Any) -> int:
-        if name in _MONEY:
-            return DEAREST
-        return HIGHEST if any(_mentions(hint, small) for small in (Id, Count, int)) else 2**63
-
-    bounds: list[_Bound] = [
-        (f.name, _mentions(f.type, Id), highest(f.name, f.type), _LONGER.get((kind, f.name), NAME))
-        for f in fields(kind)
-        if not _is_closed(f.type)
-    ]
-    # With two names more, it gives a tuple however few the fields are.
-    return attrgetter(*(str(bound[0]) for bound in bounds), "__class__", "__class__"), bounds
-
-
-def _is_closed(hint: Any) -> bool:
-    """Whether decoding has already bounded every value of this type."""
-    if get_origin(hint) is Annotated:
-        inner = get_args(hint)[0]
-        return hint not in (Id, Count) if inner is int else _is_closed(inner)
-    if get_origin(hint):
-        return all(part is ... or _is_closed(part) for part in get_args(hint))
-    if isinstance(hint, type) and issubclass(hint, Struct):
-        return not _bounds(hint)[1]
-    return hint in (bool, float, NoneType) or (isinstance(hint, type) and issubclass(hint, Enum))
-
-
-def _mentions(hint: Any, wanted: Any) -> bool:
-    if get_origin(hint) is Annotated and get_args(hint)[0] is int:  # an int with its own bounds
-        return bool(hint == wanted)
-    return hint == wanted or any(_mentions(part, wanted) for part in get_args(hint))
-
-
-def _is_tidy(text: str, limit: int) -> bool:
-    try:
-        return tidy(text, "", limit, optional=True) == text
-    except Refusal:
-        return False
+    history = list(file.history)
+    for n, moment in enumerate(history):  # again, since skimming may leave out an upgrade
+        check_as(of_event, moment.event, f"$.history[{n}].event")
+    return history
 
 
 def _table(table: Campaign) -> None:

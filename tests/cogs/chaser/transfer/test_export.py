@@ -20,8 +20,8 @@ from engine.chaser.campaign.sessions import ConfirmBelief, EndCampaign, EndSessi
 from engine.chaser.campaign.vision import RollVision
 from engine.chaser.characters.returning import Reassign, Reclaim
 from engine.chaser.rules import RULES
+from engine.chaser.transfer.bounds import HIGHEST
 from engine.chaser.transfer.importing import Import
-from engine.chaser.transfer.vetting import HIGHEST
 from engine.export import LARGEST
 from engine.refusal import Refusal
 from ops.playground.chaser import play_challenge, roll_check

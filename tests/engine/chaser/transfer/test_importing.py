@@ -142,7 +142,10 @@ def test_the_history_survives_two_moves_and_only_new_dice_are_verified():
 
 
 def _cases():
-    table = json.loads(file_of(old(), GM))["table"]
+    file = json.loads(file_of(old(), GM))
+    table, kinds = file["table"], [one["event"]["type"] for one in file["history"]]
+    settled = ("history", kinds.index("CheckSettled"), "event")
+    check = file["history"][settled[1]]["event"]["check"]
     mara = ("table", "characters", next(iter(table["characters"])))
     teeth = ("table", "challenges", next(iter(table["challenges"])))
     tag = table["characters"][mara[-1]]["tags"][0]
@@ -164,6 +167,11 @@ def _cases():
         (("table", "vision", "sights", 0, "roll"), 999, "no such Vision Roll"),
         (("history", 3, "at"), 1e300, "$.history[3].at"),
         (("history", 3, "event", "step"), 2**40, "$.history[3].event.step"),
+        (("history", 3, "event", "step"), -1, "$.history[3].event.step"),
+        ((*settled, "check", "result"), None, "check. Only a settled check"),
+        ((*settled, "check"), check | {"throws": [], "boon": None}, "needs dice or a Boon"),
+        ((*settled, "name", "by"), 2**63, "name. Its author isn't an account"),
+        ((*settled, "check", "action"), {"by": 1, "words": "a  b"}, "action. It has stray"),
         (("table",), ..., "missing required field table"),
     ]
 
@@ -173,6 +181,13 @@ def test_a_damaged_file_is_refused_with_the_place(path, value, cause):
     with pytest.raises(Refusal, match=r"^This file is damaged at \$") as caught:
         Import(changed(file_of(old(), GM), path, value))
     assert cause in str(caught.value)
+
+
+def test_new_ids_follow_the_highest_in_the_file_however_deep():
+    data = file_of(old(), GM)
+    mara = next(iter(json.loads(data)["table"]["characters"]))
+    table = imported(changed(data, ("table", "characters", mara, "tags", 0, "id"), 5000), NEW_GM)
+    assert table.state.serial == 5001
 
 
 def test_a_duel_is_not_imported():
