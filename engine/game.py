@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -51,6 +51,14 @@ class Post(Struct, frozen=True):
     view: View
     to: int = CHANNEL  # or a user id, for a DM
     thread: int = 0  # where a public post goes, if not to the game's own channel
+
+
+class Worth(Enum):
+    """What the edit of a post is worth, when it would count against Discord's rate limit."""
+
+    NEWS = auto()
+    PASSING = auto()  # the next may soon replace it, so it waits a few minutes for that
+    NOTHING = auto()  # it only takes off buttons that would say their moment has passed
 
 
 class Wait(Struct, frozen=True):
@@ -112,7 +120,8 @@ class Outcome(Generic[S]):
     events: Sequence[Event] = ()
     # Besides `Rules.posts`: announcements, and the last look of a post that leaves the state.
     posts: Sequence[Post] = ()
-    # The key of the public post that best answers the move. A new one is sent as the reply.
+    # The key of the post that best answers the move. A new one is sent as the reply, if it belongs
+    # where the move was made: in that channel, or in the actor's DMs.
     answer: str | None = None
     news: Sequence[News] = ()
 
@@ -153,6 +162,8 @@ class Rules(Generic[S, M]):
     view: Callable[[S, int], object]  # all that this user may know now
     # The messages that should be up to date now. After each move, those that differ are sent.
     posts: Callable[[S], Iterable[Post]] = _no_posts
+    # Given a post's view before a move, if the state had that post, and its view after.
+    worth: Callable[[Any, Any], Worth] = lambda before, after: Worth.NEWS
     may_read: Callable[[S, int, Any], bool] = _public  # state, viewer, event
     # For secrets that take the whole history to tell: each event as the viewer reads it, or None.
     as_read_by: Callable[[S, int, Sequence[Any]], Sequence[Any]] | None = None

@@ -1,13 +1,13 @@
 """One table at a time, so that no two edits merge and no two moves share a commit."""
 
-from itertools import pairwise
+from collections.abc import Iterable
 from statistics import mean
 
 from benchmarks.speed.hall import Hall, Paced, PacedCampaign, PacedDuel, Spent
 from benchmarks.speed.plan import Figures, Plan
 from benchmarks.speed.rig import bare_bot, running
-from benchmarks.wire import Person, Trouble
-from benchmarks.wire.players import WHY
+from benchmarks.wire import Discord, Person, Trouble
+from benchmarks.wire.players import WHY, Table
 
 EXPIRED = 50027  # Discord's code for a token
 
@@ -20,6 +20,18 @@ class FourPlayers(PacedCampaign):
 
     async def _vote(self, tag: str, proposer: Person, about: Person, voter: Person) -> None:
         pass
+
+
+def per_turn(discord: Discord, duels: Iterable[Table]) -> float:
+    """Limited calls to a duel's channel and DMs, between the arrival of its first and last turn."""
+    calls = turns = 0
+    for duel in duels:
+        first, *others = (m.sent_at for m in duel.people[0].dm.public if m.control(WHY))
+        places = {str(place.id) for place in (duel.channel, *(who.dm for who in duel.people))}
+        theirs = (call for call in discord.limited_calls if call.path.split("/")[2] in places)
+        calls += sum(first <= call.at < max(others, default=first) for call in theirs)
+        turns += len(others)
+    return calls / turns
 
 
 async def measure(plan: Plan) -> Figures:
@@ -38,16 +50,11 @@ async def measure(plan: Plan) -> Figures:
         each = (dueling.on_moves + campaigning.on_moves) / (dueling.moves + campaigning.moves)
         alone = each / bare.each
         rig.discord.troubles.append(Trouble(calls="PATCH /webhooks", status=401, code=EXPIRED))
-        late_duels, _ = await play_out(PacedDuel, "Duels with no token")
         late_campaigns, _ = await play_out(FourPlayers, "Challenges with no token")
     times = [call.at for call in rig.discord.limited_calls]
 
     def calls(start: float, end: float) -> int:
         return sum(start <= at < end for at in times)
-
-    def per_turn(hall: Hall) -> float:
-        turns = ([m for m in duel.people[0].dm.public if m.control(WHY)] for duel in hall.ended)
-        return mean(calls(a.sent_at, b.sent_at) for duel in turns for a, b in pairwise(duel))
 
     def per_round(hall: Hall) -> float:
         rounds = []
@@ -58,8 +65,7 @@ async def measure(plan: Plan) -> Figures:
         return mean(rounds)
 
     return {
-        "limited_calls_per_duel_turn": per_turn(duels),
-        "limited_calls_per_duel_turn_no_token": per_turn(late_duels),
+        "limited_calls_per_duel_turn": per_turn(rig.discord, duels.ended),
         "limited_calls_per_challenge_round": per_round(campaigns),
         "limited_calls_per_challenge_round_no_token": per_round(late_campaigns),
         "lone_move_cpu_ratio": alone,

@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from sqlalchemy import select
 
+from benchmarks.speed.calls import per_turn
 from benchmarks.speed.plan import Figures, Plan
 from benchmarks.speed.rig import running
 from benchmarks.wire import Does, Interaction, Message, Person
@@ -82,6 +83,7 @@ async def measure(plan: Plan) -> Figures:
         "live_moves": len(made),
         "limited_calls_per_duel_move": in_duels / moves["skate"],
         "limited_calls_per_campaign_move": (len(calls) - in_duels) / moves["chaser"],
+        "limited_calls_per_live_duel_turn": per_turn(rig.discord, duels),
         "live_notices": sum(f"/{notices.KEY}" in row.address for row in sent),
         "live_minutes_a_game": sum(lengths) / len(lengths),
         "live_seconds_a_move": sum(lengths) * 60 / len(made),

@@ -29,7 +29,13 @@ from engine.chaser.characters import (
     wealth,
 )
 from engine.chaser.checks import calls, rolling, settling
-from engine.chaser.checks.check_view import CheckView, check_key, check_view, open_checks
+from engine.chaser.checks.check_view import (
+    CheckView,
+    check_key,
+    check_view,
+    only_loses_buttons,
+    open_checks,
+)
 from engine.chaser.checks.waits import offers
 from engine.chaser.checks.waits import waits as check_waits
 from engine.chaser.chronicle import names, passages, readers, telling
@@ -42,7 +48,7 @@ from engine.chaser.model.upgrades import CAMPAIGN_UPGRADES, UPGRADES
 from engine.chaser.model.wanted import Wanted
 from engine.chaser.places import linking, routing
 from engine.chaser.places.sight import private_threads, seen_from
-from engine.game import Context, Move, Outcome, Post, Rules, Standing, View, Wait, waited_for
+from engine.game import Context, Move, Outcome, Post, Rules, Standing, View, Wait, Worth, waited_for
 from engine.language import Phrase
 from engine.moves import Moves, code_of, rule
 from engine.refusal import Refusal, Stale
@@ -257,6 +263,15 @@ def _posts(state: Campaign) -> Iterator[Post]:
         yield Post(safety.pause_key(state.pause.id), safety.pause_view(state, state.pause))
 
 
+def worth(before: View | None, after: View) -> Worth:
+    match before, after:
+        case CheckView(), CheckView() if only_loses_buttons(before, after):
+            return Worth.NOTHING
+        case None, votes.VoteView(final=True):
+            return Worth.NOTHING
+    return Worth.NEWS
+
+
 def view(state: Campaign, viewer: int, at: int | None = None) -> TableView:
     gm, known = viewer in state.gms, seen_from(state, viewer, at)
     # Field by field, so that a new one is secret until it is listed here.
@@ -347,6 +362,7 @@ RULES: Rules[Campaign, Move] = Rules(
     standing=standing,
     view=view,
     posts=posts,
+    worth=worth,
     as_read_by=readers.as_read_by,
     waits=waits,
     pace=lambda state: state.settings.pace,

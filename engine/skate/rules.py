@@ -30,7 +30,7 @@ MOVES = Moves(
 def play(duel: Duel, move: Move, ctx: Context) -> Outcome[Duel]:
     update = Update(duel, ctx)
     MOVES.apply(update, move)
-    return Outcome(update.duel, update.events, update.posts, news=update.news)
+    return Outcome(update.duel, update.events, update.posts, update.answer, update.news)
 
 
 def standing(duel: Duel) -> Standing:
@@ -64,6 +64,7 @@ SKATE: Rules[Duel, Move] = Rules(
     standing=standing,
     view=views.view,
     posts=views.posts,
+    worth=views.worth,
     may_read=views.may_read,
     waits=clock.waits,
     pace=lambda duel: duel.options.pace,

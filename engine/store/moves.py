@@ -11,7 +11,7 @@ from engine import notices
 from engine.chance import Chance, Seed
 from engine.codec import decode, encode, stamped
 from engine.erasing import accounts_in, authors_in
-from engine.game import CHANNEL, Context, Outcome, Post, Rules, Standing
+from engine.game import CHANNEL, Context, Outcome, Post, Rules, Standing, Worth
 from engine.language import ENGLISH, speaking
 from engine.refusal import Refusal, Stale
 from engine.store import outbox
@@ -54,6 +54,7 @@ class Request:
     name: str  # for the log
     step: Callable[[Game[Any], Context], Outcome[Any]]
     listening_since: Callable[[int], float]
+    edits_freely: Callable[[int], bool]
     starts: bool = False
     notifies: bool = False  # it changes no state, and is there only for notices
     nudges: Collection[int] | None = None
@@ -78,7 +79,7 @@ async def play_all(connection: AsyncConnection, requests: list[Request]) -> list
     played = set(await connection.scalars(_PLAYED, {"ids": ids})) if ids else set()
     batch = _Batch(connection, {row.id: row for row in rows}, played)
     results = [await batch.play(request) for request in requests]
-    await batch.write()
+    await batch.write(requests[0].edits_freely)
     return results
 
 
@@ -104,14 +105,15 @@ class _Batch:
             pending = self._pending_for(request)
             played = _decide(pending.game, request)
             posts = _changed_posts(pending, played)
-            is_public = any(post.to == CHANNEL for post in posts)
+            is_public = any(post.to == CHANNEL for post, _ in posts)
             is_public = is_public or played.game.standing != pending.game.standing
             played, due = _notify(played, request, is_public, pending.moved_at)
             # Encoded now, so that a fault in one game's output fails that move alone.
             columns = columns_of(played.game)
             is_long = len(played.outcome.events) > MANY_EVENTS
             entry, named = await in_thread_if(is_long, _log_row, played, request, columns["state"])
-            changes = outbox.changes(played, posts + due, origin)
+            posts += ((notice, Worth.NEWS) for notice in due)
+            changes = outbox.changes(played, posts, origin)
         except Exception as error:
             return error
         if refusal := await self._past_a_limit(pending, played.game):
@@ -140,7 +142,7 @@ class _Batch:
         request.tried = played
         return played
 
-    async def write(self) -> None:
+    async def write(self, edits_freely: Callable[[int], bool]) -> None:
         changed = self._pending.values()
         for statement, rows in (
             (_START, [_new_row(d) for d in changed if d.is_new]),
@@ -155,7 +157,7 @@ class _Batch:
                 {"channel_id": one, "game_id": game.id} for one in set(game.standing.channels)
             ]
             await write_rows(self._connection, _LINK, linked)
-        await outbox.owe(self._connection, self._changes)
+        await outbox.owe(self._connection, self._changes, edits_freely)
 
     async def _is_logged(self, request: Request, game: Game[Any]) -> bool:
         rows = await self._connection.execute(_LOGGED, {"game": game.id, "number": game.moves})
@@ -282,12 +284,16 @@ def _channels(game: Game[Any]) -> set[int]:
     return {game.place.channel_id, *game.standing.channels}
 
 
-def _changed_posts(pending: _Pending, played: Played[Any]) -> list[Post]:
+def _changed_posts(pending: _Pending, played: Played[Any]) -> list[tuple[Post, Worth]]:
     before, rules = pending.game, played.game.rules
     shown = {post.key: post for post in rules.posts(before.state)} if before.moves else {}
     wanted = {post.key: post for post in (*played.outcome.posts, *rules.posts(played.game.state))}
-    # Someone who has erased their data has a negative id, and gets no DM.
-    return [post for key, post in wanted.items() if shown.get(key) != post and post.to >= CHANNEL]
+    return [
+        (post, rules.worth(old and old.view, post.view))
+        for key, post in wanted.items()
+        # Someone who has erased their data has a negative id, and gets no DM.
+        if (old := shown.get(key)) != post and post.to >= CHANNEL
+    ]
 
 
 def _log_row(

@@ -20,7 +20,7 @@ from sqlalchemy import (
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.codec import stamped
-from engine.game import CHANNEL, Post
+from engine.game import CHANNEL, Post, Worth
 from engine.store.bulk import write_rows
 from engine.store.database import Database
 from engine.store.records import Origin, Played, Receipt, StoredPost
@@ -29,9 +29,10 @@ from engine.store.writer import Writer
 
 _POSTS_A_MOVE = 1 << 16
 REPLY_WINDOW = 4.0  # seconds; Discord takes no reply later than 3
+PASSING_WAIT = 180.0  # seconds that a passing edit waits for the next
 
 _WHEREABOUTS = select(
-    *posts.c["address", "channel_id", "message_id", "stamp", "printing", "parked"]
+    *posts.c["address", "channel_id", "message_id", "stamp", "printing", "parked", "replying_until"]
 ).where(posts.c.address.in_(bindparam("addresses", expanding=True)))
 _AT = posts.c.address == bindparam("at")
 _NEW = insert(posts)
@@ -61,10 +62,10 @@ _STORED = select(  # in the order of a StoredPost's fields, which `_stored` reli
 _IS_OWED, _IS_PARKED, _IS_WATCHED = text("owed"), text("parked"), text("watched")
 _OF_GAMES = posts.c.game_id.in_(bindparam("ids", expanding=True))
 # A time far ahead is from before the clock was set back.
-_NOT_REPLYING = (posts.c.replying_until <= bindparam("now")) | (
-    posts.c.replying_until - 2 * REPLY_WINDOW > bindparam("now")
+_MAY_GO = (posts.c.replying_until <= bindparam("now")) | (
+    posts.c.replying_until - 2 * PASSING_WAIT > bindparam("now")
 )
-_OWED = _STORED.where(_IS_OWED, _OF_GAMES, _NOT_REPLYING).order_by(posts.c.position)
+_OWED = _STORED.where(_IS_OWED, _OF_GAMES, _MAY_GO).order_by(posts.c.position)
 _UNPARK = (
     update(posts)
     .where(_IS_PARKED, _OF_GAMES, posts.c.recipient == CHANNEL)
@@ -75,65 +76,85 @@ _UNPARK = (
 class Change(NamedTuple):
     played: Played[Any]
     post: Post
+    worth: Worth
     view: bytes
     channel_id: int | None
     reply: str | None
     origin: Origin
 
 
-def changes(played: Played[Any], changed: list[Post], origin: Origin) -> list[Change]:
-    home, here = played.game.place.channel_id, origin.place
+def changes(played: Played[Any], changed: list[tuple[Post, Worth]], origin: Origin) -> list[Change]:
+    game, here = played.game, origin.place
     # A new post goes to where the move was made, if that is one of the game's channels or threads.
-    at_table = here is not None and played.game.is_at(here)
-    channel_id = here.channel_id if here and at_table else home
-    answer = played.outcome.answer if at_table else None
-    private = here is not None and played.game.is_private(here, origin.in_private_thread)
-    usual = home if private and played.game.rules.private_threads else channel_id
+    at_table = here is not None and game.is_at(here)
+    private = (
+        here and game.rules.private_threads and game.is_private(here, origin.in_private_thread)
+    )
+    usual = here.channel_id if here and at_table and not private else game.place.channel_id
+
+    def is_answer(post: Post) -> bool:
+        if here is None or post.key != played.outcome.answer:
+            return False
+        if post.to != CHANNEL:
+            return post.to == origin.actor and not here.guild_id
+        return at_table and (post.thread or usual) == here.channel_id
+
     return [
         Change(
             played,
             post,
-            stamped(post.view, played.game.rules.version),
+            worth,
+            stamped(post.view, game.rules.version),
             (post.thread or usual) if post.to == CHANNEL else None,
-            origin.reply if _is_answer(post, answer, usual, channel_id) else None,
+            origin.reply if is_answer(post) else None,
             origin,
         )
-        for post in changed
+        for post, worth in changed
     ]
 
 
-def _is_answer(post: Post, answer: str | None, usual: int, here: int) -> bool:
-    return post.to == CHANNEL and post.key == answer and (post.thread or usual) == here
-
-
-async def owe(connection: AsyncConnection, changes: list[Change]) -> None:
+async def owe(
+    connection: AsyncConnection, changes: list[Change], edits_freely: Callable[[int], bool]
+) -> None:
     """Write the changed posts, and give each move its posts."""
     if not changes:
         return
     addresses = [_address(change.played.game.id, change.post.key) for change in changes]
     found = await connection.execute(_WHEREABOUTS, {"addresses": addresses})
     known = {row[0]: tuple(row[1:]) for row in found}
-    new, changed, replying = [], [], []
+    # A reply that is a new message edits no other.
+    answered = {
+        c.origin for c, at in zip(changes, addresses, strict=True) if c.reply and at not in known
+    }
+    new, changed = [], []
     for address, change in zip(addresses, changes, strict=True):
-        played, post, view, channel_id, reply, origin = change
+        played, post, worth, view, channel_id, reply, origin = change
         game, is_new = played.game, address not in known
-        channel_id, message_id, stamp, printing, parked = known.get(
-            address, (channel_id, None, 0, 0, False)
+        channel_id, message_id, stamp, printing, parked, not_before = known.get(
+            address, (channel_id, None, 0, 0, False, 0.0)
         )
+        if message_id is None or message_id == origin.pressed or edits_freely(message_id):
+            worth = Worth.NEWS
+        if worth is Worth.NOTHING:
+            continue
+        if message_id and message_id == origin.pressed and origin not in answered:
+            not_before = origin.now + REPLY_WINDOW
+        elif worth is Worth.PASSING:
+            not_before = origin.now + PASSING_WAIT
+        elif not_before > origin.now + REPLY_WINDOW:
+            not_before = 0.0
         stamp += 1
         # A refused DM is not tried again: Discord counts refusals against the bot.
         parked = parked and post.to != CHANNEL
-        known[address] = channel_id, message_id, stamp, printing, parked
-        row: dict[str, Any] = {"stamp": stamp, "view": view, "owed": not parked, "parked": parked}
+        known[address] = channel_id, message_id, stamp, printing, parked, not_before
+        row = {"stamp": stamp, "view": view, "owed": not parked, "parked": parked}
+        row["replying_until"] = not_before
         if is_new:
             row |= {"address": address, "game_id": game.id, "recipient": post.to, "reply": reply}
-            row |= {"channel_id": channel_id, "printing": 0, "watched": False}
-            row |= {"carried": False, "replying_until": 0.0}
+            row |= {"channel_id": channel_id, "printing": 0, "watched": False, "carried": False}
             new.append(row | {"position": game.moves * _POSTS_A_MOVE + len(played.posts)})
         else:
             changed.append(row | {"at": address})
-        if message_id and message_id == origin.pressed:
-            replying.append({"at": address, "replying_until": origin.now + REPLY_WINDOW})
         played.posts.append(
             StoredPost(
                 game_id=game.id,
@@ -148,12 +169,13 @@ async def owe(connection: AsyncConnection, changes: list[Change]) -> None:
                 reply=reply if is_new else None,
                 view=view,
                 language=game.language,
+                waits=worth is Worth.PASSING,
             )
         )
     if public := {c.played.game.id for c in changes if c.post.to == CHANNEL}:
         await connection.execute(_UNPARK, {"ids": list(public)})
-    for statement, rows in ((_NEW, new), (_CHANGE, changed), (_CHANGE, replying)):
-        await write_rows(connection, statement, rows)
+    await write_rows(connection, _NEW, new)
+    await write_rows(connection, _CHANGE, changed)
 
 
 class Outbox:
@@ -169,6 +191,7 @@ class Outbox:
         self._writer = writer
         self._mine = mine
         self._keeps = keeps
+        self.now: Callable[[], float] = time.time  # the clock of each `Origin`
 
     async def collect(self, game_id: int, receipts: Sequence[Receipt] = ()) -> list[StoredPost]:
         """File the receipts, then give what the game still owes, oldest first."""
@@ -177,9 +200,9 @@ class Outbox:
         return stored_posts
 
     async def owing(self) -> list[int]:
-        """This process's games that owe a message."""
-        query = select(posts.c.game_id).join(games).where(_IS_OWED, self._mine)
-        return list({row.game_id for row in await self._database.read(query)})
+        """This process's games that owe a message now."""
+        query = select(posts.c.game_id).join(games).where(_IS_OWED, _MAY_GO, self._mine)
+        return list({row.game_id for row in await self._database.read(query, now=self.now())})
 
     async def watched(self) -> list[StoredPost]:
         rows = await self._database.read(_STORED.where(_IS_WATCHED, self._mine))
@@ -215,7 +238,7 @@ class Outbox:
             for receipt in receipts
         ]
         await write_rows(connection, _TICK_OFF, ticks)
-        wanted = {"ids": [game_id for game_id, _ in asks], "now": time.time()}
+        wanted = {"ids": [game_id for game_id, _ in asks], "now": self.now()}
         owed, carried = defaultdict(list), []
         for stored in map(_stored, await connection.execute(_OWED, wanted)):
             owed[stored.game_id].append(stored)

@@ -98,6 +98,7 @@ class StoredPost(Struct, frozen=True):
     reply: str | None
     view: bytes
     language: str = ENGLISH  # the game's
+    waits: bool = False  # as a move leaves it, for a later edit to replace
 
 
 class Receipt(Struct, frozen=True):

@@ -66,6 +66,7 @@ class Store:
         self.shelf = Shelf(self.database, self.writer, shared=self.shared)
         self.listeners: list[Callable[[Played[Any]], None]] = []  # told of each committed move
         self.listening_since: Callable[[int], float] = lambda guild_id: 0.0
+        self.edits_freely: Callable[[int], bool] = lambda message_id: True  # of the rate limit
 
     async def open(self) -> None:
         await migrate(self.database, self._back_up)
@@ -205,7 +206,8 @@ class Store:
         step: Callable[[Game[S], Context], Outcome[S]],
         **kind: Any,
     ) -> Played[S]:
-        request = Request(rules, game_id, origin, name, step, self.listening_since, **kind)
+        asks = self.listening_since, self.edits_freely
+        request = Request(rules, game_id, origin, name, step, *asks, **kind)
         played: Played[S] = await self.writer.submit(play_all, request, game_id)
         for listener in self.listeners:
             try:

@@ -87,7 +87,8 @@ posts = Table(
     Column("reply", String),  # the interaction whose reply may already be this message
     # Between processes, whose edits of one message could land in either order:
     Column("carried", Boolean, nullable=False),  # its keeper may have an edit under way
-    Column("replying_until", Double, nullable=False),  # a reply may still land on it
+    # A reply may still land on it, or else its edit is a passing one, and waits for the next.
+    Column("replying_until", Double, nullable=False),
     Column("view", LargeBinary, nullable=False),
     Index("ix_posts_game_id", "game_id"),
     _only("ix_posts_owed", "game_id", "owed"),

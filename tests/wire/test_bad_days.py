@@ -66,7 +66,8 @@ async def test_one_button_pressed_by_many_at_once_moves_once(discord, bot, board
     assert not [call for call in discord.calls if call.status >= 400]
 
 
-async def test_both_alters_seal_at_the_same_instant(bot, guild):
+async def about_to_seal(bot, guild):
+    """Each Alter's open form."""
     duel = Duel(guild)
     ann, bo = duel.people
     board = (await ann.run(duel.channel, "skate start", opponent=bo)).original
@@ -77,6 +78,24 @@ async def test_both_alters_seal_at_the_same_instant(bot, guild):
     for who in duel.people:
         for label in ("Take my turn", "Wake Up", "Write"):
             forms[who] = await who.press(who.dm.public[0], label)
+    return forms
+
+
+@pytest.mark.parametrize("after_acting", [False, True])
+async def test_a_turn_comes_once_though_the_reply_that_carried_it_is_cut(
+    discord, bot, guild, after_acting
+):
+    (ann, hers), (bo, his) = (await about_to_seal(bot, guild)).items()
+    await ann.fill(hers, entry="By Ann")
+    discord.troubles.append(Trouble(calls="callback", hang_up=True, after_acting=after_acting))
+    bo.fill(his, entry="By Bo")
+    await until(lambda: len(ann.dm.public) == 2 and not bot._work)
+    assert ["Sealed" in dm.content for dm in bo.dm.public] == [True, False]
+    assert "By Ann" in bo.dm.public[1].content and discord.troubles[0].struck
+
+
+async def test_both_alters_seal_at_the_same_instant(bot, guild):
+    ann, bo = forms = await about_to_seal(bot, guild)
     await asyncio.gather(*(who.fill(forms[who], entry=f"By {who.name}") for who in forms))
     await settled(bot)
     assert [len(who.dm.public) for who in forms] == [2, 2]

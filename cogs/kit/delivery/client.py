@@ -36,6 +36,7 @@ class Client(commands.AutoShardedBot):
         self.names = Names(store)
         self.scrolling = Scrolling()
         self.tokens = Tokens(self)
+        store.edits_freely, store.outbox.now = self.tokens.can_edit, now
         self.games: dict[str, Referee[Any, Any]] = {}
         # The messages whose reactions are moves, so that other reactions cost no query.
         self.watched: dict[int, StoredPost] = {}

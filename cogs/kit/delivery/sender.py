@@ -4,8 +4,10 @@ import asyncio
 import itertools
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -15,7 +17,7 @@ from cogs.kit.delivery.notices import deliver_notice
 from cogs.kit.delivery.posts import deliver, finish_message
 from cogs.kit.ui.screen import Screen
 from engine import notices
-from engine.store import Receipt, StoredPost, Unsaved
+from engine.store import Played, Receipt, StoredPost, Unsaved, outbox
 
 log = logging.getLogger(__name__)
 
@@ -40,12 +42,14 @@ class Sender:
         self._failures: Counter[Lane] = Counter()
         self._calls: Counter[Lane] = Counter()  # under way, for each post
         self._poll = Repeating(self._sweep, POLL)
+        bot.store.listeners.append(self._note_waiting)
 
     async def start(self) -> None:
         if self._bot.store.shared:  # other processes play moves in our games
             self._poll.start()
         else:
             await self._wake_all()  # a bot that can't read what it owes must not start
+            _after_the_wait(lambda: self._bot.spawn(self._sweep()))
 
     def stop(self) -> None:
         self._poll.cancel()
@@ -97,6 +101,10 @@ class Sender:
     def doubt(self, stored: StoredPost) -> None:
         """Show a post again, since an interaction's reply may have left something else there."""
         self._bot.spawn(self._collect(stored.game_id, _in_doubt(stored)))
+
+    def _note_waiting(self, played: Played[Any]) -> None:
+        if any(stored.waits for stored in played.posts):
+            _after_the_wait(partial(self.wake, played.game.id))
 
     def _unless_crossed(self, receipt: Receipt) -> Receipt:
         """While another call may yet land on top, the post stays owed, in case of a crash."""
@@ -156,6 +164,10 @@ class Sender:
             await _back_off(self._failures[post], LONGEST_WAIT)
             self._failures[post] += 1
         await self._collect(stored.game_id, receipts, lanes)
+
+
+def _after_the_wait(work: Callable[[], object]) -> None:
+    asyncio.get_running_loop().call_later(outbox.PASSING_WAIT + 1, work)
 
 
 def _in_doubt(stored: StoredPost) -> list[Receipt]:

@@ -1,5 +1,7 @@
 """A check's message: what it comes to as the dice lie, and the choices left in it."""
 
+from msgspec.structs import replace
+
 from engine.chaser.checks.scoring import (
     BOON_COST,
     BOON_NEEDS,
@@ -79,6 +81,14 @@ def check_view(state: Campaign, check: Check) -> CheckView:
         0 if state.settings.pace is Pace.LIVE else state.co_gm,
         may_switch_critical(state, check),
     )
+
+
+def only_loses_buttons(before: CheckView, after: CheckView) -> bool:
+    old, new = before.check, after.check
+    check = old.but(
+        player_offer=old.player_offer and new.player_offer, gm_offer=old.gm_offer and new.gm_offer
+    )
+    return after == replace(before, check=check, goes_on=before.goes_on and after.goes_on)
 
 
 def open_checks(state: Campaign) -> list[Check]:

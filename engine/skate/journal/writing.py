@@ -98,6 +98,7 @@ def _finish_turn(update: Update, duel: Duel, seat: int) -> None:
         endings.wrap_up(update)
     else:
         update.duel = teach(update.duel)
+    update.answer = views.end_key(seat) if update.duel.ending else views.turn_key(update.duel, seat)
 
 
 def mend(update: Update, move: moves.Mend) -> None:

@@ -30,6 +30,7 @@ class Update:
         self.events: list[DuelEvent] = []
         self.posts: list[game.Post] = []
         self.news: list[game.News] = []
+        self.answer: str | None = None
 
     def change(self, **changes: Any) -> None:
         self.duel = replace(self.duel, **changes)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.cards import DECK, Card, Suit, suit
-from engine.game import Post, View
+from engine.game import Pace, Post, View, Worth
 from engine.skate.model.events import (
     DuelEvent,
     Entry,
@@ -303,10 +303,14 @@ def turn_post(duel: Duel, seat: int, *, over: bool = False) -> Post:
     return Post(turn_key(duel, seat), shown, duel.alters[seat].player)
 
 
+def end_key(seat: int) -> str:
+    return f"end/{seat}"
+
+
 def end_posts(duel: Duel) -> dict[int, Post]:
     """By seat. There are none before the end."""
     seats = duel.messaged if duel.ending and duel.step else ()
-    return {n: Post(f"end/{n}", end_view(duel, n), duel.alters[n].player) for n in seats}
+    return {n: Post(end_key(n), end_view(duel, n), duel.alters[n].player) for n in seats}
 
 
 def notice_post(duel: Duel, number: int, notice: Notice) -> Post:
@@ -321,6 +325,14 @@ def posts(duel: Duel) -> Iterator[Post]:
         for seat in duel.messaged:
             yield turn_post(duel, seat)
     yield from end_posts(duel).values()
+
+
+def worth(before: View | None, after: View) -> Worth:
+    """At a live table, the second seal and the next turn soon follow the first seal."""
+    if not (isinstance(before, BoardView) and isinstance(after, BoardView) and after.step):
+        return Worth.NEWS
+    only_a_seal = replace(before, seats=after.seats) == after
+    return Worth.PASSING if only_a_seal and after.options.pace is Pace.LIVE else Worth.NEWS
 
 
 def may_read(duel: Duel, user: int, event: DuelEvent) -> bool:

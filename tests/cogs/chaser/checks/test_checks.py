@@ -2,6 +2,7 @@ from itertools import groupby
 
 import pytest
 
+from cogs.kit.delivery.tokens import LIFE
 from ops.playground.chaser import play_challenge
 from ops.playground.stage import Person, boxes, labels
 from tests.support.chaser_play import climb, count_taps, pinged, private, set_condition, storm
@@ -336,3 +337,27 @@ async def test_a_whole_challenge_can_be_played_by_its_buttons(party):
     tracker = await play_challenge(*party)
     assert not labels(tracker)
     assert any("The flooded bridge: Body" in m.content for m in party.gm.sees())
+
+
+@pytest.mark.parametrize("idle", [0, LIFE])
+async def test_spent_buttons_come_off_only_while_that_is_free(stage, party, dice, idle):
+    gm, ann, *_ = party
+    await storm(gm)
+    dice.load(1, 2)
+    await ann.press("Act")
+    check = (await ann.fill()).response
+    await ann.press("Accept")
+    await gm.press("Let it stand")
+    await stage.wait(idle)
+    await gm.run("challenge end")
+    assert ("Change its Tags" in labels(check)) == bool(idle)
+    if idle:
+        assert "has lapsed" in private(await ann.press("Change its Tags", check))
+
+
+async def test_an_old_check_is_still_edited_to_show_that_it_settled(stage, party, dice):
+    dice.load(3, 8)
+    check = await climb(party.ann)
+    await stage.wait(LIFE)
+    await party.gm.run("chaser scene", title="Dawn")
+    assert "so far" not in check.content

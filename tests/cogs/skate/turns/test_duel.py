@@ -6,7 +6,7 @@ import pytest
 from cogs.kit.text import plain
 from ops.playground.skate import draw, play_out, start_duel, write
 from ops.playground.stage import boxes, labels
-from tests.support.play import close_dms, limited_calls
+from tests.support.play import close_dms
 
 HIT, MISS = (6, 5, 5), (1, 2, 2)
 
@@ -44,13 +44,6 @@ async def test_a_whole_duel_with_dms_closed(stage, ann, bob):
     _, told = stage.messages()
     assert "wakes" in board.content and told.content.startswith(f"<@{ann.id}> Your duel is over")
     assert not list(ann.sees(ann.dm))
-
-
-async def test_a_turn_costs_two_limited_calls(stage, ann, bob, board):
-    await one_turn(ann, bob)
-    before = len(limited_calls(stage))
-    await one_turn(ann, bob)
-    assert len(limited_calls(stage)) - before == 2
 
 
 async def test_a_restart_in_the_middle_of_a_turn_loses_nothing(stage, ann, bob, board):
