@@ -21,7 +21,8 @@ _DISCORD_ID = re.compile(rb"[:,\[]([1-9]\d{16,18})(?=[,\]}])")
 
 
 def authors_in(data: bytes) -> set[int]:
-    return set(map(int, {found[1] for found in _AUTHOR.finditer(data)}))
+    found = _AUTHOR.findall(data) if len(data) < _LONG else (m[1] for m in _AUTHOR.finditer(data))
+    return set(map(int, set(found)))
 
 
 def accounts_in(data: bytes) -> set[int]:

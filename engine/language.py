@@ -7,8 +7,8 @@ gettext catalogues. What a catalogue lacks stays English. CONTRIBUTING.md says h
 import gettext
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime
 from functools import cache
@@ -37,9 +37,7 @@ class Phrase:
     def __str__(self) -> str:
         language = _reader.get()
         text = self._english() if language == ENGLISH else self._from(_catalogue(language))
-        if not self.values:
-            return text
-        return text.format_map({name: _worded(value) for name, value in self.values.items()})
+        return _filled(text, dict(self.values)) if self.values else text
 
     def __repr__(self) -> str:
         return f"Phrase({self.message!r})"
@@ -80,18 +78,28 @@ class Sense(Phrase):
         return catalogue.pgettext(self.context, self.message)
 
 
+def worded(message: str, values: dict[str, object]) -> str:
+    """`str(Phrase(message, **values))`, in half the time. It uses `values` up."""
+    if message and (language := _reader.get()) != ENGLISH:
+        message = _catalogue(language).gettext(message)
+    return _filled(message, values) if values else message
+
+
 def current() -> str:
     return _reader.get()
 
 
-@contextmanager
-def speaking(locale: str) -> Iterator[None]:
+class speaking:
     """Word everything inside for a reader of this locale, such as Discord's "pt-BR"."""
-    token = _reader.set(language_of(locale))
-    try:
-        yield
-    finally:
-        _reader.reset(token)
+
+    def __init__(self, locale: str) -> None:
+        self._language = language_of(locale)
+
+    def __enter__(self) -> None:
+        self._before = _reader.set(self._language)
+
+    def __exit__(self, *_: object) -> None:
+        _reader.reset(self._before)
 
 
 def available() -> list[str]:
@@ -161,9 +169,16 @@ def own_name(language: str) -> str:
     return name[0].upper() + name[1:]
 
 
+def _filled(text: str, values: dict[str, object]) -> str:
+    for name, value in values.items():
+        if type(value) is not str:
+            values[name] = _worded(value)
+    return text.format_map(values)
+
+
 def _worded(value: object) -> str:
     if type(value) is int:
-        return number(value)
+        return str(value) if 0 <= value < 1000 else number(value)
     return joined(value) if type(value) is list or type(value) is tuple else str(value)
 
 

@@ -39,11 +39,7 @@ async def _played_here(tap: Tap, mine: list[Listing]) -> list[Listing]:
     campaign = await tap.store.find("chaser", tap.place)  # someone who only listens may need it too
     for channel_id in (tap.place.channel_id, tap.place.parent_id):
         for games in (mine, [campaign] if campaign else []):
-            if here := [
-                game
-                for game in games
-                if channel_id in (game.place.channel_id, *game.standing.channels)
-            ]:
+            if here := [game for game in games if channel_id in game.channels]:
                 return here
     return []
 

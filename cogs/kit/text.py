@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from engine.language import Phrase, Plural, joined
+from engine.language import Plural, joined, worded
 
 _MARKUP = re.compile(r"[\\*_~|`\[\]<@]|:(?=//)")
 # These mean something only at the start of a line, and any text may end up there.
@@ -13,7 +13,7 @@ _ESCAPED = re.compile(r"\\([^\w\s]|_)")
 
 def tr(message: str, /, **values: object) -> str:
     """A whole sentence in the reader's language. Pass people's text through `safe` first."""
-    return str(Phrase(message, **values))
+    return worded(message, values)
 
 
 def tr_n(one: str, many: str, n: int, /, **values: object) -> str:
@@ -23,6 +23,8 @@ def tr_n(one: str, many: str, n: int, /, **values: object) -> str:
 
 def safe(text: str) -> str:
     """`text` so that Discord shows it as typed. Use it for message text, not for labels."""
+    if text.isalpha():  # as most names are
+        return str(text)
     escaped = _MARKUP.sub(_escape, text)
     if "\n" not in escaped and not _LINE_START.match(escaped):  # which spares a search
         return escaped

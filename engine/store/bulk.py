@@ -5,13 +5,15 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Dialect, Insert, Update
+from sqlalchemy import Delete, Dialect, Insert, Update
 from sqlalchemy.ext.asyncio import AsyncConnection
 from sqlalchemy.sql.compiler import SQLCompiler
 
 
 async def write_rows(
-    connection: AsyncConnection, statement: Insert | Update, rows: Sequence[Mapping[str, Any]]
+    connection: AsyncConnection,
+    statement: Insert | Update | Delete,
+    rows: Sequence[Mapping[str, Any]],
 ) -> None:
     """The rows have the same keys, give every parameter, and hold only what drivers take as is."""
     if rows:
@@ -21,7 +23,7 @@ async def write_rows(
 
 @lru_cache(maxsize=64)
 def _compiled(
-    statement: Insert | Update, dialect: Dialect, keys: tuple[str, ...]
+    statement: Insert | Update | Delete, dialect: Dialect, keys: tuple[str, ...]
 ) -> tuple[str, Callable[[Mapping[str, Any]], Any]]:
     compiled = statement.compile(dialect=dialect, column_keys=list(keys))
     assert isinstance(compiled, SQLCompiler) and compiled.positiontup

@@ -1,8 +1,8 @@
 """The one way to make a move: load, ask the rules, and write snapshot, log and posts together."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Protocol
 
 from sqlalchemy import Row, bindparam, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -18,7 +18,7 @@ from engine.store import outbox
 from engine.store.bulk import write_rows
 from engine.store.pages import MANY_EVENTS, in_thread_if
 from engine.store.records import Game, Origin, Played
-from engine.store.snapshots import columns_of, game_from, standing_from
+from engine.store.snapshots import InPlay, columns_of, game_from, standing_from
 from engine.store.tables import games, links, log, played_in, seats
 from engine.words import NOBODY
 
@@ -32,9 +32,9 @@ _LOGGED = select(*log.c["at", "actor", "move"]).where(
 _START, _LOG, _SEAT, _LINK = insert(games), insert(log), insert(seats), insert(links)
 _SAVE = update(games).where(games.c.id == bindparam("game"))
 _OPEN_GAMES = (
-    select(games.c.id, games.c.standing)
+    select(games.c.id, games.c.standing, seats.c.user_id)
     .join(seats)
-    .where(seats.c.user_id == bindparam("user"), ~games.c.finished)
+    .where(seats.c.user_id.in_(bindparam("users", expanding=True)), ~games.c.finished)
 )
 _RUNNING = select(games.c.id).where(
     played_in(bindparam("channel")), games.c.kind == bindparam("of"), ~games.c.finished
@@ -46,6 +46,14 @@ class AlreadyStarted(Refusal):
         super().__init__("That game has already been started.")
 
 
+class Keeper(Protocol):
+    """What a process knows that the database doesn't."""
+
+    in_play: InPlay
+    listening_since: Callable[[int], float]
+    edits_freely: Callable[[int], bool]
+
+
 @dataclass(slots=True)
 class Request:
     rules: Rules[Any, Any]
@@ -53,8 +61,7 @@ class Request:
     origin: Origin
     name: str  # for the log
     step: Callable[[Game[Any], Context], Outcome[Any]]
-    listening_since: Callable[[int], float]
-    edits_freely: Callable[[int], bool]
+    keeper: Keeper
     starts: bool = False
     notifies: bool = False  # it changes no state, and is there only for notices
     nudges: Collection[int] | None = None
@@ -68,6 +75,7 @@ class _Pending:
     game: Game[Any]
     people: set[int]
     moved_at: float
+    posts: Mapping[str, Post]  # that its state has, by key
     is_new: bool = False
     relinked: bool = False
     columns: dict[str, Any] = field(default_factory=dict)
@@ -77,17 +85,24 @@ async def play_all(connection: AsyncConnection, requests: list[Request]) -> list
     rows = await connection.execute(_GAMES, {"ids": [r.game_id for r in requests]})
     ids = [r.origin.request for r in requests if r.origin.request is not None]
     played = set(await connection.scalars(_PLAYED, {"ids": ids})) if ids else set()
-    batch = _Batch(connection, {row.id: row for row in rows}, played)
+    batch = _Batch(connection, requests, {row.id: row for row in rows}, played)
     results = [await batch.play(request) for request in requests]
-    await batch.write(requests[0].edits_freely)
+    await batch.write()
     return results
 
 
 class _Batch:
     def __init__(
-        self, connection: AsyncConnection, rows: dict[int, Row[Any]], played: set[int]
+        self,
+        connection: AsyncConnection,
+        requests: list[Request],
+        rows: dict[int, Row[Any]],
+        played: set[int],
     ) -> None:
         self._connection = connection
+        self._keeper = requests[0].keeper
+        self._actors = {request.origin.actor for request in requests}
+        self._open_games: dict[int, list[Any]] = {}  # by person, once one of them joins any
         self._rows = rows
         self._played = played
         self._pending: dict[int, _Pending] = {}
@@ -104,7 +119,8 @@ class _Batch:
                 raise Stale("That has already been done.")
             pending = self._pending_for(request)
             played = _decide(pending.game, request)
-            posts = _changed_posts(pending, played)
+            kept = {post.key: post for post in request.rules.posts(played.game.state)}
+            posts = _changed_posts(played, pending.posts, kept)
             is_public = any(post.to == CHANNEL for post, _ in posts)
             is_public = is_public or played.game.standing != pending.game.standing
             played, due = _notify(played, request, is_public, pending.moved_at)
@@ -124,6 +140,8 @@ class _Batch:
             pending.moved_at = origin.now
         pending.relinked |= played.game.standing.channels != pending.game.standing.channels
         game = pending.game = played.game
+        pending.posts = kept
+        self._keeper.in_play.keep(game, columns["state"], kept)
         people = {origin.actor, *named, *game.standing.players, *game.standing.waiting_for}
         people |= {news.who for news in played.outcome.news}  # such as someone dealt a hand
         people = {user for user in people if user > NOBODY}  # the erased have ids below it
@@ -142,7 +160,7 @@ class _Batch:
         request.tried = played
         return played
 
-    async def write(self, edits_freely: Callable[[int], bool]) -> None:
+    async def write(self) -> None:
         changed = self._pending.values()
         for statement, rows in (
             (_START, [_new_row(d) for d in changed if d.is_new]),
@@ -157,7 +175,7 @@ class _Batch:
                 {"channel_id": one, "game_id": game.id} for one in set(game.standing.channels)
             ]
             await write_rows(self._connection, _LINK, linked)
-        await outbox.owe(self._connection, self._changes, edits_freely)
+        await outbox.owe(self._connection, self._changes, self._keeper.edits_freely)
 
     async def _is_logged(self, request: Request, game: Game[Any]) -> bool:
         rows = await self._connection.execute(_LOGGED, {"game": game.id, "number": game.moves})
@@ -179,17 +197,19 @@ class _Batch:
                 0,
                 language=request.origin.language or ENGLISH,
             )
-            return _Pending(game, set(), request.origin.now, is_new=True)
+            return _Pending(game, set(), request.origin.now, {}, is_new=True)
         pending = self._pending.get(request.game_id)
         if pending is not None and pending.game.rules is request.rules:
             return pending
         row = self._rows.get(request.game_id)
-        game = game_from(row, request.rules)
+        known = self._keeper.in_play.of(row, request.rules)
+        game = game_from(row, request.rules, known)
         assert row is not None
-        return _Pending(game, decode(row.people, set[int]), row.moved_at)
+        posts = known.posts if known else {p.key: p for p in game.rules.posts(game.state)}
+        return _Pending(game, decode(row.people, set[int]), row.moved_at, posts)
 
     async def _past_a_limit(self, pending: _Pending, game: Game[Any]) -> Refusal | None:
-        taken = _channels(game) - (_channels(pending.game) if pending.game.moves else set())
+        taken = set(game.channels).difference(pending.game.channels if pending.game.moves else ())
         for channel_id in taken if game.rules.one_per_channel else ():
             if not await self._has_another(channel_id, game):
                 continue
@@ -216,14 +236,18 @@ class _Batch:
         return bool(set(rows) - self._pending.keys() - {game.id}) or any(
             other.rules is game.rules
             and other.id != game.id
-            and channel_id in _channels(other)
+            and channel_id in other.channels
             and not other.standing.finished
             for other in (pending.game for pending in self._pending.values())
         )
 
     async def _unfinished_games(self, user: int) -> int:
-        rows = await self._connection.execute(_OPEN_GAMES, {"user": user})
-        standings = {row.id: standing_from(row) for row in rows}
+        if user not in self._open_games:
+            users = {user, *self._actors} - self._open_games.keys()
+            self._open_games |= {one: [] for one in users}
+            for row in await self._connection.execute(_OPEN_GAMES, {"users": list(users)}):
+                self._open_games[row.user_id].append(row)
+        standings = {row.id: standing_from(row) for row in self._open_games[user]}
         standings |= {id: pending.game.standing for id, pending in self._pending.items()}
         return sum(user in s.players and not s.finished for s in standings.values())
 
@@ -233,7 +257,7 @@ def _decide(game: Game[Any], request: Request) -> Played[Any]:
     if origin.place is not None:
         game.admit(origin.actor, origin.place)
     admin = origin.admin and origin.place is not None and game.is_near(origin.place)
-    listening_since = min(request.listening_since(game.place.guild_id), origin.now)
+    listening_since = min(request.keeper.listening_since(game.place.guild_id), origin.now)
     chance = Chance(game.seed, origin.request or 0)
     channel = origin.place.channel_id if origin.place and game.is_at(origin.place) else 0
     ctx = Context(
@@ -280,19 +304,15 @@ def _notify(
     return replace(played, game=replace(game, notices=after)), due
 
 
-def _channels(game: Game[Any]) -> set[int]:
-    return {game.place.channel_id, *game.standing.channels}
-
-
-def _changed_posts(pending: _Pending, played: Played[Any]) -> list[tuple[Post, Worth]]:
-    before, rules = pending.game, played.game.rules
-    shown = {post.key: post for post in rules.posts(before.state)} if before.moves else {}
-    wanted = {post.key: post for post in (*played.outcome.posts, *rules.posts(played.game.state))}
+def _changed_posts(
+    played: Played[Any], before: Mapping[str, Post], after: dict[str, Post]
+) -> list[tuple[Post, Worth]]:
+    wanted = {post.key: post for post in played.outcome.posts} | after
     return [
-        (post, rules.worth(old and old.view, post.view))
+        (post, played.game.rules.worth(old and old.view, post.view))
         for key, post in wanted.items()
         # Someone who has erased their data has a negative id, and gets no DM.
-        if (old := shown.get(key)) != post and post.to >= CHANNEL
+        if (old := before.get(key)) != post and post.to >= CHANNEL
     ]
 
 

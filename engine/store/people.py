@@ -155,6 +155,7 @@ async def erase_documents(store: Store, user: int) -> None:
 
 async def leave_no_trace(store: Store) -> None:
     store.shelf.forget_cached()
+    store.in_play.forget()
     if store.database.file:
         await asyncio.to_thread(empty_wal, store.database.file)
 

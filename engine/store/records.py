@@ -61,9 +61,13 @@ class Game(Generic[S]):
     def due_at(self) -> float | None:
         return next_due(self.standing, self.notices)
 
+    @property
+    def channels(self) -> tuple[int, ...]:
+        return _channels(self)
+
     def is_at(self, place: Place) -> bool:
         """Whether `place` is one of this game's channels, or a thread of one."""
-        ours = (self.place.channel_id, *self.standing.channels)
+        ours = self.channels
         return self.is_near(place) and (place.channel_id in ours or place.parent_id in ours)
 
     def is_private(self, place: Place, in_private_thread: bool) -> bool:
@@ -140,3 +144,12 @@ class Listing(Struct, frozen=True):
     place: Place
     standing: Standing
     moved_at: float  # of the last move that was no secret
+
+    @property
+    def channels(self) -> tuple[int, ...]:
+        return _channels(self)
+
+
+def _channels(game: Game[Any] | Listing) -> tuple[int, ...]:
+    """Its own, and those that are linked to it."""
+    return game.place.channel_id, *game.standing.channels

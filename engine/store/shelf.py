@@ -11,11 +11,13 @@ from sqlalchemy import bindparam, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.codec import Upgrades, current, decode, stamped, version_after
+from engine.store.bulk import write_rows
 from engine.store.database import Database
 from engine.store.tables import shelf
 from engine.store.writer import Writer
 
 T = TypeVar("T")
+Key = tuple[int, str, str]  # owner, kind and name
 
 CACHED = 20_000  # documents
 LARGEST_CACHED = 1024  # bytes
@@ -30,7 +32,10 @@ _OF_OWNERS = select(shelf.c.owner, shelf.c.body).where(
     shelf.c.name == bindparam("named"),
 )
 _ALL = select(shelf.c.name, shelf.c.body).where(*_OF_KIND)
-_REMOVE = delete(shelf).where(*_NAMED)
+_REMOVE = delete(shelf).where(
+    *(shelf.c[key] == bindparam(key) for key in ("owner", "kind", "name"))
+)
+_ADD = insert(shelf)
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,7 @@ class Shelf:
         self._database = database
         self._writer = writer
         self._trusted = TRUSTED if shared else math.inf
-        self._cache: OrderedDict[tuple[int, str, str], tuple[float, bytes | None]] = OrderedDict()
+        self._cache: OrderedDict[Key, tuple[float, bytes | None]] = OrderedDict()
         self._writes = 0
 
     async def get(self, kind: Kind[T], owner: int, name: str = "") -> T | None:
@@ -77,7 +82,13 @@ class Shelf:
 
     async def put(self, kind: Kind[T], owner: int, value: T | None, name: str = "") -> None:
         """Store a document, or with None remove it."""
-        await self.change(kind, owner, lambda _: value, name)
+        key, body = (
+            (owner, kind.name, name),
+            None if value is None else stamped(value, kind.version),
+        )
+        await self._writer.submit(_put_all, (key, body), owner)
+        self._writes += 1
+        self._remember(key, body)
 
     async def change(
         self, kind: Kind[T], owner: int, edit: Callable[[T | None], T | None], name: str = ""
@@ -89,11 +100,8 @@ class Shelf:
             old: bytes | None = await connection.scalar(_GET, where)
             value = edit(_read(old, kind))
             body = None if value is None else stamped(value, kind.version)
-            if body != old and old is not None:
-                await connection.execute(_REMOVE, where)
-            if body != old and body is not None:
-                row = {"owner": owner, "kind": kind.name, "name": name, "body": body}
-                await connection.execute(insert(shelf), row)
+            if body != old:
+                await _put_all(connection, [((owner, kind.name, name), body)])
             return body
 
         body = await self._writer.run(job, owner)
@@ -105,12 +113,22 @@ class Shelf:
         self._writes += 1
         self._cache.clear()
 
-    def _remember(self, key: tuple[int, str, str], body: bytes | None) -> None:
+    def _remember(self, key: Key, body: bytes | None) -> None:
         self._cache.pop(key, None)
         if body is None or len(body) <= LARGEST_CACHED:
             self._cache[key] = time.monotonic(), body
         if len(self._cache) > CACHED:
             self._cache.popitem(last=False)
+
+
+async def _put_all(connection: AsyncConnection, puts: list[tuple[Key, bytes | None]]) -> list[None]:
+    rows = [
+        {"owner": owner, "kind": kind, "name": name, "body": body}
+        for (owner, kind, name), body in dict(puts).items()
+    ]
+    await write_rows(connection, _REMOVE, rows)
+    await write_rows(connection, _ADD, [row for row in rows if row["body"] is not None])
+    return [None] * len(puts)
 
 
 def _where(kind: Kind[T], owner: int, name: str = "") -> dict[str, Any]:

@@ -1,20 +1,23 @@
 """Between a game and its row."""
 
 import logging
+from collections import OrderedDict
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import DecodeError
 from sqlalchemy import Row
 
 from engine.chance import Seed
 from engine.codec import decode, encode, upgraded
-from engine.game import Rules, Standing
+from engine.game import Post, Rules, Standing
 from engine.notices import Notices
 from engine.refusal import Refusal
 from engine.store.records import Game, Listing, Place
 
 log = logging.getLogger(__name__)
+
+KEPT = 1000  # states
 
 
 class Gone(Refusal):
@@ -22,7 +25,39 @@ class Gone(Refusal):
         super().__init__("That game no longer exists. /games lists the ones that you are in.")
 
 
-def game_from(row: Row[Any] | None, rules: Rules[Any, Any]) -> Game[Any]:
+class Decoded(NamedTuple):
+    state: Any
+    posts: Mapping[str, Post]  # `Rules.posts`, by key
+
+
+class InPlay:
+    """The states last written, so that the next move need not decode one again.
+
+    Each is used only while its row holds the same bytes, so nothing can make it wrong.
+    """
+
+    def __init__(self) -> None:
+        self._kept: OrderedDict[int, tuple[object, Decoded]] = OrderedDict()
+
+    def keep(self, game: Game[Any], stored: bytes, posts: Mapping[str, Post]) -> None:
+        self._kept.pop(game.id, None)
+        if not game.standing.finished:
+            self._kept[game.id] = (game.rules, hash(stored)), Decoded(game.state, posts)
+        if len(self._kept) > KEPT:
+            self._kept.popitem(last=False)
+
+    def of(self, row: Row[Any] | None, rules: Rules[Any, Any]) -> Decoded | None:
+        if row is None or (kept := self._kept.get(row.id)) is None:
+            return None
+        return kept[1] if kept[0] == (rules, hash(row.state)) else None
+
+    def forget(self) -> None:
+        self._kept.clear()
+
+
+def game_from(
+    row: Row[Any] | None, rules: Rules[Any, Any], known: Decoded | None = None
+) -> Game[Any]:
     if row is None or row.kind != rules.kind:
         raise Gone
     if row.version > rules.version:
@@ -31,7 +66,9 @@ def game_from(row: Row[Any] | None, rules: Rules[Any, Any]) -> Game[Any]:
         row.id,
         rules,
         Place(row.guild_id, row.channel_id),
-        decode(upgraded(row.state, row.version, rules.upgrades), rules.state),
+        known.state
+        if known
+        else decode(upgraded(row.state, row.version, rules.upgrades), rules.state),
         decode(row.seed, Seed),
         decode(row.standing, Standing),
         row.moves,

@@ -21,7 +21,7 @@ from engine.store.pages import MANY_EVENTS, in_thread_if, read_log
 from engine.store.records import Entry, Game, Listing, Origin, Overtaken, Place, Played
 from engine.store.schema import migrate
 from engine.store.shelf import Shelf
-from engine.store.snapshots import Gone, game_from, listing_from
+from engine.store.snapshots import Gone, InPlay, game_from, listing_from
 from engine.store.tables import games, played_in, seats
 from engine.store.writer import Writer
 
@@ -64,6 +64,7 @@ class Store:
         keeps = self.keeps if self.shared else None
         self.outbox = Outbox(self.database, self.writer, self._mine, keeps)
         self.shelf = Shelf(self.database, self.writer, shared=self.shared)
+        self.in_play = InPlay()
         self.listeners: list[Callable[[Played[Any]], None]] = []  # told of each committed move
         self.listening_since: Callable[[int], float] = lambda guild_id: 0.0
         self.edits_freely: Callable[[int], bool] = lambda message_id: True  # of the rate limit
@@ -133,7 +134,8 @@ class Store:
         return await self._submit(rules, game_id, origin, name, step, notifies=True, nudges=nudges)
 
     async def load(self, rules: Rules[S, Any], game_id: int) -> Game[S]:
-        return game_from(await self.database.read_one(_GAME, _checked(game_id)), rules)
+        row = await self.database.read_one(_GAME, _checked(game_id))
+        return game_from(row, rules, self.in_play.of(row, rules))
 
     async def history(self, game: Game[Any], viewer: int | None, *, after: int = 0) -> list[Entry]:
         """The events that `viewer` may read, oldest first, of the moves after number `after`.
@@ -206,8 +208,7 @@ class Store:
         step: Callable[[Game[S], Context], Outcome[S]],
         **kind: Any,
     ) -> Played[S]:
-        asks = self.listening_since, self.edits_freely
-        request = Request(rules, game_id, origin, name, step, *asks, **kind)
+        request = Request(rules, game_id, origin, name, step, self, **kind)
         played: Played[S] = await self.writer.submit(play_all, request, game_id)
         for listener in self.listeners:
             try:

@@ -78,9 +78,8 @@ async def reset_menus(interaction: discord.Interaction, *, is_original: bool) ->
 
 async def first_response(bot: discord.Client, token: str) -> Json:
     """The message of an interaction that is known only by its token."""
-    webhook = discord.Webhook.partial(bot.application_id or 0, token, client=bot)
     fetch = async_context.get().get_original_interaction_response
-    return cast(Json, await fetch(webhook.id, token, session=webhook.session))
+    return cast(Json, await fetch(bot.application_id or 0, token, session=_session(bot)))
 
 
 async def send_by_token(bot: discord.Client, token: str, payload: Payload, flags: int = 0) -> int:
@@ -103,9 +102,12 @@ async def _by_old_token(
     body: MultipartParameters,
     query: Json | None = None,
 ) -> Any:
-    webhook = discord.Webhook.partial(bot.application_id or 0, token, client=bot)
-    route = Route(method, path, webhook_id=webhook.id, webhook_token=token)
-    return await _request(webhook.session, route, body, query)
+    route = Route(method, path, webhook_id=bot.application_id or 0, webhook_token=token)
+    return await _request(_session(bot), route, body, query)
+
+
+def _session(bot: discord.Client) -> aiohttp.ClientSession:
+    return cast(aiohttp.ClientSession, bot.http._HTTPClient__session)  # type: ignore[attr-defined]
 
 
 def _route(interaction: discord.Interaction, method: str, path: str) -> Route:

@@ -96,7 +96,7 @@ class Client(commands.AutoShardedBot):
 
     def wait_for_this_task(self) -> None:
         """Have a stop wait for the running task too."""
-        if task := asyncio.current_task():
+        if (task := asyncio.current_task()) and task not in self._work:
             self._work.add(task)
             task.add_done_callback(self._ended)
 

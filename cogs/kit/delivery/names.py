@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import discord
+from msgspec.structs import replace
 
 from cogs.kit.recent import Recent
 from cogs.kit.text import clip, safe, width
@@ -17,6 +19,7 @@ REMEMBERED = 20_000  # names
 OVERFLOW = "message.md"  # the file that holds a text too long for its message
 
 _MENTION = re.compile(r"<@(\d{1,19})>")
+_SHORT = 10  # characters: however it is escaped, such a name is no wider than a mention
 
 
 NAME = Kind("name", str)
@@ -44,19 +47,22 @@ class Names:
 
     def unkept(self, users: Iterable[int], guild_id: int) -> set[Where]:
         """Which of these people's names may differ from the stored ones."""
-        known = ((user, at) for user in users for at in (0, guild_id) if (user, at) in self._heard)
-        return {where for where in known if self._heard[where] != self._kept.get(where)}
+        heard, kept = self._heard, self._kept
+        return {
+            where
+            for user in set(users)
+            for where in ((user, 0), (user, guild_id))
+            if where in heard and heard[where] != kept.get(where)
+        }
 
     async def keep(self, unkept: Iterable[Where]) -> None:
         """Store these names, for the posts that go out after a restart."""
         with suppress(Unsaved):  # the next move tries again
             for where in unkept:
-                stored = await self._stored(where)
                 if (name := self._heard.get(where)) is None:  # they have just deleted their data
                     continue
-                if name != stored:
-                    kind, key = _filed(where[1])
-                    await self._store.shelf.put(kind, where[0], name or None, key)
+                kind, key = _filed(where[1])
+                await self._store.shelf.put(kind, where[0], name or None, key)
                 self._kept[where] = name
 
     def forget(self, user: int) -> None:
@@ -78,15 +84,19 @@ class Names:
     async def shown_in(self, payload: Payload, guild_id: int) -> Payload:
         """The payload with a name for each mention that is no ping. A stranger's is left."""
         long = [file.data.decode() for file in payload.files if file.name == OVERFLOW]
-        texts = [*_texts(payload), *payload.rest, *long]
-        users = {int(user) for text in texts for user in _MENTION.findall(text)}
-        names = {u: name for u in users if 0 < u < 2**63 and (name := await self.of(u, guild_id))}
+        names = {}
+        for user in map(int, _MENTION.findall("\n".join([*_texts(payload), *payload.rest, *long]))):
+            if user not in names and 0 < user < 2**63 and (name := await self.of(user, guild_id)):
+                names[user] = name
         if not names:
             return payload
         unpinged = {user: name for user, name in names.items() if user not in payload.ping}
         named = payload.reworded(_naming(unpinged, lambda name, _: safe(name)))
-        if not _fits(named):  # the text was cut to fit with mentions, which may be shorter
+        # The text was cut to fit with mentions, which may be shorter.
+        if max(map(len, names.values())) > _SHORT and not _fits(named):
             named = payload.reworded(_naming(unpinged, _no_longer_than))
+        if not long:
+            return named
         in_file = _naming(names, lambda name, _: name)
         files = [
             file._replace(data=in_file(file.data.decode()).encode())
@@ -94,7 +104,7 @@ class Names:
             else file
             for file in payload.files
         ]
-        return named._replace(files=files)
+        return replace(named, files=files)
 
     def _note(self, user: int, name: str, guild_id: int, nickname: str | None) -> None:
         self._heard[user, 0] = name
@@ -115,7 +125,7 @@ def _naming(names: Mapping[int, str], show: Callable[[str, str], str]) -> Callab
         name = names.get(int(mention[1]))
         return mention[0] if name is None else show(name, mention[0])
 
-    return lambda text: _MENTION.sub(one, text)
+    return partial(_MENTION.sub, one)
 
 
 def _no_longer_than(name: str, mention: str) -> str:
@@ -124,7 +134,8 @@ def _no_longer_than(name: str, mention: str) -> str:
 
 
 def _texts(payload: Payload) -> list[str]:
-    return [payload.text, *(node.get("content", "") for node in walk(payload.rows))]
+    nodes = walk(payload.rows) if payload.layout else ()
+    return [payload.text] + [node["content"] for node in nodes if "content" in node]
 
 
 def _fits(payload: Payload) -> bool:

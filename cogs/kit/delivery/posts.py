@@ -189,7 +189,7 @@ def _withheld(bot: Client, stored: StoredPost, screen: Screen) -> Draw:
     async def draw(*, layout: bool) -> Payload:
         payload = await _plainly(bot, stored, screen)(layout=layout)
         notes = iter([tr("🚫 This server's AutoMod blocked this message's text.")])
-        return payload.reworded(lambda _: next(notes, "…"))._replace(ping=(), rest=())
+        return replace(payload.reworded(lambda _: next(notes, "…")), ping=(), rest=())
 
     return draw
 

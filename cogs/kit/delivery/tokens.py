@@ -10,6 +10,8 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
+from weakref import ref
 
 import discord
 
@@ -38,12 +40,9 @@ class Token:
     wrote: bool  # the interaction carried typed text
     shut_out: bool  # the bot can't even edit or react in its channel
     remedy: Phrase | None
-    answering: "asyncio.Task[object] | None" = field(default_factory=asyncio.current_task)
+    # Weak, or thousands of finished tasks would add up.
+    answering: "ref[Any]" = field(default_factory=lambda: ref(asyncio.current_task()))
     since: float = field(default_factory=lambda: time.monotonic())
-
-    def __post_init__(self) -> None:
-        if self.answering is not None:  # thousands of finished tasks would add up
-            self.answering.add_done_callback(lambda _: setattr(self, "answering", None))
 
     @property
     def is_live(self) -> bool:
@@ -51,8 +50,8 @@ class Token:
 
     async def answered(self) -> None:
         """A follow-up would fail before the first response, or take a deferral's place."""
-        if self.answering is not None and not self.answering.done():
-            await asyncio.wait([self.answering])
+        if (task := self.answering()) and not task.done():
+            await asyncio.wait([task])
 
 
 class Tokens:

@@ -34,8 +34,9 @@ NEEDS = (
     Need("pin_messages", Phrase("Pin Messages"), Phrase("to pin Challenge trackers")),
 )
 
+_NEEDED = discord.Permissions(**{need.flag: True for need in NEEDS})
 # A duel that is played in the open does without a thread if it must, so that is no need.
-INVITED = discord.Permissions(create_public_threads=True, **{need.flag: True for need in NEEDS})
+INVITED = _NEEDED | discord.Permissions(create_public_threads=True)
 
 NO_BOT = Phrase(
     "This server has my commands, but not the bot that keeps games going. "
@@ -65,11 +66,11 @@ def has_no_bot(interaction: discord.Interaction) -> bool:
 
 def lacking(interaction: discord.Interaction) -> list[Need]:
     """What the bot lacks where this interaction happened."""
-    if interaction.guild_id is None:
+    granted = interaction.app_permissions
+    if interaction.guild_id is None or granted.is_superset(_NEEDED):
         return []
     in_thread = isinstance(interaction.channel, discord.Thread)
     unused = "send_messages" if in_thread else "send_messages_in_threads"
-    granted = interaction.app_permissions
     return [need for need in NEEDS if need.flag != unused and not getattr(granted, need.flag)]
 
 

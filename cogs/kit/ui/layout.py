@@ -47,25 +47,25 @@ def layout_of(screen: Screen, uploads: Sequence[tuple[str, bytes, str | None]]) 
 
 
 def fits(layout: Sequence[Json]) -> bool:
-    nodes = list(walk(layout))
-    text = sum(width(node.get("content", "")) for node in nodes)
+    nodes = walk(layout)
+    text = width("".join([node["content"] for node in nodes if "content" in node]))
     return len(nodes) <= MOST_COMPONENTS and text <= LONGEST_LAYOUT
 
 
-def walk(components: Sequence[Any]) -> Iterator[Json]:
+def walk(components: Sequence[Any]) -> list[Json]:
     """Every component of a message, classic or not, in reading order."""
+    nodes = []
     for node in components:
-        yield node
-        yield from walk(node.get("components", ()))
+        nodes.append(node)
+        if "components" in node:
+            nodes += walk(node["components"])
         if "accessory" in node:
-            yield node["accessory"]
+            nodes.append(node["accessory"])
+    return nodes
 
 
 def _parts(blocks: Sequence[Block]) -> Iterator[Json]:
-    def kind(block: Block) -> type | None:
-        return next((one for one in (str, Beside, Divider) if isinstance(block, one)), None)
-
-    for of, run in groupby(filter(None, blocks), kind):
+    for of, run in groupby(filter(None, blocks), _kind):
         if of is str:
             yield _text("\n".join(cast(Iterator[str], run)))
         elif of is Divider:
@@ -76,6 +76,12 @@ def _parts(blocks: Sequence[Block]) -> Iterator[Json]:
                 yield {"type": 9} | beside
         else:
             yield from rows_of(list(cast(Iterator[Control], run)))
+
+
+def _kind(block: Block) -> type | None:
+    if isinstance(block, str):
+        return str
+    return type(block) if isinstance(block, (Beside, Divider)) else None
 
 
 def _text(markdown: str) -> Json:

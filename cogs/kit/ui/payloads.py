@@ -3,6 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from cogs.kit.text import clip, pages, plain, tr, width
 from cogs.kit.ui.controls import Json as Json
 from cogs.kit.ui.controls import menu_of, rows_of
@@ -31,7 +34,7 @@ class Upload(NamedTuple):
     alt: str | None = None
 
 
-class Payload(NamedTuple):
+class Payload(Struct, frozen=True):
     text: str
     rows: Sequence[Json] = ()
     files: Sequence[Upload] = ()
@@ -41,7 +44,7 @@ class Payload(NamedTuple):
 
     @property
     def is_large(self) -> bool:
-        return sum(len(file.data) for file in self.files) > LARGE_UPLOAD
+        return bool(self.files) and sum(len(file.data) for file in self.files) > LARGE_UPLOAD
 
     def reworded(self, reword: Callable[[str], str]) -> "Payload":
         """With each of its texts changed, in reading order. Labels stay."""
@@ -54,8 +57,8 @@ class Payload(NamedTuple):
             return node
 
         text = self.text and reword(self.text)
-        rows, rest = list(map(within, self.rows)), list(map(reword, self.rest))
-        return self._replace(text=text, rows=rows, rest=rest)
+        rows = list(map(within, self.rows)) if self.layout else self.rows
+        return replace(self, text=text, rows=rows, rest=list(map(reword, self.rest)))
 
     def new(self, flags: int = 0) -> Json:
         """For any of the ways to send."""

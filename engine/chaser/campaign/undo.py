@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from engine.chaser.model.changes import Change, changes
 from engine.chaser.model.state import Campaign, Step
@@ -38,8 +38,7 @@ def remember(before: Campaign, after: Campaign, step: Step) -> Campaign:
     ]
     if not patch and not step.posts:
         return after
-    plain = decode(encode(patch), tuple[tuple[tuple[str, ...], Any], ...])
-    steps = (*after.undo, step.but(patch=plain))[-DEPTH:]
+    steps = (*after.undo, step.but(patch=Raw(encode(patch))))[-DEPTH:]
     while len(steps) > 1 and len(encode(steps)) > BUDGET:
         steps = steps[1:]
     return after.but(undo=steps)
@@ -55,7 +54,7 @@ def passed_over(state: Campaign, code: str) -> Campaign:
 def rewound(state: Campaign) -> Campaign:
     """The campaign without its last step."""
     document = decode(encode(state.but(undo=state.undo[:-1])))
-    for (*parents, last), value in state.undo[-1].patch:
+    for (*parents, last), value in decode(bytes(state.undo[-1].patch)):
         place = document
         for name in parents:
             place = place.setdefault(name, {})

@@ -5,9 +5,9 @@ private `Spot`.
 """
 
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Raw
 
 from engine.chaser.model.character import Character, Deeds, Tag
 from engine.chaser.model.names import term
@@ -364,7 +364,7 @@ class Step(Record, frozen=True):
     by: User
     move: str  # the code of its kind
     posts: tuple[str, ...]  # the keys of the messages that it made
-    patch: tuple[tuple[tuple[str, ...], Any], ...] = ()  # paths, and the JSON that was there
+    patch: Raw = Raw(b"[]")  # pairs of a path and the JSON that was there
     later: str = ""  # the code of the latest move since, if it can't be taken back
     spot: Spot = Spot()  # if it was made in a private thread
 
