@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from engine.codec import stamped, unstamped
+from engine.codec import encode, stamped, unstamped
 from engine.game import News, Pace, Post, Rules, Standing, View, Wait
 from engine.language import Plural
 from engine.refusal import Refusal
@@ -87,10 +87,9 @@ def waiting(notices: Notices, waits: Iterable[Wait], version: int, now: float) -
     known = {_identity(item): item for item in notices.items if not item.is_news}
     seen = set()
     for wait in waits:
-        item = Item(wait.who, Raw(stamped(wait.what, version)), now)
-        if (identity := _identity(item)) not in seen:
+        if (identity := (wait.who, encode(wait.what))) not in seen:
             seen.add(identity)
-            item = known.get(identity, item)
+            item = known.get(identity) or Item(wait.who, Raw(stamped(wait.what, version)), now)
             yield replace(
                 item, until=wait.until, told_by=wait.told_by, remind=wait.remind, thread=wait.thread
             )
@@ -110,7 +109,7 @@ def after_move(
     """Someone who moves in public is at the table. A secret move must not shift any time."""
     present = actor if in_public else NOBODY
     live, soon = pace is Pace.LIVE, now + TELL_AFTER[pace]
-    clocks = {_identity(item): (item.until, item.remind) for item in notices.items}
+    clocks = {(item.who, bytes(item.what)): (item.until, item.remind) for item in notices.items}
     items = []
     for item in waiting(notices, waits, version, now):
         is_new = not item.told and item.due is None
@@ -118,7 +117,7 @@ def after_move(
             quiet = now + REMIND_AFTER[pace][0] - 1
             item = replace(item, told=True, due=_reminder(item, pace, now, quiet))
         elif item.told:
-            if (item.until, item.remind) != clocks[_identity(item)]:
+            if (item.until, item.remind) != clocks[item.who, bytes(item.what)]:
                 item = replace(item, due=_reminder(item, pace, now))
         else:
             first = now if live and item.until is not None else soon
@@ -139,13 +138,13 @@ def take_due(
 ) -> tuple[Notices, list[Post]]:
     """One message for each person with something due. It takes along what would follow soon."""
     people = {item.who for item in notices.items if item.due is not None and item.due <= now}
+    if not people:
+        return notices, []
     soon = now + REMIND_AFTER[pace][0] / 4
 
     def goes(item: Item) -> bool:
         return item.who in people and item.due is not None and item.due <= soon
 
-    if not people:
-        return notices, []
     items = (
         replace(item, told=True, due=_reminder(item, pace, max(now, item.due or 0)))
         if goes(item)

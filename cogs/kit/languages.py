@@ -11,9 +11,10 @@ async def of_person(
     store: Store, user: int, locale: str | None = None, otherwise: str = ENGLISH
 ) -> str:
     """Their own choice, else their Discord's `locale`, else what that was at their last move."""
-    prefs = PersonPrefs()
-    with suppress(Unsaved):
+    try:
         prefs = await person_prefs(store, user)
+    except Unsaved:
+        prefs = PersonPrefs()
     return language_of(prefs.language or locale or prefs.discord_language or otherwise)
 
 

@@ -64,7 +64,10 @@ def _over(
 
 @cache
 def _scape(nightmare: bool) -> Image.Image:
-    return _nightmarescape() if nightmare else _dreamscape()
+    # One canvas at a time: the drawing thread's heap never shrinks from its peak.
+    image, frame = _nightmarescape() if nightmare else _dreamscape(), Canvas(WIDTH, HEIGHT, 2)
+    frame.box((0, 0, WIDTH, HEIGHT), 20, "#ffffff")
+    return ImageChops.multiply(image, frame.image())
 
 
 def _dreamscape() -> Image.Image:
@@ -79,7 +82,7 @@ def _dreamscape() -> Image.Image:
     for colour, low, shift in (("#f7cfe4", 196, 0), ("#ffeaf0", 226, 31)):
         for puff in range(11):
             canvas.disc(puff * 57 - shift, low + 9 * math.sin(puff * 2.3 + shift), 37, colour)
-    return _framed(canvas)
+    return canvas.image()
 
 
 def _nightmarescape() -> Image.Image:
@@ -97,7 +100,7 @@ def _nightmarescape() -> Image.Image:
             x, lean = thorn * 33 - shift, 15 * math.sin(thorn * 1.9 + shift)
             top = HEIGHT - tall * (0.72 + 0.28 * math.sin(thorn * 2.7))
             canvas.shape([(x - 23, HEIGHT), (x + lean, top), (x + 23, HEIGHT)], colour)
-    return _framed(canvas)
+    return canvas.image()
 
 
 def _sky(canvas: Canvas, colours: Sequence[str], *, jagged: bool) -> None:
@@ -109,12 +112,6 @@ def _sky(canvas: Canvas, colours: Sequence[str], *, jagged: bool) -> None:
             for x in range(0, WIDTH + 1, 45 if jagged else 6)
         ]
         canvas.shape([*edge, (WIDTH, HEIGHT), (0, HEIGHT)], colour)
-
-
-def _framed(canvas: Canvas) -> Image.Image:
-    image, frame = canvas.image(), Canvas(WIDTH, HEIGHT, 2)
-    frame.box((0, 0, WIDTH, HEIGHT), 20, "#ffffff")
-    return ImageChops.multiply(image, frame.image())
 
 
 def check(soul: Rated, strategy: Rated, second: str) -> bytes:

@@ -1,7 +1,6 @@
 """Dreamchaser, fitted to the game protocol."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from engine.chaser.campaign import (
     desk,
@@ -203,7 +202,7 @@ def play(state: Campaign, move: Move, ctx: Context) -> Outcome[Campaign]:
     if not (took_a_step or ctx.by_bot or isinstance(move, Undo | rolling.HoldCheck)):
         ballot = isinstance(move, votes.ProposeTag)
         update.state = undo.passed_over(update.state, code_of(votes.CastVote) if ballot else code)
-    return replace(update.outcome(), news=list(news_of(update.state, update.events, update.spot)))
+    return update.outcome(list(news_of(update.state, update.events, update.spot)))
 
 
 def time_up(update: Update, move: TimeUp) -> None:

@@ -1,7 +1,7 @@
 """The one way to make a move: load, ask the rules, and write snapshot, log and posts together."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from sqlalchemy import Row, bindparam, delete, insert, select, update
@@ -13,6 +13,7 @@ from engine.codec import decode, encode, stamped
 from engine.erasing import accounts_in, authors_in
 from engine.game import CHANNEL, Context, Outcome, Post, Rules, Standing, Worth
 from engine.language import ENGLISH, speaking
+from engine.notices import Notices
 from engine.refusal import Refusal, Stale
 from engine.store import outbox
 from engine.store.bulk import write_rows
@@ -24,7 +25,7 @@ from engine.words import NOBODY
 
 MOST_GAMES = 50  # unfinished, for one person
 
-_GAMES = select(games).where(games.c.id.in_(bindparam("ids", expanding=True)))
+_GAMES = select(games, outbox.HAS_PARKED).where(games.c.id.in_(bindparam("ids", expanding=True)))
 _PLAYED = select(log.c.request).where(log.c.request.in_(bindparam("ids", expanding=True)))
 _LOGGED = select(*log.c["at", "actor", "move"]).where(
     log.c.game_id == bindparam("game"), log.c.number == bindparam("number")
@@ -118,17 +119,11 @@ class _Batch:
             if origin.request in self._played:
                 raise Stale("That has already been done.")
             pending = self._pending_for(request)
-            played = _decide(pending.game, request)
-            kept = {post.key: post for post in request.rules.posts(played.game.state)}
-            posts = _changed_posts(played, pending.posts, kept)
-            is_public = any(post.to == CHANNEL for post, _ in posts)
-            is_public = is_public or played.game.standing != pending.game.standing
-            played, due = _notify(played, request, is_public, pending.moved_at)
+            played, kept, posts, is_public = _decide(pending, request)
             # Encoded now, so that a fault in one game's output fails that move alone.
             columns = columns_of(played.game)
             is_long = len(played.outcome.events) > MANY_EVENTS
             entry, named = await in_thread_if(is_long, _log_row, played, request, columns["state"])
-            posts += ((notice, Worth.NEWS) for notice in due)
             changes = outbox.changes(played, posts, origin)
         except Exception as error:
             return error
@@ -176,6 +171,9 @@ class _Batch:
             ]
             await write_rows(self._connection, _LINK, linked)
         await outbox.owe(self._connection, self._changes, self._keeper.edits_freely)
+        public = {change.played.game.id for change in self._changes if change.post.to == CHANNEL}
+        if parked := [id for id, row in self._rows.items() if id in public and row.has_parked]:
+            await outbox.unpark(self._connection, parked)
 
     async def _is_logged(self, request: Request, game: Game[Any]) -> bool:
         rows = await self._connection.execute(_LOGGED, {"game": game.id, "number": game.moves})
@@ -252,68 +250,76 @@ class _Batch:
         return sum(user in s.players and not s.finished for s in standings.values())
 
 
-def _decide(game: Game[Any], request: Request) -> Played[Any]:
-    origin, rules = request.origin, game.rules
-    if origin.place is not None:
-        game.admit(origin.actor, origin.place)
-    admin = origin.admin and origin.place is not None and game.is_near(origin.place)
-    listening_since = min(request.keeper.listening_since(game.place.guild_id), origin.now)
-    chance = Chance(game.seed, origin.request or 0)
-    channel = origin.place.channel_id if origin.place and game.is_at(origin.place) else 0
-    ctx = Context(
-        origin.actor,
-        origin.now,
-        chance,
-        admin,
-        listening_since,
-        channel,
-        origin.place is not None and game.is_private(origin.place, origin.in_private_thread),
-    )
+def _decide(
+    pending: _Pending, request: Request
+) -> tuple[Played[Any], dict[str, Post], list[tuple[Post, Worth]], bool]:
+    """The move, the posts of its new state, all that it owes, and whether others can see it."""
+    game, origin, rules = pending.game, request.origin, request.rules
+    ctx = _context(game, request)
     with speaking(origin.language or game.language):  # for text that becomes part of the story
         outcome = request.step(game, ctx)
     standing = rules.standing(outcome.state)
-    after = replace(
-        game, state=outcome.state, seed=chance.seed, standing=standing, moves=game.moves + 1
+    kept = {post.key: post for post in rules.posts(outcome.state)}
+    owed = [
+        (post, rules.worth(old and old.view, post.view))
+        for key, post in ({post.key: post for post in outcome.posts} | kept).items()
+        # Someone who has erased their data has a negative id, and gets no DM.
+        if (old := pending.posts.get(key)) != post and post.to >= CHANNEL
+    ]
+    is_public = standing != game.standing or any(post.to == CHANNEL for post, _ in owed)
+    to_tell, due = _notices(pending, request, outcome, standing, is_public)
+    owed += [(notice, Worth.NEWS) for notice in due]
+    after = Game(
+        game.id,
+        rules,
+        game.place,
+        outcome.state,
+        ctx.chance.seed,
+        standing,
+        game.moves + 1,
+        to_tell,
+        game.language,
     )
-    return Played(after, origin.actor, outcome, chance.draws, [])
+    return Played(after, origin.actor, outcome, ctx.chance.draws, []), kept, owed, is_public
 
 
-def _notify(
-    played: Played[Any], request: Request, is_public: bool, moved_at: float
-) -> tuple[Played[Any], list[Post]]:
-    """Bring the game's notices up to date, and give those that go out now."""
-    game, now = played.game, request.origin.now
-    rules, channel_id = game.rules, game.place.channel_id
-    pace = rules.pace(game.state)
+def _context(game: Game[Any], request: Request) -> Context:
+    origin, place = request.origin, request.origin.place
+    if place is not None:
+        game.admit(origin.actor, place)
+    return Context(
+        origin.actor,
+        origin.now,
+        Chance(game.seed, origin.request or 0),
+        origin.admin and place is not None and game.is_near(place),
+        min(request.keeper.listening_since(game.place.guild_id), origin.now),
+        place.channel_id if place and game.is_at(place) else 0,
+        place is not None and game.is_private(place, origin.in_private_thread),
+    )
+
+
+def _notices(
+    pending: _Pending, request: Request, outcome: Outcome[Any], standing: Standing, is_public: bool
+) -> tuple[Notices, list[Post]]:
+    """The game's notices after the move, and those that go out now."""
+    game, rules, actor, now = pending.game, request.rules, request.origin.actor, request.origin.now
+    pace, channel_id = rules.pace(outcome.state), game.place.channel_id
     after = notices.after_move(
         game.notices,
-        notices.waits_in(rules, game.state, game.standing),
-        played.outcome.news,
+        notices.waits_in(rules, outcome.state, standing),
+        outcome.news,
         version=rules.version,
         pace=pace,
-        now=moved_at if request.notifies else now,  # for a wait that is older than its record
-        actor=played.actor,
+        now=pending.moved_at if request.notifies else now,  # for a wait older than its record
+        actor=actor,
         in_public=is_public,
     )
     if request.nudges is not None:
-        after, due = notices.nudge(after, request.nudges, played.actor, pace, now, channel_id)
-    else:
-        after, due = notices.take_due(after, pace, now, channel_id)
-        if request.notifies and after == game.notices and not is_public:
-            raise Stale("Nothing is due.")
-    return replace(played, game=replace(game, notices=after)), due
-
-
-def _changed_posts(
-    played: Played[Any], before: Mapping[str, Post], after: dict[str, Post]
-) -> list[tuple[Post, Worth]]:
-    wanted = {post.key: post for post in played.outcome.posts} | after
-    return [
-        (post, played.game.rules.worth(old and old.view, post.view))
-        for key, post in wanted.items()
-        # Someone who has erased their data has a negative id, and gets no DM.
-        if (old := before.get(key)) != post and post.to >= CHANNEL
-    ]
+        return notices.nudge(after, request.nudges, actor, pace, now, channel_id)
+    after, due = notices.take_due(after, pace, now, channel_id)
+    if request.notifies and after == game.notices and not is_public:
+        raise Stale("Nothing is due.")
+    return after, due
 
 
 def _log_row(

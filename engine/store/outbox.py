@@ -3,8 +3,10 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import astuple
 from sqlalchemy import (
     Boolean,
     ColumnElement,
@@ -12,6 +14,7 @@ from sqlalchemy import (
     Row,
     bindparam,
     cast,
+    exists,
     insert,
     select,
     text,
@@ -66,6 +69,7 @@ _MAY_GO = (posts.c.replying_until <= bindparam("now")) | (
     posts.c.replying_until - 2 * PASSING_WAIT > bindparam("now")
 )
 _OWED = _STORED.where(_IS_OWED, _OF_GAMES, _MAY_GO).order_by(posts.c.position)
+HAS_PARKED = exists().where(_IS_PARKED, posts.c.game_id == games.c.id).label("has_parked")
 _UNPARK = (
     update(posts)
     .where(_IS_PARKED, _OF_GAMES, posts.c.recipient == CHANNEL)
@@ -73,7 +77,7 @@ _UNPARK = (
 )
 
 
-class Change(NamedTuple):
+class Change(Struct):
     played: Played[Any]
     post: Post
     worth: Worth
@@ -123,12 +127,12 @@ async def owe(
     found = await connection.execute(_WHEREABOUTS, {"addresses": addresses})
     known = {row[0]: tuple(row[1:]) for row in found}
     # A reply that is a new message edits no other.
-    answered = {
+    answered = [
         c.origin for c, at in zip(changes, addresses, strict=True) if c.reply and at not in known
-    }
+    ]
     new, changed = [], []
     for address, change in zip(addresses, changes, strict=True):
-        played, post, worth, view, channel_id, reply, origin = change
+        played, post, worth, view, channel_id, reply, origin = astuple(change)
         game, is_new = played.game, address not in known
         channel_id, message_id, stamp, printing, parked, not_before = known.get(
             address, (channel_id, None, 0, 0, False, 0.0)
@@ -170,12 +174,16 @@ async def owe(
                 view=view,
                 language=game.language,
                 waits=worth is Worth.PASSING,
+                decoded=post.view,
             )
         )
-    if public := {c.played.game.id for c in changes if c.post.to == CHANNEL}:
-        await connection.execute(_UNPARK, {"ids": list(public)})
     await write_rows(connection, _NEW, new)
     await write_rows(connection, _CHANGE, changed)
+
+
+async def unpark(connection: AsyncConnection, game_ids: list[int]) -> None:
+    """Try again the public posts that Discord refused."""
+    await connection.execute(_UNPARK, {"ids": game_ids})
 
 
 class Outbox:

@@ -102,7 +102,9 @@ class StoredPost(Struct, frozen=True):
     reply: str | None
     view: bytes
     language: str = ENGLISH  # the game's
-    waits: bool = False  # as a move leaves it, for a later edit to replace
+    # Only as a move leaves it:
+    waits: bool = False  # for a later edit to replace it
+    decoded: Any = None  # its view
 
 
 class Receipt(Struct, frozen=True):
@@ -116,8 +118,7 @@ class Receipt(Struct, frozen=True):
     watched: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Played(Generic[S]):
+class Played(Struct, Generic[S], frozen=True):
     """A committed move."""
 
     game: Game[S]

@@ -17,6 +17,7 @@ Work = Callable[[AsyncConnection, list[Any]], Awaitable[Sequence[Any]]]
 
 LARGEST_BATCH = 250  # keeps a batch's pause of the event loop short
 RETRY = 0.25  # seconds
+MOST_LOOKS, TURNS_A_LOOK = 5, 3  # turns of the event loop, which take no time when it is idle
 
 
 @dataclass(slots=True)
@@ -55,8 +56,18 @@ class Writer:
 
     async def _drain(self) -> None:
         while self._waiting:
+            await self._gather()
             batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
             await self._commit(batch)
+
+    async def _gather(self) -> None:
+        """While jobs keep coming, wait for them: a transaction costs as much as several moves."""
+        for _ in range(MOST_LOOKS):
+            count = len(self._waiting)
+            for _ in range(TURNS_A_LOOK):
+                await asyncio.sleep(0)
+            if len(self._waiting) == count:
+                return
 
     async def _commit(self, batch: list[_Job], *, reconnected: bool = False) -> None:
         try:

@@ -4,7 +4,7 @@ Its public methods want a `View` and build a `Message` from each answer, none of
 layer under them, which keeps the rate limits and retries, may change with a minor release.
 """
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from io import BytesIO
 from typing import Any, cast
 
@@ -44,26 +44,33 @@ async def edit(bot: discord.Client, channel_id: int, message_id: int, payload: P
 
 
 async def respond(
-    interaction: discord.Interaction, kind: Response, data: Json, files: Sequence[Upload] = ()
+    interaction: discord.Interaction,
+    kind: Response,
+    data: Json,
+    files: Sequence[Upload] = (),
+    wants_id: bool = False,
 ) -> int | None:
-    """The first response. For a new public message it gives the id."""
-    wants_id = kind is Response.channel_message and not data["flags"] & EPHEMERAL
+    """The first response. With `wants_id` it gives that of its new message."""
     path = "/interactions/{webhook_id}/{webhook_token}/callback"
     route = Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)
     body = _body({"type": kind.value} | ({"data": data} if data else {}), files)
-    answer = await _by_token(interaction, route, body, {"with_response": "1"} if wants_id else None)
+    answer = await _request(
+        interaction._session, route, body, {"with_response": "1"} if wants_id else None
+    )
     message_id = answer["interaction"].get("response_message_id") if wants_id else None
     return int(message_id) if message_id else None
 
 
 async def follow_up(interaction: discord.Interaction, payload: Payload, flags: int) -> None:
     route = _route(interaction, "POST", _WEBHOOK)
-    await _by_token(interaction, route, _body(payload.new(flags), payload.files), {"wait": 1})
+    await _request(
+        interaction._session, route, _body(payload.new(flags), payload.files), {"wait": 1}
+    )
 
 
 async def edit_response(interaction: discord.Interaction, payload: Payload) -> None:
     route = _route(interaction, "PATCH", f"{_WEBHOOK}/messages/@original")
-    await _by_token(interaction, route, _body(payload.edit(), payload.files))
+    await _request(interaction._session, route, _body(payload.edit(), payload.files))
 
 
 async def reset_menus(interaction: discord.Interaction, *, is_original: bool) -> None:
@@ -71,7 +78,7 @@ async def reset_menus(interaction: discord.Interaction, *, is_original: bool) ->
     body = _body(NO_CHANGE, ())
     if is_original:
         route = _route(interaction, "PATCH", f"{_WEBHOOK}/messages/@original")
-        await _by_token(interaction, route, body)
+        await _request(interaction._session, route, body)
     elif pressed := interaction.message:
         await interaction.client.http.edit_message(pressed.channel.id, pressed.id, params=body)
 
@@ -94,16 +101,16 @@ async def edit_by_token(bot: discord.Client, token: str, which: str, payload: Pa
     await _by_old_token(bot, token, "PATCH", f"{_WEBHOOK}/messages/{which}", body)
 
 
-async def _by_old_token(
+def _by_old_token(
     bot: discord.Client,
     token: str,
     method: str,
     path: str,
     body: MultipartParameters,
     query: Json | None = None,
-) -> Any:
+) -> Awaitable[Any]:
     route = Route(method, path, webhook_id=bot.application_id or 0, webhook_token=token)
-    return await _request(_session(bot), route, body, query)
+    return _request(_session(bot), route, body, query)
 
 
 def _session(bot: discord.Client) -> aiohttp.ClientSession:
@@ -116,19 +123,13 @@ def _route(interaction: discord.Interaction, method: str, path: str) -> Route:
     )
 
 
-async def _by_token(
-    interaction: discord.Interaction,
+def _request(
+    session: aiohttp.ClientSession,
     route: Route,
     body: MultipartParameters,
     query: Json | None = None,
-) -> Any:
-    return await _request(interaction._session, route, body, query)
-
-
-async def _request(
-    session: aiohttp.ClientSession, route: Route, body: MultipartParameters, query: Json | None
-) -> Any:
-    return await async_context.get().request(
+) -> Awaitable[Any]:
+    return async_context.get().request(
         route,
         session,
         payload=body.payload,

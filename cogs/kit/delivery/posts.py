@@ -52,7 +52,8 @@ def is_passing(error: BaseException) -> bool:
 async def screen_of(bot: Client, stored: StoredPost) -> Screen:
     referee = bot.games[stored.kind]
     assert referee.post is not None, "a game that posts needs Referee.post"
-    return await referee.post(bot, stored.game_id, referee.rules.read_view(stored.view))
+    view = stored.decoded or referee.rules.read_view(stored.view)
+    return await referee.post(bot, stored.game_id, view)
 
 
 async def deliver(bot: Client, stored: StoredPost, screen: Screen | None = None) -> Receipt:

@@ -1,7 +1,5 @@
 """How far a message has scrolled. The bot reads no channel, so it goes by its own messages."""
 
-import discord
-
 from cogs.kit.recent import Recent
 
 FAR = 8  # later messages of the bot's; people's own come between them
@@ -18,5 +16,5 @@ class Scrolling:
 
     def is_far(self, channel_id: int, message_id: int) -> bool:
         later = [one for one in self._latest.get(channel_id, ()) if one > message_id]
-        first, last = map(discord.utils.snowflake_time, (message_id, max(later, default=0)))
-        return len(later) == FAR or (last - first).total_seconds() > OLD
+        milliseconds = (max(later, default=0) - message_id) >> 22  # as Discord's ids count them
+        return len(later) == FAR or milliseconds > 1000 * OLD

@@ -54,8 +54,9 @@ class Replies:
 
     async def announce(self, screen: Screen | str) -> None:
         """Show a new message to the whole channel. What a game must keep current is a post."""
-        if sent := await self._send(await self._payload(screen, public=True), private=False):
-            self.bot.scrolling.sent(self.interaction.channel_id or 0, sent)
+        await self._send(await self._payload(screen, public=True), private=False)
+        # Ids go by time, so the interaction's can stand for the message's.
+        self.bot.scrolling.sent(self.interaction.channel_id or 0, self.interaction.id)
 
     async def form(self, form: Form) -> None:
         """Open a form. Only a command, button or menu can, and only as its first answer."""
@@ -121,10 +122,10 @@ class Replies:
         return free
 
     async def _respond(
-        self, kind: Response, data: Json, files: Sequence[Upload] = ()
+        self, kind: Response, data: Json, files: Sequence[Upload] = (), wants_id: bool = False
     ) -> int | None:
         try:
-            message_id = await calls.respond(self.interaction, kind, data, files)
+            message_id = await calls.respond(self.interaction, kind, data, files, wants_id)
         except discord.HTTPException as error:
             self.has_responded = not calls.is_blocked(error)  # Discord then waits for another
             raise
@@ -161,8 +162,8 @@ class Replies:
         await self._send_rest(payload, private=True)
         return True
 
-    async def _send(self, payload: Payload, *, private: bool) -> int | None:
-        """Gives the message's id if it was public, and the first response."""
+    async def _send(self, payload: Payload, *, private: bool, wants_id: bool = False) -> int | None:
+        """With `wants_id` it gives the message's, if that was the first response."""
         flags, message_id = calls.EPHEMERAL * private, None
         if payload.is_large:
             self._defer()
@@ -172,7 +173,9 @@ class Replies:
             await self._respond(Response.message_update, calls.NO_CHANGE)
         if self._take_first_response():
             message = payload.new(flags)
-            message_id = await self._respond(Response.channel_message, message, payload.files)
+            message_id = await self._respond(
+                Response.channel_message, message, payload.files, wants_id
+            )
         else:
             if self._deferral is not None:
                 await self._deferral
@@ -184,7 +187,8 @@ class Replies:
                     await self._end_thinking(Payload(tr("Done.")))
                 await calls.follow_up(self.interaction, payload, flags)
         self.answered = True
-        await self._send_rest(payload, private=private)
+        if payload.rest:
+            await self._send_rest(payload, private=private)
         return message_id
 
     async def _end_thinking(self, payload: Payload) -> None:

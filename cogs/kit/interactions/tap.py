@@ -256,9 +256,9 @@ class Tap(Replies):
         return played
 
     async def _respond(
-        self, kind: Response, data: Json, files: Sequence[Upload] = ()
+        self, kind: Response, data: Json, files: Sequence[Upload] = (), wants_id: bool = False
     ) -> int | None:
-        message_id = await super()._respond(kind, data, files)
+        message_id = await super()._respond(kind, data, files, wants_id)
         pressed = self.interaction.message
         if kind in _ON_PRESSED and pressed and self.touched and not self.on_private_message:
             self.bot.tokens.replied(self._token, pressed.id)
@@ -312,7 +312,9 @@ class Tap(Replies):
                 except UNDELIVERED:
                     self.bot.sender.doubt(stored)
                     raise
-            message_id = stored.message_id if in_place else await self._send(payload, private=False)
+                message_id = stored.message_id
+            else:
+                message_id = await self._send(payload, private=False, wants_id=True)
         if message_id is not None:
             self.bot.tokens.replied(self._token, message_id)
             self.bot.sender.shown(stored, screen, self.place.channel_id, message_id)

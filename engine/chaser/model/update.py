@@ -9,7 +9,7 @@ from engine.chaser.model.character import Character, Tag, TagKind
 from engine.chaser.model.events import Events
 from engine.chaser.model.state import Campaign, Challenge, Check, Spot
 from engine.chaser.model.terms import MAX_CHALLENGE_TAGS, MAX_RATING, MAX_TAGS
-from engine.game import Context, Outcome, Post, View
+from engine.game import Context, News, Outcome, Post, View
 from engine.language import Phrase, Plural
 from engine.refusal import Refusal, Stale
 from engine.words import Words, named
@@ -40,13 +40,13 @@ class Update:
         self.step = self.new_id()
         self.spot = Spot.of(ctx)  # or that of the check or Challenge that the move names
 
-    def outcome(self) -> Outcome[Campaign]:
-        return Outcome(self.state, self.events, list(self.posts.values()), self.answer)
+    def outcome(self, news: Sequence[News] = ()) -> Outcome[Campaign]:
+        return Outcome(self.state, self.events, list(self.posts.values()), self.answer, news)
 
     # Writing
 
     def set(self, **fields: Any) -> None:
-        self.state = self.state.but(**fields)
+        self.state = replace(self.state, **fields)
 
     def new_id(self) -> int:
         self.set(serial=self.state.serial + 1)

@@ -191,3 +191,15 @@ async def test_an_old_snapshot_is_upgraded_and_a_newer_one_refused(store):
     await store.play(later, game_id, Roll(0), by(ANN))
     with pytest.raises(Refusal, match="newer release"):
         await store.load(PIG, game_id)
+
+
+async def test_a_game_is_decoded_again_only_when_its_row_has_changed(store, database_url, dice):
+    game_id = await start(store)
+    dice.load(2, 3, 4)
+    played = await store.play(PIG, game_id, Roll(0), by(ANN))
+    assert (await store.load(PIG, game_id)).state is played.game.state
+    other = Store(database_url)
+    await other.play(PIG, game_id, Roll(1), by(ANN))
+    await other.close()
+    assert (await store.load(PIG, game_id)).state.at_risk == 5
+    assert (await store.play(PIG, game_id, Roll(2), by(ANN))).game.state.at_risk == 9

@@ -1,8 +1,11 @@
 import time
+from dataclasses import replace as altered
 
 import pytest
+from msgspec.structs import replace
 
 from engine.codec import decode
+from engine.game import Outcome, Post
 from engine.store import Receipt, Store
 from engine.store.outbox import REPLY_WINDOW
 from tests.engine.store.test_moves import ANN, by, start
@@ -70,7 +73,7 @@ async def test_a_post_stays_owed_if_its_keeper_dies_with_an_older_edit_under_way
     await keeper.outbox.collect(game_id)  # and no receipt ever comes
     (newer,) = (await other.play(PIG, game_id, Roll(1), by(ANN))).posts
     await other.outbox.collect(game_id, [Receipt(newer, 200, 300)])
-    assert await keeper.outbox.collect(game_id) == [newer]
+    assert await keeper.outbox.collect(game_id) == [replace(newer, decoded=None)]
     assert await keeper.outbox.collect(game_id, [Receipt(newer, 200, 300)]) == []
 
 
@@ -88,4 +91,16 @@ async def test_the_keeper_leaves_a_post_alone_while_a_reply_may_land_on_it(
 
     long_ago = by(ANN, now=time.time() - REPLY_WINDOW, pressed=300)
     (unanswered,) = (await other.play(PIG, game_id, Roll(1), long_ago)).posts
-    assert await keeper.outbox.collect(game_id) == [unanswered]
+    assert await keeper.outbox.collect(game_id) == [replace(unanswered, decoded=None)]
+
+
+async def test_any_public_change_tries_a_games_other_parked_posts_again(store):
+    def with_news(state, move, ctx):
+        return Outcome(state, posts=[Post(f"news:{ctx.now}", first_view)])
+
+    game_id = await start(store)
+    (board,) = await store.outbox.collect(game_id)
+    first_view = decode(board.view, Board)
+    await store.outbox.collect(game_id, [Receipt(board, 200, None, parked=True)])
+    await store.play(altered(PIG, play=with_news), game_id, Roll(0), by(ANN))
+    assert "board" in [stored.key for stored in await store.outbox.collect(game_id)]

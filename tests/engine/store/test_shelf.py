@@ -44,3 +44,9 @@ async def test_reads_that_share_a_statement_each_get_their_own_document(store):
     await asyncio.sleep(0)
     quitter.cancel()
     assert await asyncio.gather(*reads) == [10, 20, 30, None, 10]
+
+
+async def test_of_puts_that_share_a_statement_the_last_stands(store):
+    values = [(1, 10), (2, 20), (1, 11), (2, None)]
+    await asyncio.gather(*(store.shelf.put(TALLY, *pair) for pair in values))
+    assert [await store.shelf.all(TALLY, owner) for owner in (1, 2)] == [{"": 11}, {}]

@@ -64,16 +64,18 @@ async def test_a_no_fails_it_and_it_can_run_again_and_be_vetoed(party):
     assert "Stubborn" in private(await party.bo.run("sheet"))
 
 
-async def test_a_passed_vote_is_two_lines_and_loses_its_veto_with_the_session(party):
+@pytest.mark.parametrize("has_token", [True, False])
+async def test_a_passed_vote_is_two_lines_and_loses_its_veto_with_the_session(party, has_token):
     vote = await propose(party)
     await party.cy.react(vote, YES)
     closed = vote.content
     assert (len(closed.splitlines()), labels(vote)) == (2, ["Veto (GM)"])
     (game,) = await party.gm.stage.bot.store.games_of(party.gm.id)
+    party.gm.stage.bot.store.edits_freely = lambda message_id: has_token
     for move in (EndSession(1), ConfirmBelief(1)):
         await party.gm.stage.bot.play(RULES, game.id, move, actor=party.gm.id)
     await party.gm.stage.wait(1)
-    assert (vote.content, labels(vote)) == (closed, [])
+    assert (vote.content, labels(vote)) == (closed, [] if has_token else ["Veto (GM)"])
 
 
 async def test_a_restart_voids_a_ten_second_vote(stage, party):

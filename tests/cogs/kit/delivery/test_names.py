@@ -100,6 +100,6 @@ async def test_every_text_of_a_layout_is_named_but_for_pings_and_strangers(stage
         section = {"type": 9, "components": [{"type": 10, "content": text}]}
         return [{"type": 17, "components": [section]}]
 
-    payload = Payload("", layout(f"<@{ann.id}> <@{bo.id}> <@7>"), ping=[bo.id])
+    payload = Payload("", layout(f"<@{ann.id}> <@{bo.id}> <@7>"), ping=[bo.id], layout=True)
     named = await stage.bot.names.shown_in(payload, stage.guild.id)
     assert named.rows == layout(f"Annabel <@{bo.id}> <@7>")
