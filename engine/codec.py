@@ -13,7 +13,7 @@ from engine.words import Words
 # version n + 1. A number that is left out changed nothing.
 Upgrades = Mapping[int, Callable[[Any], Any]]
 
-_STAMP = b'{"$version":'
+_STAMP, _DATA = b'{"$version":', b',"data":'
 
 
 def _write_words(value: object) -> object:
@@ -64,14 +64,14 @@ def upgraded(data: bytes, version: int, upgrades: Upgrades, *, each: bool = Fals
 def stamped(value: object, version: int) -> bytes:
     """JSON that names its version, for a table with no column for it. Version 1 goes bare."""
     data = encode(value)
-    return data if version == 1 else b'%s%d,"data":%s}' % (_STAMP, version, data)
+    return data if version == 1 else b"%s%d%s%s}" % (_STAMP, version, _DATA, data)
 
 
 def unstamped(data: bytes) -> tuple[bytes, int]:
     if not data.startswith(_STAMP):
         return data, 1
-    version, _, rest = data[len(_STAMP) : -1].partition(b',"data":')
-    return rest, int(version)
+    end = data.index(_DATA)
+    return data[end + len(_DATA) : -1], int(data[len(_STAMP) : end])
 
 
 def current(data: bytes, upgrades: Upgrades, latest: int, *, each: bool = False) -> bytes:

@@ -64,8 +64,9 @@ class Eraser:
             return data
         body, version = unstamped(data)
         if len(body) > _LONG and body.startswith(b"["):
-            pieces = b",".join([self.json(bytes(piece)) for piece in decode(body, list[Raw])])
-            return stamped(Raw(b"[%s]" % pieces), version)
+            pieces = [self.json(bytes(piece)) for piece in decode(body, list[Raw])]
+            head, tail = stamped([], version).split(b"[]")
+            return b"".join([head, b"[", b",".join(pieces), b"]", tail])  # it lets others run
         return encode(self._node(decode(data)))
 
     def key(self, text: str) -> str:

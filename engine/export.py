@@ -142,7 +142,7 @@ def read_game(json: bytes, kind: Any, rules: Rules[Any, Any]) -> Any:
     Decoded JSON can take 25 times the room of its text. So each part is measured first, and an
     event is decoded only when it is asked for: have `history` `skimmed` before you keep any.
     """
-    if _values_in(json) > MOST_VALUES or any(json.count(of) > most for of, most in _MOST.items()):
+    if _values_in(json) > MOST_VALUES or any(_count(json, of) > most for of, most in _MOST.items()):
         raise _too_much("$")
     parts: _Parts = _read(json, _Parts)
     if parts.game_version > rules.version:
@@ -210,7 +210,12 @@ def _part(place: str, raw: Raw, kind: Any, version: int, upgrades: Upgrades) -> 
 
 def _values_in(json: bytes) -> int:
     """At least as many as there are: it also counts the commas and brackets in text."""
-    return sum(map(json.count, b",[{"))
+    return sum(_count(json, mark) for mark in (b",", b"[", b"{"))
+
+
+def _count(json: bytes, part: bytes, step: int = 1 << 20) -> int:
+    """A step at a time, so that other threads get their turn."""
+    return sum(json.count(part, at, at + step + len(part) - 1) for at in range(0, len(json), step))
 
 
 def _read(json: Any, kind: Any, within: str = "$") -> Any:

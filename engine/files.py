@@ -78,7 +78,7 @@ def utf8_of(data: bytes, largest: int, doubts: list[Phrase], remedy: Phrase = _A
     encoding = _encoding(data)
     text = _recoded(data, encoding, largest)
     # CR CR LF is what Windows makes of text that already had its line ends.
-    for line_end in (b"\r\r\n", b"\r\n", b"\r"):
+    for line_end in (b"\r\r\n", b"\r\n", b"\r") if b"\r" in text else ():
         text = text.replace(line_end, b"\n")
     if (place := text.find(0)) >= 0:
         line = text.count(b"\n", 0, place) + 1
@@ -99,20 +99,25 @@ def utf8_of(data: bytes, largest: int, doubts: list[Phrase], remedy: Phrase = _A
     # A tool may add a second BOM, and some DOS tools still end a file with Ctrl-Z.
     text = text.removeprefix(codecs.BOM_UTF8).removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
     # Text copied from a chat comes in a code fence. Its lines are emptied, to keep the numbering.
-    return _FENCE.sub(b"", text, count=100) if b"```" in text else text
+    return _FENCE.sub(b"", text, count=100) if b"`" in text and b"```" in text else text
 
 
 def _encoding(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
-    if data.count(0) * 5 > len(data):  # UTF-16 with no mark: Latin letters each carry a zero
+    if 0 in data and data.count(0) * 5 > len(
+        data
+    ):  # UTF-16 with no mark: Latin letters each carry a zero
         head = data[:_CHUNK]
         return "utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le"
-    if data.isascii():
-        return "utf-8"
     # Only the lines that go beyond ASCII tell encodings apart.
-    first = data.translate(_HIGH_BIT).find(1)
+    for offset in range(0, len(data), _CHUNK):
+        if not (chunk := data[offset : offset + _CHUNK]).isascii():
+            first = offset + chunk.translate(_HIGH_BIT).find(1)
+            break
+    else:
+        return "utf-8"
     start = max(data.rfind(b"\n", 0, first) + 1, first - 200)
     lines = data[start : start + _CHUNK].splitlines()
     sample = b"\n".join(islice((line for line in lines if not line.isascii()), 100))

@@ -2,8 +2,10 @@
 
 import argparse
 import asyncio
+import ctypes
 import gc
 import logging
+import platform
 import re
 import signal
 import sys
@@ -23,6 +25,7 @@ from ops import app, application, cli, config, logs, network
 log = logging.getLogger(__name__)
 
 FULL_COLLECTIONS = 1800  # seconds between the garbage collector's
+M_ARENA_MAX = -8
 
 GET_A_TOKEN = """\
   1. Open https://discord.com/developers/applications and make an application.
@@ -49,6 +52,7 @@ def main(args: argparse.Namespace) -> int | None:
         return cli.main(["try" if sys.stdin.isatty() and sys.stdout.isatty() else "demo"])
     _check_token(settings.token)
     logs.set_up(settings.log_level, settings.token)
+    _tune_threads()
     asyncio.run(_run(settings))
     return None
 
@@ -90,6 +94,13 @@ async def _run_until_stopped(bot: Bot, settings: config.Config) -> None:
         log.info("Stopping")
     finally:
         await bot.close()
+
+
+def _tune_threads() -> None:
+    # After each system call the event loop waits this long for a busy thread, such as an export's.
+    sys.setswitchinterval(0.001)
+    if platform.libc_ver()[0] == "glibc":  # which keeps a heap for each thread, at its peak size
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def _spare_the_collector() -> None:

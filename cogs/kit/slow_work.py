@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from engine.refusal import Refusal
 
@@ -20,6 +20,13 @@ _waiting: set[int] = set()
 async def run_slow(work: Callable[[], T]) -> T:
     """Run it in a thread, in the language of whoever asked."""
     return await asyncio.get_running_loop().run_in_executor(_WORKERS, copy_context().run, work)
+
+
+async def let_go(things: list[Any]) -> None:
+    """Empty a long history. Freed all at once, it would hold up other games."""
+    while things:
+        del things[-1000:]
+        await asyncio.sleep(0)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,7 +31,9 @@ def render(template: Path, **values: object) -> bytes:
     """It is slow, so call it off the event loop."""
     environment = _environment(template.parent, html=template.suffix == ".html")
     words = {"tr": tr, "tr_n": tr_n, "language": language.current().replace("_", "-")}
-    return environment.get_template(template.name).render(words | values).encode()
+    page = BytesIO()  # piece by piece, so that other threads get their turn
+    environment.get_template(template.name).stream(words | values).dump(page, "utf-8")
+    return page.getvalue()
 
 
 @cache

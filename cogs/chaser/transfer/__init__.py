@@ -1,6 +1,7 @@
 """`/chaser export`: the chronicle as a page and as Markdown, and the campaign as JSON."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from cogs.chaser.characters import portraits
@@ -10,7 +11,7 @@ from cogs.chaser.common.table import chaser
 from cogs.chaser.transfer import importing  # noqa: F401  (it registers its command and screens)
 from cogs.chaser.transfer.chronicle import Chronicle
 from cogs.kit import Button, File, Screen, Tap, tapped
-from cogs.kit.slow_work import one_at_a_time, run_slow
+from cogs.kit.slow_work import let_go, one_at_a_time, run_slow
 from cogs.kit.text import lines, tr
 from cogs.pages import past, render, zipped_if_large
 from engine.chaser.rules import RULES
@@ -52,7 +53,7 @@ async def send(tap: Tap, game_id: int, for_all: bool) -> None:
             for one in game.state.characters.values()
         }
         known = await run_slow(lambda: export(game.state, viewer, history, game.seed, draws, at))
-        made = await run_slow(lambda: files(known, faces, secret=secret))
+        made = await run_slow(partial(files, known, faces, secret=secret))
         sent = await run_slow(lambda: zipped_if_large(made, tap.interaction.filesize_limit))
     text = lines(
         tr("**The GM's copy of the chronicle.** It holds your notes and prepared Challenges.")
@@ -71,3 +72,5 @@ async def send(tap: Tap, game_id: int, for_all: bool) -> None:
     )
     controls = [Button(tr("A copy for the players"), EXPORT(game_id, True))] * secret
     await tap.reply(Screen(text, controls, files=sent))
+    del known
+    await let_go(history)

@@ -5,7 +5,7 @@ from discord import app_commands
 
 from cogs.chaser.common.table import PLAY, campaign, chaser, draws
 from cogs.kit import Button, Menu, Option, PeopleMenu, Route, Screen, Tap, tapped
-from cogs.kit.slow_work import one_at_a_time, run_slow
+from cogs.kit.slow_work import let_go, one_at_a_time, run_slow
 from cogs.kit.text import clip, lines, mention, safe, tr, tr_n
 from engine.chaser.characters.returning import Reassign, Reclaim, UnclaimedView
 from engine.chaser.model.names import name_shown
@@ -59,6 +59,7 @@ async def import_campaign(tap: Tap, file: discord.Attachment) -> None:
             "-# " + tr("Portraits, open checks and votes, and `/undo`'s memory don't travel."),
         )
     )
+    await let_go(arrival.history)
 
 
 @draws(UnclaimedView)

@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 LONGEST_WAIT = 60  # seconds between tries, for Discord
 LONGEST_DATABASE_WAIT = 2
+STARTS = 24  # calls in one turn of the event loop; hundreds at once would each open a connection
 
 Lane = tuple[int, str | int]
 
@@ -41,6 +42,7 @@ class Sender:
         self._missed: set[int] = set()  # held games that were woken in vain
         self._failures: Counter[Lane] = Counter()
         self._calls: Counter[Lane] = Counter()  # under way, for each post
+        self._starting = asyncio.Semaphore(STARTS)
         self._poll = Repeating(self._sweep, POLL)
         bot.store.listeners.append(self._note_waiting)
 
@@ -153,6 +155,8 @@ class Sender:
 
     async def _send(self, stored: StoredPost, lanes: set[Lane]) -> None:
         post, is_notice = (stored.game_id, stored.key), stored.key.startswith(notices.KEY)
+        await self._starting.acquire()
+        asyncio.get_running_loop().call_soon(self._starting.release)
         try:
             with self.calling(stored):
                 receipt = await (deliver_notice if is_notice else deliver)(self._bot, stored)

@@ -27,8 +27,8 @@ class Import:
             raise Refusal("This file holds another game. Only a Dreamchaser campaign can go on.")
         file: CampaignExport = read_game(json, CampaignExport, RULES)
         self.table = file.table
-        self._history = [replace(moment.event, dated=moment.at) for moment in vetted(file)]
-        self._step = highest_id((self.table, *self._history)) + 1
+        self.history = [replace(moment.event, dated=moment.at) for moment in vetted(file)]
+        self._step = highest_id((self.table, *self.history)) + 1
 
     def begin(self, ctx: Context) -> Outcome[Campaign]:
         old, step = self.table, self._step
@@ -62,7 +62,7 @@ class Import:
             desk=old.desk.but(active={}, prepared=_prepared(old)),
             unclaimed=unclaimed,
         )
-        events: list[Events] = list(self._history)
+        events: list[Events] = list(self.history)
         if old.session.phase is Phase.GRATITUDE:
             events.append(SessionEnded(old.session.but(phase=Phase.OVER), step=step))
         events.append(CampaignImported(ctx.actor, state.seed_hash, step=step))
