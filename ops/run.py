@@ -24,6 +24,9 @@ from ops import app, application, cli, config, logs, network
 
 log = logging.getLogger(__name__)
 
+# A rush holds thousands of objects, none of them garbage. A long history holds a million, and would
+# set off a full collection just when that is slowest, so those go by the clock.
+THRESHOLDS = 20_000, 0, 1_000_000
 FULL_COLLECTIONS = 1800  # seconds between the garbage collector's
 M_ARENA_MAX = -8
 
@@ -107,9 +110,7 @@ def _spare_the_collector() -> None:
     """What is loaded by now lives for good, and most of what a move makes is freed by counting."""
     gc.collect()
     gc.freeze()
-    # A rush holds thousands of objects, none of them garbage. A long history holds a million, and
-    # would set off a full collection just when that is slowest, so those go by the clock.
-    gc.set_threshold(20_000, 0, 1_000_000)
+    gc.set_threshold(*THRESHOLDS)
     asyncio.get_running_loop().call_later(FULL_COLLECTIONS, _collect_fully)
 
 

@@ -5,10 +5,11 @@ and two posts. Only the store also checks that the interaction is new.
 """
 
 import asyncio
+import gc
 import sqlite3
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack, closing
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AsyncExitStack, closing, contextmanager
 from itertools import count
 from typing import Any
 
@@ -25,6 +26,7 @@ from engine.game import Event, Move, Outcome, Post, Rules, Standing, View
 from engine.store import Origin, Place, Store
 from engine.store.database import PRAGMAS
 from engine.store.tables import games, log, posts
+from ops.run import THRESHOLDS
 
 ACTOR = 1 << 60
 _requests = count(ACTOR)
@@ -149,6 +151,7 @@ async def measure(plan: Plan) -> Figures:
             (lambda game_id: _by_orm(orm, game_id), 1),  # it is slow, so it makes fewer
             (serially, 5),
         ]
+        held.enter_context(_collecting_as_the_bot_does())
         seconds = [0.0] * len(ways)  # for one move in each game
         for _ in plan.rounds("Stores", 6, 2):
             for place, (move, times) in enumerate(ways):
@@ -161,6 +164,16 @@ async def measure(plan: Plan) -> Figures:
         "store_moves_per_second": CROWD * plan.size(6, 2) / seconds[0],
         "snapshot_bytes": len(encode(_begin())),
     }
+
+
+@contextmanager
+def _collecting_as_the_bot_does() -> Iterator[None]:
+    usual = gc.get_threshold()
+    gc.set_threshold(*THRESHOLDS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 async def _again(move: Callable[[int], Awaitable[None]], game_id: int, times: int) -> None:

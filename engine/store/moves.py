@@ -136,7 +136,7 @@ class _Batch:
         pending.relinked |= played.game.standing.channels != pending.game.standing.channels
         game = pending.game = played.game
         pending.posts = kept
-        self._keeper.in_play.keep(game, columns["state"], kept)
+        self._keeper.in_play.keep(game, columns, kept)
         people = {origin.actor, *named, *game.standing.players, *game.standing.waiting_for}
         people |= {news.who for news in played.outcome.news}  # such as someone dealt a hand
         people = {user for user in people if user > NOBODY}  # the erased have ids below it
@@ -201,7 +201,7 @@ class _Batch:
             return pending
         row = self._rows.get(request.game_id)
         known = self._keeper.in_play.of(row, request.rules)
-        game = game_from(row, request.rules, known)
+        game = known.game if known else game_from(row, request.rules)
         assert row is not None
         posts = known.posts if known else {p.key: p for p in game.rules.posts(game.state)}
         return _Pending(game, decode(row.people, set[int]), row.moved_at, posts)

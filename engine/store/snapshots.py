@@ -3,6 +3,7 @@
 import logging
 from collections import OrderedDict
 from collections.abc import Mapping
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 from msgspec import DecodeError
@@ -17,7 +18,10 @@ from engine.store.records import Game, Listing, Place
 
 log = logging.getLogger(__name__)
 
-KEPT = 1000  # states
+KEPT = 1000  # games
+
+_CHANGING = "moves", "version", "standing", "seed", "state", "notices"
+_written, _read = itemgetter(*_CHANGING), attrgetter(*_CHANGING)
 
 
 class Gone(Refusal):
@@ -26,38 +30,37 @@ class Gone(Refusal):
 
 
 class Decoded(NamedTuple):
-    state: Any
+    game: Game[Any]
     posts: Mapping[str, Post]  # `Rules.posts`, by key
 
 
 class InPlay:
-    """The states last written, so that the next move need not decode one again.
+    """The games last written, so that the next move need not decode one again.
 
-    Each is used only while its row holds the same bytes, so nothing can make it wrong.
+    Each is used only while its row is as it was written, so nothing can make it wrong.
     """
 
     def __init__(self) -> None:
-        self._kept: OrderedDict[int, tuple[object, Decoded]] = OrderedDict()
+        self._kept: OrderedDict[int, tuple[int, Decoded]] = OrderedDict()
 
-    def keep(self, game: Game[Any], stored: bytes, posts: Mapping[str, Post]) -> None:
+    def keep(self, game: Game[Any], columns: Mapping[str, Any], posts: Mapping[str, Post]) -> None:
         self._kept.pop(game.id, None)
         if not game.standing.finished:
-            self._kept[game.id] = (game.rules, hash(stored)), Decoded(game.state, posts)
+            self._kept[game.id] = hash(_written(columns)), Decoded(game, posts)
         if len(self._kept) > KEPT:
             self._kept.popitem(last=False)
 
     def of(self, row: Row[Any] | None, rules: Rules[Any, Any]) -> Decoded | None:
         if row is None or (kept := self._kept.get(row.id)) is None:
             return None
-        return kept[1] if kept[0] == (rules, hash(row.state)) else None
+        mark, known = kept
+        return known if known.game.rules is rules and mark == hash(_read(row)) else None
 
     def forget(self) -> None:
         self._kept.clear()
 
 
-def game_from(
-    row: Row[Any] | None, rules: Rules[Any, Any], known: Decoded | None = None
-) -> Game[Any]:
+def game_from(row: Row[Any] | None, rules: Rules[Any, Any]) -> Game[Any]:
     if row is None or row.kind != rules.kind:
         raise Gone
     if row.version > rules.version:
@@ -66,9 +69,7 @@ def game_from(
         row.id,
         rules,
         Place(row.guild_id, row.channel_id),
-        known.state
-        if known
-        else decode(upgraded(row.state, row.version, rules.upgrades), rules.state),
+        decode(upgraded(row.state, row.version, rules.upgrades), rules.state),
         decode(row.seed, Seed),
         decode(row.standing, Standing),
         row.moves,

@@ -135,7 +135,8 @@ class Store:
 
     async def load(self, rules: Rules[S, Any], game_id: int) -> Game[S]:
         row = await self.database.read_one(_GAME, _checked(game_id))
-        return game_from(row, rules, self.in_play.of(row, rules))
+        known = self.in_play.of(row, rules)
+        return known.game if known else game_from(row, rules)
 
     async def history(self, game: Game[Any], viewer: int | None, *, after: int = 0) -> list[Entry]:
         """The events that `viewer` may read, oldest first, of the moves after number `after`.
