@@ -1,7 +1,8 @@
 """Anyone does anything. For a longer run, add `--random-moves 20000`.
 
 The `stage` fixture fails on an unanswered interaction, an error in the log, or a message that
-Discord would refuse. After each move a campaign must also have a way forward.
+Discord would refuse. After each move a campaign must also have a way forward, and after
+each step no secret may be in the wrong sight.
 """
 
 import math
@@ -16,6 +17,7 @@ from engine.moves import rule
 from engine.refusal import Refusal
 from tests.support import random_player, way_forward
 from tests.support.chaser import ANN, Table
+from tests.support.leaks import Leaks
 from tests.support.offers import offers_on
 from tests.support.random_player import RandomPlayer, Stuck
 
@@ -42,17 +44,23 @@ def checks_for(stage, game):
 @pytest.mark.parametrize("game", GAMES)
 async def test_every_kind_of_move_is_reached_and_breaks_nothing(stage, game, dice):
     player = RandomPlayer(stage, game, checks=checks_for(stage, game), dice=dice)
+    player.checks.append(leaks := Leaks(player))
     await player.make(*player.kinds, within=6000)
+    assert leaks.kept > 10
     assert player.kinds > {"TimeUp", "Pause"} and player.kinds <= player.reached.keys()
     if game == "chaser":
         await way_forward.on_screen(player)
 
 
 @pytest.mark.parametrize("game", [*GAMES, "deck"])
-async def test_nothing_breaks_at_any_pace_or_with_dms_closed(stage, game, seed, pytestconfig):
+async def test_nothing_breaks_at_any_pace_or_with_dms_closed(
+    stage, game, seed, pytestconfig, record_property
+):
     table = {"pace": list(Pace)[seed % 3], "dms_closed": seed % 2 == 1}
     player = RandomPlayer(stage, game, seed, checks=checks_for(stage, game), **table)
+    player.checks.append(leaks := Leaks(player))
     await player.play(min(SITTING, pytestconfig.getoption("--random-moves")))
+    record_property("figures", (player.steps, player.reached.total(), leaks.kept))
     if game == "chaser":
         await way_forward.on_screen(player)
 

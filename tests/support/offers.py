@@ -123,11 +123,21 @@ class Answers:
         self.chance, self.stage, self.people = chance, stage, people
         self.players = []  # those who are seated, the GM apart
         self.file = b"{}"  # the latest export
+        self._marks, self._told = [], 0
         self.loaded = {}  # what must go into these boxes, on the way to a move that needs it
 
     @cached_property
     def _other_channel(self):
         return self.stage.guild.create_text_channel("elsewhere")
+
+    def mark(self):
+        """It makes a text like no other, so that a check can follow where it goes."""
+        self._marks.append(f"zq{len(self._marks)}x")
+        return self._marks[-1]
+
+    def new_marks(self):
+        new, self._told = self._marks[self._told :], len(self._marks)
+        return new
 
     def picks(self, menu, first=None):
         options = [option["value"] for option in menu.get("options", ())]
@@ -196,5 +206,6 @@ class Answers:
         elif not required and not changed and chance.random() < 0.2:
             text = ""
         else:
-            text = f"{box.get('placeholder') or chance.choice(WORDS)} {chance.randrange(99)}"
+            words = box.get("placeholder") or chance.choice(WORDS)
+            text = f"{self.mark()} {words} {chance.randrange(99)}"
         return text[:limit] if text.strip() or not required else "?"

@@ -271,7 +271,8 @@ class RandomPlayer:
         if self.rules.kind == "skate":
             self._listen()
             person = self.chance.choice(self.answers.players or self.people)
-            await person.member.send_dm(self.chance.choice([*WORDS * 4, *AWKWARD[2:-1]]))
+            text = self.chance.choice([*WORDS * 4, *AWKWARD[2:-1]])
+            await person.member.send_dm(f"{text} {self.answers.mark()}" if text in WORDS else text)
             await self._did(person, "sends a DM")
 
     async def _wait(self):

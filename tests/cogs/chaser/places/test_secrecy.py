@@ -1,14 +1,13 @@
 """Nothing from a private thread or the GM's desk reaches anyone else, whatever they try."""
 
-import io
 import random
-import zipfile
 
 from simcord.results import ResponseMessage
 
 from engine.store import Place
 from ops.playground.chaser import seat_table
 from ops.playground.stage import boxes, controls, labels
+from tests.support.leaks import text_of
 from tests.support.offers import commands_for
 from tests.support.places import keep, said_in, thread_in
 from tests.support.play import close_dms
@@ -48,7 +47,7 @@ class Watch:
                 if any(message.visible_to(one.id) for one in self.outsiders):
                     assert MARK not in str(shown) and str(self.thread.id) not in str(shown)
                     for file in ResponseMessage(self.stage.env, message).attachments:
-                        assert MARK not in _text(file.filename, await file.read()), file.filename
+                        assert MARK not in text_of(file.filename, await file.read()), file.filename
         said = said_in(self.stage, self.thread)  # a mention would add them to the thread
         assert not any(f"<@{one.id}>" in said for one in self.outsiders)
 
@@ -68,15 +67,6 @@ class Watch:
         await person.run("mydata")
         await person.press("Download")
         await self()
-
-
-def _text(name, data):
-    if name.endswith(".zip"):
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return "".join(_text(inner, archive.read(inner)) for inner in archive.namelist())
-    if name.endswith((".png", ".webp")):
-        return ""
-    return data.decode()
 
 
 class Insiders:
@@ -224,4 +214,4 @@ async def test_outsiders_learn_nothing_of_a_private_thread_or_the_desk(stage):
     await gm.run("chaser export")
     await gm.press("A copy for the players")
     for file in next(gm.sees()).attachments:
-        assert MARK not in _text(file.filename, await file.read())
+        assert MARK not in text_of(file.filename, await file.read())
