@@ -25,8 +25,8 @@ from ops import app, application, cli, config, logs, network
 log = logging.getLogger(__name__)
 
 # A rush holds thousands of objects, none of them garbage. A long history holds a million, and would
-# set off a full collection just when that is slowest, so those go by the clock.
-THRESHOLDS = 20_000, 0, 1_000_000
+# set off a collection of the older ones just when that is slowest, so those go by the clock.
+THRESHOLDS = 40_000, 1_000_000, 1_000_000
 FULL_COLLECTIONS = 1800  # seconds between the garbage collector's
 M_ARENA_MAX = -8
 

@@ -34,7 +34,7 @@ class Bare(discord.Client):
         await tree.sync()
         gc.collect()  # the same tuning as Dreamtable's, without loading any of its code
         gc.freeze()
-        gc.set_threshold(20_000, 0, 1_000_000)
+        gc.set_threshold(40_000, 1_000_000, 1_000_000)
 
 
 if __name__ == "__main__":

@@ -17,9 +17,10 @@ from engine.notices import Notices
 from engine.refusal import Refusal, Stale
 from engine.store import outbox
 from engine.store.bulk import write_rows
+from engine.store.in_play import InPlay
 from engine.store.pages import MANY_EVENTS, in_thread_if
 from engine.store.records import Game, Origin, Played
-from engine.store.snapshots import InPlay, columns_of, game_from, standing_from
+from engine.store.snapshots import columns_of, game_from, standing_from
 from engine.store.tables import games, links, log, played_in, seats
 from engine.words import NOBODY
 

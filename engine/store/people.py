@@ -141,7 +141,10 @@ async def erase_from_game(store: Store, known: Games, game_id: int, user: int) -
         await connection.execute(delete(seats).filter_by(user_id=user, game_id=game_id))
         return await _erase_posts(connection, game_id, eraser, current)
 
-    return await store.writer.run(job, game_id)
+    try:
+        return await store.writer.run(job, game_id)
+    finally:
+        store.in_play.forget()
 
 
 async def erase_documents(store: Store, user: int) -> None:

@@ -15,13 +15,14 @@ from engine.game import Context, M, Outcome, Rules, S
 from engine.refusal import Refusal, Stale
 from engine.store import backups
 from engine.store.database import Database
+from engine.store.in_play import InPlay
 from engine.store.moves import Request, play_all
 from engine.store.outbox import Outbox
 from engine.store.pages import MANY_EVENTS, in_thread_if, read_log
 from engine.store.records import Entry, Game, Listing, Origin, Overtaken, Place, Played
 from engine.store.schema import migrate
 from engine.store.shelf import Shelf
-from engine.store.snapshots import Gone, InPlay, game_from, listing_from
+from engine.store.snapshots import Gone, game_from, listing_from
 from engine.store.tables import games, played_in, seats
 from engine.store.writer import Writer
 
@@ -134,6 +135,8 @@ class Store:
         return await self._submit(rules, game_id, origin, name, step, notifies=True, nudges=nudges)
 
     async def load(self, rules: Rules[S, Any], game_id: int) -> Game[S]:
+        if not self.shared and (game := self.in_play.latest(game_id, rules)):
+            return game
         row = await self.database.read_one(_GAME, _checked(game_id))
         known = self.in_play.of(row, rules)
         return known.game if known else game_from(row, rules)
@@ -211,6 +214,7 @@ class Store:
     ) -> Played[S]:
         request = Request(rules, game_id, origin, name, step, self, **kind)
         played: Played[S] = await self.writer.submit(play_all, request, game_id)
+        self.in_play.confirm(played.game)
         for listener in self.listeners:
             try:
                 listener(played)

@@ -66,7 +66,7 @@ class Leaks:
     def _check(self, text, readers, step):
         text = text.replace("QH or 10♠", "")  # how to write a card
         for secret in set(re.findall(_CARD if self.kind == "deck" else _MARK, text)):
-            assert readers <= self.may_know[secret], f"{secret} after {step.deed}: {text}"
+            assert readers <= self.may_know[secret], f"{secret} after {step.deed}: {text[:500]}"
             self.kept += self.may_know[secret] != self.everyone
         assert not any(seed in text for seed in self.seeds.values() if seed), (step.deed, text)
 

@@ -1,6 +1,7 @@
 """A notice's way to its person: a DM, or else a mention in the game's channel."""
 
 import logging
+from functools import partial
 
 from discord.utils import snowflake_time
 from msgspec.structs import replace
@@ -65,12 +66,12 @@ async def _tell(bot: Client, stored: StoredPost) -> Receipt:
     if not items:
         return receipt
     with speaking(await languages.of_post(bot.store, stored)):  # a mention too is for them alone
-        in_dm, in_channel = (_screen(bot, stored, message, items, in_dm=dm) for dm in (True, False))
-    if by_dm and not dm_refused:  # Discord counts refusals against the bot
-        receipt = await deliver(bot, stored, in_dm)
-    if stored.guild_id and receipt.message_id is None:
-        public = replace(stored, recipient=CHANNEL, channel_id=message.channel_id)
-        receipt = await deliver(bot, public, in_channel)
+        screen = partial(_screen, bot, stored, message, items)
+        if by_dm and not dm_refused:  # Discord counts refusals against the bot
+            receipt = await deliver(bot, stored, screen(in_dm=True))
+        if stored.guild_id and receipt.message_id is None:
+            public = replace(stored, recipient=CHANNEL, channel_id=message.channel_id)
+            receipt = await deliver(bot, public, screen(in_dm=False))
     return replace(receipt, stored=stored, current=True)
 
 

@@ -48,16 +48,8 @@ class Payload(Struct, frozen=True):
 
     def reworded(self, reword: Callable[[str], str]) -> "Payload":
         """With each of its texts changed, in reading order. Labels stay."""
-
-        def within(node: Json) -> Json:
-            if "content" in node:
-                return node | {"content": reword(node["content"])}
-            if "components" in node:
-                return node | {"components": list(map(within, node["components"]))}
-            return node
-
         text = self.text and reword(self.text)
-        rows = list(map(within, self.rows)) if self.layout else self.rows
+        rows = [_reworded(row, reword) for row in self.rows] if self.layout else self.rows
         return replace(self, text=text, rows=rows, rest=list(map(reword, self.rest)))
 
     def new(self, flags: int = 0) -> Json:
@@ -83,6 +75,14 @@ class Payload(Struct, frozen=True):
             ],
             "allowed_mentions": {"parse": []} | ({"users": users} if users else {}),
         }
+
+
+def _reworded(node: Json, reword: Callable[[str], str]) -> Json:
+    if "content" in node:
+        return node | {"content": reword(node["content"])}
+    if "components" in node:
+        return node | {"components": [_reworded(one, reword) for one in node["components"]]}
+    return node
 
 
 async def payload_of(

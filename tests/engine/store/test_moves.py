@@ -201,5 +201,25 @@ async def test_a_game_is_decoded_again_only_when_its_row_has_changed(store, data
     other = Store(database_url)
     await other.play(PIG, game_id, Roll(1), by(ANN))
     await other.close()
-    assert (await store.load(PIG, game_id)).state.at_risk == 5
     assert (await store.play(PIG, game_id, Roll(2), by(ANN))).game.state.at_risk == 9
+
+
+async def test_one_of_several_processes_reads_anothers_move(database_url, dice):
+    one, other = (Store(database_url, shard_count=2, shard_ids=[shard]) for shard in (0, 1))
+    game_id = await start(one)
+    dice.load(2)
+    await other.play(PIG, game_id, Roll(0), by(ANN))
+    assert (await one.load(PIG, game_id)).state.at_risk == 2
+    await all_of(one.close(), other.close())
+
+
+async def test_a_move_whose_commit_failed_is_never_read(store, dice):
+    def fail(connection):
+        raise RuntimeError
+
+    game_id = await start(store)
+    dice.load(2)
+    event.listen(store.database.writing.sync_engine, "commit", fail)
+    with pytest.raises(RuntimeError):
+        await store.play(PIG, game_id, Roll(0), by(ANN))
+    assert (await store.load(PIG, game_id)).moves == 1
