@@ -9,6 +9,7 @@ from cogs.kit.text import plain, safe
 from ops.playground.stage import Json, Stage, text_of
 
 WIDTH = 96
+DIVIDER = "────────"
 
 
 class Transcript:
@@ -39,7 +40,7 @@ class Transcript:
                     reader = next((p.name for p in stage.people if stored.visible_to(p.id)), "one")
                     heading += f", only {reader} sees this"
                 if self._brief and old_look:
-                    lines = [line for line in lines if line not in old_lines]
+                    lines = [line for line in lines if line not in (*old_lines, DIVIDER)]
                 _print_message(heading, lines)
 
     def _lines(self, message: ResponseMessage) -> list[str]:
@@ -74,7 +75,7 @@ def _drawn(node: Json) -> str:
         case 10:
             return str(node["content"])
         case 14:
-            return "────────"
+            return DIVIDER
         case 2:
             return f"[{safe(node['label'])}]"
     return f"[{safe(node['placeholder'])} ▾]" if "placeholder" in node else "\n".join(inner)

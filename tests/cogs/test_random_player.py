@@ -1,4 +1,4 @@
-"""Anyone does anything. For a longer run, add `--random-moves 20000`.
+"""Anyone does anything. For a longer run, add `--random-moves 5000`.
 
 The `stage` fixture fails on an unanswered interaction, an error in the log, or a message that
 Discord would refuse. After each move a campaign must also have a way forward, and after
