@@ -13,7 +13,7 @@ from benchmarks.wire.players import UNSAVED, Table
 from benchmarks.wire.world import Interaction, Message, World
 from benchmarks.wire.writers import DuelByDm
 from cogs.kit import Bot
-from cogs.kit.delivery.posts import screen_of
+from cogs.kit.delivery.posts import nonce_of, screen_of
 from cogs.kit.ui.routes import split_stamp
 from engine import notices
 from engine.codec import decode, unstamped
@@ -112,6 +112,9 @@ async def _check_posts(found: Findings, world: World, bot: Bot) -> None:
         stored = await bot.store.outbox.stored(row.game_id, row.address.partition("/")[2])
         assert stored is not None
         if is_notice and message is None and not row.owed and _was_needless(stored):
+            # It may have gone out once, just before a crash, while it was still needed.
+            if sent := world.nonces.get(nonce_of(stored)):
+                del unclaimed[sent.id]
             continue
         found.notices += is_notice
         if message is None or row.owed or not await _shows(bot, message, stored):

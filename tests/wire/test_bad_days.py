@@ -9,6 +9,7 @@ from benchmarks.wire import Person, Trouble, until
 from benchmarks.wire.crowd import Crowd, bad_day
 from benchmarks.wire.players import Campaign, Duel
 from benchmarks.wire.world import Permission
+from cogs.kit.delivery.posts import deliver
 from engine.store import Origin, Receipt, Unsaved
 from tests.pig.rules import PIG, Roll
 
@@ -346,3 +347,27 @@ async def test_nothing_starts_between_the_end_of_work_and_the_gateway_closing(
     assert discord.calls[before:] == []
     assert await bot.store.outbox.owing() == [listed.id]
     await bot.store.close()
+
+
+async def test_a_private_follow_up_comes_though_its_connection_is_cut(discord, bot, guild, ann):
+    discord.troubles.append(Trouble(calls="POST /webhooks", hang_up=True, times=2))
+    asked = await ann.run(guild.add_channel(), "chaser start")
+    await settled(bot)
+    assert discord.troubles[0].struck == 2
+    assert len(asked.said) == 2 and "went wrong" not in asked.text
+
+
+async def test_a_post_waits_for_a_reply_that_another_process_still_has_under_way(
+    discord, bot, guild
+):
+    (ann, hers), (bo, his) = (await about_to_seal(bot, guild)).items()
+    await ann.fill(hers, entry="By Ann")
+    await settled(bot)
+    discord.troubles.append(slow := Trouble(calls="callback", stall=0.5, times=1))
+    bo.fill(his, entry="By Bo")
+    await until(lambda: slow.struck)
+    bot.heard.clear()  # as a process that never got the press
+    (game,) = await bot.store.games_of(bo.id)
+    await deliver(bot, await bot.store.outbox.stored(game.id, "turn/2/1"))
+    await settled(bot)
+    assert len(bo.dm.public) == 2

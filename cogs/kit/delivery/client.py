@@ -13,6 +13,7 @@ from cogs.kit.delivery.names import Names
 from cogs.kit.delivery.scrolling import Scrolling
 from cogs.kit.delivery.tokens import Tokens
 from cogs.kit.prefs import person_prefs, server_prefs
+from cogs.kit.recent import Recent
 from cogs.kit.ui.payloads import Payload, payload_of
 from cogs.kit.ui.screen import Screen
 from engine.game import M, Rules, S
@@ -40,6 +41,7 @@ class Client(commands.AutoShardedBot):
         self.games: dict[str, Referee[Any, Any]] = {}
         # The messages whose reactions are moves, so that other reactions cost no query.
         self.watched: dict[int, StoredPost] = {}
+        self.heard: Recent[int, None] = Recent(2000)  # the interactions that came to this process
         self.stopped = False  # nothing may start, though the gateway is open a moment longer
         self._work: set[asyncio.Task[Any]] = set()
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from cogs.kit import languages
 from cogs.kit.delivery import access, calls
 from cogs.kit.delivery.calls import NETWORK_ERRORS
-from cogs.kit.delivery.client import Client
+from cogs.kit.delivery.client import Client, now
 from cogs.kit.delivery.sealing import unsealed
 from cogs.kit.text import tr
 from cogs.kit.ui.layout import walk
@@ -22,6 +22,7 @@ from cogs.kit.ui.screen import Screen
 from engine.language import speaking
 from engine.refusal import Refusal
 from engine.store import Kind, Receipt, StoredPost, Unsaved
+from engine.store.outbox import REPLY_WINDOW
 
 log = logging.getLogger(__name__)
 
@@ -234,7 +235,7 @@ async def _show(bot: Client, stored: StoredPost, screen: Screen, draw: Draw) -> 
         return await finish_message(bot, stored, screen, channel_id, stored.message_id)
     payload = await draw(layout=screen.is_layout and not (screen.ping or stored.recipient))
     message = await _sent_as_reply(bot, stored)
-    message = message or await calls.send(bot, channel_id, payload, _nonce(stored))
+    message = message or await calls.send(bot, channel_id, payload, nonce_of(stored))
     receipt = await finish_message(bot, stored, screen, channel_id, int(message["id"]))
     # After a crash either way brings back the first try, which may show an older view.
     is_older = stored.stamp > 1 and not _shows(message, payload)
@@ -250,20 +251,30 @@ def _shows(message: Json, payload: Payload) -> bool:
 
 
 async def _sent_as_reply(bot: Client, stored: StoredPost) -> Json | None:
-    """The message, if it went out as an interaction's reply just before a crash."""
+    """The message, if it went out as a reply: from another process, or just before a crash."""
     reply = unsealed(bot, stored.reply) if stored.reply else None
     if reply is None or bot.application_id is None:
         return None
     request, token = reply
-    try:
-        message = await calls.first_response(bot, token)
-    except discord.HTTPException as error:
-        if is_passing(error):
-            raise
+    message = await _first_response(bot, token)
+    left = REPLY_WINDOW - (now() - discord.utils.snowflake_time(request).timestamp())
+    if message is None and left > 0 and request not in bot.heard:
+        await asyncio.sleep(min(left, REPLY_WINDOW))  # another process's reply may be on its way
+        message = await _first_response(bot, token)
+    if message is None:
         return None
     # A button's "original" can also be the older message that it sits on.
     is_new = int(message["id"]) > request
     return message if is_new and not message.get("flags", 0) & calls.EPHEMERAL else None
+
+
+async def _first_response(bot: Client, token: str) -> Json | None:
+    try:
+        return await calls.first_response(bot, token)
+    except discord.HTTPException as error:
+        if is_passing(error):
+            raise
+        return None
 
 
 async def _dm_channel(bot: Client, user_id: int) -> int:
@@ -274,6 +285,6 @@ async def _dm_channel(bot: Client, user_id: int) -> int:
     return channel_id
 
 
-def _nonce(stored: StoredPost) -> str:
+def nonce_of(stored: StoredPost) -> str:
     name = f"{stored.game_id}/{stored.key}/{stored.printing}"
     return hashlib.blake2b(name.encode(), digest_size=12).hexdigest()

@@ -51,7 +51,6 @@ class BaseBot(Client):
         self.sender = Sender(self)
         self.clock = Clock(self, lambda game_id: self.queue.let_in(game_id))
         self.queue: Queue = Queue(self.clock.is_busy)
-        self.heard: Recent[int, None] = Recent(2000)
         self.command_times: Recent[int, list[float]] = Recent(5000)
         self.forms = Forms()
 

@@ -1,8 +1,9 @@
 """The one way to answer an interaction: in time, once, and privately unless told otherwise."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 import discord
 from discord import InteractionResponseType as Response
@@ -16,6 +17,7 @@ from cogs.kit.ui.screen import Form, Screen
 from engine.refusal import Refusal
 
 PATIENCE = 1.75  # seconds; Discord allows 3 from when it sent the interaction
+RETRIES = 2
 MOST_FOLLOWUPS = 4  # an app on a person's account gets 5
 
 UNDELIVERED = (discord.HTTPException, *NETWORK_ERRORS)
@@ -150,12 +152,12 @@ class Replies:
 
     async def _edit_pressed(self, payload: Payload) -> bool:
         if self._edited and self.on_private_message:  # a result, after word that work has begun
-            await calls.edit_response(self.interaction, payload)
+            await self._edit_response(payload)
         elif not self._take_first_response():
             return False
         elif payload.is_large:
             await self._respond(Response.deferred_message_update, {})
-            await calls.edit_response(self.interaction, payload)
+            await self._edit_response(payload)
         else:
             await self._respond(Response.message_update, payload.edit(), payload.files)
         self.answered = self._edited = True
@@ -181,23 +183,31 @@ class Replies:
                 await self._deferral
             thinking, self._thinking = self._thinking, False
             if thinking and private:
-                await self._end_thinking(payload)
+                await self._edit_response(payload)
             else:
                 if thinking:  # or the follow-up would take its place, and be private too
-                    await self._end_thinking(Payload(tr("Done.")))
-                await calls.follow_up(self.interaction, payload, flags)
+                    await self._edit_response(Payload(tr("Done.")))
+                await self._follow_up(payload, private=private)
         self.answered = True
         if payload.rest:
             await self._send_rest(payload, private=private)
         return message_id
 
-    async def _end_thinking(self, payload: Payload) -> None:
-        """discord.py gives up on a cut connection, though an edit is safe to make twice."""
-        try:
-            await calls.edit_response(self.interaction, payload)
-        except NETWORK_ERRORS:
-            await calls.edit_response(self.interaction, payload)
+    async def _edit_response(self, payload: Payload) -> None:
+        await _insisting(partial(calls.edit_response, self.interaction, payload))
+
+    async def _follow_up(self, payload: Payload, *, private: bool) -> None:
+        send = partial(calls.follow_up, self.interaction, payload, calls.EPHEMERAL * private)
+        await (_insisting(send) if private else send())
 
     async def _send_rest(self, payload: Payload, *, private: bool) -> None:
         for page in payload.rest[:MOST_FOLLOWUPS]:
-            await calls.follow_up(self.interaction, Payload(page), calls.EPHEMERAL * private)
+            await self._follow_up(Payload(page), private=private)
+
+
+async def _insisting(call: Callable[[], Awaitable[None]]) -> None:
+    """discord.py gives up on a cut connection. An edit or a private message may safely double."""
+    for _ in range(RETRIES):
+        with suppress(*NETWORK_ERRORS):
+            return await call()
+    return await call()
