@@ -5,14 +5,16 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Delete, Dialect, Insert, Update
+from sqlalchemy import Delete, Dialect, Insert, TextClause, Update
 from sqlalchemy.ext.asyncio import AsyncConnection
 from sqlalchemy.sql.compiler import SQLCompiler
+
+Statement = Insert | Update | Delete | TextClause
 
 
 async def write_rows(
     connection: AsyncConnection,
-    statement: Insert | Update | Delete,
+    statement: Statement,
     rows: Sequence[Mapping[str, Any]],
 ) -> None:
     """The rows have the same keys, give every parameter, and hold only what drivers take as is."""
@@ -23,7 +25,7 @@ async def write_rows(
 
 @lru_cache(maxsize=64)
 def _compiled(
-    statement: Insert | Update | Delete, dialect: Dialect, keys: tuple[str, ...]
+    statement: Statement, dialect: Dialect, keys: tuple[str, ...]
 ) -> tuple[str, Callable[[Mapping[str, Any]], Any]]:
     compiled = statement.compile(dialect=dialect, column_keys=list(keys))
     assert isinstance(compiled, SQLCompiler) and compiled.positiontup

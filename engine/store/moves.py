@@ -19,7 +19,8 @@ from engine.store import outbox
 from engine.store.bulk import write_rows
 from engine.store.in_play import InPlay
 from engine.store.pages import MANY_EVENTS, in_thread_if
-from engine.store.records import Game, Origin, Played
+from engine.store.records import Game, Origin, Played, Put
+from engine.store.shelf import put_all
 from engine.store.snapshots import columns_of, game_from, standing_from
 from engine.store.tables import games, links, log, played_in, seats
 from engine.words import NOBODY
@@ -110,6 +111,7 @@ class _Batch:
         self._pending: dict[int, _Pending] = {}
         self._log: list[dict[str, Any]] = []
         self._seats: list[dict[str, int]] = []
+        self._documents: list[Put] = []
         self._changes: list[outbox.Change] = []
 
     async def play(self, request: Request) -> Played[Any] | Exception:
@@ -151,6 +153,7 @@ class _Batch:
         self._pending[game.id] = pending
         self._log.append(entry)
         self._changes += changes
+        self._documents += played.documents
         if origin.request is not None:
             self._played.add(origin.request)
         request.tried = played
@@ -171,6 +174,7 @@ class _Batch:
                 {"channel_id": one, "game_id": game.id} for one in set(game.standing.channels)
             ]
             await write_rows(self._connection, _LINK, linked)
+        await put_all(self._connection, self._documents)
         await outbox.owe(self._connection, self._changes, self._keeper.edits_freely)
         public = {change.played.game.id for change in self._changes if change.post.to == CHANNEL}
         if parked := [id for id, row in self._rows.items() if id in public and row.has_parked]:
@@ -281,7 +285,9 @@ def _decide(
         to_tell,
         game.language,
     )
-    return Played(after, origin.actor, outcome, ctx.chance.draws, []), kept, owed, is_public
+    documents = origin.documents(standing) if origin.documents else ()
+    played = Played(after, origin.actor, outcome, ctx.chance.draws, [], documents)
+    return played, kept, owed, is_public
 
 
 def _context(game: Game[Any], request: Request) -> Context:

@@ -1,6 +1,6 @@
 """What goes into the store and what comes out of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple
 
@@ -12,6 +12,9 @@ from engine.language import ENGLISH
 from engine.notices import Notices
 from engine.refusal import Refusal
 from engine.words import NOBODY
+
+Key = tuple[int, str, str]  # of a document on the shelf: its owner, kind and name
+Put = tuple[Key, bytes | None]  # None removes it
 
 
 class Place(NamedTuple):
@@ -33,6 +36,8 @@ class Origin(Struct, frozen=True):
     after: int | None = None  # if set, the move is `Overtaken` unless the game has so many moves
     language: str | None = None  # the actor's
     in_private_thread: bool = False
+    # To be saved with the move, or not at all. It is given the standing after the move.
+    documents: Callable[[Standing], Sequence[Put]] | None = None
 
 
 class Overtaken(Refusal):
@@ -126,6 +131,7 @@ class Played(Struct, Generic[S], frozen=True):
     outcome: Outcome[S]
     draws: Sequence[Draw]
     posts: list[StoredPost]  # the posts that it changed
+    documents: Sequence[Put] = ()
 
 
 class Entry(Struct, frozen=True):

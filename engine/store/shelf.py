@@ -7,17 +7,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy import bindparam, delete, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.codec import Upgrades, current, decode, stamped, version_after
 from engine.store.bulk import write_rows
 from engine.store.database import Database
+from engine.store.records import Key, Put
 from engine.store.tables import shelf
 from engine.store.writer import Writer
 
 T = TypeVar("T")
-Key = tuple[int, str, str]  # owner, kind and name
 
 CACHED = 20_000  # documents
 LARGEST_CACHED = 1024  # bytes
@@ -35,7 +35,10 @@ _ALL = select(shelf.c.name, shelf.c.body).where(*_OF_KIND)
 _REMOVE = delete(shelf).where(
     *(shelf.c[key] == bindparam(key) for key in ("owner", "kind", "name"))
 )
-_ADD = insert(shelf)
+_SET = text(  # in both databases' SQL
+    "INSERT INTO shelf (owner, kind, name, body) VALUES (:owner, :kind, :name, :body) "
+    "ON CONFLICT (owner, kind, name) DO UPDATE SET body = excluded.body"
+)
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,9 @@ class Kind(Generic[T]):
     def read(self, body: bytes) -> T:
         value: T = decode(current(body, self.upgrades, self.version), self.type)
         return value
+
+    def put(self, owner: int, value: T | None, name: str = "") -> Put:
+        return (owner, self.name, name), None if value is None else stamped(value, self.version)
 
 
 class Shelf:
@@ -82,13 +88,8 @@ class Shelf:
 
     async def put(self, kind: Kind[T], owner: int, value: T | None, name: str = "") -> None:
         """Store a document, or with None remove it."""
-        key, body = (
-            (owner, kind.name, name),
-            None if value is None else stamped(value, kind.version),
-        )
-        await self._writer.submit(_put_all, (key, body), owner)
-        self._writes += 1
-        self._remember(key, body)
+        await self._writer.submit(put_all, put := kind.put(owner, value, name), owner)
+        self.note(put)
 
     async def change(
         self, kind: Kind[T], owner: int, edit: Callable[[T | None], T | None], name: str = ""
@@ -96,18 +97,20 @@ class Shelf:
         """Read, edit and write as one step. `edit` is pure, and may raise a Refusal."""
         where = _where(kind, owner, name)
 
-        async def job(connection: AsyncConnection) -> bytes | None:
+        async def job(connection: AsyncConnection) -> Put:
             old: bytes | None = await connection.scalar(_GET, where)
-            value = edit(_read(old, kind))
-            body = None if value is None else stamped(value, kind.version)
-            if body != old:
-                await _put_all(connection, [((owner, kind.name, name), body)])
-            return body
+            put = kind.put(owner, edit(_read(old, kind)), name)
+            if put[1] != old:
+                await put_all(connection, [put])
+            return put
 
-        body = await self._writer.run(job, owner)
+        self.note(put := await self._writer.run(job, owner))
+        return _read(put[1], kind)
+
+    def note(self, put: Put) -> None:
+        """It has been committed."""
         self._writes += 1
-        self._remember((owner, kind.name, name), body)
-        return _read(body, kind)
+        self._remember(*put)
 
     def forget_cached(self) -> None:
         self._writes += 1
@@ -121,13 +124,13 @@ class Shelf:
             self._cache.popitem(last=False)
 
 
-async def _put_all(connection: AsyncConnection, puts: list[tuple[Key, bytes | None]]) -> list[None]:
+async def put_all(connection: AsyncConnection, puts: list[Put]) -> list[None]:
     rows = [
         {"owner": owner, "kind": kind, "name": name, "body": body}
-        for (owner, kind, name), body in dict(puts).items()
+        for (owner, kind, name), body in sorted(dict(puts).items())  # or two processes may deadlock
     ]
-    await write_rows(connection, _REMOVE, rows)
-    await write_rows(connection, _ADD, [row for row in rows if row["body"] is not None])
+    await write_rows(connection, _REMOVE, [row for row in rows if row["body"] is None])
+    await write_rows(connection, _SET, [row for row in rows if row["body"] is not None])
     return [None] * len(puts)
 
 

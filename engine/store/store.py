@@ -215,6 +215,8 @@ class Store:
         request = Request(rules, game_id, origin, name, step, self, **kind)
         played: Played[S] = await self.writer.submit(play_all, request, game_id)
         self.in_play.confirm(played.game)
+        for put in played.documents:
+            self.shelf.note(put)
         for listener in self.listeners:
             try:
                 listener(played)

@@ -14,6 +14,7 @@ from cogs.kit.text import clip, safe, width
 from cogs.kit.ui.layout import LONGEST_LAYOUT, walk
 from cogs.kit.ui.payloads import LONGEST_TEXT, Payload
 from engine.store import Kind, Store, Unsaved, servers
+from engine.store.records import Put
 
 REMEMBERED = 20_000  # names
 OVERFLOW = "message.md"  # the file that holds a text too long for its message
@@ -45,25 +46,18 @@ class Names:
             nickname = resolved.get("members", {}).get(key, {}).get("nick")
             self._note(int(key), other.get("global_name") or other["username"], guild_id, nickname)
 
-    def unkept(self, users: Iterable[int], guild_id: int) -> set[Where]:
-        """Which of these people's names may differ from the stored ones."""
+    def unkept(self, users: Iterable[int], guild_id: int) -> dict[Where, str]:
+        """Those of these people's names that may differ from the stored ones."""
         heard, kept = self._heard, self._kept
         return {
-            where
+            where: heard[where]
             for user in set(users)
             for where in ((user, 0), (user, guild_id))
             if where in heard and heard[where] != kept.get(where)
         }
 
-    async def keep(self, unkept: Iterable[Where]) -> None:
-        """Store these names, for the posts that go out after a restart."""
-        with suppress(Unsaved):  # the next move tries again
-            for where in unkept:
-                if (name := self._heard.get(where)) is None:  # they have just deleted their data
-                    continue
-                kind, key = _filed(where[1])
-                await self._store.shelf.put(kind, where[0], name or None, key)
-                self._kept[where] = name
+    def note_kept(self, names: Mapping[Where, str]) -> None:
+        self._kept.update(names)
 
     def forget(self, user: int) -> None:
         for names in (self._heard, self._kept):
@@ -114,6 +108,11 @@ class Names:
     async def _stored(self, where: Where) -> str:
         kind, key = _filed(where[1])
         return await self._store.shelf.get(kind, where[0], key) or ""
+
+
+def as_documents(names: Mapping[Where, str]) -> list[Put]:
+    filed = ((user, *_filed(guild_id), name) for (user, guild_id), name in names.items())
+    return [kind.put(user, name or None, key) for user, kind, key, name in filed]
 
 
 def _filed(guild_id: int) -> tuple[Kind[str], str]:

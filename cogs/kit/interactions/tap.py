@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from cogs.kit import languages
 from cogs.kit.delivery.client import now
+from cogs.kit.delivery.names import Where, as_documents
 from cogs.kit.delivery.posts import screen_of
 from cogs.kit.delivery.sealing import sealed
 from cogs.kit.delivery.tokens import Token
@@ -22,10 +23,11 @@ from cogs.kit.text import tr
 from cogs.kit.ui.payloads import Json, Upload, filled_in
 from cogs.kit.ui.screen import Form, Screen
 from engine.codec import stamped
-from engine.game import CHANNEL, Context, M, Outcome, Rules, S
+from engine.game import CHANNEL, Context, M, Outcome, Rules, S, Standing
 from engine.language import ENGLISH, speaking
 from engine.refusal import Refusal
 from engine.store import Game, Origin, Place, Played, StoredPost
+from engine.store.records import Put
 
 log = logging.getLogger(__name__)
 
@@ -223,6 +225,14 @@ class Tap(Replies):
         # A private picker must be replaced by its own screen, so then the answer goes apart.
         may_post = not self.has_responded and not self.on_private_message
         pressed, in_dm = interaction.message, not self.place.guild_id
+        names: dict[Where, str] = {}
+
+        def new_names(standing: Standing) -> list[Put]:
+            """The move's posts need them, even after a crash."""
+            people = (self.user_id, *standing.players, *standing.waiting_for)
+            names.update(self.bot.names.unkept(people, self.place.guild_id))
+            return as_documents(names)
+
         origin = Origin(
             self.now,
             self.user_id,
@@ -235,11 +245,12 @@ class Tap(Replies):
             after=self._edited_after.pop(game_id, None),
             language=self.language,
             in_private_thread=self.in_private_thread,
+            documents=new_names,
         )
         with sender.holding(game_id):
             played = await submit(origin)
             self.saved = True
-            self._keep_names(played.game)
+            self.bot.names.note_kept(names)
             self.bot.tokens.moved(self._token, self.place.channel_id, played.posts)
             try:
                 locale = interaction.locale.value
@@ -282,11 +293,6 @@ class Tap(Replies):
             shut_out=shut_out is not None,
             remedy=shut_out or permissions.cannot_post(interaction),
         )
-
-    def _keep_names(self, game: Game[Any]) -> None:
-        people = (self.user_id, *game.standing.players, *game.standing.waiting_for)
-        if unkept := self.bot.names.unkept(people, self.place.guild_id):
-            self.bot.spawn(self.bot.names.keep(unkept))
 
     async def _reply_with_post(self, played: Played[Any]) -> bool:
         pressed = self.interaction.message

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from discord import app_commands
+from sqlalchemy import event
 
 from cogs.kit import Screen, tapped
 from cogs.kit.text import mention, width
@@ -46,21 +47,17 @@ async def test_a_game_names_its_people_after_a_restart_and_follows_a_change(stag
     assert await stage.bot.names.of(ann.id, stage.guild.id) == "Nan"
 
 
-async def test_a_name_is_written_once(stage, dice, monkeypatch):
+async def test_a_name_is_saved_in_one_commit_with_its_move_and_only_once(stage, dice):
     ann, bo = stage.person("Annabel"), stage.person("Bodhran")
+    written = []
+    engine = stage.bot.store.database.writing.sync_engine
+    event.listen(engine, "commit", lambda _: written.append("COMMIT"))
+    event.listen(engine, "before_cursor_execute", lambda _, __, sql, *___: written.append(sql))
     await pig(ann, bo)
-    await stage.restart()
-    written, change = [], stage.bot.store.shelf.change
-
-    async def counted(kind, *rest):
-        written.append(kind.name)
-        return await change(kind, *rest)
-
-    monkeypatch.setattr(stage.bot.store.shelf, "change", counted)
-    dice.load(3, 3)
+    dice.load(3)
     await ann.press("Roll")
-    await ann.press("Roll")
-    assert not {"name", "nickname"} & set(written)
+    naming = [one for one in " ".join(written).split("COMMIT") if "INSERT INTO shelf" in one]
+    assert ["INSERT INTO games" in one for one in naming] == [True]
 
 
 async def test_mydata_gives_the_name_and_deletes_it(stage):
