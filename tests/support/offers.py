@@ -190,9 +190,9 @@ class Answers:
             chosen = [option["value"] for option in box.get("options", ()) if option.get("default")]
             may_stay = chosen or box.get("min_values") == 0
             return chosen if may_stay and not changed and chance.random() < 0.8 else self.picks(box)
-        if box["custom_id"] in self.loaded:
-            return self.loaded[box["custom_id"]]
-        required = box.get("required", True)
+        required, loaded = box.get("required", True), self.loaded.get(box["custom_id"])
+        if loaded or (loaded == "" and not required):
+            return loaded
         if chance.random() < careless:
             text = chance.choice(AWKWARD)
         elif box.get("value") and not changed and chance.random() < 0.75:
