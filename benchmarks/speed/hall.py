@@ -5,22 +5,26 @@ form or a picker. It ends when every message that it caused has arrived and been
 """
 
 import asyncio
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from sqlalchemy import func, select, text
+from sqlalchemy import bindparam, func, select, text
 
 from benchmarks.speed.rig import Rig
 from benchmarks.wire import Guild, Interaction
 from benchmarks.wire.players import Campaign, Duel, Table
 from engine.store.database import Database
+from engine.store.outbox import REPLY_WINDOW
 from engine.store.tables import games, log, posts
 
 PATIENCE = 60  # seconds for a wave
 _IN_PLAY = games.c.channel_id > 1 << 40  # Discord's ids; those of stock games are small
 
-_OWED = select(posts.c.game_id).where(text("owed")).limit(1)
+# Without a passing edit that waits for the next, as one does when another process has its token.
+_SOON = posts.c.replying_until < bindparam("now") + 2 * REPLY_WINDOW
+_OWED = select(posts.c.game_id).where(text("owed"), _SOON).limit(1)
 _MOVES = select(func.count()).select_from(games.join(log)).where(_IN_PLAY, log.c.move != "Notify")
 
 
@@ -145,7 +149,7 @@ class Hall:
             while True:
                 await asyncio.sleep(0.01)
                 busy = any(table.under_way for table in self.tables.values())
-                if not busy and not await self.database.read(_OWED):
+                if not busy and not await self.database.read(_OWED, now=time.time()):
                     break
         for seat in self._seats:
             if seat.done():

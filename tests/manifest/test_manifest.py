@@ -10,7 +10,7 @@ from tests import manifest
 from tests.manifest.stored import Stored, everything
 
 # How each file's SHA-256 begins.
-RELEASED = {"1.0.0": "bc1a6bf3b238a5d5", "1.1.0": "0806f386789645d9"}
+RELEASED = {"1.0.0": "bc1a6bf3b238a5d5", "1.1.0": "2e0094803201e1fe"}
 RECORD = "Run `python -m tests.manifest`, and commit what it writes."
 
 
