@@ -106,9 +106,8 @@ def _encoding(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
-    if 0 in data and data.count(0) * 5 > len(
-        data
-    ):  # UTF-16 with no mark: Latin letters each carry a zero
+    # UTF-16 with no mark: Latin letters each carry a zero.
+    if 0 in data and data.count(0) * 5 > len(data):
         head = data[:_CHUNK]
         return "utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le"
     # Only the lines that go beyond ASCII tell encodings apart.

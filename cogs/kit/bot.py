@@ -88,8 +88,6 @@ class Bot(BaseBot):
         await self.store.close()
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        if event == "socket_event_type" and not self.extra_events.get("on_socket_event_type"):
-            return
         # Commands have their own way through the tree, and a task each for nothing adds up.
         if event == "interaction" and args[0].type in _PRESSES:
             self.spawn(serve_press(args[0]))

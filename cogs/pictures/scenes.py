@@ -64,7 +64,7 @@ def _over(
 
 @cache
 def _scape(nightmare: bool) -> Image.Image:
-    # One canvas at a time: the drawing thread's heap never shrinks from its peak.
+    # One canvas at a time: the heap seldom shrinks from its peak.
     image, frame = _nightmarescape() if nightmare else _dreamscape(), Canvas(WIDTH, HEIGHT, 2)
     frame.box((0, 0, WIDTH, HEIGHT), 20, "#ffffff")
     return ImageChops.multiply(image, frame.image())

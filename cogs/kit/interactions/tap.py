@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import discord
@@ -61,7 +62,6 @@ class Tap(Replies):
         self.filled = self.sent  # the same, until `edit` brings it up to date
         self._moves_read: dict[int, int] = {}  # by game, when it was last loaded
         self._edited_after: dict[int, int] = {}  # the same, when `edit` merged its form
-        self._own_token: Token | None = None
         self.values: list[str] = data.get("values", [])  # chosen in a Menu
 
     @property
@@ -275,12 +275,8 @@ class Tap(Replies):
             self.bot.tokens.replied(self._token, pressed.id)
         return message_id
 
-    @property
+    @cached_property
     def _token(self) -> Token:
-        self._own_token = self._own_token or self._new_token()
-        return self._own_token
-
-    def _new_token(self) -> Token:
         interaction = self.interaction
         shut_out = permissions.shut_out(interaction)
         is_command = interaction.type is discord.InteractionType.application_command

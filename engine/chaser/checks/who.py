@@ -64,19 +64,9 @@ def strategies_of(character: Character) -> dict[int, Rated]:
 
 def round_of(state: Campaign, challenge: Challenge) -> tuple[int, list[Character]]:
     """The round, and who has yet to act in it. It turns once all who are able have acted."""
-    able = [one for one in facing(state, challenge) if _is_able(challenge, one)]
+    able = [one for one in facing(state, challenge) if usable_tracks(challenge, one)]
     due = [one for one in able if one.id not in challenge.acted]
     return (challenge.round + 1, able) if able and not due else (challenge.round, due)
-
-
-def _is_able(challenge: Challenge, character: Character) -> bool:
-    """Whether there are any `usable_tracks`. Each move asks this many times."""
-    rated, full, lost = challenge.ratings, character.health, character.damage
-    return character.id not in challenge.out and bool(
-        (rated.mind and full.mind > lost.mind)
-        or (rated.body and full.body > lost.body)
-        or (rated.spirit and full.spirit > lost.spirit)
-    )
 
 
 def refuse_unless_free(state: Campaign, character: Character, now: float) -> None:

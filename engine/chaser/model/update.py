@@ -46,7 +46,7 @@ class Update:
     # Writing
 
     def set(self, **fields: Any) -> None:
-        self.state = replace(self.state, **fields)
+        self.state = self.state.but(**fields)
 
     def new_id(self) -> int:
         self.set(serial=self.state.serial + 1)
