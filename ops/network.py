@@ -14,6 +14,7 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
 from ops.config import Config
+from ops.short_way import ShortWay
 
 log = logging.getLogger(__name__)
 
@@ -24,13 +25,25 @@ SPARE_CONNECTIONS = 50  # of each day's 1,000, left for reconnecting
 
 
 def connect(bot: discord.Client, config: Config) -> None:
-    """Call it before logging in. discord.py has no arguments for the first three."""
+    """Call it before logging in. discord.py has no arguments for most of this."""
     Route.BASE = config.api_url.rstrip("/")
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway_url)
     timeout = aiohttp.ClientTimeout(connect=SILENCE, sock_read=SILENCE)
     aiohttp.client.DEFAULT_TIMEOUT = timeout  # type: ignore[misc]
     share = len(set(config.shard_ids)) / config.shard_count or 1
     bot.http.connector = _Paced(max(1, int(config.requests_per_second * share)))
+    _take_the_short_way(bot.http)
+
+
+def _take_the_short_way(http: Any) -> None:
+    log_in = http.static_login  # which makes the session
+
+    async def static_login(token: str) -> Any:
+        user = await log_in(token)
+        http._HTTPClient__session = ShortWay(http._HTTPClient__session, Route.BASE)
+        return user
+
+    http.static_login = static_login
 
 
 async def wait_for_connections(bot: discord.Client, config: Config) -> None:

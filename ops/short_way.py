@@ -1,0 +1,97 @@
+"""A short way through aiohttp for the calls that send or edit a message with no upload.
+
+A session builds each request from scratch, for cookies, forms and much else that these don't
+have. Here the headers are made once. aiohttp still keeps the connections and TLS and reads the
+answer, and discord.py still keeps the rate limits and retries.
+"""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import lru_cache
+from typing import Any
+from urllib.parse import urlencode
+
+import aiohttp
+import yarl
+from aiohttp.http import HttpProcessingError
+from msgspec import Struct
+
+_METHODS = "POST", "PATCH"  # a session tries the others again on a stale connection
+_OPTIONS = "data", "headers", "params"
+_REDIRECTS = 301, 302, 303, 307, 308
+
+
+class _Answer(Struct):
+    """As much of a `ClientResponse` as discord.py reads."""
+
+    method: str
+    status: int
+    reason: str
+    headers: Mapping[str, str]
+    body: bytes
+
+    async def text(self, encoding: str) -> str:
+        return self.body.decode(encoding)
+
+
+class ShortWay:
+    """It stands in for discord.py's session, and leaves all else to that."""
+
+    def __init__(self, session: aiohttp.ClientSession, base: str) -> None:
+        self._session = session
+        self._base = base
+        self._base_path = yarl.URL(base).raw_path.rstrip("/")
+        self._sample = lru_cache(maxsize=8)(self._new_sample)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._session, name)
+
+    def request(self, method: str, url: str, **options: Any) -> AbstractAsyncContextManager[Any]:
+        fits = method in _METHODS and isinstance(options.get("data"), str)
+        is_plain = all(value is None or name in _OPTIONS for name, value in options.items())
+        way = self._call if fits and is_plain and url.startswith(self._base) else None
+        return (way or self._session.request)(method, url, **options)
+
+    @asynccontextmanager
+    async def _call(self, method: str, url: str, **options: Any) -> AsyncIterator[Any]:
+        sample, headers = self._sample(*options["headers"].items())
+        path = self._base_path + url.removeprefix(self._base)  # a `Route` has quoted it
+        if query := options.get("params"):
+            path += "?" + urlencode(query)
+        body = options["data"].encode()
+        head = f"{method} {path} HTTP/1.1\r\n{headers}Content-Length: {len(body)}\r\n\r\n"
+        answer = await self._exchange(sample, method, head.encode() + body)
+        if answer.status in _REDIRECTS:
+            async with self._session.request(method, url, **options) as followed:
+                yield followed
+        else:
+            yield answer
+
+    def _new_sample(self, *given: tuple[str, str]) -> tuple[aiohttp.ClientRequest, str]:
+        """A request for the connector to go by, and its headers with those that aiohttp adds."""
+        sample = aiohttp.ClientRequest("GET", yarl.URL(self._base), headers=given)
+        return sample, "".join(f"{name}: {value}\r\n" for name, value in sample.headers.items())
+
+    async def _exchange(self, sample: aiohttp.ClientRequest, method: str, whole: bytes) -> _Answer:
+        connector, timeout = self._session.connector, self._session.timeout
+        if connector is None:
+            raise RuntimeError("Session is closed")
+        connection = await connector.connect(sample, [], timeout)
+        try:
+            reader, transport = connection.protocol, connection.transport
+            if reader is None or transport is None:
+                raise aiohttp.ServerDisconnectedError
+            reader.set_response_params(read_until_eof=True, read_timeout=timeout.sock_read)
+            transport.write(whole)
+            reader.start_timeout()
+            start, body = await reader.read()
+            while start.code < 200:  # such as a proxy's early hints
+                start, body = await reader.read()
+            answer = _Answer(method, start.code, start.reason, start.headers, await body.read())
+        except BaseException as error:
+            connection.close()  # or the next call on it would get this one's answer
+            if isinstance(error, HttpProcessingError):
+                raise aiohttp.ClientPayloadError("The answer is not HTTP") from None
+            raise
+        connection.release()
+        return answer
