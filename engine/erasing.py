@@ -16,7 +16,7 @@ MOST_NAMED = 1000
 _LONG = 100_000  # bytes
 
 _ERASED = re.compile(rb"\(erased (\d{1,9})\)")
-_AUTHOR = re.compile(rb'"by":(\d+),"words"')
+_AUTHOR = re.compile(rb'by":([1-9]\d*),"words"')  # a search that starts at a quote is slow
 _DISCORD_ID = re.compile(rb"[:,\[]([1-9]\d{16,18})(?=[,\]}])")
 
 

@@ -16,9 +16,9 @@ from engine.store.writer import Work
 async def setup(bot: Bot) -> None:
     submit = bot.store.writer.submit
 
-    def hastily(work: Work, item: object, lock: int) -> asyncio.Future[Any]:
+    def hastily(work: Work, item: object, lock: int, kind: str = "") -> asyncio.Future[Any]:
         if work is not play_all:
-            return submit(work, item, lock)
+            return submit(work, item, lock, kind)
         told = asyncio.get_running_loop().create_future()
         submit(_tell_first, (item, told), lock)
         return told

@@ -47,7 +47,19 @@ from engine.chaser.model.upgrades import CAMPAIGN_UPGRADES, UPGRADES
 from engine.chaser.model.wanted import Wanted
 from engine.chaser.places import linking, routing
 from engine.chaser.places.sight import private_threads, seen_from
-from engine.game import Context, Move, Outcome, Post, Rules, Standing, View, Wait, Worth, waited_for
+from engine.game import (
+    Context,
+    Move,
+    Outcome,
+    Post,
+    Rules,
+    Standing,
+    View,
+    Wait,
+    Worth,
+    waited_for,
+    worked_out_once,
+)
 from engine.language import Phrase
 from engine.moves import Moves, code_of, rule
 from engine.refusal import Refusal, Stale
@@ -303,6 +315,7 @@ def view(state: Campaign, viewer: int, at: int | None = None) -> TableView:
     return TableView(viewer, table, dream_map.board_view(state), last, at)
 
 
+@worked_out_once
 def waits(state: Campaign) -> Iterator[Wait]:
     if state.pause:
         yield from while_paused(state, state.pause)

@@ -139,7 +139,6 @@ class _Batch:
         pending.relinked |= played.game.standing.channels != pending.game.standing.channels
         game = pending.game = played.game
         pending.posts = kept
-        self._keeper.in_play.keep(game, columns, kept)
         people = {origin.actor, *named, *game.standing.players, *game.standing.waiting_for}
         people |= {news.who for news in played.outcome.news}  # such as someone dealt a hand
         people = {user for user in people if user > NOBODY}  # the erased have ids below it
@@ -150,6 +149,7 @@ class _Batch:
             "moved_at": pending.moved_at,
             "people": encode(pending.people),
         }
+        self._keeper.in_play.keep(game, pending.columns, kept)
         self._pending[game.id] = pending
         self._log.append(entry)
         self._changes += changes

@@ -175,6 +175,8 @@ class Store:
 
     async def find(self, kind: str, place: Place, *, finished: bool = False) -> Listing | None:
         """The channel's game, or for a thread with none, its parent's. Running ones come first."""
+        if not self.shared and (listing := self.in_play.holding(kind, place.channel_id)):
+            return listing
         where = {"here": place.channel_id, "parent": place.parent_id or place.channel_id}
         rows = await self.database.read(_ANY_HERE if finished else _RUNNING_HERE, of=kind, **where)
         return listing_from(rows[0]) if rows else None
@@ -213,7 +215,7 @@ class Store:
         **kind: Any,
     ) -> Played[S]:
         request = Request(rules, game_id, origin, name, step, self, **kind)
-        played: Played[S] = await self.writer.submit(play_all, request, game_id)
+        played: Played[S] = await self.writer.submit(play_all, request, game_id, rules.kind)
         self.in_play.confirm(played.game)
         for put in played.documents:
             self.shelf.note(put)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -25,6 +26,7 @@ class _Job:
     work: Work
     item: object
     lock: int
+    kind: str
     done: asyncio.Future[Any]
     maybe_done: bool = False  # its commit was asked for
 
@@ -36,9 +38,9 @@ class Writer:
         self._task: asyncio.Task[None] | None = None
         self._closing = False
 
-    def submit(self, work: Work, item: object, lock: int) -> asyncio.Future[Any]:
-        """The result of `work` for `item`, once it is committed."""
-        job = _Job(work, item, lock, asyncio.get_running_loop().create_future())
+    def submit(self, work: Work, item: object, lock: int, kind: str = "") -> asyncio.Future[Any]:
+        """The result of `work` for `item`, once it is committed. Those of a `kind` keep order."""
+        job = _Job(work, item, lock, kind, asyncio.get_running_loop().create_future())
         self._waiting.append(job)
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._drain(), name="writer")
@@ -112,6 +114,7 @@ class Writer:
         async with asyncio.timeout(database.silence), database.writing.begin() as connection:
             await database.lock(connection, {job.lock for job in batch}, briefly=True)
             for work, jobs in by_work.items():
+                jobs.sort(key=attrgetter("kind"))  # the same code in a row stays in the CPU's cache
                 results += zip(jobs, await work(connection, [j.item for j in jobs]), strict=True)
             for job in batch:
                 job.maybe_done = database.file is None  # a file always tells how a commit went

@@ -15,6 +15,7 @@ from cogs.kit.delivery.client import Client
 from cogs.kit.delivery.clock import POLL, Repeating
 from cogs.kit.delivery.notices import deliver_notice
 from cogs.kit.delivery.posts import deliver, finish_message
+from cogs.kit.recent import Recent
 from cogs.kit.ui.screen import Screen
 from engine import notices
 from engine.store import Played, Receipt, StoredPost, Unsaved, outbox
@@ -24,6 +25,7 @@ log = logging.getLogger(__name__)
 LONGEST_WAIT = 60  # seconds between tries, for Discord
 LONGEST_DATABASE_WAIT = 2
 STARTS = 24  # calls in one turn of the event loop; hundreds at once would each open a connection
+FRESH = 200  # posts
 
 Lane = tuple[int, str | int]
 
@@ -42,9 +44,11 @@ class Sender:
         self._missed: set[int] = set()  # held games that were woken in vain
         self._failures: Counter[Lane] = Counter()
         self._calls: Counter[Lane] = Counter()  # under way, for each post
+        # As their moves left them, which spares decoding each view again.
+        self._fresh: Recent[Lane, StoredPost] = Recent(FRESH)
         self._starting = asyncio.Semaphore(STARTS)
         self._poll = Repeating(self._sweep, POLL)
-        bot.store.listeners.append(self._note_waiting)
+        bot.store.listeners.append(self._note_posts)
 
     async def start(self) -> None:
         if self._bot.store.shared:  # other processes play moves in our games
@@ -104,7 +108,9 @@ class Sender:
         """Show a post again, since an interaction's reply may have left something else there."""
         self._bot.spawn(self._collect(stored.game_id, _in_doubt(stored)))
 
-    def _note_waiting(self, played: Played[Any]) -> None:
+    def _note_posts(self, played: Played[Any]) -> None:
+        for stored in played.posts:
+            self._fresh[stored.game_id, stored.key] = stored
         if any(stored.waits for stored in played.posts):
             _after_the_wait(partial(self.wake, played.game.id))
 
@@ -155,6 +161,8 @@ class Sender:
 
     async def _send(self, stored: StoredPost, lanes: set[Lane]) -> None:
         post, is_notice = (stored.game_id, stored.key), stored.key.startswith(notices.KEY)
+        if (fresh := self._fresh.pop(post, None)) and fresh.view == stored.view:
+            stored = replace(stored, decoded=fresh.decoded)
         await self._starting.acquire()
         asyncio.get_running_loop().call_soon(self._starting.release)
         try:

@@ -38,6 +38,8 @@ _NEEDED = discord.Permissions(**{need.flag: True for need in NEEDS})
 # A duel that is played in the open does without a thread if it must, so that is no need.
 INVITED = _NEEDED | discord.Permissions(create_public_threads=True)
 
+_VOICES = discord.ChannelType.voice, discord.ChannelType.stage_voice
+
 NO_BOT = Phrase(
     "This server has my commands, but not the bot that keeps games going. "
     "An admin can add it with the button below."
@@ -84,7 +86,7 @@ def cannot_post(interaction: discord.Interaction) -> Phrase | None:
 def shut_out(interaction: discord.Interaction) -> Phrase | None:
     """The remedy, where commands arrive and every permission is listed, yet every call fails."""
     channel, granted = interaction.channel, interaction.app_permissions
-    if isinstance(channel, discord.VoiceChannel | discord.StageChannel) and not granted.connect:
+    if channel is not None and channel.type in _VOICES and not granted.connect:
         return NO_CONNECT
     if not isinstance(channel, discord.Thread) or not channel.is_private():
         return None

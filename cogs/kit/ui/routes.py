@@ -18,7 +18,7 @@ STAMP = "#"  # follows the arguments in the id of an open form
 
 ROUTES: dict[str, "Route[*tuple[Any, ...]]"] = {}
 
-_STAMPED = re.compile(rf"(.*){STAMP}([\w-]*)")
+_IS_STAMP = re.compile(r"[\w-]*").fullmatch
 _SPLIT = msgspec.json.Decoder(list[msgspec.Raw]).decode
 
 
@@ -58,8 +58,8 @@ class Route(Generic[*Args]):
 
 def split_stamp(custom_id: str) -> tuple[str, str]:
     """The id as its route made it, and the stamp, if it has one."""
-    stamped = _STAMPED.fullmatch(custom_id)
-    return (stamped[1], stamped[2]) if stamped else (custom_id, "")
+    made, marker, stamp = custom_id.rpartition(STAMP)
+    return (made, stamp) if marker and _IS_STAMP(stamp) else (custom_id, "")
 
 
 def resolve(custom_id: str) -> tuple[Callable[..., Awaitable[None]], tuple[Any, ...]]:

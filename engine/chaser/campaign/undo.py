@@ -1,9 +1,11 @@
 """Taking moves back. Each step keeps only what it overwrote, and the dice are never rewound."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Raw, Struct
+from msgspec.structs import astuple
 
 from engine.chaser.model.changes import Change, changes
 from engine.chaser.model.state import Campaign, Step
@@ -27,15 +29,12 @@ _APART = {
     "linked",
 }
 _FIELDS = [name for name in Campaign.__struct_fields__ if name not in _APART]
+_parts = attrgetter(*_FIELDS)
 _SHELVES = ("characters", "challenges", "checks", "passed")
 
 
 def remember(before: Campaign, after: Campaign, step: Step) -> Campaign:
-    patch = [
-        entry
-        for name in _FIELDS
-        for entry in _overwritten((name,), getattr(before, name), getattr(after, name))
-    ]
+    patch = list(_within((), _FIELDS, _parts(before), _parts(after)))
     if not patch and not step.posts:
         return after
     steps = (*after.undo, step.but(patch=Raw(encode(patch))))[-DEPTH:]
@@ -83,15 +82,20 @@ def differences(before: Campaign, after: Campaign) -> tuple[Change, ...]:
     )
 
 
+def _within(
+    path: tuple[str, ...], names: Iterable[object], olds: Iterable[Any], news: Iterable[Any]
+) -> Iterator[tuple[Any, Any]]:
+    for name, old, new in zip(names, olds, news, strict=True):
+        if old is not new and old != new:
+            yield from _overwritten((*path, str(name)), old, new)
+
+
 def _overwritten(path: tuple[str, ...], old: Any, new: Any) -> Iterator[tuple[Any, Any]]:
-    if old is new or old == new:
-        return
     if isinstance(old, dict):
-        for key in old | new:
-            yield from _overwritten((*path, str(key)), old.get(key), new.get(key))
+        keys = old | new
+        yield from _within(path, keys, map(old.get, keys), map(new.get, keys))
     # No deeper than a character's own fields: below them, a default may be left out of the JSON.
     elif isinstance(old, Struct) and new is not None and len(path) <= 1 + (path[0] in _SHELVES):
-        for name in old.__struct_fields__:
-            yield from _overwritten((*path, name), getattr(old, name), getattr(new, name))
+        yield from _within(path, old.__struct_fields__, astuple(old), astuple(new))
     else:
         yield path, old

@@ -159,6 +159,8 @@ def _archetype(update: Update, seat: Character) -> Archetype:
 
 
 def _suits(model: Archetype, seat: Character) -> bool:
+    if not seat.role:
+        return False
     hints = re.split("[,，、]", folded(f"{model.suits.message},{model.suits}"))
     role, words = folded(seat.role), words_in(seat.role)
     # A short word turns up inside others by chance, unless its script has no spaces.

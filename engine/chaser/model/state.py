@@ -84,7 +84,7 @@ class Challenge(Record, frozen=True):
 
     @property
     def tracks(self) -> tuple[Track, ...]:
-        return tuple(track for track in Track if self.ratings[track])
+        return self.ratings.above_zero
 
 
 class Throw(Record, frozen=True):

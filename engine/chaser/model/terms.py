@@ -4,10 +4,11 @@
 """
 
 from enum import StrEnum
+from itertools import compress
 from typing import Annotated, Any, Self
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from engine.words import Words
 
@@ -93,6 +94,9 @@ LEFT = {
 }
 
 
+_TRACKS = tuple(Track)
+
+
 class Tracks(Record, frozen=True):
     mind: Level = 0
     body: Level = 0
@@ -101,6 +105,10 @@ class Tracks(Record, frozen=True):
     def __getitem__(self, track: Track) -> int:
         level: int = getattr(self, track)
         return level
+
+    @property
+    def above_zero(self) -> tuple[Track, ...]:
+        return tuple(compress(_TRACKS, astuple(self)))
 
     def at(self, track: Track, level: int) -> "Tracks":
         return self.but(**{track.value: level})
