@@ -5,8 +5,8 @@ have. Here the headers are made once. aiohttp still keeps the connections and TL
 answer, and discord.py still keeps the rate limits and retries.
 """
 
-from collections.abc import AsyncIterator, Mapping
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+import asyncio
+from collections.abc import Awaitable, Mapping
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
@@ -17,7 +17,7 @@ from aiohttp.http import HttpProcessingError
 from msgspec import Struct
 
 _METHODS = "POST", "PATCH"  # a session tries the others again on a stale connection
-_OPTIONS = "data", "headers", "params"
+_OPTIONS = {"data", "headers", "params"}
 _REDIRECTS = 301, 302, 303, 307, 308
 
 
@@ -34,6 +34,18 @@ class _Answer(Struct):
         return self.body.decode(encoding)
 
 
+class _Entering(Struct):
+    """For discord.py's `async with`. An answer is read whole, so nothing is left to close."""
+
+    answer: Awaitable[Any]
+
+    def __aenter__(self) -> Awaitable[Any]:
+        return self.answer
+
+    async def __aexit__(self, *_: object) -> None:
+        pass
+
+
 class ShortWay:
     """It stands in for discord.py's session, and leaves all else to that."""
 
@@ -46,14 +58,14 @@ class ShortWay:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._session, name)
 
-    def request(self, method: str, url: str, **options: Any) -> AbstractAsyncContextManager[Any]:
-        fits = method in _METHODS and isinstance(options.get("data"), str)
-        is_plain = all(value is None or name in _OPTIONS for name, value in options.items())
-        way = self._call if fits and is_plain and url.startswith(self._base) else None
-        return (way or self._session.request)(method, url, **options)
+    def request(self, method: str, url: str, **options: Any) -> Any:
+        given = {name for name, value in options.items() if value is not None}
+        is_plain = given <= _OPTIONS and isinstance(options.get("data"), str)
+        if is_plain and method in _METHODS and url.startswith(self._base):
+            return _Entering(self._call(method, url, options))
+        return self._session.request(method, url, **options)
 
-    @asynccontextmanager
-    async def _call(self, method: str, url: str, **options: Any) -> AsyncIterator[Any]:
+    async def _call(self, method: str, url: str, options: dict[str, Any]) -> Any:
         sample, headers = self._sample(*options["headers"].items())
         path = self._base_path + url.removeprefix(self._base)  # a `Route` has quoted it
         if query := options.get("params"):
@@ -61,11 +73,11 @@ class ShortWay:
         body = options["data"].encode()
         head = f"{method} {path} HTTP/1.1\r\n{headers}Content-Length: {len(body)}\r\n\r\n"
         answer = await self._exchange(sample, method, head.encode() + body)
-        if answer.status in _REDIRECTS:
-            async with self._session.request(method, url, **options) as followed:
-                yield followed
-        else:
-            yield answer
+        if answer.status not in _REDIRECTS:
+            return answer
+        async with self._session.request(method, url, **options) as followed:
+            await followed.read()
+        return followed
 
     def _new_sample(self, *given: tuple[str, str]) -> tuple[aiohttp.ClientRequest, str]:
         """A request for the connector to go by, and its headers with those that aiohttp adds."""
@@ -73,21 +85,21 @@ class ShortWay:
         return sample, "".join(f"{name}: {value}\r\n" for name, value in sample.headers.items())
 
     async def _exchange(self, sample: aiohttp.ClientRequest, method: str, whole: bytes) -> _Answer:
-        connector, timeout = self._session.connector, self._session.timeout
+        connector, patience = self._session.connector, self._session.timeout
         if connector is None:
             raise RuntimeError("Session is closed")
-        connection = await connector.connect(sample, [], timeout)
+        connection = await connector.connect(sample, [], patience)
         try:
             reader, transport = connection.protocol, connection.transport
             if reader is None or transport is None:
                 raise aiohttp.ServerDisconnectedError
-            reader.set_response_params(read_until_eof=True, read_timeout=timeout.sock_read)
+            reader.set_response_params(read_until_eof=True)
             transport.write(whole)
-            reader.start_timeout()
-            start, body = await reader.read()
-            while start.code < 200:  # such as a proxy's early hints
+            async with asyncio.timeout(patience.sock_read):
                 start, body = await reader.read()
-            answer = _Answer(method, start.code, start.reason, start.headers, await body.read())
+                while start.code < 200:  # such as a proxy's early hints
+                    start, body = await reader.read()
+                answer = _Answer(method, start.code, start.reason, start.headers, await body.read())
         except BaseException as error:
             connection.close()  # or the next call on it would get this one's answer
             if isinstance(error, HttpProcessingError):

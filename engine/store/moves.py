@@ -16,7 +16,7 @@ from engine.language import ENGLISH, speaking
 from engine.notices import Notices
 from engine.refusal import Refusal, Stale
 from engine.store import outbox
-from engine.store.bulk import write_rows
+from engine.store.bulk import among, write_rows
 from engine.store.in_play import InPlay
 from engine.store.pages import MANY_EVENTS, in_thread_if
 from engine.store.records import Game, Origin, Played, Put
@@ -27,8 +27,8 @@ from engine.words import NOBODY
 
 MOST_GAMES = 50  # unfinished, for one person
 
-_GAMES = select(games, outbox.HAS_PARKED).where(games.c.id.in_(bindparam("ids", expanding=True)))
-_PLAYED = select(log.c.request).where(log.c.request.in_(bindparam("ids", expanding=True)))
+_GAMES = select(games, outbox.HAS_PARKED).where(among(games.c.id, "ids"))
+_PLAYED = select(log.c.request).where(among(log.c.request, "ids"))
 _LOGGED = select(*log.c["at", "actor", "move"]).where(
     log.c.game_id == bindparam("game"), log.c.number == bindparam("number")
 )
@@ -37,7 +37,7 @@ _SAVE = update(games).where(games.c.id == bindparam("game"))
 _OPEN_GAMES = (
     select(games.c.id, games.c.standing, seats.c.user_id)
     .join(seats)
-    .where(seats.c.user_id.in_(bindparam("users", expanding=True)), ~games.c.finished)
+    .where(among(seats.c.user_id, "users"), ~games.c.finished)
 )
 _RUNNING = select(games.c.id).where(
     played_in(bindparam("channel")), games.c.kind == bindparam("of"), ~games.c.finished

@@ -24,7 +24,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.codec import stamped
 from engine.game import CHANNEL, Post, Worth
-from engine.store.bulk import write_rows
+from engine.store.bulk import among, write_rows
 from engine.store.database import Database
 from engine.store.records import Origin, Played, Receipt, StoredPost
 from engine.store.tables import games, posts
@@ -36,7 +36,7 @@ PASSING_WAIT = 180.0  # seconds that a passing edit waits for the next
 
 _WHEREABOUTS = select(
     *posts.c["address", "channel_id", "message_id", "stamp", "printing", "parked", "replying_until"]
-).where(posts.c.address.in_(bindparam("addresses", expanding=True)))
+).where(among(posts.c.address, "addresses"))
 _AT = posts.c.address == bindparam("at")
 _NEW = insert(posts)
 _CHANGE = update(posts).where(_AT)
@@ -63,7 +63,7 @@ _STORED = select(  # in the order of a StoredPost's fields, which `_stored` reli
 ).join(games)
 # Spelt as in the partial indexes, or SQLite would not use them.
 _IS_OWED, _IS_PARKED, _IS_WATCHED = text("owed"), text("parked"), text("watched")
-_OF_GAMES = posts.c.game_id.in_(bindparam("ids", expanding=True))
+_OF_GAMES = among(posts.c.game_id, "ids")
 # A time far ahead is from before the clock was set back.
 _MAY_GO = (posts.c.replying_until <= bindparam("now")) | (
     posts.c.replying_until - 2 * PASSING_WAIT > bindparam("now")

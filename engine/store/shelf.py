@@ -11,7 +11,7 @@ from sqlalchemy import bindparam, delete, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.codec import Upgrades, current, decode, stamped, version_after
-from engine.store.bulk import write_rows
+from engine.store.bulk import among, write_rows
 from engine.store.database import Database
 from engine.store.records import Key, Put
 from engine.store.tables import shelf
@@ -27,7 +27,7 @@ _OF_KIND = (shelf.c.owner == bindparam("of"), shelf.c.kind == bindparam("is"))
 _NAMED = (*_OF_KIND, shelf.c.name == bindparam("named"))
 _GET = select(shelf.c.body).where(*_NAMED)
 _OF_OWNERS = select(shelf.c.owner, shelf.c.body).where(
-    shelf.c.owner.in_(bindparam("keys", expanding=True)),
+    among(shelf.c.owner, "keys"),
     shelf.c.kind == bindparam("of_kind"),
     shelf.c.name == bindparam("named"),
 )

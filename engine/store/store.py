@@ -14,6 +14,7 @@ from engine.codec import decode
 from engine.game import Context, M, Outcome, Rules, S
 from engine.refusal import Refusal, Stale
 from engine.store import backups
+from engine.store.bulk import among
 from engine.store.database import Database
 from engine.store.in_play import InPlay
 from engine.store.moves import Request, play_all
@@ -30,7 +31,7 @@ logger = logging.getLogger(__name__)
 
 _FIRST_ID, _IDS = 10**14, 9 * 10**14  # ids can't be guessed, and all take 15 digits in a button
 
-_GAME = select(games).where(games.c.id.in_(bindparam("keys", expanding=True)))
+_GAME = select(games).where(among(games.c.id, "keys"))
 _LISTINGS = select(*games.c["id", "kind", "guild_id", "channel_id", "standing", "moved_at"])
 _IS_HERE = played_in(bindparam("here"))
 _ANY_HERE = (
