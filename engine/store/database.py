@@ -16,6 +16,7 @@ from engine.store.condition import Unsaved as Unsaved
 from engine.store.urls import parse_url as parse_url
 
 PRAGMAS = "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"
+WRITERS_PAGES = 128  # cached; the system's own cache has the rest
 APPLICATION = "dreamtable"  # how PostgreSQL lists the bot's connections
 PATIENCE = 5  # seconds to wait for a locked file or a new connection
 SILENCE = 20.0  # seconds before a server that stopped answering counts as gone
@@ -104,7 +105,7 @@ class Database:
 def _set_up_sqlite(connection: Any, record: object) -> None:
     connection.isolation_level = None  # the driver's own BEGIN leaves reads and DDL outside
     cursor = connection.cursor()
-    for pragma in PRAGMAS:
+    for pragma in (*PRAGMAS, f"cache_size={WRITERS_PAGES}"):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
 

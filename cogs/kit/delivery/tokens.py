@@ -61,7 +61,7 @@ class Tokens:
         self._bot = bot
         self._of_channel: Recent[int, Token] = Recent(KEPT)
         self._of_message: Recent[int, tuple[Token, str]] = Recent(KEPT)
-        self._of_post: Recent[tuple[int, str], Token] = Recent(KEPT)
+        self._of_post: Recent[tuple[int, str], Token] = Recent(KEPT // 5)  # needed until it is sent
         self._advised: Recent[tuple[int, int], Token] = Recent(KEPT)  # by channel and person
         self._blocked: Recent[tuple[int, str], None] = Recent(KEPT)
 

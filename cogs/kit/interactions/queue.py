@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-WIDTH = 48  # at work at once: enough to share a transaction well
+WIDTH = 64  # at work at once: enough to share a transaction well
 NARROW = 8  # while the clock is busy, so that a quiet moment's presses still wait for nothing
 LEASE = 0.25  # seconds after which a slow one no longer counts
 LONGEST_HOLD = 1.0  # seconds that one may be kept waiting for the sake of deadlines
