@@ -86,19 +86,6 @@ class News(Struct, frozen=True):
     thread: int = 0
 
 
-def worked_out_once(waits: Callable[[S], Iterable[Wait]]) -> Callable[[S], Iterable[Wait]]:
-    """For `Rules.waits`, which each move asks for twice: for its standing, then its notices."""
-    last: tuple[object, tuple[Wait, ...]] = None, ()
-
-    def remembering(state: S) -> Iterable[Wait]:
-        nonlocal last
-        if (known := last)[0] is not state:
-            known = last = state, tuple(waits(state))
-        return known[1]
-
-    return remembering
-
-
 def waited_for(waits: Iterable[Wait]) -> tuple[int, ...]:
     """For `Standing.waiting_for`, and the waiting line of a board."""
     return tuple(dict.fromkeys(wait.who for wait in waits if wait.who > NOBODY))

@@ -17,7 +17,6 @@ from aiohttp.http import HttpProcessingError
 from msgspec import Struct
 
 _METHODS = "POST", "PATCH"  # a session tries the others again on a stale connection
-_OPTIONS = {"data", "headers", "params"}
 _REDIRECTS = 301, 302, 303, 307, 308
 
 
@@ -60,7 +59,7 @@ class ShortWay:
 
     def request(self, method: str, url: str, **options: Any) -> Any:
         given = {name for name, value in options.items() if value is not None}
-        is_plain = given <= _OPTIONS and isinstance(options.get("data"), str)
+        is_plain = given - {"params"} == {"data", "headers"} and isinstance(options["data"], str)
         if is_plain and method in _METHODS and url.startswith(self._base):
             return _Entering(self._call(method, url, options))
         return self._session.request(method, url, **options)

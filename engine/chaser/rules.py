@@ -58,10 +58,10 @@ from engine.game import (
     Wait,
     Worth,
     waited_for,
-    worked_out_once,
 )
 from engine.language import Phrase
 from engine.moves import Moves, code_of, rule
+from engine.notices import worked_out_once
 from engine.refusal import Refusal, Stale
 
 

@@ -49,7 +49,7 @@ class AlreadyStarted(Refusal):
         super().__init__("That game has already been started.")
 
 
-class Keeper(Protocol):
+class Process(Protocol):
     """What a process knows that the database doesn't."""
 
     in_play: InPlay
@@ -64,7 +64,7 @@ class Request:
     origin: Origin
     name: str  # for the log
     step: Callable[[Game[Any], Context], Outcome[Any]]
-    keeper: Keeper
+    process: Process
     starts: bool = False
     notifies: bool = False  # it changes no state, and is there only for notices
     nudges: Collection[int] | None = None
@@ -103,7 +103,7 @@ class _Batch:
         played: set[int],
     ) -> None:
         self._connection = connection
-        self._keeper = requests[0].keeper
+        self._process = requests[0].process
         self._actors = {request.origin.actor for request in requests}
         self._open_games: dict[int, list[Any]] = {}  # by person, once one of them joins any
         self._rows = rows
@@ -149,7 +149,7 @@ class _Batch:
             "moved_at": pending.moved_at,
             "people": encode(pending.people),
         }
-        self._keeper.in_play.keep(game, pending.columns, kept)
+        self._process.in_play.keep(game, pending.columns, kept)
         self._pending[game.id] = pending
         self._log.append(entry)
         self._changes += changes
@@ -175,7 +175,7 @@ class _Batch:
             ]
             await write_rows(self._connection, _LINK, linked)
         await put_all(self._connection, self._documents)
-        await outbox.owe(self._connection, self._changes, self._keeper.edits_freely)
+        await outbox.owe(self._connection, self._changes, self._process.edits_freely)
         public = {change.played.game.id for change in self._changes if change.post.to == CHANNEL}
         if parked := [id for id, row in self._rows.items() if id in public and row.has_parked]:
             await outbox.unpark(self._connection, parked)
@@ -205,7 +205,7 @@ class _Batch:
         if pending is not None and pending.game.rules is request.rules:
             return pending
         row = self._rows.get(request.game_id)
-        known = self._keeper.in_play.of(row, request.rules)
+        known = self._process.in_play.of(row, request.rules)
         game = known.game if known else game_from(row, request.rules)
         assert row is not None
         posts = known.posts if known else {p.key: p for p in game.rules.posts(game.state)}
@@ -299,7 +299,7 @@ def _context(game: Game[Any], request: Request) -> Context:
         origin.now,
         Chance(game.seed, origin.request or 0),
         origin.admin and place is not None and game.is_near(place),
-        min(request.keeper.listening_since(game.place.guild_id), origin.now),
+        min(request.process.listening_since(game.place.guild_id), origin.now),
         place.channel_id if place and game.is_at(place) else 0,
         place is not None and game.is_private(place, origin.in_private_thread),
     )

@@ -14,7 +14,6 @@ import aiosqlite
 from aiosqlite.context import contextmanager
 
 READ_AHEAD = 500  # rows
-STATEMENTS = 32  # kept compiled; each length of an IN list is another, and seldom used again
 
 
 class _Cursor(aiosqlite.Cursor):
@@ -64,7 +63,7 @@ class _Connection(aiosqlite.Connection):
 
 
 def connect(file: str, **options: Any) -> aiosqlite.Connection:
-    opener = partial(sqlite3.connect, file, cached_statements=STATEMENTS, **options)
+    opener = partial(sqlite3.connect, file, **options)
     connection = _Connection(opener, iter_chunk_size=READ_AHEAD)
     connection._thread.daemon = True  # as SQLAlchemy makes it
     return connection

@@ -17,6 +17,7 @@ from discord.webhook.async_ import async_context
 from cogs.kit.ui.payloads import Json, Payload, Upload
 
 EPHEMERAL = 64
+ORIGINAL = "@original"  # the message of an interaction's first response
 # An edit that names no part of its message. It resets the menus, and can't undo another edit.
 NO_CHANGE: Json = {"allowed_mentions": {"parse": []}}
 
@@ -54,31 +55,25 @@ async def respond(
     path = "/interactions/{webhook_id}/{webhook_token}/callback"
     route = Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)
     body = _body({"type": kind.value} | ({"data": data} if data else {}), files)
-    answer = await _request(
-        interaction._session, route, body, {"with_response": "1"} if wants_id else None
-    )
+    query = {"with_response": "1"} if wants_id else None
+    answer = await _request(interaction.client, route, body, query)
     message_id = answer["interaction"].get("response_message_id") if wants_id else None
     return int(message_id) if message_id else None
 
 
 async def follow_up(interaction: discord.Interaction, payload: Payload, flags: int) -> None:
-    route = _route(interaction, "POST", _WEBHOOK)
-    await _request(
-        interaction._session, route, _body(payload.new(flags), payload.files), {"wait": 1}
-    )
+    await send_by_token(interaction.client, interaction.token, payload, flags)
 
 
 async def edit_response(interaction: discord.Interaction, payload: Payload) -> None:
-    route = _route(interaction, "PATCH", f"{_WEBHOOK}/messages/@original")
-    await _request(interaction._session, route, _body(payload.edit(), payload.files))
+    await edit_by_token(interaction.client, interaction.token, ORIGINAL, payload)
 
 
 async def reset_menus(interaction: discord.Interaction, *, is_original: bool) -> None:
     """Edit the pressed message. The token reaches it only if the response made no other."""
     body = _body(NO_CHANGE, ())
     if is_original:
-        route = _route(interaction, "PATCH", f"{_WEBHOOK}/messages/@original")
-        await _request(interaction._session, route, body)
+        await _edit_by_token(interaction.client, interaction.token, ORIGINAL, body)
     elif pressed := interaction.message:
         await interaction.client.http.edit_message(pressed.channel.id, pressed.id, params=body)
 
@@ -90,48 +85,36 @@ async def first_response(bot: discord.Client, token: str) -> Json:
 
 
 async def send_by_token(bot: discord.Client, token: str, payload: Payload, flags: int = 0) -> int:
-    """A follow-up to an interaction that is known only by its token. It gives the id."""
-    body = _body(payload.new(flags), payload.files)
-    return int((await _by_old_token(bot, token, "POST", _WEBHOOK, body, {"wait": 1}))["id"])
+    """A follow-up. It gives the id."""
+    route, body = _route(bot, token, "POST", _WEBHOOK), _body(payload.new(flags), payload.files)
+    return int((await _request(bot, route, body, {"wait": 1}))["id"])
 
 
 async def edit_by_token(bot: discord.Client, token: str, which: str, payload: Payload) -> None:
-    """`which` is "@original", or the id of one of this token's follow-ups."""
-    body = _body(payload.edit(), payload.files)
-    await _by_old_token(bot, token, "PATCH", f"{_WEBHOOK}/messages/{which}", body)
+    """`which` is `ORIGINAL`, or the id of one of this token's follow-ups."""
+    await _edit_by_token(bot, token, which, _body(payload.edit(), payload.files))
 
 
-def _by_old_token(
-    bot: discord.Client,
-    token: str,
-    method: str,
-    path: str,
-    body: MultipartParameters,
-    query: Json | None = None,
+def _edit_by_token(
+    bot: discord.Client, token: str, which: str, body: MultipartParameters
 ) -> Awaitable[Any]:
-    route = Route(method, path, webhook_id=bot.application_id or 0, webhook_token=token)
-    return _request(_session(bot), route, body, query)
+    return _request(bot, _route(bot, token, "PATCH", f"{_WEBHOOK}/messages/{which}"), body)
 
 
 def _session(bot: discord.Client) -> aiohttp.ClientSession:
     return cast(aiohttp.ClientSession, bot.http._HTTPClient__session)  # type: ignore[attr-defined]
 
 
-def _route(interaction: discord.Interaction, method: str, path: str) -> Route:
-    return Route(
-        method, path, webhook_id=interaction.application_id, webhook_token=interaction.token
-    )
+def _route(bot: discord.Client, token: str, method: str, path: str) -> Route:
+    return Route(method, path, webhook_id=bot.application_id or 0, webhook_token=token)
 
 
 def _request(
-    session: aiohttp.ClientSession,
-    route: Route,
-    body: MultipartParameters,
-    query: Json | None = None,
+    bot: discord.Client, route: Route, body: MultipartParameters, query: Json | None = None
 ) -> Awaitable[Any]:
     return async_context.get().request(
         route,
-        session,
+        _session(bot),
         payload=body.payload,
         multipart=body.multipart,
         files=body.files,

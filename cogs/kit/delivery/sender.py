@@ -91,6 +91,7 @@ class Sender:
 
     def shown(self, stored: StoredPost, screen: Screen, channel_id: int, message_id: int) -> None:
         """Take over from an interaction's reply that showed this post."""
+        self._fresh.pop((stored.game_id, stored.key), None)
         lanes = _lanes(stored) - self._busy
         self._busy |= lanes
 

@@ -24,7 +24,6 @@ from engine.store import StoredPost
 
 LIFE = 14 * 60  # seconds; Discord gives 15 minutes
 KEPT = 5000
-ORIGINAL = "@original"
 
 REFUSED = Phrase(
     "Discord won't let me post here. An admin can find out why: `/server`, then "
@@ -71,7 +70,7 @@ class Tokens:
             self._of_post[stored.game_id, stored.key] = token
 
     def replied(self, token: Token, message_id: int) -> None:
-        self._of_message[message_id] = token, ORIGINAL
+        self._of_message[message_id] = token, calls.ORIGINAL
 
     def is_shut_out(self, channel_id: int) -> bool:
         """It holds until the next move there, so that one refusal is not followed by many."""

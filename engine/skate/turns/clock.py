@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from engine.game import Wait, worked_out_once
-from engine.notices import HOUR
+from engine.game import Wait
+from engine.notices import HOUR, worked_out_once
 from engine.skate.model.state import Duel
 from engine.skate.model.views import BOARD, Notice, Reason, board_view, reason, turn_key
 

@@ -1,4 +1,6 @@
 import asyncio
+import sqlite3
+from contextlib import closing
 from dataclasses import replace as altered
 
 import pytest
@@ -7,13 +9,14 @@ from sqlalchemy import event, func, select, update
 from engine.codec import encode
 from engine.game import Outcome
 from engine.refusal import Refusal, Stale
-from engine.store import AlreadyStarted, Origin, Place, Store
+from engine.store import AlreadyStarted, Kind, Origin, Place, Store
 from engine.store.moves import MOST_GAMES
 from engine.store.tables import games, log
 from tests.pig.rules import PIG, Hold, Roll, begin
 
 ANN, BO, CY = 11, 12, 13
 TABLE = Place(guild_id=100, channel_id=200)
+SINGLE = altered(PIG, one_per_channel=True)
 
 
 def by(actor, request=None, place=TABLE, now=1000.0, **more):
@@ -139,15 +142,14 @@ async def test_a_game_is_not_read_by_another_games_rules(store):
 
 
 async def test_a_channel_holds_one_such_game_and_a_thread_uses_its_parents(store):
-    single = altered(PIG, one_per_channel=True)
-    first, second = await all_of(start(store, single), start(store, single))
+    first, second = await all_of(start(store, SINGLE), start(store, SINGLE))
     assert "already has" in str(second)
     with pytest.raises(Refusal, match="already has"):
-        await start(store, single)
+        await start(store, SINGLE)
 
     thread = Place(100, 201, parent_id=200)
     assert (await store.find("pig", thread)).id == first
-    own = await start(store, single, thread)
+    own = await start(store, SINGLE, thread)
     assert (await store.find("pig", thread)).id == own
     assert (await store.find("pig", TABLE)).id == first
     assert await store.find("pig", Place(100, 202)) is None
@@ -206,10 +208,11 @@ async def test_a_game_is_decoded_again_only_when_its_row_has_changed(store, data
 
 async def test_one_of_several_processes_reads_anothers_move(database_url, dice):
     one, other = (Store(database_url, shard_count=2, shard_ids=[shard]) for shard in (0, 1))
-    game_id = await start(one)
+    game_id = await start(one, SINGLE)
     dice.load(2)
-    await other.play(PIG, game_id, Roll(0), by(ANN))
-    assert (await one.load(PIG, game_id)).state.at_risk == 2
+    await other.play(SINGLE, game_id, Roll(0), by(ANN, now=1001.0))
+    assert (await one.load(SINGLE, game_id)).state.at_risk == 2
+    assert (await one.find("pig", TABLE)).moved_at == 1001.0
     await all_of(one.close(), other.close())
 
 
@@ -217,9 +220,69 @@ async def test_a_move_whose_commit_failed_is_never_read(store, dice):
     def fail(connection):
         raise RuntimeError
 
-    game_id = await start(store)
+    game_id = await start(store, SINGLE)
     dice.load(2)
     event.listen(store.database.writing.sync_engine, "commit", fail)
     with pytest.raises(RuntimeError):
-        await store.play(PIG, game_id, Roll(0), by(ANN))
-    assert (await store.load(PIG, game_id)).moves == 1
+        await store.play(SINGLE, game_id, Roll(0), by(ANN, now=1001.0))
+    assert (await store.load(SINGLE, game_id)).moves == 1
+    assert (await store.find("pig", TABLE)).moved_at == 1000.0
+
+
+async def test_a_channels_game_is_found_in_memory_just_as_in_the_database(
+    store, database_url, dice, monkeypatch
+):
+    async def found():
+        listing = await store.find("pig", TABLE)
+        assert listing == await afar.find("pig", TABLE)
+        return listing and listing.id
+
+    afar, reads, read = Store(database_url), [], store.database.read
+    monkeypatch.setattr(store.database, "read", lambda q, **v: reads.append(q) or read(q, **v))
+    game_id = await start(store, SINGLE)
+    dice.load(*[6] * 6)
+    for step in range(4):
+        await store.play(SINGLE, game_id, Roll(step), by(ANN, now=1001.0 + step))
+        assert await found() == game_id and not reads
+    assert await store.find("another kind", TABLE) is None
+    await store.play(SINGLE, game_id, Hold(4), by(ANN, now=1005.0))
+    assert await found() is None
+    older, newer = await start(store), await start(store)  # of a kind that a channel has many of
+    await store.play(PIG, older, Roll(0), by(ANN, now=1010.0))
+    await store.play(PIG, newer, Roll(0), by(ANN, now=1009.0))
+    assert await found() == older
+    await afar.close()
+
+
+async def test_a_batch_keeps_the_order_of_each_games_moves(store, dice):
+    other = altered(PIG, kind="hog")
+    games = {rules: await start(store, rules) for rules in (PIG, other)}
+    dice.load(*[2] * 8)
+    moves = [
+        store.play(rules, game_id, Roll(step), by(ANN))
+        for step in range(4)
+        for rules, game_id in games.items()
+    ]
+    assert [one.game.moves for one in await asyncio.gather(*moves)] == [2, 2, 3, 3, 4, 4, 5, 5]
+
+
+async def test_no_query_of_a_move_reads_a_whole_table(store, dice):
+    if not store.database.file:
+        pytest.skip("PostgreSQL rightly scans tables as small as these")
+    asked = []
+    for engine in (store.database.writing, store.database.reading):
+        event.listen(engine.sync_engine, "before_cursor_execute", lambda *a: asked.append(a[2:4]))
+    game_id = await start(store, SINGLE)
+    dice.load(2)
+    await store.play(SINGLE, game_id, Roll(0), by(ANN, request=77))
+    await store.outbox.collect(game_id)
+    store.in_play.forget()
+    await all_of(store.load(SINGLE, game_id), store.shelf.get(Kind("note", str), ANN))
+    with closing(sqlite3.connect(store.database.file)) as raw:
+        steps = {
+            row[-1]
+            for query, values in asked
+            if query.startswith("SELECT")
+            for row in raw.execute(f"EXPLAIN QUERY PLAN {query}", values)
+        }
+    assert {step.split()[1] for step in steps if step.startswith("SCAN")} == {"json_each"}
