@@ -105,8 +105,9 @@ async def test_the_server_cannot_tell_the_ways_apart(server, session, options, i
     used, ask = [], session.request
     assert await call(session, **options) == {"id": "7"}
     session.__dict__["request"] = lambda *args, **more: used.append(args) or ask(*args, **more)
-    assert await call(ShortWay(session, Route.BASE), **options) == {"id": "7"}
-    assert server.requests[0] == server.requests[1]
+    for _ in range(2):
+        assert await call(ShortWay(session, Route.BASE), **options) == {"id": "7"}
+    assert server.requests == server.requests[:1] * 3
     assert bool(used) != is_short and len(server.connections) == 1
 
 
