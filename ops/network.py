@@ -13,8 +13,8 @@ from aiohttp.connector import Connection
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
+from ops import short_way
 from ops.config import Config
-from ops.short_way import ShortWay
 
 log = logging.getLogger(__name__)
 
@@ -32,18 +32,7 @@ def connect(bot: discord.Client, config: Config) -> None:
     aiohttp.client.DEFAULT_TIMEOUT = timeout  # type: ignore[misc]
     share = len(set(config.shard_ids)) / config.shard_count or 1
     bot.http.connector = _Paced(max(1, int(config.requests_per_second * share)))
-    _take_the_short_way(bot.http)
-
-
-def _take_the_short_way(http: Any) -> None:
-    log_in = http.static_login  # which makes the session
-
-    async def static_login(token: str) -> Any:
-        user = await log_in(token)
-        http._HTTPClient__session = ShortWay(http._HTTPClient__session, Route.BASE)
-        return user
-
-    http.static_login = static_login
+    short_way.take(bot.http)
 
 
 async def wait_for_connections(bot: discord.Client, config: Config) -> None:

@@ -14,10 +14,23 @@ from urllib.parse import urlencode
 import aiohttp
 import yarl
 from aiohttp.http import HttpProcessingError
+from discord.http import Route
 from msgspec import Struct
 
 _METHODS = "POST", "PATCH"  # a session tries the others again on a stale connection
 _REDIRECTS = 301, 302, 303, 307, 308
+
+
+def take(http: Any) -> None:
+    """For a client's `http`, before it logs in."""
+    log_in = http.static_login  # which makes the session
+
+    async def static_login(token: str) -> Any:
+        user = await log_in(token)
+        http._HTTPClient__session = ShortWay(http._HTTPClient__session, Route.BASE)
+        return user
+
+    http.static_login = static_login
 
 
 class _Answer(Struct):

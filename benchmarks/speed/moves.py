@@ -17,6 +17,7 @@ async def measure(plan: Plan) -> Figures:
     large_url = await plan.large()
     async with (
         bare_bot() as bare,
+        bare_bot(short_way=True) as tuned,
         running(small_url) as small_rig,
         running(large_url) as large_rig,
         running(plan.database("drawn-moves"), pictures=True) as drawn_rig,
@@ -28,11 +29,13 @@ async def measure(plan: Plan) -> Figures:
             await small.round()
             await bare.wave(CROWD, "ping")
             await drawn.round()
+            await tuned.wave(CROWD, "ping")
             await large.round()
             stock.age(large, PAST)
         spent, aged = await small.spent(), await large.spent()
         return {
             "move_cpu_ratio": spent.per_move / bare.each,
+            "move_cpu_ratio_same_http": spent.per_move / tuned.each,
             "move_cpu_ratio_pictures_on": (await drawn.spent()).per_move / bare.each,
             "move_cpu_ratio_all_in": spent.all_in / bare.each,
             "press_cpu_ratio": spent.on_presses / spent.presses / bare.each,

@@ -84,6 +84,7 @@ async def running(
     pictures: bool = False,
     rate_limits: bool = False,
     idle_servers: int = 0,
+    bare: Sequence[str] = BARE,
     **settings: Any,
 ) -> AsyncIterator[Rig]:
     """Dreamtable on that database, or with none the bare bot."""
@@ -100,7 +101,7 @@ async def running(
         bots = [
             BotProcess(discord, url, shard_ids=shard, **settings)
             if url
-            else BotProcess(discord, program=BARE)
+            else BotProcess(discord, program=bare)
             for shard in range(processes)
         ]
         began = time.perf_counter()
@@ -117,8 +118,9 @@ async def running(
 
 
 @asynccontextmanager
-async def bare_bot(idle_servers: int = 0) -> AsyncIterator[Meter]:
-    async with running(idle_servers=idle_servers) as rig:
+async def bare_bot(idle_servers: int = 0, *, short_way: bool = False) -> AsyncIterator[Meter]:
+    program = (*BARE, "--short-way") if short_way else BARE
+    async with running(idle_servers=idle_servers, bare=program) as rig:
         await rig.wave(CROWD, "ping")  # to warm it up
         yield Meter(rig)
 

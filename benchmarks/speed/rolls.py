@@ -26,6 +26,7 @@ AVRAES = (
 async def measure(plan: Plan) -> Figures:
     async with (
         bare_bot() as bare,
+        bare_bot(short_way=True) as tuned,
         running(plan.database("plain")) as plain_rig,
         running(plan.database("drawn"), pictures=True) as drawn_rig,
     ):
@@ -37,10 +38,12 @@ async def measure(plan: Plan) -> Figures:
         for _ in plan.rounds("Rolls", 15, 5):
             await bare.wave(CROWD, "ping")
             await plain.wave(CROWD, "roll", dice="3d6")
+            await tuned.wave(CROWD, "ping")
             rolled = await drawn.wave(CROWD, "roll", dice="3d6")
             pictures += sum(bool(one.original and one.original.files) for one in rolled)
         return {
             "roll_cpu_ratio": plain.each / bare.each,
+            "roll_cpu_ratio_same_http": plain.each / tuned.each,
             "picture_cpu_ratio": drawn.each / bare.each,
             "pictures_sent_share": pictures / drawn.count,  # a slow picture is left out
             "bare_cpu_us": bare.each * 1e6,
