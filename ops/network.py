@@ -13,7 +13,7 @@ from aiohttp.connector import Connection
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
-from ops import short_way
+from ops import lean, short_way
 from ops.config import Config
 
 log = logging.getLogger(__name__)
@@ -33,6 +33,7 @@ def connect(bot: discord.Client, config: Config) -> None:
     share = len(set(config.shard_ids)) / config.shard_count or 1
     bot.http.connector = _Paced(max(1, int(config.requests_per_second * share)))
     short_way.take(bot.http)
+    lean.trim(bot.http)
 
 
 async def wait_for_connections(bot: discord.Client, config: Config) -> None:
