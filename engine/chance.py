@@ -117,4 +117,6 @@ def _words(seed: Seed, stream: str, counter: int) -> Iterator[int]:
 def _below(words: Iterator[int], bound: int) -> int:
     # Words past the last whole multiple of `bound` would favour the low numbers.
     fair = _WORD - _WORD % bound
-    return next(word for word in words if word < fair) % bound
+    while (word := next(words)) >= fair:
+        pass
+    return word % bound

@@ -16,9 +16,14 @@ Upgrades = Mapping[int, Callable[[Any], Any]]
 _STAMP, _DATA = b'{"$version":', b',"data":'
 
 
+class _Written(msgspec.Struct, gc=False):  # a dict would take half as long again
+    by: int
+    words: str
+
+
 def _write_words(value: object) -> object:
     if isinstance(value, Words):
-        return {"by": value.by, "words": str(value)}
+        return _Written(value.by, str(value))
     raise NotImplementedError(type(value).__name__)
 
 
