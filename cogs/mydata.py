@@ -21,6 +21,7 @@ from engine.game import Rules
 from engine.language import Plural
 from engine.refusal import Refusal
 from engine.store import Listing, Unsaved, people
+from engine.store.pages import drained
 
 log = logging.getLogger(__name__)
 
@@ -223,10 +224,8 @@ def _known(bot: BaseBot) -> people.Games:
 
 
 def _written(part: people.Part) -> bytes:
-    """It empties the history as it goes: freed all at once, a long one holds up other games."""
-    part.history.reverse()
-    history = rows(part.history.pop() for _ in range(len(part.history)))
-    return fields(part, history=history, moves=rows(part.moves), rolls=rows(part.rolls))
+    history, moves = rows(drained(part.history)), rows(drained(part.moves))
+    return fields(part, history=history, moves=moves, rolls=rows(drained(part.rolls)))
 
 
 def _files(

@@ -94,12 +94,12 @@ class _Parts(Struct):
 def write(export: Export[Any, Any]) -> bytes:
     """An event or a draw to a line, so that people can read and compare the file."""
     dice = fields(export.dice, draws=rows(export.dice.draws))
-    return fields(export, history=rows(export.history), dice=dice) + b"\n"
+    return _joined([fields(export, history=rows(export.history), dice=dice), b"\n"])
 
 
 def rows(things: Iterable[object]) -> bytes:
     """A JSON list, a thing to a line. Other threads get their turn between two."""
-    return b"[%s\n]" % b",".join(b"\n" + encode(thing) for thing in things)
+    return _joined([b"[", _joined((b"\n" + encode(thing) for thing in things), b","), b"\n]"])
 
 
 def fields(thing: Struct, **written: bytes) -> bytes:
@@ -107,7 +107,12 @@ def fields(thing: Struct, **written: bytes) -> bytes:
     rest = encode(msgspec.structs.replace(thing, **dict.fromkeys(written)))
     pairs = {**decode(rest, dict[str, Raw]), **written}.items()
     pieces = [piece for key, value in pairs for piece in (b",\n", encode(key), b": ", value)]
-    return b"".join([b"{\n", *pieces[1:], b"\n}"])
+    return _joined([b"{\n", *pieces[1:], b"\n}"])
+
+
+def _joined(pieces: Iterable[bytes | Raw], between: bytes = b"") -> bytes:
+    """Other threads run during a large join of plain bytes, but not during `+` or `%`."""
+    return between.join(map(bytes, pieces))
 
 
 def check_size(size: int) -> None:

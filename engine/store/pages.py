@@ -1,7 +1,7 @@
 """Reading a game's log without holding up other games, however long it is."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from sqlalchemy import Row, bindparam, select
@@ -38,6 +38,13 @@ async def read_log(
         is_long = sum(len(row.events) for row in rows) > _MANY_BYTES
         found += await in_thread_if(is_long, read_all, rows)
     return found
+
+
+def drained(things: list[T]) -> Iterator[T]:
+    """It empties the list as it goes: freed all at once, a long history holds up other games."""
+    things.reverse()
+    while things:
+        yield things.pop()
 
 
 async def in_thread_if(is_slow: bool, work: Callable[..., T], *args: object) -> T:

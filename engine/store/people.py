@@ -18,7 +18,7 @@ from engine.game import CHANNEL, Rules, Standing
 from engine.notices import Notices
 from engine.refusal import Refusal
 from engine.store.backups import empty_wal
-from engine.store.pages import MANY_EVENTS, PAGE, in_thread_if, read_log
+from engine.store.pages import MANY_EVENTS, PAGE, drained, in_thread_if, read_log
 from engine.store.records import Game, Listing, next_due
 from engine.store.snapshots import game_from, listing_from
 from engine.store.store import Store
@@ -101,7 +101,7 @@ async def part_in(store: Store, known: Games, game_id: int, user: int) -> Part |
         stored = row.state, *(post.view for post in shown)
         writing.extend(text for data in stored for text in words_by(user, data))
         # The story that went on without them is not theirs to read.
-        theirs = (entry for entry in history if not has_left or names(encode(entry), user))
+        theirs = (entry for entry in drained(history) if not has_left or names(encode(entry), user))
         return Part(
             id=row.id,
             game=row.kind,
