@@ -42,6 +42,9 @@ class _Answer(Struct):
     headers: Mapping[str, str]
     body: bytes
 
+    async def read(self) -> bytes:
+        return self.body
+
     async def text(self, encoding: str) -> str:
         return self.body.decode(encoding)
 
@@ -76,6 +79,16 @@ class ShortWay:
         if is_plain and method in _METHODS and url.startswith(self._base):
             return _Entering(self._call(method, url, options))
         return self._session.request(method, url, **options)
+
+    def get(self, url: str, **options: Any) -> _Entering:
+        return _Entering(self._download(url, options))
+
+    async def _download(self, url: str, options: dict[str, Any]) -> _Answer:
+        """Joined in a thread: on the event loop, a large file would hold up other games."""
+        async with self._session.get(url, **options) as answer:
+            pieces = [piece async for piece in answer.content.iter_any()]
+        body = await asyncio.to_thread(b"".join, pieces)
+        return _Answer("GET", answer.status, answer.reason or "", answer.headers, body)
 
     async def _call(self, method: str, url: str, options: dict[str, Any]) -> Any:
         sample, headers = self._sample(*options["headers"].items())

@@ -42,7 +42,7 @@ async def measure(plan: Plan) -> Figures:
         file = Upload("campaign.json", await _exported(rig.url, Place(guild.id, here.id)))
         await job("export", partial(gm.run, here, "chaser export"), "chronicle")
         await job("import", partial(gm.run, there, "chaser import", file=file), "Imported")
-        # An imported history is one row of the log, where a played one is many.
+        # An imported history is a few long rows of the log, where a played one is many short ones.
         await job("export", partial(gm.run, there, "chaser export"), "chronicle")
         await job("chronicle", partial(gm.run, here, "chaser chronicle"), "")
         home = (await ann.run(here, "mydata")).original

@@ -126,7 +126,7 @@ class _Batch:
             # Encoded now, so that a fault in one game's output fails that move alone.
             columns = columns_of(played.game)
             is_long = len(played.outcome.events) > MANY_EVENTS
-            entry, named = await in_thread_if(is_long, _log_row, played, request, columns["state"])
+            rows, named = await in_thread_if(is_long, _log_rows, played, request, columns["state"])
             changes = outbox.changes(played, posts, origin)
         except Exception as error:
             return error
@@ -151,7 +151,7 @@ class _Batch:
         }
         self._process.in_play.keep(game, pending.columns, kept)
         self._pending[game.id] = pending
-        self._log.append(entry)
+        self._log += rows
         self._changes += changes
         self._documents += played.documents
         if origin.request is not None:
@@ -281,7 +281,7 @@ def _decide(
         outcome.state,
         ctx.chance.seed,
         standing,
-        game.moves + 1,
+        game.moves + len(_parts(outcome)),
         to_tell,
         game.language,
     )
@@ -329,27 +329,31 @@ def _notices(
     return after, due
 
 
-def _log_row(
+def _parts(outcome: Outcome[Any]) -> range:
+    """Where each of a move's rows starts. An import in one row would hold up other games."""
+    return range(0, len(outcome.events) or 1, MANY_EVENTS)
+
+
+def _log_rows(
     played: Played[Any], request: Request, state: bytes
-) -> tuple[dict[str, Any], set[int]]:
-    """With the people whom it or the state names, who need not be at the table."""
-    events = stamped(played.outcome.events, played.game.rules.version)
+) -> tuple[list[dict[str, Any]], set[int]]:
+    """With the people whom they or the state name, who need not be at the table."""
+    game, origin, events = played.game, request.origin, played.outcome.events
+    parts = [
+        stamped(events[at : at + MANY_EVENTS], game.rules.version) for at in _parts(played.outcome)
+    ]
     # A character that comes from another game brings the Tags that others wrote for it,
     # and a chronicle may keep a message by anyone.
-    named = authors_in(state) | authors_in(events)
+    named = authors_in(state).union(*map(authors_in, parts))
     if request.starts:  # and an import brings a whole history
-        named |= accounts_in(state + events)
-    row = {
-        "game_id": played.game.id,
-        "number": played.game.moves,
-        "at": request.origin.now,
-        "actor": request.origin.actor,
-        "request": request.origin.request,
-        "move": request.name,
-        "events": events,
-        "draws": encode(played.draws),
-    }
-    return row, named
+        named |= accounts_in(b"".join([state, *parts]))
+    each = {"game_id": game.id, "at": origin.now, "actor": origin.actor}
+    rows = [
+        {**each, "number": number, "request": None, "move": "", "events": part, "draws": b"[]"}
+        for number, part in enumerate(parts, game.moves + 1 - len(parts))
+    ]
+    rows[-1] |= {"request": origin.request, "move": request.name, "draws": encode(played.draws)}
+    return rows, named
 
 
 def _new_row(pending: _Pending) -> dict[str, Any]:

@@ -86,7 +86,7 @@ async def part_in(store: Store, known: Games, game_id: int, user: int) -> Part |
     rolls: list[dict[str, Any]] = []
 
     def note(move: Row[Any]) -> list[str]:
-        if move.actor == user:
+        if move.actor == user and move.move:
             moves.append({"at": move.at, "move": move.move})
         rolls.extend(
             {"at": move.at, "sides": draw.sides, "faces": draw.faces}

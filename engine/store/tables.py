@@ -64,7 +64,7 @@ log = Table(
     Column("at", Double, nullable=False),
     Column("actor", BigInteger, nullable=False),
     Column("request", BigInteger, index=True, unique=True),  # Discord's id for the interaction
-    Column("move", String, nullable=False),
+    Column("move", String, nullable=False),  # empty in all but the last row of a long one
     Column("events", LargeBinary, nullable=False),
     Column("draws", LargeBinary, nullable=False),
 )

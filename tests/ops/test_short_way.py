@@ -111,6 +111,16 @@ async def test_the_server_cannot_tell_the_ways_apart(server, session, options, i
     assert bool(used) != is_short and len(server.connections) == 1
 
 
+async def test_a_download_comes_whole_or_fails(server, way):
+    http, file = discord.http.HTTPClient(asyncio.get_running_loop()), bytes(range(256)) * 4000
+    http._HTTPClient__session = way
+    server.answers = [[answer(file)], [answer(b"", b"404 Gone")], [answer(file)[:-1], HANG_UP]]
+    assert await http.get_from_cdn(Route.BASE) == file
+    for error in (discord.NotFound, aiohttp.ClientPayloadError):
+        with pytest.raises(error):
+            await http.get_from_cdn(Route.BASE)
+
+
 @pytest.mark.parametrize(
     "parts",
     [

@@ -18,7 +18,8 @@ from engine.codec import decode, encode, stamped
 from engine.erasing import Eraser, words_by
 from engine.export import Moment, write
 from engine.game import Outcome, Post
-from engine.store import Kind, Origin, Place, pages, people
+from engine.refusal import Stale
+from engine.store import Kind, Origin, Place, moves, pages, people
 from engine.store.tables import log
 from engine.words import Words
 from ops.verify import report
@@ -70,6 +71,29 @@ async def test_a_log_of_many_pages_is_read_and_erased_whole(store, monkeypatch):
     assert len(whole.moves) == 4 and await people.part_in(store, known, game.id, GM) == whole
     await people.erase_from_game(store, known, game.id, GM)
     assert b"%d" % GM not in b"".join(row.events for row in await store.database.read(select(log)))
+
+
+@pytest.mark.parametrize(("count", "rows"), [(0, 1), (2, 1), (3, 2), (4, 2), (7, 4)])
+async def test_a_move_of_many_rows_is_one_move_and_is_erased_whole(store, monkeypatch, count, rows):
+    monkeypatch.setattr(moves, "MANY_EVENTS", 2)
+    events = [pig.Rolled(face) for face in (BO, 1, ANN, 2, BO, 3, 4)[:count]]
+
+    def arrive(ctx):
+        ctx.chance.roll("die", 1, 6, by=BO)
+        return Outcome(pig.begin(ctx, BO, "tea").state, events)
+
+    origin, known = Origin(1000.0, GM, TABLE, request=5), {"pig": pig.PIG}
+    game = (await store.start(pig.PIG, arrive, origin)).game
+    assert game.moves == len(await store.database.read(select(log))) == rows
+    assert [entry.event for entry in await store.history(game, None)] == events
+    assert [number for number, _ in await store.draws(game)] == [rows]
+    assert len((await people.part_in(store, known, game.id, GM)).moves) == 1
+    with pytest.raises(Stale):
+        await store.play(pig.PIG, game.id, pig.Roll(0), origin)
+    assert (await store.play(pig.PIG, game.id, pig.Roll(0), by(GM))).game.moves == rows + 1
+    assert len(await people.games_with(store, ANN)) == (count > 2)
+    await people.erase_from_game(store, known, game.id, BO)
+    assert b"%d" % BO not in b"".join(row.events for row in await store.database.read(select(log)))
 
 
 async def test_dms_and_keys_forget_them_and_none_is_owed_again(store):
