@@ -31,8 +31,11 @@ def render(template: Path, **values: object) -> bytes:
     """It is slow, so call it off the event loop."""
     environment = _environment(template.parent, html=template.suffix == ".html")
     words = {"tr": tr, "tr_n": tr_n, "language": language.current().replace("_", "-")}
+    compiled = environment.get_template(template.name)
+    context = compiled.new_context(words | values)
     page = BytesIO()  # piece by piece, so that other threads get their turn
-    environment.get_template(template.name).stream(words | values).dump(page, "utf-8")
+    page.writelines(piece.encode() for piece in compiled.root_render_func(context))
+    context.parent.clear()  # a macro puts it in a cycle, which would keep the whole story
     return page.getvalue()
 
 

@@ -1,10 +1,12 @@
 """Both games' pages, read back as a browser and a Markdown viewer would."""
 
+import gc
 import io
 import re
 import shutil
 import subprocess
 import sys
+import weakref
 import zipfile
 from collections import Counter
 from html.parser import HTMLParser
@@ -18,7 +20,7 @@ from cogs.chaser import transfer as chaser
 from cogs.kit import File
 from cogs.kit.slow_work import one_at_a_time
 from cogs.pages import zipped_if_large
-from cogs.pages.rendering import markdown
+from cogs.pages.rendering import markdown, render
 from cogs.skate import transfer as skate
 from engine.chaser.campaign.scenes import NewScene
 from engine.refusal import Refusal
@@ -183,3 +185,14 @@ async def test_the_pages_fit_a_small_phone_and_fetch_nothing():
             assert await tab.evaluate("document.documentElement.scrollWidth") == 320
         assert not fetched
         await browser.close()
+
+
+def test_a_page_lets_go_of_its_story_without_the_garbage_collector(tmp_path):
+    template, story = tmp_path / "story.html", {"told"}
+    template.write_text("{% macro tell() %}{{ story | first }}{% endmacro %}{{ tell() }}")
+    kept = weakref.ref(story)
+    render(template, story={"compiled"})
+    gc.collect()  # so that none falls due below
+    assert render(template, story=story) == b"told"
+    del story
+    assert kept() is None
