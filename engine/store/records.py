@@ -58,7 +58,7 @@ class Game(Generic[S]):
     state: S
     seed: Seed
     standing: Standing
-    moves: int
+    moves: int  # the number of its last row in the log
     notices: Notices = field(default_factory=Notices)
     language: str = ENGLISH  # of whoever started it
 

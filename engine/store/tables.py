@@ -55,7 +55,7 @@ games = Table(
     _only("ix_games_due", "due_at", "due_at IS NOT NULL"),
 )
 
-# One row a move.
+# One row a move, but several for a long one such as an import. Only its last names the move.
 log = Table(
     "log",
     metadata,
@@ -64,7 +64,7 @@ log = Table(
     Column("at", Double, nullable=False),
     Column("actor", BigInteger, nullable=False),
     Column("request", BigInteger, index=True, unique=True),  # Discord's id for the interaction
-    Column("move", String, nullable=False),  # empty in all but the last row of a long one
+    Column("move", String, nullable=False),
     Column("events", LargeBinary, nullable=False),
     Column("draws", LargeBinary, nullable=False),
 )
