@@ -20,8 +20,9 @@ from engine.export import fields, rows
 from engine.game import Rules
 from engine.language import Plural
 from engine.refusal import Refusal
-from engine.store import Listing, Unsaved, people
-from engine.store.pages import drained
+from engine.store import Listing, Unsaved
+from engine.store.people import personal
+from engine.store.play.pages import drained
 
 log = logging.getLogger(__name__)
 
@@ -52,8 +53,8 @@ async def mydata(tap: Tap) -> None:
 @HOME.handler
 async def home(tap: Tap) -> None:
     await _store_buffers(tap)
-    games = await people.games_with(tap.store, tap.user_id)
-    documents = await people.documents_of(tap.store, tap.user_id)
+    games = await personal.games_with(tap.store, tap.user_id)
+    documents = await personal.documents_of(tap.store, tap.user_id)
     privacy = [Button(tr("Privacy page"), tap.bot.privacy_url)] if tap.bot.privacy_url else []
     if not games and not documents:
         await tap.show(Screen(tr("**I store nothing about you.**"), privacy))
@@ -84,10 +85,10 @@ async def export(tap: Tap) -> None:
     store, user = tap.store, tap.user_id
     known = _known(tap.bot)
     parts = []
-    for game in await people.games_with(store, user):
-        if part := await people.part_in(store, known, game.id, user):
+    for game in await personal.games_with(store, user):
+        if part := await personal.part_in(store, known, game.id, user):
             parts.append(await run_slow(partial(_written, part)))
-    documents = await people.documents_of(store, user)
+    documents = await personal.documents_of(store, user)
     files = await run_slow(lambda: list(_files(user, documents, parts, "mydata")))
     text = lines(
         tr("**Here is everything that I store about you.** Only you can see this message."),
@@ -106,7 +107,7 @@ async def export(tap: Tap) -> None:
 
 @ASK.handler
 async def ask(tap: Tap) -> None:
-    games = await people.games_with(tap.store, tap.user_id)
+    games = await personal.games_with(tap.store, tap.user_id)
     playing = sum(tap.user_id in g.standing.players and not g.standing.finished for g in games)
     text = lines(
         tr("**Delete everything about you, on every server?** This can't be undone."),
@@ -152,7 +153,7 @@ async def _delete(tap: Tap) -> None:
     outdated: dict[int, list[str]] = {}
     failed = 0
     try:
-        for game in await people.games_with(tap.store, user):
+        for game in await personal.games_with(tap.store, user):
             try:
                 outdated[game.id] = await _erase(bot, game, user)
             except Unsaved:
@@ -162,7 +163,7 @@ async def _delete(tap: Tap) -> None:
                 failed += 1
         await _store_buffers(tap)
         bot.names.forget(user)
-        await people.erase_documents(tap.store, user)
+        await personal.erase_documents(tap.store, user)
     except Unsaved:
         raise Refusal(
             "My database went out of reach, so some of your data is still there. "
@@ -190,7 +191,7 @@ async def _erase(bot: BaseBot, game: Listing, user: int) -> list[str]:
         with bot.sender.holding(game.id):  # or their leaving would be posted with their words
             if rules and rules.leave is not None and not game.standing.finished:
                 await _leave(bot, rules, game.id, user)
-            return await people.erase_from_game(bot.store, known, game.id, user)
+            return await personal.erase_from_game(bot.store, known, game.id, user)
     finally:
         bot.sender.wake(game.id)
 
@@ -219,17 +220,17 @@ async def _store_buffers(tap: Tap) -> None:
         await hook(tap.user_id)
 
 
-def _known(bot: BaseBot) -> people.Games:
+def _known(bot: BaseBot) -> personal.Games:
     return {kind: referee.rules for kind, referee in bot.games.items()}
 
 
-def _written(part: people.Part) -> bytes:
+def _written(part: personal.Part) -> bytes:
     history, moves = rows(drained(part.history)), rows(drained(part.moves))
     return fields(part, history=history, moves=moves, rolls=rows(drained(part.rolls)))
 
 
 def _files(
-    user: int, documents: list[people.Document], parts: list[bytes], name: str
+    user: int, documents: list[personal.Document], parts: list[bytes], name: str
 ) -> Iterator[File]:
     """One JSON file if it fits in a message; else zipped; else the games split between several."""
     games = b"".join([b"[", b",\n".join(parts), b"]"])  # `join` lets other threads run

@@ -10,7 +10,8 @@ from discord.ext import commands, tasks
 from cogs.kit import Bot
 from cogs.kit.delivery.client import now
 from engine.notices import DAY
-from engine.store import Unsaved, servers
+from engine.store import Unsaved
+from engine.store.people import servers
 
 log = logging.getLogger(__name__)
 

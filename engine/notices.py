@@ -4,7 +4,7 @@ A game says who it waits for and what news there is. `Notices` is saved with eac
 remembers since when, who has been told, and when the next notice is due.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import ceil
 from typing import Any
 
@@ -12,7 +12,7 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from engine.codec import encode, stamped, unstamped
-from engine.game import News, Pace, Post, Rules, S, Standing, View, Wait
+from engine.game import News, Pace, Post, Rules, Standing, View, Wait
 from engine.language import Plural
 from engine.refusal import Refusal
 from engine.words import NOBODY
@@ -68,19 +68,6 @@ class Message(View, frozen=True):
     items: tuple[Item, ...]
     channel_id: int  # the game's, for when no DM can reach them
     nudged_by: int = NOBODY
-
-
-def worked_out_once(waits: Callable[[S], Iterable[Wait]]) -> Callable[[S], Iterable[Wait]]:
-    """For `Rules.waits`, which each move asks for twice: for its standing, then its notices."""
-    last: tuple[object, tuple[Wait, ...]] = None, ()
-
-    def remembering(state: S) -> Iterable[Wait]:
-        nonlocal last
-        if (known := last)[0] is not state:
-            known = last = state, tuple(waits(state))
-        return known[1]
-
-    return remembering
 
 
 def waits_in(rules: Rules[Any, Any], state: object, standing: Standing) -> list[Wait]:

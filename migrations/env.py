@@ -1,8 +1,8 @@
-"""Run by Alembic, on the connection that `engine.store.schema` hands it."""
+"""Run by Alembic, on the connection that `engine.store.database.schema` hands it."""
 
 from alembic import context
 
-from engine.store.tables import metadata
+from engine.store.database.tables import metadata
 
 for index in (index for table in metadata.tables.values() for index in table.indexes):
     if (where := index.dialect_kwargs.get("sqlite_where")) is not None:

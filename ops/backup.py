@@ -10,8 +10,8 @@ from typing import Any
 from tqdm import tqdm
 
 from cogs.kit.text import counted
-from engine.store import backups
-from engine.store.copying import Counts, Progress
+from engine.store.upkeep import backups
+from engine.store.upkeep.copying import Counts, Progress
 from ops import app, config
 from ops.cli import add_config_option
 

@@ -4,8 +4,8 @@ import argparse
 import json
 import sys
 
-from engine.store import libpq
-from engine.store.urls import parse_url
+from engine.store.database import libpq
+from engine.store.database.urls import parse_url
 from ops import config
 from ops.cli import add_config_option
 

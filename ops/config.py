@@ -15,7 +15,7 @@ from msgspec import Meta, Struct
 from engine.files import file_bytes, text_of, toml_of
 from engine.language import Phrase
 from engine.refusal import Refusal
-from engine.store.urls import parse_url, without_secrets
+from engine.store.database.urls import parse_url, without_secrets
 
 PREFIX = "DREAMTABLE_"
 USUAL_FILE = Path("config.toml")

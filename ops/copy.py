@@ -3,8 +3,8 @@
 import argparse
 
 from engine.refusal import Refusal
-from engine.store import backups
-from engine.store.database import Database
+from engine.store.database.connections import Database
+from engine.store.upkeep import backups
 from ops import config
 from ops.backup import with_progress
 from ops.cli import add_config_option

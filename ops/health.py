@@ -18,7 +18,8 @@ from prometheus_client import (
 
 from cogs.kit import Bot
 from engine.refusal import Refusal
-from engine.store import Unsaved, census, checkup
+from engine.store import Unsaved
+from engine.store.upkeep import census, checkup
 
 PATIENCE = 3  # seconds for the database to answer
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from engine.store import backups
+from engine.store.upkeep import backups
 from ops import app, config
 from ops.backup import with_progress
 from ops.cli import add_config_option

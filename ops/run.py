@@ -19,7 +19,7 @@ from discord.app_commands import CommandSyncFailure
 from cogs.kit import Bot
 from cogs.kit.interactions import permissions
 from engine.refusal import Refusal
-from engine.store.sole_use import InUse, sole_use
+from engine.store.database.sole_use import InUse, sole_use
 from ops import app, application, cli, config, logs, network
 
 log = logging.getLogger(__name__)

@@ -19,8 +19,9 @@ from engine.codec import decode, unstamped
 from engine.refusal import Refusal
 from engine.skate.model.terms import Finish
 from engine.skate.packs.pack_file import read_pack
-from engine.store import backups, tables
-from engine.store.database import Database
+from engine.store.database import tables
+from engine.store.database.connections import Database
+from engine.store.upkeep import backups
 from ops.playground.chaser import play_challenge
 from ops.playground.skate import draw, write
 from ops.playground.stage import Person, labels

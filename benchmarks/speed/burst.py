@@ -11,8 +11,8 @@ from benchmarks.speed.rig import CROWD, running
 from benchmarks.wire import Interaction, Person, until
 from benchmarks.wire.players import RUN_AGAIN
 from benchmarks.wire.world import Response
-from engine.store.snapshots import standing_from
-from engine.store.tables import games
+from engine.store.database.tables import games
+from engine.store.play.snapshots import standing_from
 
 BURST, VOTES = 500, 10
 LEADS = 0, 0.05, 0.25, 0.5  # seconds from each round's burst to its first deadline

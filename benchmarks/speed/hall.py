@@ -15,9 +15,9 @@ from sqlalchemy import bindparam, func, select, text
 from benchmarks.speed.rig import Rig
 from benchmarks.wire import Guild, Interaction
 from benchmarks.wire.players import Campaign, Duel, Table
-from engine.store.database import Database
-from engine.store.outbox import REPLY_WINDOW
-from engine.store.tables import games, log, posts
+from engine.store.database.connections import Database
+from engine.store.database.tables import games, log, posts
+from engine.store.play.outbox import REPLY_WINDOW
 
 PATIENCE = 60  # seconds for a wave
 _IN_PLAY = games.c.channel_id > 1 << 40  # Discord's ids; those of stock games are small

@@ -16,8 +16,8 @@ from benchmarks.wire import Does, Interaction, Message, Person
 from benchmarks.wire.fast_clock import SPEED
 from benchmarks.wire.players import WRITE, Campaign, Duel, Table
 from engine import notices
-from engine.store.database import Database
-from engine.store.tables import games, log, posts
+from engine.store.database.connections import Database
+from engine.store.database.tables import games, log, posts
 
 TABLES = 8  # of each game
 # Seconds that a person takes, at least and at most. They are guesses.

@@ -8,8 +8,8 @@ from pathlib import Path
 from sqlalchemy import Table
 
 from benchmarks.speed.hall import Hall
-from engine.store import tables
-from engine.store.database import Database
+from engine.store.database import tables
+from engine.store.database.connections import Database
 
 FIRST_ID, STEP = 10**14, 8_999_999_999  # they spread over the range of real ids
 POSTS = 3  # kept for each game

@@ -24,8 +24,8 @@ from benchmarks.speed.rig import CROWD
 from engine.codec import decode, encode
 from engine.game import Event, Move, Outcome, Post, Rules, Standing, View
 from engine.store import Origin, Place, Store
-from engine.store.database import PRAGMAS
-from engine.store.tables import games, log, posts
+from engine.store.database.connections import PRAGMAS
+from engine.store.database.tables import games, log, posts
 from ops.run import THRESHOLDS
 
 ACTOR = 1 << 60

@@ -18,7 +18,7 @@ from cogs.kit.ui.routes import split_stamp
 from engine import notices
 from engine.codec import decode, unstamped
 from engine.store import StoredPost
-from engine.store.tables import games, log, posts
+from engine.store.database.tables import games, log, posts
 from ops import app
 from ops.config import Config
 

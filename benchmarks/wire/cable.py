@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from typing import Self
 
-from engine.store.database import parse_url
+from engine.store.database.connections import parse_url
 
 _COMMIT = b"COMMIT;"
 

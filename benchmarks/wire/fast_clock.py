@@ -6,7 +6,7 @@ The 10-second deadlines keep their length.
 from cogs.kit import Bot
 from cogs.kit.delivery import tokens
 from engine import notices
-from engine.store import outbox
+from engine.store.play import outbox
 
 SPEED = 30  # a minute passes in two seconds
 

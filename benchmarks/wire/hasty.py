@@ -9,8 +9,8 @@ from typing import Any
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from cogs.kit import Bot
-from engine.store.moves import Request, play_all
-from engine.store.writer import Work
+from engine.store.database.writer import Work
+from engine.store.play.moves import Request, play_all
 
 
 async def setup(bot: Bot) -> None:

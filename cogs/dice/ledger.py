@@ -4,10 +4,10 @@ import asyncio
 from collections import defaultdict
 from typing import Any, cast
 
+from cachetools import LRUCache
 from discord.ext import commands
 
 from cogs.kit import BaseBot
-from cogs.kit.recent import Recent
 from engine.chance import Roll
 from engine.dice.luck import Luck
 from engine.dice.roller import Result
@@ -22,7 +22,7 @@ AT_ONCE = 20  # people a transaction, so that a move never queues behind many
 
 class Ledger(commands.Cog):
     def __init__(self, bot: BaseBot) -> None:
-        self.revealed: Recent[int, None] = Recent(1000)  # messages, against a double press
+        self.revealed: LRUCache[int, None] = LRUCache(1000)  # messages, against a double press
         self._bot = bot
         self._unsaved: defaultdict[int, Luck] = defaultdict(Luck)
         self._timer: asyncio.TimerHandle | None = None

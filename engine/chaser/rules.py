@@ -61,7 +61,6 @@ from engine.game import (
 )
 from engine.language import Phrase
 from engine.moves import Moves, code_of, rule
-from engine.notices import worked_out_once
 from engine.refusal import Refusal, Stale
 
 
@@ -315,7 +314,6 @@ def view(state: Campaign, viewer: int, at: int | None = None) -> TableView:
     return TableView(viewer, table, dream_map.board_view(state), last, at)
 
 
-@worked_out_once
 def waits(state: Campaign) -> Iterator[Wait]:
     if state.pause:
         yield from while_paused(state, state.pause)

@@ -1,7 +1,9 @@
 """The only place with SQL: the tables, and the one way to make a move."""
 
-from engine.store.database import Unsaved
-from engine.store.moves import AlreadyStarted
+from engine.store.database.connections import Unsaved
+from engine.store.people.shelf import Kind
+from engine.store.play.moves import AlreadyStarted
+from engine.store.play.snapshots import Gone
 from engine.store.records import (
     Entry,
     Game,
@@ -13,8 +15,6 @@ from engine.store.records import (
     Receipt,
     StoredPost,
 )
-from engine.store.shelf import Kind
-from engine.store.snapshots import Gone
 from engine.store.store import Store
 
 __all__ = [

@@ -13,19 +13,19 @@ from engine.chance import Draw
 from engine.codec import decode
 from engine.game import Context, M, Outcome, Rules, S
 from engine.refusal import Refusal, Stale
-from engine.store import backups
-from engine.store.bulk import among
-from engine.store.database import Database
-from engine.store.in_play import InPlay
-from engine.store.moves import Request, play_all
-from engine.store.outbox import Outbox
-from engine.store.pages import MANY_EVENTS, in_thread_if, read_log
+from engine.store.database.bulk import among
+from engine.store.database.connections import Database
+from engine.store.database.schema import migrate
+from engine.store.database.tables import games, played_in, seats
+from engine.store.database.writer import Writer
+from engine.store.people.shelf import Shelf
+from engine.store.play.in_play import InPlay
+from engine.store.play.moves import Request, play_all
+from engine.store.play.outbox import Outbox
+from engine.store.play.pages import MANY_EVENTS, in_thread_if, read_log
+from engine.store.play.snapshots import Gone, game_from, listing_from
 from engine.store.records import Entry, Game, Listing, Origin, Overtaken, Place, Played
-from engine.store.schema import migrate
-from engine.store.shelf import Shelf
-from engine.store.snapshots import Gone, game_from, listing_from
-from engine.store.tables import games, played_in, seats
-from engine.store.writer import Writer
+from engine.store.upkeep import backups
 
 logger = logging.getLogger(__name__)
 

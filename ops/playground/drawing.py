@@ -7,11 +7,11 @@ from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
+from cachetools import LRUCache
 from PIL import Image
 from simcord.backend.cdn import CDN_BASE
 from simcord.backend.models import Message
 
-from cogs.kit.recent import Recent
 from cogs.pictures.canvas import GOLD, MINT, MIST, ROSE
 from ops.playground.markdown import html_of
 from ops.playground.stage import Json, Stage
@@ -27,7 +27,7 @@ TEMPLATES = jinja2.Environment(
 class Drawing:
     def __init__(self, stage: Stage) -> None:
         self._stage, self._backend = stage, stage.env.backend
-        self._drawn: Recent[tuple[int, int | None], tuple[str, str]] = Recent(4000)
+        self._drawn: LRUCache[tuple[int, int | None], tuple[str, str]] = LRUCache(4000)
 
     def message(self, message: Message, reader: int | None) -> str:
         look, key = repr(message), (message.id, reader)

@@ -44,13 +44,13 @@ LIMITS = {
 # These speak only to the host, on the command line and in the log.
 FOR_HOSTS = (
     "engine/audit.py",
-    "engine/store/backups.py",
-    "engine/store/copying.py",
-    "engine/store/libpq.py",
-    "engine/store/postgres.py",
-    "engine/store/schema.py",
-    "engine/store/sole_use.py",
-    "engine/store/urls.py",
+    "engine/store/upkeep/backups.py",
+    "engine/store/upkeep/copying.py",
+    "engine/store/database/libpq.py",
+    "engine/store/database/postgres.py",
+    "engine/store/database/schema.py",
+    "engine/store/database/sole_use.py",
+    "engine/store/database/urls.py",
 )
 # Data files, with the keys that hold no words. Their readers pass each other string to `tr`.
 DATA = {

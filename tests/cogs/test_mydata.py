@@ -10,7 +10,8 @@ from engine.export import Moment, write
 from engine.skate.model.pack import built_in
 from engine.skate.rules import SKATE
 from engine.skate.transfer import export as skate_export
-from engine.store import Unsaved, people
+from engine.store import Unsaved
+from engine.store.people import personal
 from ops.playground.chaser import play_challenge, seat_table
 from ops.playground.skate import draw, play_out, start_duel
 from ops.playground.skate import write as seal
@@ -58,7 +59,7 @@ def in_channel(stage):
 
 async def game_of(person, rules):
     store = person.stage.bot.store
-    (listing,) = [g for g in await people.games_with(store, person.id) if g.kind == rules.kind]
+    (listing,) = [g for g in await personal.games_with(store, person.id) if g.kind == rules.kind]
     return await store.load(rules, listing.id)
 
 
@@ -258,7 +259,7 @@ async def test_an_outage_half_way_is_owned_up_to_and_can_be_finished(ann, bo, mo
         raise Unsaved
 
     with monkeypatch.context() as patch:
-        patch.setattr(people, "erase_documents", away)
+        patch.setattr(personal, "erase_documents", away)
         assert "still there" in await delete(ann)
     assert "is deleted" in await delete(ann)
     assert await traces(ann, "Quince", "quince") == []

@@ -11,9 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from engine.store import Kind, Origin, Place, Store, backups, copying
-from engine.store.database import parse_url
-from engine.store.sole_use import sole_use
+from engine.store import Kind, Origin, Place, Store
+from engine.store.database.connections import parse_url
+from engine.store.database.sole_use import sole_use
+from engine.store.upkeep import backups, copying
 from ops import cli
 from tests.pig.rules import PIG, Roll, begin
 from tests.support.databases import drop_postgres, every_row, new_postgres

@@ -13,7 +13,7 @@ from sqlalchemy import text
 from benchmarks.wire import until
 from engine.refusal import Refusal
 from engine.store import Kind, Origin, Place, Unsaved
-from engine.store.condition import Damaged
+from engine.store.database.condition import Damaged
 from ops import health
 from ops.config import Config
 from tests.pig.rules import PIG, begin

@@ -10,8 +10,8 @@ from benchmarks.wire.people import Person
 from benchmarks.wire.process import BotProcess
 from benchmarks.wire.server import Discord
 from engine.refusal import Refusal
-from engine.store import backups
-from engine.store.database import Database
+from engine.store.database.connections import Database
+from engine.store.upkeep import backups
 from tests.support.databases import every_row
 
 pytestmark = pytest.mark.wire

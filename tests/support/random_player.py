@@ -20,7 +20,7 @@ import discord
 from simcord.results import ResponseMessage
 from sqlalchemy import select
 
-from engine.store.tables import log
+from engine.store.database.tables import log
 from tests.manifest.stored import documents, games, moves_of
 from tests.support.curiosity import Curiosity
 from tests.support.offers import (

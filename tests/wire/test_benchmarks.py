@@ -7,7 +7,7 @@ from benchmarks.speed import stock
 from benchmarks.speed.hall import Hall
 from benchmarks.speed.plan import Plan
 from benchmarks.speed.rig import running
-from engine.store import tables
+from engine.store.database import tables
 
 pytestmark = pytest.mark.wire
 

@@ -29,7 +29,7 @@ def step_back(monkeypatch):
         monkeypatch.setattr("discord.utils.datetime", module)
         monkeypatch.setattr("discord.ext.tasks.datetime", module)
         earlier = SimpleNamespace(time=lambda: time.time() - HOUR)
-        monkeypatch.setattr("engine.store.outbox.time", earlier)
+        monkeypatch.setattr("engine.store.play.outbox.time", earlier)
 
     return step_back
 

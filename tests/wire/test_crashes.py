@@ -16,8 +16,8 @@ from benchmarks.wire.crowd import Crowd
 from benchmarks.wire.players import UNSAVED, Campaign, Duel
 from benchmarks.wire.warm import WarmBot
 from cogs.kit.delivery.sealing import sealed, unsealed
-from engine.store.database import Database, parse_url
-from engine.store.tables import posts
+from engine.store.database.connections import Database, parse_url
+from engine.store.database.tables import posts
 
 pytestmark = pytest.mark.wire
 

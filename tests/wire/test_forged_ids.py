@@ -15,7 +15,7 @@ from benchmarks.wire.world import Response
 from cogs.kit.ui.routes import LONGEST_ID, ROUTES
 from engine.chaser.rules import RULES as CHASER
 from engine.skate.rules import SKATE
-from engine.store.tables import log
+from engine.store.database.tables import log
 
 pytestmark = pytest.mark.wire
 

@@ -9,8 +9,9 @@ from sqlalchemy import text
 from benchmarks.wire import BotProcess, until
 from benchmarks.wire.crowd import Crowd
 from engine.refusal import Refusal
-from engine.store import Store, backups
-from engine.store.database import Database, parse_url
+from engine.store import Store
+from engine.store.database.connections import Database, parse_url
+from engine.store.upkeep import backups
 from tests.support import postgres
 from tests.support.databases import every_row, new_postgres
 
@@ -90,7 +91,7 @@ async def test_a_server_without_tls_is_refused_if_tls_is_required():
 
 
 async def test_a_silent_host_is_passed_over_after_connect_timeout(server, monkeypatch):
-    monkeypatch.setattr("engine.store.database.PATIENCE", 3600)
+    monkeypatch.setattr("engine.store.database.connections.PATIENCE", 3600)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         hosts = f"127.0.0.1:{silent.getsockname()[1]},127.0.0.1"
         async with asyncio.timeout(18):

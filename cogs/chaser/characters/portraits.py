@@ -10,7 +10,8 @@ from cogs.kit.text import tr
 from engine.chaser.model.character import Character
 from engine.language import Phrase
 from engine.refusal import Refusal
-from engine.store import Kind, Store, servers
+from engine.store import Kind, Store
+from engine.store.people import servers
 
 MOST_MEGABYTES = 10
 MOST_MEGAPIXELS = 16  # to decode; a JPEG is decoded at down to an eighth of its width

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import discord
+from cachetools import LRUCache
 from discord import app_commands
 from msgspec.structs import replace
 
@@ -14,7 +15,6 @@ from cogs.chaser.common.links import READ
 from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import COMMANDS, Here, draws
 from cogs.kit import Button, PeopleMenu, Route, Screen, Style, Tap, tapped
-from cogs.kit.recent import Recent
 from cogs.kit.text import clip, lines, mention, quote, safe, tr
 from engine.chaser.chronicle.passages import (
     AddPassage,
@@ -36,7 +36,7 @@ TAKE_OUT = Route[int, int]("chaser.passage.out")
 _GONE = Phrase("That passage is no longer in the chronicle.")
 _CUSTOM_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
 # Discord gives a message's text only with the menu's command, so it waits here for its author.
-_unclaimed: Recent[tuple[int, int], AddPassage] = Recent(100)
+_unclaimed: LRUCache[tuple[int, int], AddPassage] = LRUCache(100)
 
 
 @app_commands.context_menu(name="Add to chronicle")

@@ -6,6 +6,7 @@ from collections.abc import Coroutine
 from typing import Any
 
 import discord
+from cachetools import LRUCache
 from discord.ext import commands
 
 from cogs.kit.delivery.games import Referee
@@ -13,7 +14,6 @@ from cogs.kit.delivery.names import Names
 from cogs.kit.delivery.scrolling import Scrolling
 from cogs.kit.delivery.tokens import Tokens
 from cogs.kit.prefs import person_prefs, server_prefs
-from cogs.kit.recent import Recent
 from cogs.kit.ui.payloads import Payload, payload_of
 from cogs.kit.ui.screen import Screen
 from engine.game import M, Rules, S
@@ -41,7 +41,7 @@ class Client(commands.AutoShardedBot):
         self.games: dict[str, Referee[Any, Any]] = {}
         # The messages whose reactions are moves, so that other reactions cost no query.
         self.watched: dict[int, StoredPost] = {}
-        self.heard: Recent[int, None] = Recent(2000)  # the interactions that came to this process
+        self.heard: LRUCache[int, None] = LRUCache(2000)  # interactions that came here
         self.stopped = False  # nothing may start, though the gateway is open a moment longer
         self._work: set[asyncio.Task[Any]] = set()
 

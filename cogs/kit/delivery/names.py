@@ -7,13 +7,14 @@ from functools import partial
 from typing import Any
 
 import discord
+from cachetools import LRUCache
 from msgspec.structs import replace
 
-from cogs.kit.recent import Recent
 from cogs.kit.text import clip, safe, width
 from cogs.kit.ui.layout import LONGEST_LAYOUT, walk
 from cogs.kit.ui.payloads import LONGEST_TEXT, Payload
-from engine.store import Kind, Store, Unsaved, servers
+from engine.store import Kind, Store, Unsaved
+from engine.store.people import servers
 from engine.store.records import Put
 
 REMEMBERED = 20_000  # names
@@ -34,8 +35,8 @@ class Names:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._heard: Recent[Where, str] = Recent(REMEMBERED)  # "" for no nickname
-        self._kept: Recent[Where, str] = Recent(REMEMBERED)
+        self._heard: LRUCache[Where, str] = LRUCache(REMEMBERED)  # "" for no nickname
+        self._kept: LRUCache[Where, str] = LRUCache(REMEMBERED)
 
     def hear(self, interaction: discord.Interaction) -> None:
         user, guild_id = interaction.user, interaction.guild_id or 0

@@ -22,7 +22,7 @@ from cogs.kit.ui.screen import Screen
 from engine.language import speaking
 from engine.refusal import Refusal
 from engine.store import Kind, Receipt, StoredPost, Unsaved
-from engine.store.outbox import REPLY_WINDOW
+from engine.store.play.outbox import REPLY_WINDOW
 
 log = logging.getLogger(__name__)
 

@@ -1,6 +1,6 @@
 """How far a message has scrolled. The bot reads no channel, so it goes by its own messages."""
 
-from cogs.kit.recent import Recent
+from cachetools import LRUCache
 
 FAR = 8  # later messages of the bot's; people's own come between them
 OLD = 12 * 3600  # seconds, after which a single later one is enough
@@ -8,7 +8,7 @@ OLD = 12 * 3600  # seconds, after which a single later one is enough
 
 class Scrolling:
     def __init__(self) -> None:
-        self._latest: Recent[int, tuple[int, ...]] = Recent(5000)  # by channel
+        self._latest: LRUCache[int, tuple[int, ...]] = LRUCache(5000)  # by channel
 
     def sent(self, channel_id: int, message_id: int) -> None:
         latest = {*self._latest.get(channel_id, ()), message_id}

@@ -9,16 +9,17 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from cachetools import LRUCache
 from msgspec.structs import replace
 
 from cogs.kit.delivery.client import Client
 from cogs.kit.delivery.clock import POLL, Repeating
 from cogs.kit.delivery.notices import deliver_notice
 from cogs.kit.delivery.posts import deliver, finish_message
-from cogs.kit.recent import Recent
 from cogs.kit.ui.screen import Screen
 from engine import notices
-from engine.store import Played, Receipt, StoredPost, Unsaved, outbox
+from engine.store import Played, Receipt, StoredPost, Unsaved
+from engine.store.play import outbox
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +46,7 @@ class Sender:
         self._failures: Counter[Lane] = Counter()
         self._calls: Counter[Lane] = Counter()  # under way, for each post
         # As their moves left them, which spares decoding each view again.
-        self._fresh: Recent[Lane, StoredPost] = Recent(FRESH)
+        self._fresh: LRUCache[Lane, StoredPost] = LRUCache(FRESH)
         self._starting = asyncio.Semaphore(STARTS)
         self._poll = Repeating(self._sweep, POLL)
         bot.store.listeners.append(self._note_posts)

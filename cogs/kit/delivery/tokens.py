@@ -14,9 +14,9 @@ from typing import Any
 from weakref import ref
 
 import discord
+from cachetools import LRUCache
 
 from cogs.kit.delivery import calls
-from cogs.kit.recent import Recent
 from cogs.kit.text import lines, tr
 from cogs.kit.ui.payloads import Payload
 from engine.language import Phrase, speaking
@@ -58,11 +58,11 @@ class Tokens:
 
     def __init__(self, bot: discord.Client) -> None:
         self._bot = bot
-        self._of_channel: Recent[int, Token] = Recent(KEPT)
-        self._of_message: Recent[int, tuple[Token, str]] = Recent(KEPT)
-        self._of_post: Recent[tuple[int, str], Token] = Recent(KEPT // 5)  # needed until it is sent
-        self._advised: Recent[tuple[int, int], Token] = Recent(KEPT)  # by channel and person
-        self._blocked: Recent[tuple[int, str], None] = Recent(KEPT)
+        self._of_channel: LRUCache[int, Token] = LRUCache(KEPT)
+        self._of_message: LRUCache[int, tuple[Token, str]] = LRUCache(KEPT)
+        self._of_post: LRUCache[tuple[int, str], Token] = LRUCache(KEPT // 5)  # until it is sent
+        self._advised: LRUCache[tuple[int, int], Token] = LRUCache(KEPT)  # by channel and person
+        self._blocked: LRUCache[tuple[int, str], None] = LRUCache(KEPT)
 
     def moved(self, token: Token, channel_id: int, changed: Sequence[StoredPost]) -> None:
         self._of_channel[channel_id] = token

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 import discord
+from cachetools import LRUCache
 from discord import app_commands
 from discord.ext import commands
 
@@ -12,7 +13,6 @@ from cogs.kit.delivery.clock import Clock
 from cogs.kit.delivery.sender import Sender
 from cogs.kit.interactions.forms import Forms
 from cogs.kit.interactions.queue import Queue
-from cogs.kit.recent import Recent
 from engine.store import Store
 
 
@@ -51,7 +51,7 @@ class BaseBot(Client):
         self.sender = Sender(self)
         self.clock = Clock(self, lambda game_id: self.queue.let_in(game_id))
         self.queue: Queue = Queue(self.clock.is_busy)
-        self.command_times: Recent[int, list[float]] = Recent(5000)
+        self.command_times: LRUCache[int, list[float]] = LRUCache(5000)
         self.forms = Forms()
 
     def send_owed(self, game_id: int) -> None:

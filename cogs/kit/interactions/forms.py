@@ -10,9 +10,9 @@ import hashlib
 import secrets
 from typing import NamedTuple
 
+from cachetools import LRUCache
 from msgspec.structs import replace
 
-from cogs.kit.recent import Recent
 from cogs.kit.text import clip
 from cogs.kit.ui.merging import merged
 from cogs.kit.ui.payloads import Json, Typed, modal_of
@@ -39,10 +39,10 @@ class Forms:
     """All of this may be forgotten: an edit is then refused more often, and never overwrites."""
 
     def __init__(self) -> None:
-        self._began: Recent[tuple[int, str], Typed] = Recent(KEPT)  # by stamped id
-        self._refused: Recent[tuple[int, str], _Refused] = Recent(KEPT)
+        self._began: LRUCache[tuple[int, str], Typed] = LRUCache(KEPT)  # by stamped id
+        self._refused: LRUCache[tuple[int, str], _Refused] = LRUCache(KEPT)
         # A form that was sent starts afresh, while a phone may keep a draft that was only closed.
-        self._last_sent: Recent[int, int] = Recent(5000)
+        self._last_sent: LRUCache[int, int] = LRUCache(5000)
         self._run = secrets.randbits(32)
 
     def opening(self, user: int, form: Form, *, editing: bool) -> Json:

@@ -3,12 +3,12 @@
 from collections.abc import Awaitable, Callable
 
 import discord
+from cachetools import LRUCache
 
 from cogs.kit import BaseBot, Button, Screen, Tap, languages
 from cogs.kit.delivery.client import now
 from cogs.kit.delivery.posts import send_dm
 from cogs.kit.interactions.replies import UNDELIVERED
-from cogs.kit.recent import Recent
 from cogs.kit.text import lines, safe, tr
 from cogs.skate.common import routes
 from cogs.skate.journal import writing
@@ -35,7 +35,7 @@ MOST_CHOICES = 10
 class Messages:
     def __init__(self, bot: BaseBot) -> None:
         self._bot = bot
-        self._pointed: Recent[int, float] = Recent(1000)
+        self._pointed: LRUCache[int, float] = LRUCache(1000)
 
     async def on_message(self, message: discord.Message) -> None:
         await self._serve(message, self._hear)

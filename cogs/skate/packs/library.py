@@ -5,10 +5,10 @@ from typing import Literal
 from weakref import WeakKeyDictionary
 
 import discord
+from cachetools import LRUCache
 from discord import app_commands
 
 from cogs.kit import BaseBot, Bot, File, Screen, Tap, tapped
-from cogs.kit.recent import Recent
 from cogs.kit.slow_work import run_slow
 from cogs.kit.text import clip, lines, quote, safe, tr, tr_n
 from cogs.skate.common import phrases
@@ -29,12 +29,12 @@ PLAYED = Kind("played-pack", Pack)
 
 _MOST_DOUBTS = 5
 
-_played: WeakKeyDictionary[BaseBot, Recent[str, Pack]] = WeakKeyDictionary()
+_played: WeakKeyDictionary[BaseBot, LRUCache[str, Pack]] = WeakKeyDictionary()
 
 
-def _known(bot: BaseBot) -> Recent[str, Pack]:
+def _known(bot: BaseBot) -> LRUCache[str, Pack]:
     """Packs that this bot has stored or read."""
-    return _played.setdefault(bot, Recent(64))
+    return _played.setdefault(bot, LRUCache(64))
 
 
 async def _loaded(bot: BaseBot, guild_id: int) -> Pack | None:

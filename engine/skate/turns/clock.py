@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from engine.game import Wait
-from engine.notices import HOUR, worked_out_once
+from engine.notices import HOUR
 from engine.skate.model.state import Duel
 from engine.skate.model.views import BOARD, Notice, Reason, board_view, reason, turn_key
 
@@ -18,7 +18,6 @@ def late(duel: Duel) -> tuple[int, ...]:
     return tuple(s for s in duel.people if not (alters[s].sealed if duel.step else alters[s].made))
 
 
-@worked_out_once
 def waits(duel: Duel) -> Iterator[Wait]:
     def wait(seat: int, notice: Notice, told_by: str | None = None, remind: bool = True) -> Wait:
         alter = duel.alters[seat]

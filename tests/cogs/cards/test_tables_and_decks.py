@@ -4,7 +4,7 @@ import re
 import pytest
 
 from engine.language import Sense, speaking
-from engine.store import servers
+from engine.store.people import servers
 from ops.playground.stage import labels, text_of
 from tests.cogs.cards.test_cards import cards_in, left
 from tests.cogs.test_mydata import delete, download, traces

@@ -10,8 +10,8 @@ from engine.codec import encode
 from engine.game import Outcome
 from engine.refusal import Refusal, Stale
 from engine.store import AlreadyStarted, Kind, Origin, Place, Store
-from engine.store.moves import MOST_GAMES
-from engine.store.tables import games, log
+from engine.store.database.tables import games, log
+from engine.store.play.moves import MOST_GAMES
 from tests.pig.rules import PIG, Hold, Roll, begin
 
 ANN, BO, CY = 11, 12, 13

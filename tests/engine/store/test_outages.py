@@ -31,7 +31,7 @@ async def distant(cable):
 async def test_a_locked_file_saves_nothing_and_then_works(database_url, monkeypatch):
     if not database_url.startswith("sqlite"):
         pytest.skip("only SQLite is a file")
-    monkeypatch.setattr("engine.store.database.PATIENCE", 0.05)
+    monkeypatch.setattr("engine.store.database.connections.PATIENCE", 0.05)
     store = Store(database_url)
     game_id = await start(store)
     with closing(sqlite3.connect(store.database.file, isolation_level=None)) as other:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.codec import decode
 from engine.game import Outcome, Post
 from engine.store import Receipt, Store
-from engine.store.outbox import REPLY_WINDOW
+from engine.store.play.outbox import REPLY_WINDOW
 from tests.engine.store.test_moves import ANN, by, start
 from tests.pig.rules import PIG, Board, Roll
 

@@ -19,8 +19,10 @@ from engine.erasing import Eraser, words_by
 from engine.export import Moment, write
 from engine.game import Outcome, Post
 from engine.refusal import Stale
-from engine.store import Kind, Origin, Place, moves, pages, people
-from engine.store.tables import log
+from engine.store import Kind, Origin, Place
+from engine.store.database.tables import log
+from engine.store.people import personal
+from engine.store.play import moves, pages
 from engine.words import Words
 from ops.verify import report
 from tests.pig import rules as pig
@@ -65,11 +67,11 @@ async def test_a_log_of_many_pages_is_read_and_erased_whole(store, monkeypatch):
         await store.play(CHASER, game.id, QuickStart(), by(who))
     for name in "ABC":
         await store.play(CHASER, game.id, AddChallenge(name, (), (9, 9, 9)), by(GM))
-    whole = await people.part_in(store, known := {CHASER.kind: CHASER}, game.id, GM)
-    for module in (pages, people):
+    whole = await personal.part_in(store, known := {CHASER.kind: CHASER}, game.id, GM)
+    for module in (pages, personal):
         monkeypatch.setattr(module, "PAGE", 2)
-    assert len(whole.moves) == 4 and await people.part_in(store, known, game.id, GM) == whole
-    await people.erase_from_game(store, known, game.id, GM)
+    assert len(whole.moves) == 4 and await personal.part_in(store, known, game.id, GM) == whole
+    await personal.erase_from_game(store, known, game.id, GM)
     assert b"%d" % GM not in b"".join(row.events for row in await store.database.read(select(log)))
 
 
@@ -87,12 +89,12 @@ async def test_a_move_of_many_rows_is_one_move_and_is_erased_whole(store, monkey
     assert game.moves == len(await store.database.read(select(log))) == rows
     assert [entry.event for entry in await store.history(game, None)] == events
     assert [number for number, _ in await store.draws(game)] == [rows]
-    assert len((await people.part_in(store, known, game.id, GM)).moves) == 1
+    assert len((await personal.part_in(store, known, game.id, GM)).moves) == 1
     with pytest.raises(Stale):
         await store.play(pig.PIG, game.id, pig.Roll(0), origin)
     assert (await store.play(pig.PIG, game.id, pig.Roll(0), by(GM))).game.moves == rows + 1
-    assert len(await people.games_with(store, ANN)) == (count > 2)
-    await people.erase_from_game(store, known, game.id, BO)
+    assert len(await personal.games_with(store, ANN)) == (count > 2)
+    await personal.erase_from_game(store, known, game.id, BO)
     assert b"%d" % BO not in b"".join(row.events for row in await store.database.read(select(log)))
 
 
@@ -104,16 +106,16 @@ async def test_dms_and_keys_forget_them_and_none_is_owed_again(store):
 
     rules = altered(pig.PIG, posts=posts)
     game = (await store.start(rules, lambda ctx: pig.begin(ctx, ANN, "tea"), by(BO))).game
-    await people.erase_from_game(store, {"pig": rules}, game.id, ANN)
+    await personal.erase_from_game(store, {"pig": rules}, game.id, ANN)
     await store.play(rules, game.id, pig.Roll(0), by(BO))
     assert [stored.recipient for stored in await store.outbox.collect(game.id)] == [BO, 0]
-    assert (await people.games_with(store, ANN)) == []
+    assert (await personal.games_with(store, ANN)) == []
 
 
 async def test_they_are_taken_out_of_other_owners_documents(store):
     note = Kind("note", list[Words])
     await store.shelf.put(note, 100, [Words("quince", ANN), Words("medlar", BO)])
-    await people.erase_documents(store, ANN)
+    await personal.erase_documents(store, ANN)
     assert await store.shelf.get(note, 100) == ["(erased 1)", "medlar"]
     assert await found_in(store.database.url, ANN, "quince", in_files=True) == []
 
@@ -125,7 +127,7 @@ async def test_writing_that_arrives_from_another_game_can_be_found(store):
     rules = altered(pig.PIG, play=play)
     game = (await store.start(rules, lambda ctx: pig.begin(ctx, GM, "tea"), by(BO))).game
     await store.play(rules, game.id, pig.Roll(0), by(BO))
-    assert [listing.id for listing in await people.games_with(store, ANN)] == [game.id]
+    assert [listing.id for listing in await personal.games_with(store, ANN)] == [game.id]
 
 
 async def play_at_random(store, game_id, chance, moves):
@@ -159,8 +161,8 @@ async def exported(store, game_id):
 async def erase(store, game_id, user, *, leaving=True):
     if leaving:
         await store.play(CHASER, game_id, CHASER.leave, by(user, None))
-    await people.erase_from_game(store, {CHASER.kind: CHASER}, game_id, user)
-    await people.erase_documents(store, user)
+    await personal.erase_from_game(store, {CHASER.kind: CHASER}, game_id, user)
+    await personal.erase_documents(store, user)
 
 
 @pytest.mark.parametrize("leaving", [True, False], ids=["leaving", "with the undo steps kept"])
@@ -182,9 +184,9 @@ async def test_no_undo_brings_them_back_and_the_dice_still_verify(store, leaving
 async def test_an_import_is_found_by_those_who_never_came_back_to_it(store):
     data = await exported(store, first := await campaign(store, random.Random(0)))
     second = (await store.start(CHASER, Import(data).begin, by(GM, Place(101, 201)))).game.id
-    assert {game.id for game in await people.games_with(store, ANN)} == {first, second}
+    assert {game.id for game in await personal.games_with(store, ANN)} == {first, second}
     assert [game.id for game in await store.games_of(ANN)] == [first]
-    part = await people.part_in(store, {CHASER.kind: CHASER}, second, ANN)
+    part = await personal.part_in(store, {CHASER.kind: CHASER}, second, ANN)
     assert part.view is None
     assert "Quince mule" in part.writing
     assert part.history

@@ -6,7 +6,9 @@ from alembic import command
 from sqlalchemy import text
 
 from engine.refusal import Refusal
-from engine.store import Kind, Origin, Place, Store, backups, schema
+from engine.store import Kind, Origin, Place, Store
+from engine.store.database import schema
+from engine.store.upkeep import backups
 from tests.pig.rules import PIG, begin
 from tests.support.databases import every_row
 

@@ -3,8 +3,8 @@ import asyncio
 import pytest
 from sqlalchemy import text
 
-from engine.store.database import Database
-from engine.store.sqlite import READ_AHEAD, connect
+from engine.store.database.connections import Database
+from engine.store.database.sqlite import READ_AHEAD, connect
 
 
 @pytest.mark.parametrize("count", [1, READ_AHEAD - 1, READ_AHEAD, READ_AHEAD + 1, 3 * READ_AHEAD])

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from engine.store import libpq
-from engine.store.urls import parse_url, without_secrets
+from engine.store.database import libpq
+from engine.store.database.urls import parse_url, without_secrets
 
 NEON = "postgresql://me:pw@ep-1.example/games?sslmode=require&channel_binding=require"
 

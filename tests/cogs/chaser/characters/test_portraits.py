@@ -13,7 +13,7 @@ from cogs.kit.ui.layout import walk
 from engine.chaser.rules import RULES
 from engine.codec import encode
 from engine.refusal import Refusal
-from engine.store import servers
+from engine.store.people import servers
 from ops.playground.stage import controls
 from tests.support.chaser_play import private
 

@@ -3,7 +3,7 @@
 import pytest
 
 from cogs.kit.delivery.tokens import LIFE
-from engine.store.outbox import PASSING_WAIT
+from engine.store.play.outbox import PASSING_WAIT
 from ops.playground.skate import draw, start_duel, write
 from tests.support.play import limited_calls
 

@@ -15,14 +15,14 @@ from engine.game import CHANNEL, Context, Outcome, Post, Rules, Standing, Worth
 from engine.language import ENGLISH, speaking
 from engine.notices import Notices
 from engine.refusal import Refusal, Stale
-from engine.store import outbox
-from engine.store.bulk import among, write_rows
-from engine.store.in_play import InPlay
-from engine.store.pages import MANY_EVENTS, in_thread_if
+from engine.store.database.bulk import among, write_rows
+from engine.store.database.tables import games, links, log, played_in, seats
+from engine.store.people.shelf import put_all
+from engine.store.play import outbox
+from engine.store.play.in_play import InPlay
+from engine.store.play.pages import MANY_EVENTS, in_thread_if
+from engine.store.play.snapshots import columns_of, game_from, standing_from
 from engine.store.records import Game, Origin, Played, Put
-from engine.store.shelf import put_all
-from engine.store.snapshots import columns_of, game_from, standing_from
-from engine.store.tables import games, links, log, played_in, seats
 from engine.words import NOBODY
 
 MOST_GAMES = 50  # unfinished, for one person

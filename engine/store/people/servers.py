@@ -5,9 +5,9 @@ from collections.abc import Collection
 from sqlalchemy import Delete, bindparam, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.store.people import leave_no_trace
+from engine.store.database.tables import games, servers, shelf
+from engine.store.people.personal import leave_no_trace
 from engine.store.store import Store
-from engine.store.tables import games, servers, shelf
 from engine.words import NOBODY
 
 _SERVERS_LOCK = -2

@@ -10,10 +10,10 @@ from sqlalchemy import ColumnElement, Connection, Executable, Row, event, func, 
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from engine.refusal import Refusal
-from engine.store import postgres, sqlite
-from engine.store.condition import Condition, is_damage, is_outage
-from engine.store.condition import Unsaved as Unsaved
-from engine.store.urls import parse_url as parse_url
+from engine.store.database import postgres, sqlite
+from engine.store.database.condition import Condition, is_damage, is_outage
+from engine.store.database.condition import Unsaved as Unsaved
+from engine.store.database.urls import parse_url as parse_url
 
 PRAGMAS = "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"
 WRITERS_PAGES = 128  # cached; the system's own cache has the rest

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import URL
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from engine.store import libpq
+from engine.store.database import libpq
 
 # A pooler gives its clients a process id of its own making.
 _PROCESS = "SELECT pg_backend_pid()"

@@ -11,17 +11,17 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.refusal import Refusal
-from engine.store import libpq
-from engine.store.condition import explained, is_outage
-from engine.store.database import Database
-from engine.store.tables import metadata
+from engine.store.database import libpq
+from engine.store.database.condition import explained, is_outage
+from engine.store.database.connections import Database
+from engine.store.database.tables import metadata
 
 if TYPE_CHECKING:
     from alembic.config import Config
 
 log = logging.getLogger(__name__)
 
-MIGRATIONS = Path(__file__).parents[2] / "migrations"
+MIGRATIONS = Path(__file__).parents[3] / "migrations"
 SCHEMA_LOCK = -1
 # A table that a migration drops or renames must stay listed, for backups made before it.
 TABLE_NAMES = frozenset(metadata.tables)

@@ -24,11 +24,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.codec import stamped
 from engine.game import CHANNEL, Post, Worth
-from engine.store.bulk import among, write_rows
-from engine.store.database import Database
+from engine.store.database.bulk import among, write_rows
+from engine.store.database.connections import Database
+from engine.store.database.tables import games, posts
+from engine.store.database.writer import Writer
 from engine.store.records import Origin, Played, Receipt, StoredPost
-from engine.store.tables import games, posts
-from engine.store.writer import Writer
 
 _POSTS_A_MOVE = 1 << 16
 REPLY_WINDOW = 4.0  # seconds; Discord takes no reply later than 3

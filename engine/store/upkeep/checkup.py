@@ -10,9 +10,9 @@ from contextlib import closing, suppress
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.store.condition import RESTORE, Unsaved
+from engine.store.database.condition import RESTORE, Unsaved
+from engine.store.database.tables import games, shelf
 from engine.store.store import Store
-from engine.store.tables import games, shelf
 from engine.words import NOBODY
 
 ROOM = 256 * 1024  # bytes; a disk with less will soon refuse a batch of moves

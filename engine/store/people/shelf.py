@@ -11,11 +11,11 @@ from sqlalchemy import bindparam, delete, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.codec import Upgrades, current, decode, stamped, version_after
-from engine.store.bulk import among, write_rows
-from engine.store.database import Database
+from engine.store.database.bulk import among, write_rows
+from engine.store.database.connections import Database
+from engine.store.database.tables import shelf
+from engine.store.database.writer import Writer
 from engine.store.records import Key, Put
-from engine.store.tables import shelf
-from engine.store.writer import Writer
 
 T = TypeVar("T")
 

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.store.condition import Unsaved, is_damage, is_outage
-from engine.store.database import Database
+from engine.store.database.condition import Unsaved, is_damage, is_outage
+from engine.store.database.connections import Database
 
 T = TypeVar("T")
 

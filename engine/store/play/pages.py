@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Row, bindparam, select
 
-from engine.store.database import Database
-from engine.store.tables import log
+from engine.store.database.connections import Database
+from engine.store.database.tables import log
 
 T = TypeVar("T")
 

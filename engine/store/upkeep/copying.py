@@ -9,8 +9,8 @@ from sqlalchemy import URL, Connection, MetaData, NullPool, Row, Table, event, f
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from engine.refusal import Refusal
-from engine.store import postgres, schema
-from engine.store.database import PATIENCE
+from engine.store.database import postgres, schema
+from engine.store.database.connections import PATIENCE
 
 ROWS_AT_ONCE = 500
 

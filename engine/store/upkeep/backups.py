@@ -20,11 +20,18 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.refusal import Refusal
-from engine.store import schema
-from engine.store.copying import Counts, Progress, copy_rows, our_tables, quietly, transaction
-from engine.store.database import Database
-from engine.store.sole_use import refuse_if_connected, sole_use
-from engine.store.urls import DRIVERS
+from engine.store.database import schema
+from engine.store.database.connections import Database
+from engine.store.database.sole_use import refuse_if_connected, sole_use
+from engine.store.database.urls import DRIVERS
+from engine.store.upkeep.copying import (
+    Counts,
+    Progress,
+    copy_rows,
+    our_tables,
+    quietly,
+    transaction,
+)
 from engine.words import NOBODY
 
 _ANY_TABLE = text("SELECT count(*) FROM sqlite_master")

@@ -2,8 +2,8 @@
 
 from sqlalchemy import func, select, text
 
-from engine.store.database import Database
-from engine.store.tables import games, posts
+from engine.store.database.connections import Database
+from engine.store.database.tables import games, posts
 
 
 async def unfinished_games(database: Database) -> dict[str, int]:

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from sqlalchemy import URL, exc, make_url
 
-from engine.store import libpq
+from engine.store.database import libpq
 
 DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg"}
 

@@ -9,8 +9,8 @@ from sqlalchemy import text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.refusal import Refusal
-from engine.store import postgres
-from engine.store.database import APPLICATION
+from engine.store.database import postgres
+from engine.store.database.connections import APPLICATION
 
 _CONNECTED = text(
     "SELECT count(*) FROM pg_stat_activity "

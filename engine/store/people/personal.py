@@ -17,12 +17,12 @@ from engine.export import Moment
 from engine.game import CHANNEL, Rules, Standing
 from engine.notices import Notices
 from engine.refusal import Refusal
-from engine.store.backups import empty_wal
-from engine.store.pages import MANY_EVENTS, PAGE, drained, in_thread_if, read_log
+from engine.store.database.tables import games, log, posts, seats, shelf
+from engine.store.play.pages import MANY_EVENTS, PAGE, drained, in_thread_if, read_log
+from engine.store.play.snapshots import game_from, listing_from
 from engine.store.records import Game, Listing, next_due
-from engine.store.snapshots import game_from, listing_from
 from engine.store.store import Store
-from engine.store.tables import games, log, posts, seats, shelf
+from engine.store.upkeep.backups import empty_wal
 
 Games = Mapping[str, Rules[Any, Any]]  # by kind
 

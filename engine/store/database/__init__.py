@@ -1,0 +1,1 @@
+"""Reaching SQLite or PostgreSQL, and writing to it in batches."""

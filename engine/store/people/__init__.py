@@ -1,0 +1,1 @@
+"""What belongs to a person or a server, and erasing it."""

@@ -1,0 +1,1 @@
+"""Making moves, and reading games and what they owe."""

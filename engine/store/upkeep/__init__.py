@@ -1,0 +1,1 @@
+"""What a host does with a database: back it up, copy it and watch over it."""
