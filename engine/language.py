@@ -7,13 +7,20 @@ gettext catalogues. What a catalogue lacks stays English. CONTRIBUTING.md says h
 import gettext
 import hashlib
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime
 from functools import cache
 from io import BytesIO
 from pathlib import Path
+
+from babel import Locale
+from babel.dates import format_date
+from babel.lists import format_list
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.numbers import format_decimal
 
 ENGLISH = "en"
 CATALOGUES = Path(__file__).with_name("locales")  # <language>/messages.po
@@ -37,7 +44,9 @@ class Phrase:
     def __str__(self) -> str:
         language = _reader.get()
         text = self._english() if language == ENGLISH else self._from(_catalogue(language))
-        return _filled(text, dict(self.values)) if self.values else text
+        if not self.values:
+            return text
+        return text.format_map({name: _worded(value) for name, value in self.values.items()})
 
     def __repr__(self) -> str:
         return f"Phrase({self.message!r})"
@@ -78,28 +87,18 @@ class Sense(Phrase):
         return catalogue.pgettext(self.context, self.message)
 
 
-def worded(message: str, values: dict[str, object]) -> str:
-    """`str(Phrase(message, **values))`, in half the time. It uses `values` up."""
-    if message and (language := _reader.get()) != ENGLISH:
-        message = _catalogue(language).gettext(message)
-    return _filled(message, values) if values else message
-
-
 def current() -> str:
     return _reader.get()
 
 
-class speaking:
+@contextmanager
+def speaking(locale: str) -> Iterator[None]:
     """Word everything inside for a reader of this locale, such as Discord's "pt-BR"."""
-
-    def __init__(self, locale: str) -> None:
-        self._language = language_of(locale)
-
-    def __enter__(self) -> None:
-        self._before = _reader.set(self._language)
-
-    def __exit__(self, *_: object) -> None:
-        _reader.reset(self._before)
+    before = _reader.set(language_of(locale))
+    try:
+        yield
+    finally:
+        _reader.reset(before)
 
 
 def available() -> list[str]:
@@ -128,52 +127,32 @@ def forget() -> None:
     _catalogue.cache_clear()
 
 
-# Babel and its data take megabytes, so a bot that speaks only English never loads them.
-
-
 def number(value: float, places: int = 0) -> str:
     """As in "12,000", or with two places "0.50"."""
-    if (language := _reader.get()) == ENGLISH:
-        return f"{value:,.{places}f}"
-    from babel.numbers import format_decimal
-
-    return format_decimal(value, ("#,##0." + "0" * places).rstrip("."), language)
+    return format_decimal(value, ("#,##0." + "0" * places).rstrip("."), _locale(current()))
 
 
 def joined(things: Iterable[object], *, either: bool = False) -> str:
     """As in "Ash, Wren and Bo", or with `either`, "Ash, Wren or Bo"."""
     words = [_worded(thing) for thing in things]
-    if (language := _reader.get()) == ENGLISH:
-        *most, last = words or [""]
-        return f"{', '.join(most)} {'or' if either else 'and'} {last}" if most else last
-    from babel.lists import format_list
-
-    return format_list(words, "or" if either else "standard", language)
+    return format_list(words, "or" if either else "standard", _locale(current()))
 
 
 def day(moment: float) -> str:
     """As in "3 May 2026", by UTC."""
-    date = datetime.fromtimestamp(moment, UTC)
-    if (language := _reader.get()) == ENGLISH:
-        return f"{date.day} {date:%B %Y}"
-    from babel.dates import format_date
-
-    return format_date(date, "long", language)
+    return format_date(datetime.fromtimestamp(moment, UTC), "long", _locale(current()))
 
 
 def own_name(language: str) -> str:
     """As in "Deutsch"."""
-    from babel import Locale
-
     name = Locale.parse(language).get_display_name() or language
     return name[0].upper() + name[1:]
 
 
-def _filled(text: str, values: dict[str, object]) -> str:
-    for name, value in values.items():
-        if type(value) is not str:
-            values[name] = _worded(value)
-    return text.format_map(values)
+@cache
+def _locale(language: str) -> Locale:
+    """The bot's English is British: the day comes first, and a list has no comma before "and"."""
+    return Locale.parse("en_GB" if language == ENGLISH else language)
 
 
 def _worded(value: object) -> str:
@@ -184,14 +163,11 @@ def _worded(value: object) -> str:
 
 @cache
 def _catalogue(language: str) -> gettext.NullTranslations:
-    """Compiled on first use and kept as Python keeps its own, so that no install needs a build."""
+    """A catalogue is compiled on first use and cached on disk, so that no install needs a build."""
     source = (CATALOGUES / language / "messages.po").read_bytes()
     kept = CATALOGUES / language / "__pycache__" / f"{hashlib.sha256(source).hexdigest()[:16]}.mo"
     if kept.exists():
         return gettext.GNUTranslations(BytesIO(kept.read_bytes()))
-    from babel.messages.mofile import write_mo
-    from babel.messages.pofile import read_po
-
     write_mo(compiled := BytesIO(), read_po(BytesIO(source), locale=language))
     with suppress(OSError):  # a read-only install compiles at each start
         kept.parent.mkdir(exist_ok=True)

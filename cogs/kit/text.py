@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from engine.language import Plural, joined, worded
+from engine.language import Phrase, Plural, joined
 
 _MARKUP = re.compile(r"[\\*_~|`\[\]<@]|:(?=//)")
 # These mean something only at the start of a line, and any text may end up there.
@@ -13,7 +13,7 @@ _ESCAPED = re.compile(r"\\([^\w\s]|_)")
 
 def tr(message: str, /, **values: object) -> str:
     """A whole sentence in the reader's language. Pass people's text through `safe` first."""
-    return worded(message, values)
+    return str(Phrase(message, **values))
 
 
 def tr_n(one: str, many: str, n: int, /, **values: object) -> str:
@@ -23,12 +23,7 @@ def tr_n(one: str, many: str, n: int, /, **values: object) -> str:
 
 def safe(text: str) -> str:
     """`text` so that Discord shows it as typed. Use it for message text, not for labels."""
-    if text.isalpha():  # as most names are
-        return str(text)
-    escaped = _MARKUP.sub(_escape, text)
-    if "\n" not in escaped and not _LINE_START.match(escaped):  # which spares a search
-        return escaped
-    return _LINE_START.sub(r"\1\3\\\2\4", escaped)
+    return _LINE_START.sub(r"\1\3\\\2\4", _MARKUP.sub(r"\\\g<0>", text))
 
 
 def plain(markdown: str) -> str:
@@ -43,7 +38,7 @@ def quote(text: str) -> str:
 
 def width(text: str) -> int:
     """The length by the stricter of the ways that Discord counts: an emoji may take two."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+    return len(text.encode("utf-16-le", "replace")) // 2
 
 
 def clip(text: str, limit: int) -> str:
@@ -91,10 +86,6 @@ def mention(user_id: int) -> str:
 def countdown(moment: float) -> str:
     """A time that each reader's Discord keeps current, as in "in 8 seconds"."""
     return f"<t:{round(moment)}:R>"
-
-
-def _escape(mark: re.Match[str]) -> str:
-    return "\\" + mark[0]
 
 
 def _head(text: str, limit: int) -> str:

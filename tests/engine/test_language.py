@@ -1,12 +1,8 @@
-import subprocess
-import sys
-
 import pytest
 
 from engine import language
-from engine.language import Phrase, Plural, Sense, joined, language_of, number, speaking
+from engine.language import Phrase, Plural, Sense, day, joined, language_of, number, speaking
 from engine.refusal import Refusal
-from tests.catalogues import ROOT
 
 POLISH = r"""
 msgid ""
@@ -75,9 +71,12 @@ def test_a_locale_finds_its_language_or_english():
     ] * 2
 
 
-def test_english_loads_no_catalogue_and_no_babel():
-    code = (
-        "import sys; from engine.language import Phrase; str(Phrase('{n}', n=[1000, 2])); "
-        "sys.exit('babel' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+def test_english_lists_numbers_and_days_are_british():
+    assert [joined(""), joined("a"), joined("abc"), joined("abc", either=True)] == [
+        "",
+        "a",
+        "a, b and c",
+        "a, b or c",
+    ]
+    assert (number(-12_000), number(0.5, 2)) == ("-12,000", "0.50")
+    assert day(1_777_800_000) == "3 May 2026"
