@@ -13,7 +13,6 @@ from aiohttp.connector import Connection
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
-from ops import lean, short_way
 from ops.config import Config
 
 log = logging.getLogger(__name__)
@@ -32,8 +31,6 @@ def connect(bot: discord.Client, config: Config) -> None:
     aiohttp.client.DEFAULT_TIMEOUT = timeout  # type: ignore[misc]
     share = len(set(config.shard_ids)) / config.shard_count or 1
     bot.http.connector = _Paced(max(1, int(config.requests_per_second * share)))
-    short_way.take(bot.http)
-    lean.trim(bot.http)
 
 
 async def wait_for_connections(bot: discord.Client, config: Config) -> None:

@@ -2,10 +2,8 @@
 
 import argparse
 import asyncio
-import ctypes
 import gc
 import logging
-import platform
 import re
 import signal
 import sys
@@ -20,15 +18,13 @@ from cogs.kit import Bot
 from cogs.kit.interactions import permissions
 from engine.refusal import Refusal
 from engine.store.database.sole_use import InUse, sole_use
-from ops import app, application, cli, config, logs, network
+from ops import app, application, cli, config, health, logs, network
 
 log = logging.getLogger(__name__)
 
-# A rush holds thousands of objects, none of them garbage. A long history holds a million, and would
-# set off a collection of the older ones just when that is slowest, so those go by the clock.
-THRESHOLDS = 40_000, 1_000_000, 1_000_000
-FULL_COLLECTIONS = 1800  # seconds between the garbage collector's
-M_ARENA_MAX = -8
+# New objects between garbage collections. A rush holds thousands that are not garbage yet, so
+# Python's own threshold would have it collect many times for nothing.
+COLLECT_AFTER = 40_000
 
 GET_A_TOKEN = """\
   1. Open https://discord.com/developers/applications and make an application.
@@ -55,7 +51,6 @@ def main(args: argparse.Namespace) -> int | None:
         return cli.main(["try" if sys.stdin.isatty() and sys.stdout.isatty() else "demo"])
     _check_token(settings.token)
     logs.set_up(settings.log_level, settings.token)
-    _tune_threads()
     asyncio.run(_run(settings))
     return None
 
@@ -78,8 +73,6 @@ async def _run(settings: config.Config) -> None:
         except InUse as in_use:
             raise Refusal(f"{in_use} {ONE_PROCESS}") from None
         if settings.health_port:
-            from ops import health  # late, so that a bot without it doesn't pay for the imports
-
             await held.enter_async_context(
                 health.serving(bot, settings.health_host, settings.health_port)
             )
@@ -97,26 +90,6 @@ async def _run_until_stopped(bot: Bot, settings: config.Config) -> None:
         log.info("Stopping")
     finally:
         await bot.close()
-
-
-def _tune_threads() -> None:
-    # After each system call the event loop waits this long for a busy thread, such as an export's.
-    sys.setswitchinterval(0.001)
-    if platform.libc_ver()[0] == "glibc":  # which keeps a heap for each thread, at its peak size
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
-
-
-def _spare_the_collector() -> None:
-    """What is loaded by now lives for good, and most of what a move makes is freed by counting."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(*THRESHOLDS)
-    asyncio.get_running_loop().call_later(FULL_COLLECTIONS, _collect_fully)
-
-
-def _collect_fully() -> None:
-    gc.collect()
-    asyncio.get_running_loop().call_later(FULL_COLLECTIONS, _collect_fully)
 
 
 async def _log_in(bot: Bot, token: str) -> None:
@@ -143,7 +116,8 @@ def _answer(error: discord.HTTPException) -> str:
 async def _serve(bot: Bot, settings: config.Config) -> None:
     try:
         await _log_in(bot, settings.token)
-        _spare_the_collector()
+        gc.freeze()  # What is loaded by now lives for good, so the collector can skip it.
+        gc.set_threshold(COLLECT_AFTER)
         invite = discord.utils.oauth_url(bot.application_id or 0, permissions=permissions.INVITED)
         print(f"Logged in as {bot.user}. To add the bot to a server, open:\n{invite}")
         await network.wait_for_connections(bot, settings)

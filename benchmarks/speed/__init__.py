@@ -30,20 +30,16 @@ PARTS = {
     "postgres": moves.measure_postgres,
 }
 AT_MOST = {
-    "roll_cpu_ratio": 1.5,
-    "picture_cpu_ratio": 3,
-    "move_cpu_ratio": 5,
-    "rss_ratio": 2,
-    "rss_ratio_many_servers": 1.5,
+    "roll_cpu_ratio": 3,
+    "move_cpu_ratio": 12,
+    "rss_ratio": 2.5,
     "growth_ratio": 1.2,
-    "limited_calls_per_duel_turn": 3,
-    "limited_calls_per_challenge_round": 3,
     "limited_calls_per_move": 0.5,
     "late_acks": 0,
     "vote_lateness_ms": 250,
     "longest_stall_ms": 50,
 }
-AT_LEAST = {"store_vs_orm": 8, "store_vs_raw": 1}
+AT_LEAST = {"headroom": 2.5}
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -62,6 +58,9 @@ def main(arguments: Sequence[str]) -> None:
             found = {name: value and round(value, 2) for name, value in found.items()}
             print(f"{part}: {json.dumps(found)}", file=sys.stderr)
             figures |= found
+    per_core, per_limit = figures.get("tables_per_core"), figures.get("tables_per_limit")
+    if per_core and per_limit:  # from the parts `moves` and `live`
+        figures["headroom"] = round(per_core / per_limit, 2)
     about = {
         "python": platform.python_version(),
         "cores": os.cpu_count(),

@@ -32,7 +32,7 @@ async def measure(plan: Plan) -> Figures:
     unloaded: list[float] = []
     sent: list[Interaction] = []
     async with (
-        running(await plan.large(), pictures=True, rate_limits=True) as rig,
+        running(await plan.large(), rate_limits=True) as rig,
         Hall.of(rig, CROWD) as hall,
         Hall(rig, [Voters] * VOTES) as voters,
     ):

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from sqlalchemy import select
 
 from benchmarks.speed.calls import per_turn
-from benchmarks.speed.plan import Figures, Plan
+from benchmarks.speed.plan import SECONDS_A_MOVE, Figures, Plan
 from benchmarks.speed.rig import running
 from benchmarks.wire import Does, Interaction, Message, Person
 from benchmarks.wire.fast_clock import SPEED
@@ -18,7 +18,10 @@ from benchmarks.wire.players import WRITE, Campaign, Duel, Table
 from engine import notices
 from engine.store.database.connections import Database
 from engine.store.database.tables import games, log, posts
+from ops.config import Config
+from ops.network import WINDOW
 
+PACED_CALLS = Config().requests_per_second / WINDOW  # a second, as the bot spaces them
 TABLES = 8  # of each game
 # Seconds that a person takes, at least and at most. They are guesses.
 DEED, ENTRY, TALK, DISTRACTED = (2, 30), (60, 300), (120, 900), (180, 600)
@@ -80,6 +83,7 @@ async def measure(plan: Plan) -> Figures:
     in_duels = opened_dms + sum(call.path.split("/")[2] in places for call in calls)
     return {
         "limited_calls_per_move": len(calls) / len(made),
+        "tables_per_limit": PACED_CALLS / (len(calls) / len(made)) * SECONDS_A_MOVE,
         "live_moves": len(made),
         "limited_calls_per_duel_move": in_duels / moves["skate"],
         "limited_calls_per_campaign_move": (len(calls) - in_duels) / moves["chaser"],

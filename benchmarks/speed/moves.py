@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 from benchmarks.faults import new_database
 from benchmarks.speed import stock
 from benchmarks.speed.hall import Hall
-from benchmarks.speed.plan import STORED, Figures, Plan
+from benchmarks.speed.plan import SECONDS_A_MOVE, STORED, Figures, Plan
 from benchmarks.speed.rig import CROWD, Meter, bare_bot, percentile, running
 
 MANY_SERVERS = 2500
@@ -17,26 +17,19 @@ async def measure(plan: Plan) -> Figures:
     large_url = await plan.large()
     async with (
         bare_bot() as bare,
-        bare_bot(short_way=True) as tuned,
         running(small_url) as small_rig,
         running(large_url) as large_rig,
-        running(plan.database("drawn-moves"), pictures=True) as drawn_rig,
-        Hall.of(drawn_rig, CROWD) as drawn,
         Hall.of(small_rig, CROWD) as small,
         Hall.of(large_rig, CROWD) as large,
     ):
         for _ in plan.rounds("Moves", 24, 10):
             await small.round()
             await bare.wave(CROWD, "ping")
-            await drawn.round()
-            await tuned.wave(CROWD, "ping")
             await large.round()
             stock.age(large, PAST)
         spent, aged = await small.spent(), await large.spent()
         return {
             "move_cpu_ratio": spent.per_move / bare.each,
-            "move_cpu_ratio_same_http": spent.per_move / tuned.each,
-            "move_cpu_ratio_pictures_on": (await drawn.spent()).per_move / bare.each,
             "move_cpu_ratio_all_in": spent.all_in / bare.each,
             "press_cpu_ratio": spent.on_presses / spent.presses / bare.each,
             "growth_ratio": aged.per_move / spent.per_move,
@@ -44,18 +37,17 @@ async def measure(plan: Plan) -> Figures:
             "calls_per_move": spent.calls / spent.moves,
             "limited_calls_per_quick_move": spent.limited_calls / spent.moves,
             "move_cpu_us_all_in": spent.all_in * 1e6,
+            "tables_per_core": SECONDS_A_MOVE / spent.all_in,
             "moves_measured": spent.moves,
-            "rss_ratio_pictures_off": large_rig.rss / bare.rig.rss,
             "start_up_s": large_rig.start_up,
             "bare_start_up_s": bare.rig.start_up,
         }
 
 
 async def measure_memory(plan: Plan) -> Figures:
-    """With the default settings, so with pictures."""
     async with (
         bare_bot() as bare,
-        running(await plan.large(), pictures=True) as rig,
+        running(await plan.large()) as rig,
         Hall.of(rig, CROWD) as hall,
     ):
         sizes = []
@@ -77,7 +69,7 @@ async def measure_many_servers(plan: Plan) -> Figures:
     """The same, with both sides in servers that are idle but that discord.py keeps."""
     async with (
         bare_bot(MANY_SERVERS) as bare,
-        running(await plan.large(), pictures=True, idle_servers=MANY_SERVERS) as rig,
+        running(await plan.large(), idle_servers=MANY_SERVERS) as rig,
         Hall.of(rig, CROWD) as hall,
     ):
         most = 0.0

@@ -14,6 +14,7 @@ from benchmarks.speed.rig import running
 Figures = dict[str, float | None]
 
 STORED = 100_000
+SECONDS_A_MOVE = 15  # at one live table. It is a guess, and `headroom` doesn't depend on it
 
 
 @dataclass

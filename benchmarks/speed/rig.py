@@ -81,13 +81,11 @@ async def running(
     url: str = "",
     *,
     processes: int = 1,
-    pictures: bool = False,
     rate_limits: bool = False,
     idle_servers: int = 0,
-    bare: Sequence[str] = BARE,
     **settings: Any,
 ) -> AsyncIterator[Rig]:
-    """Dreamtable on that database, or with none the bare bot."""
+    """Dreamtable on that database, with its default settings. With no database, the bare bot."""
     async with AsyncExitStack() as held:
         discord = await held.enter_async_context(Discord(rate_limits=rate_limits))
         for _ in range(SERVERS):
@@ -97,11 +95,11 @@ async def running(
             guild.roles = ROLES
             for _ in range(CHANNELS):
                 guild.add_channel()
-        settings |= {"pictures": pictures, "shard_count": processes}
+        settings |= {"shard_count": processes}
         bots = [
             BotProcess(discord, url, shard_ids=shard, **settings)
             if url
-            else BotProcess(discord, program=bare)
+            else BotProcess(discord, program=BARE)
             for shard in range(processes)
         ]
         began = time.perf_counter()
@@ -118,9 +116,8 @@ async def running(
 
 
 @asynccontextmanager
-async def bare_bot(idle_servers: int = 0, *, short_way: bool = False) -> AsyncIterator[Meter]:
-    program = (*BARE, "--short-way") if short_way else BARE
-    async with running(idle_servers=idle_servers, bare=program) as rig:
+async def bare_bot(idle_servers: int = 0) -> AsyncIterator[Meter]:
+    async with running(idle_servers=idle_servers) as rig:
         await rig.wave(CROWD, "ping")  # to warm it up
         yield Meter(rig)
 

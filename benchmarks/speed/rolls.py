@@ -24,30 +24,18 @@ AVRAES = (
 
 
 async def measure(plan: Plan) -> Figures:
-    async with (
-        bare_bot() as bare,
-        bare_bot(short_way=True) as tuned,
-        running(plan.database("plain")) as plain_rig,
-        running(plan.database("drawn"), pictures=True) as drawn_rig,
-    ):
-        await plain_rig.wave(CROWD, "roll", dice="3d6")
-        for _ in range(CROWD // 10):  # a few at a time, as the first pictures load Pillow
-            await drawn_rig.wave(10, "roll", dice="3d6")
-        plain, drawn = Meter(plain_rig), Meter(drawn_rig)
-        pictures = 0
+    async with bare_bot() as bare, running(plan.database("rolls")) as rig:
+        await rig.wave(CROWD, "roll", dice="3d6")  # to warm it up, as the bare bot is
+        rolls, pictures = Meter(rig), 0
         for _ in plan.rounds("Rolls", 15, 5):
             await bare.wave(CROWD, "ping")
-            await plain.wave(CROWD, "roll", dice="3d6")
-            await tuned.wave(CROWD, "ping")
-            rolled = await drawn.wave(CROWD, "roll", dice="3d6")
+            rolled = await rolls.wave(CROWD, "roll", dice="3d6")
             pictures += sum(bool(one.original and one.original.files) for one in rolled)
         return {
-            "roll_cpu_ratio": plain.each / bare.each,
-            "roll_cpu_ratio_same_http": plain.each / tuned.each,
-            "picture_cpu_ratio": drawn.each / bare.each,
-            "pictures_sent_share": pictures / drawn.count,  # a slow picture is left out
+            "roll_cpu_ratio": rolls.each / bare.each,
+            "pictures_sent_share": pictures / rolls.count,  # a slow picture is left out
             "bare_cpu_us": bare.each * 1e6,
-            "roll_cpu_us": plain.each * 1e6,
+            "roll_cpu_us": rolls.each * 1e6,
         }
 
 

@@ -27,7 +27,7 @@ QUESTIONS = "d600*d600", "600d2>=2", "2d%!*10", "10d10km4", "fitd10", "roll20: d
 async def measure(plan: Plan) -> Figures:
     held: dict[str, float] = {}
     extensions = "benchmarks.wire.stall_meter"
-    async with running(plan.database("long"), pictures=True, extensions=extensions) as rig:
+    async with running(plan.database("long"), extensions=extensions) as rig:
 
         async def job(name: str, deed: Callable[[], Interaction], is_done: str) -> None:
             held[name] = max(held.get(name, 0), await _held(rig, deed, is_done))

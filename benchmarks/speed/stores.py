@@ -26,7 +26,7 @@ from engine.game import Event, Move, Outcome, Post, Rules, Standing, View
 from engine.store import Origin, Place, Store
 from engine.store.database.connections import PRAGMAS
 from engine.store.database.tables import games, log, posts
-from ops.run import THRESHOLDS
+from ops.run import COLLECT_AFTER
 
 ACTOR = 1 << 60
 _requests = count(ACTOR)
@@ -169,7 +169,7 @@ async def measure(plan: Plan) -> Figures:
 @contextmanager
 def _collecting_as_the_bot_does() -> Iterator[None]:
     usual = gc.get_threshold()
-    gc.set_threshold(*THRESHOLDS)
+    gc.set_threshold(COLLECT_AFTER)
     try:
         yield
     finally:

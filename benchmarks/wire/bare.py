@@ -1,12 +1,10 @@
 """The least that a discord.py bot can do: `/ping`, and a button that edits its message.
 
 It is the floor that Dreamtable is measured against. Start it with `BotProcess(program=BARE)`.
-With `--short-way` it borrows Dreamtable's way through aiohttp.
 """
 
 import gc
 import os
-import sys
 
 import discord
 import yarl
@@ -34,17 +32,12 @@ class Bare(discord.Client):
         tree = app_commands.CommandTree(self)
         tree.add_command(ping)
         await tree.sync()
-        gc.collect()  # the same tuning as Dreamtable's, without loading any of its code
-        gc.freeze()
-        gc.set_threshold(40_000, 1_000_000, 1_000_000)
+        gc.freeze()  # The collector is set as in ops/run.py, without loading that code.
+        gc.set_threshold(40_000)
 
 
 if __name__ == "__main__":
     Route.BASE = os.environ["DREAMTABLE_API_URL"]
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(os.environ["DREAMTABLE_GATEWAY_URL"])
     bot = Bare(intents=discord.Intents(guilds=True, guild_reactions=True), max_messages=None)
-    if "--short-way" in sys.argv:
-        from ops import short_way
-
-        short_way.take(bot.http)
     bot.run(os.environ["DREAMTABLE_TOKEN"])

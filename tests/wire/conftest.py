@@ -4,7 +4,6 @@ import asyncio
 
 import aiohttp
 import pytest
-from discord import interactions
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
@@ -31,7 +30,6 @@ async def start_bot(discord, guild, database_url, faults, monkeypatch):
         (Route, "BASE"),
         (DiscordWebSocket, "DEFAULT_GATEWAY"),
         (aiohttp.client, "DEFAULT_TIMEOUT"),
-        (interactions, "Message"),
     ]:
         monkeypatch.setattr(owner, name, getattr(owner, name))  # to have them put back
     running = []

@@ -84,13 +84,6 @@ async def test_a_crash_loop_is_held_back_before_discord_resets_the_token(discord
     assert not discord.gateway.identifies
 
 
-async def test_replies_and_posts_take_the_short_way(discord, guild, bot, monkeypatch):
-    monkeypatch.delattr("aiohttp.ClientSession.request")
-    table = guild.add_channel()
-    await bot.get_partial_messageable(table.id).send("A board")
-    assert (await Person(discord, "Ann").run(table, "roll", dice="3d6")).said
-
-
 async def test_a_burst_of_posts_keeps_under_the_global_limit(discord, guild, start_bot):
     discord.rate_limits = True
     bot = await start_bot(requests_per_second=50)
