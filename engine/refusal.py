@@ -19,6 +19,14 @@ class Refusal(Exception):
             return str(Phrase(self.args[0], **getattr(self, "values", {})))
         return super().__str__()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Unpickling must skip `__init__`, whose arguments differ between subclasses.
+        return _rebuilt, (type(self), *self.args), vars(self)
+
 
 class Stale(Refusal):
     """The step that a button belongs to is over. The person is shown the present one."""
+
+
+def _rebuilt(kind: type[Refusal], *args: object) -> Refusal:
+    return kind.__new__(kind, *args)

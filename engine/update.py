@@ -36,8 +36,11 @@ class Update(Generic[S, E]):
 
     def post(self, key: str, view: View, to: int = CHANNEL) -> None:
         """Owe a message. If this move has already posted it, only the later view is sent."""
-        self.posts = [post for post in self.posts if (post.key, post.to) != (key, to)]
-        self.posts.append(Post(key, view, to))
+        posts = {(post.key, post.to): post for post in (*self.posts, Post(key, view, to))}
+        self.posts = list(posts.values())
+
+    def has_posted(self, key: str) -> bool:
+        return any(post.key == key for post in self.posts)
 
     def bot_only(self) -> None:
         if not self.ctx.by_bot:

@@ -42,7 +42,12 @@ from engine.chaser.model import session
 from engine.chaser.model.events import CampaignBegan, Events, Undone
 from engine.chaser.model.state import Campaign, Desk, Phase, Settings, Step, Verdict
 from engine.chaser.model.terms import Record
-from engine.chaser.model.update import Announcement, Update, refuse_if_finished, refuse_if_paused
+from engine.chaser.model.update import (
+    Announcement,
+    CampaignUpdate,
+    refuse_if_finished,
+    refuse_if_paused,
+)
 from engine.chaser.model.upgrades import CAMPAIGN_UPGRADES, UPGRADES
 from engine.chaser.model.wanted import Wanted
 from engine.chaser.places import linking, routing
@@ -60,7 +65,7 @@ from engine.game import (
     waited_for,
 )
 from engine.language import Phrase
-from engine.moves import Moves, code_of, rule
+from engine.moves import Moves, Undoing, code_of, rule
 from engine.refusal import Refusal, Stale
 
 
@@ -144,23 +149,6 @@ ButtonMove = (
     | votes.Veto
 )
 
-# A pause holds these. The GM may still edit, undo, or end what is going on, to skip past it.
-_HELD: tuple[type[Move], ...] = (
-    *(one.move for one in (*rolling.MOVES, *calls.MOVES)),
-    scenes.Narrate,
-    vision.RollVision,
-    votes.ProposeTag,
-    votes.RerunVote,
-    TimeUp,
-)
-_NOT_UNDONE: tuple[type[Move], ...] = (
-    Undo,
-    rolling.HoldCheck,
-    *(one.move for topic in (safety, linking, names, passages, telling) for one in topic.MOVES),
-)
-
-# Undo can't reach past these: it would seat someone who has given that up.
-_FINAL = (seats.Depart, seats.HandOver, seats.SetCoGm, seats.Vanish)
 NOTHING_TO_UNDO = Phrase(
     "There is nothing more to take back. Undo stops at someone leaving or a change of GM, "
     "and never touches your desk. You can still edit any /sheet."
@@ -169,7 +157,9 @@ NOTHING_TO_UNDO = Phrase(
 
 def begin(ctx: Context, usual: Settings | None = None) -> Outcome[Campaign]:
     """Open a campaign with the actor as its GM."""
-    update = Update(Campaign(ctx.actor, ctx.chance.seed.hash, settings=usual or Settings()), ctx)
+    update = CampaignUpdate(
+        Campaign(ctx.actor, ctx.chance.seed.hash, settings=usual or Settings()), ctx
+    )
     update.set(scene=0)
     update.log(CampaignBegan(ctx.actor, update.state.seed_hash))
     update.answer = dream_map.BOARD
@@ -177,14 +167,14 @@ def begin(ctx: Context, usual: Settings | None = None) -> Outcome[Campaign]:
 
 
 def play(state: Campaign, move: Move, ctx: Context) -> Outcome[Campaign]:
-    if not isinstance(move, seats.Vanish | passages.RemovePassage):
+    kind = MOVES.rule_for(move)
+    if not kind.after_the_end:
         refuse_if_finished(state)
-    if isinstance(move, _HELD):
+    if not kind.while_paused:
         refuse_if_paused(state)
-    code = code_of(type(move))
-    update = Update(state, ctx)
+    update = CampaignUpdate(state, ctx)
     update.spot = routing.spot_of_move(state, move, ctx)
-    MOVES.apply(update, move)
+    kind.apply(update, move)
     tracker.close_trackers(update)
     calls.close(update, state)
     settling.close_offers(update)
@@ -194,29 +184,38 @@ def play(state: Campaign, move: Move, ctx: Context) -> Outcome[Campaign]:
         update.post(safety.pause_key(state.pause.id), safety.PauseView(state.pause.id, over=True))
     desk.note_activity(update)
     routing.place(update, move)
-    if update.state.finished or isinstance(move, _FINAL):
+    _keep_for_undo(update, state, move, kind.undo)
+    update.news += news_of(update.state, update.events, update.spot)
+    return update.outcome()
+
+
+def _keep_for_undo(update: CampaignUpdate, before: Campaign, move: Move, how: Undoing) -> None:
+    if update.state.finished or how is Undoing.STOPS:
         update.set(undo=())
-    elif not isinstance(move, _NOT_UNDONE):
-        if isinstance(move, TimeUp) and update.state.passed != state.passed:
-            code = code_of(votes.CastVote)
+        return
+    code, by = code_of(type(move)), update.ctx.actor
+    if how is Undoing.TAKES_BACK:
+        # A Tag Vote is its proposer's move, whether the last voter or the clock passed it.
+        if passed := [
+            vote for key, vote in update.state.passed.items() if key not in before.passed
+        ]:
+            code, by = code_of(votes.CastVote), passed[-1].proposer
         # Messages that only this move made: a check that settled itself, news, a recap.
-        made = [
-            key
-            for key, post in update.posts.items()
-            if key == update.answer or isinstance(post.view, Announcement | session.RecapView)
-        ]
-        step = Step(
-            update.step, ctx.actor, code, tuple(made), spot=routing.private_spot(update, move)
+        made = tuple(
+            post.key
+            for post in update.posts
+            if post.key == update.answer or isinstance(post.view, Announcement | session.RecapView)
         )
-        update.state = undo.remember(state, update.state, step)
+        step = Step(update.step, by, code, made, spot=routing.private_spot(update, move))
+        update.state = undo.remember(before, update.state, step)
     took_a_step = any(step.id == update.step for step in update.state.undo[-1:])
-    if not (took_a_step or ctx.by_bot or isinstance(move, Undo | rolling.HoldCheck)):
-        ballot = isinstance(move, votes.ProposeTag)
-        update.state = undo.passed_over(update.state, code_of(votes.CastVote) if ballot else code)
-    return update.outcome(list(news_of(update.state, update.events, update.spot)))
+    if not (took_a_step or update.ctx.by_bot or how is Undoing.IGNORES):
+        # The name of a ProposeTag is that of its bonus, which is all that an undo takes back of it.
+        later = code_of(votes.CastVote) if isinstance(move, votes.ProposeTag) else code
+        update.state = undo.passed_over(update.state, later)
 
 
-def time_up(update: Update, move: TimeUp) -> None:
+def time_up(update: CampaignUpdate, move: TimeUp) -> None:
     update.bot_only()
     rolling.time_up(update)
     votes.time_up(update)
@@ -227,7 +226,7 @@ def last_step(state: Campaign) -> Step | None:
     return next((step for step in state.undo[-1:] if step.move != code_of(seats.Depart)), None)
 
 
-def take_back(update: Update, move: Undo) -> None:
+def take_back(update: CampaignUpdate, move: Undo) -> None:
     update.gm_only(Phrase("Only the GM can undo a move."))
     before = update.state
     if not (step := last_step(before)):
@@ -357,8 +356,8 @@ MOVES = Moves(
     passages.MOVES,
     telling.MOVES,
     [
-        rule(TimeUp, time_up, Phrase("the settling of a check")),
-        rule(Undo, take_back),
+        rule(TimeUp, time_up, Phrase("the settling of a check"), while_paused=False),
+        rule(Undo, take_back, undo=Undoing.IGNORES),
     ],
 )
 

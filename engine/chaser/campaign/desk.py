@@ -4,7 +4,7 @@ from engine.chaser.challenges.editing import begin_challenge, make_challenge
 from engine.chaser.model.character import Character
 from engine.chaser.model.state import Campaign, Challenge, Phase, Prep, Stage
 from engine.chaser.model.terms import MAX_CHALLENGES
-from engine.chaser.model.update import Update, found, kept
+from engine.chaser.model.update import CampaignUpdate, found, kept
 from engine.game import Move, Pace
 from engine.language import Phrase
 from engine.moves import rule
@@ -56,7 +56,7 @@ def spotlight(state: Campaign, now: float) -> list[tuple[Character, int]]:
     ]
 
 
-def note_activity(update: Update) -> None:
+def note_activity(update: CampaignUpdate) -> None:
     state, now = update.state, update.ctx.now
     if state.map.stage is Stage.PLAY:
         # A wait starts with the session, or on coming back to the table.
@@ -67,13 +67,13 @@ def note_activity(update: Update) -> None:
         update.set(desk=state.desk.but(active=active))
 
 
-def write_notes(update: Update, move: WriteNotes) -> None:
+def write_notes(update: CampaignUpdate, move: WriteNotes) -> None:
     update.gm_only(Phrase("Only the GM can write the GM's notes."))
     notes = update.ctx.words(move.text, Phrase("The notes"), ENTRY, optional=True)
     _change(update, notes=kept(notes, [update.state.desk.notes]))
 
 
-def write_prep(update: Update, move: WritePrep) -> None:
+def write_prep(update: CampaignUpdate, move: WritePrep) -> None:
     update.gm_only(Phrase("Only the GM can prepare a session."))
     answers = (
         update.ctx.words(text, Phrase("Each answer"), LINE, optional=True) for text in move.answers
@@ -81,7 +81,7 @@ def write_prep(update: Update, move: WritePrep) -> None:
     _change(update, prep=Prep(*answers))
 
 
-def prepare(update: Update, move: PrepareChallenge) -> None:
+def prepare(update: CampaignUpdate, move: PrepareChallenge) -> None:
     update.gm_only(Phrase("Only the GM can prepare a Challenge."))
     new = make_challenge(update, move.name, move.tags, move.ratings)
     others = [one for one in update.state.desk.prepared if one.id != move.instead_of]
@@ -98,21 +98,21 @@ def prepare(update: Update, move: PrepareChallenge) -> None:
     _change(update, prepared=(*others, new))
 
 
-def reveal(update: Update, move: RevealChallenge) -> None:
+def reveal(update: CampaignUpdate, move: RevealChallenge) -> None:
     begin_challenge(update, _prepared(update, move.prepared).but(id=update.new_id()))
 
 
-def discard(update: Update, move: DiscardChallenge) -> None:
+def discard(update: CampaignUpdate, move: DiscardChallenge) -> None:
     gone = _prepared(update, move.prepared)
     _change(update, prepared=tuple(one for one in update.state.desk.prepared if one is not gone))
 
 
-def _prepared(update: Update, key: int) -> Challenge:
+def _prepared(update: CampaignUpdate, key: int) -> Challenge:
     update.gm_only(Phrase("Only the GM can use prepared Challenges."))
     return on_desk(update.state, key)
 
 
-def _change(update: Update, **fields: object) -> None:
+def _change(update: CampaignUpdate, **fields: object) -> None:
     update.set(desk=update.state.desk.but(**fields))
 
 

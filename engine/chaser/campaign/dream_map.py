@@ -5,7 +5,7 @@ from engine.chaser.model.character import Character
 from engine.chaser.model.events import DreamChosen, MapChanged
 from engine.chaser.model.state import Campaign, Milestone, Pitch, Stage
 from engine.chaser.model.terms import BLANK, MAX_MILESTONES, MAX_PITCHES, Record
-from engine.chaser.model.update import Update, kept, within
+from engine.chaser.model.update import CampaignUpdate, kept, within
 from engine.game import Move, Pace, View
 from engine.language import Phrase
 from engine.moves import rule
@@ -178,12 +178,12 @@ def room_for(state: Campaign, owner: Character, user: int) -> int:
     )
 
 
-def set_length(update: Update, move: SetLength) -> None:
+def set_length(update: CampaignUpdate, move: SetLength) -> None:
     update.gm_only(Phrase("Only the GM can set the campaign's length."))
     _change(update, each=within(move.each, Phrase("Milestones for each player"), 1, MOST_EACH))
 
 
-def pitch(update: Update, move: PitchDream) -> None:
+def pitch(update: CampaignUpdate, move: PitchDream) -> None:
     _during(update, Stage.PITCH, Phrase("The time for pitches is over."))
     newcomer = not update.by_gm and not update.state.seat_of(update.ctx.actor)
     if newcomer and not returning.come_back(update):
@@ -204,7 +204,7 @@ def pitch(update: Update, move: PitchDream) -> None:
     _change(update, pitches=tuple(pitches))
 
 
-def back(update: Update, move: BackDream) -> None:
+def back(update: CampaignUpdate, move: BackDream) -> None:
     _during(update, Stage.VOTE, Phrase("The vote for the Dream isn't open."))
     pitches = update.state.map.pitches
     chosen = next((one for one in pitches if one.id == move.pitch), None)
@@ -225,7 +225,7 @@ def back(update: Update, move: BackDream) -> None:
         _choose(update, leaders[0].text)
 
 
-def write_dream(update: Update, move: WriteDream) -> None:
+def write_dream(update: CampaignUpdate, move: WriteDream) -> None:
     update.gm_only(Phrase("Only the GM can write the Dream."))
     dream = update.ctx.words(move.text, Phrase("A Dream"), LINE)
     if dream == update.state.map.dream:
@@ -233,12 +233,12 @@ def write_dream(update: Update, move: WriteDream) -> None:
     _choose(update, dream)
 
 
-def name_role(update: Update, move: NameRole) -> None:
+def name_role(update: CampaignUpdate, move: NameRole) -> None:
     update.put(update.seat().but(role=update.ctx.words(move.role, Phrase("A Role"))))
     _advance_when_done(update, Stage.ROLES)
 
 
-def write_milestones(update: Update, move: WriteMilestones) -> None:
+def write_milestones(update: CampaignUpdate, move: WriteMilestones) -> None:
     owner = update.own(
         move.character,
         Phrase("Only {name}'s player or the GM can write their Milestones."),
@@ -267,7 +267,7 @@ def write_milestones(update: Update, move: WriteMilestones) -> None:
     _advance_when_done(update, Stage.MILESTONES)
 
 
-def drop_milestone(update: Update, move: DropMilestone) -> None:
+def drop_milestone(update: CampaignUpdate, move: DropMilestone) -> None:
     update.gm_only(Phrase("Only the GM can take a Milestone off the map."))
     road = update.state.map.milestones
     rest = tuple(one for one in road if one.done or one.id != move.milestone)
@@ -276,7 +276,7 @@ def drop_milestone(update: Update, move: DropMilestone) -> None:
     _redraw(update, rest)
 
 
-def move_milestone(update: Update, move: MoveMilestone) -> None:
+def move_milestone(update: CampaignUpdate, move: MoveMilestone) -> None:
     if not update.by_gm:
         update.seat()
     road = update.state.map.milestones
@@ -288,7 +288,7 @@ def move_milestone(update: Update, move: MoveMilestone) -> None:
     _redraw(update, tuple(others))
 
 
-def next_stage(update: Update, move: NextStage) -> None:
+def next_stage(update: CampaignUpdate, move: NextStage) -> None:
     update.gm_only(Phrase("Only the GM can move the set-up on."))
     if move.after is Stage.PLAY:
         raise Stale("The set-up is finished.")
@@ -306,23 +306,23 @@ def next_stage(update: Update, move: NextStage) -> None:
         raise Refusal("The vote is level. Break the tie once all have voted, or write the Dream.")
 
 
-def _change(update: Update, **fields: object) -> None:
+def _change(update: CampaignUpdate, **fields: object) -> None:
     update.set(map=update.state.map.but(**fields))
 
 
-def _redraw(update: Update, road: tuple[Milestone, ...]) -> None:
+def _redraw(update: CampaignUpdate, road: tuple[Milestone, ...]) -> None:
     # Until play begins, the board shows the whole road.
     if update.state.map.stage is Stage.PLAY and road != update.state.map.milestones:
         update.announce(MapChanged(update.ctx.actor))
     _change(update, milestones=road)
 
 
-def _during(update: Update, stage: Stage, otherwise: Phrase) -> None:
+def _during(update: CampaignUpdate, stage: Stage, otherwise: Phrase) -> None:
     if update.state.map.stage is not stage:
         raise Stale(otherwise)
 
 
-def _advance(update: Update) -> None:
+def _advance(update: CampaignUpdate) -> None:
     stages = list(Stage)
     stage = stages[stages.index(update.state.map.stage) + 1]
     if stage is Stage.ORDER and len(update.state.map.milestones) < 2:
@@ -332,19 +332,19 @@ def _advance(update: Update) -> None:
         _advance_when_done(update, stage)
 
 
-def _advance_when_done(update: Update, stage: Stage) -> None:
+def _advance_when_done(update: CampaignUpdate, stage: Stage) -> None:
     if update.state.map.stage is stage and _all_done(update.state):
         _advance(update)
 
 
-def _choose(update: Update, dream: Words) -> None:
+def _choose(update: CampaignUpdate, dream: Words) -> None:
     _change(update, dream=dream, pitches=())
     if update.state.map.stage in (Stage.PITCH, Stage.VOTE):
         _on_to_roles(update)
     update.announce(DreamChosen(dream))
 
 
-def _on_to_roles(update: Update) -> None:
+def _on_to_roles(update: CampaignUpdate) -> None:
     _change(update, stage=Stage.ROLES)
     if update.state.present:  # Quick start may have given everyone a Role already
         _advance_when_done(update, Stage.ROLES)

@@ -19,7 +19,7 @@ from engine.chaser.model.terms import (
     MAX_STRATEGIES,
     Track,
 )
-from engine.chaser.model.update import STRATEGY_TWICE, Update, distinct, found
+from engine.chaser.model.update import STRATEGY_TWICE, CampaignUpdate, distinct, found
 from engine.game import Move
 from engine.language import Phrase
 from engine.moves import rule
@@ -98,7 +98,7 @@ def rewards(character: Character) -> Iterator[RaiseStat | RaiseStrategy | Organi
     yield from (Organize(claims, one.id) for one in character.relationships if not one.organization)
 
 
-def accomplish(update: Update, move: Accomplish) -> None:
+def accomplish(update: CampaignUpdate, move: Accomplish) -> None:
     update.gm_only(Phrase("Only the GM can say that a Milestone is accomplished."))
     road = update.state.map.milestones
     milestone = open_milestone(update.state, move.milestone)
@@ -140,7 +140,7 @@ def accomplish(update: Update, move: Accomplish) -> None:
     update.set(rewards_post=update.answer)
 
 
-def raise_stat(update: Update, move: RaiseStat) -> None:
+def raise_stat(update: CampaignUpdate, move: RaiseStat) -> None:
     old = _claimant(update, move.claims)
     level = rating(old, move.stat) + 1
     _within_cap(old, term(move.stat), level)
@@ -151,7 +151,7 @@ def raise_stat(update: Update, move: RaiseStat) -> None:
     _claim(update, old, new, level)
 
 
-def raise_strategy(update: Update, move: RaiseStrategy) -> None:
+def raise_strategy(update: CampaignUpdate, move: RaiseStrategy) -> None:
     old = _claimant(update, move.claims)
     chosen = next((one for one in old.strategies if one.id == move.strategy), None)
     if not chosen:
@@ -162,7 +162,7 @@ def raise_strategy(update: Update, move: RaiseStrategy) -> None:
     _claim(update, old, old.but(strategies=raised), level)
 
 
-def organize(update: Update, move: Organize) -> None:
+def organize(update: CampaignUpdate, move: Organize) -> None:
     old = _claimant(update, move.claims)
     bonds = tuple(
         one.but(organization=True) if one.id == move.relationship else one
@@ -173,7 +173,7 @@ def organize(update: Update, move: Organize) -> None:
     _claim(update, old, old.but(relationships=bonds))
 
 
-def gain_relationship(update: Update, move: GainRelationship) -> None:
+def gain_relationship(update: CampaignUpdate, move: GainRelationship) -> None:
     old = _claimant(update, move.claims)
     if len(old.relationships) >= MAX_RELATIONSHIPS:
         raise Refusal(
@@ -183,7 +183,7 @@ def gain_relationship(update: Update, move: GainRelationship) -> None:
     _claim(update, old, related(update, old, move.name, tag, False, old))
 
 
-def gain_strategy(update: Update, move: GainStrategy) -> None:
+def gain_strategy(update: CampaignUpdate, move: GainStrategy) -> None:
     old = _claimant(update, move.claims)
     if len(old.strategies) >= MAX_STRATEGIES:
         raise Refusal("A character can have at most {limit} Strategies.", limit=MAX_STRATEGIES)
@@ -193,7 +193,7 @@ def gain_strategy(update: Update, move: GainStrategy) -> None:
     _claim(update, old, new)
 
 
-def _claimant(update: Update, claims: int) -> Character:
+def _claimant(update: CampaignUpdate, claims: int) -> Character:
     seat = update.seat()
     if claims != seat.claims:
         raise Stale("That reward has already been claimed.")
@@ -220,7 +220,7 @@ def _within_cap(character: Character, what: str, level: int) -> None:
     )
 
 
-def _claim(update: Update, old: Character, new: Character, level: int = 0) -> None:
+def _claim(update: CampaignUpdate, old: Character, new: Character, level: int = 0) -> None:
     """Spend the least pick that allows it."""
     picks = list(old.picks)
     picks.remove(min(cap for cap in picks if cap >= level))

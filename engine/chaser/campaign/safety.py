@@ -8,10 +8,10 @@ from engine.chaser.checks import rolling
 from engine.chaser.model.events import LimitLifted, LimitsAdded, Paused, Resumed
 from engine.chaser.model.state import Campaign, Limit, OpenPause
 from engine.chaser.model.terms import MAX_LIMITS
-from engine.chaser.model.update import Update, found
+from engine.chaser.model.update import CampaignUpdate, found
 from engine.game import Move, View
 from engine.language import Phrase
-from engine.moves import rule
+from engine.moves import Undoing, rule
 from engine.refusal import Refusal, Stale
 from engine.words import named
 
@@ -60,7 +60,7 @@ def refuse_unless_limiting(state: Campaign, user: int) -> None:
         raise Refusal("Lines and veils are for the people in this campaign. Press Join first.")
 
 
-def pause(update: Update, move: Pause) -> None:
+def pause(update: CampaignUpdate, move: Pause) -> None:
     update.bot_only()
     if update.state.pause:
         raise Stale("The table is already paused.")
@@ -69,7 +69,7 @@ def pause(update: Update, move: Pause) -> None:
     update.log(Paused())
 
 
-def resume(update: Update, move: Resume) -> None:
+def resume(update: CampaignUpdate, move: Resume) -> None:
     state, actor = update.state, update.ctx.actor
     if not state.pause or state.pause.id != move.pause:
         raise Stale("That pause is over.")
@@ -81,7 +81,7 @@ def resume(update: Update, move: Resume) -> None:
     update.announce(Resumed(actor, tuple(user for user in state.here if user != actor)))
 
 
-def add_limits(update: Update, move: AddLimits) -> None:
+def add_limits(update: CampaignUpdate, move: AddLimits) -> None:
     update.bot_only()
     if not move.lines and not move.veils:
         raise Refusal("Write at least one line or veil.")
@@ -104,7 +104,7 @@ def add_limits(update: Update, move: AddLimits) -> None:
         update.announce(LimitsAdded(tuple(added)))
 
 
-def lift_limit(update: Update, move: LiftLimit) -> None:
+def lift_limit(update: CampaignUpdate, move: LiftLimit) -> None:
     update.gm_only(Phrase("Only the GM can take a line or veil off the list."))
     limits = {one.id: one for one in update.state.limits}
     gone = found(limits, move.limit, Phrase("That is no longer on the list."))
@@ -113,8 +113,8 @@ def lift_limit(update: Update, move: LiftLimit) -> None:
 
 
 MOVES = [
-    rule(Pause, pause),
-    rule(Resume, resume),
-    rule(AddLimits, add_limits),
-    rule(LiftLimit, lift_limit),
+    rule(Pause, pause, undo=Undoing.SKIPS),
+    rule(Resume, resume, undo=Undoing.SKIPS),
+    rule(AddLimits, add_limits, undo=Undoing.SKIPS),
+    rule(LiftLimit, lift_limit, undo=Undoing.SKIPS),
 ]

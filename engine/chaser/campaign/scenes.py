@@ -7,7 +7,7 @@ from engine.chaser.model.events import NarrationBegan, PrivateSceneBegan, SceneB
 from engine.chaser.model.names import term
 from engine.chaser.model.session import be_in_session
 from engine.chaser.model.terms import Boon, Tracks
-from engine.chaser.model.update import Update
+from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move
 from engine.language import Phrase
 from engine.moves import rule
@@ -34,7 +34,7 @@ def narrations(character: Character) -> tuple[Boon, ...]:
     return tuple(boon for boon in better if belief >= BOON_NEEDS[boon])
 
 
-def new_scene(update: Update, move: NewScene) -> None:
+def new_scene(update: CampaignUpdate, move: NewScene) -> None:
     update.gm_only(Phrase("Only the GM can begin a scene."))
     if move.after != update.state.scene:
         raise Stale("That scene has already ended.")
@@ -60,7 +60,7 @@ def new_scene(update: Update, move: NewScene) -> None:
     update.answer = opening or update.answer
 
 
-def narrate(update: Update, move: Narrate) -> None:
+def narrate(update: CampaignUpdate, move: Narrate) -> None:
     character = update.own(move.character, Phrase("Only {name}'s player can spend their Belief."))
     if move.boon not in (Boon.ZONE, Boon.ONE):
         raise Refusal("{boon} is used on a check, after the roll.", boon=term(move.boon))
@@ -74,5 +74,5 @@ def narrate(update: Update, move: Narrate) -> None:
 
 MOVES = [
     rule(NewScene, new_scene, Phrase("a new scene")),
-    rule(Narrate, narrate, Phrase("a Boon")),
+    rule(Narrate, narrate, Phrase("a Boon"), while_paused=False),
 ]

@@ -13,10 +13,10 @@ from engine.chaser.model.events import (
     Left,
 )
 from engine.chaser.model.state import Desk
-from engine.chaser.model.update import TAG_TWICE, Update, distinct, without
+from engine.chaser.model.update import TAG_TWICE, CampaignUpdate, distinct, without
 from engine.game import Move
 from engine.language import Phrase
-from engine.moves import rule
+from engine.moves import Undoing, rule
 from engine.refusal import Refusal, Stale
 from engine.words import NOBODY
 
@@ -61,12 +61,12 @@ class Vanish(Move, frozen=True):
     """Somebody is erasing their data."""
 
 
-def join(update: Update, move: Join) -> None:
+def join(update: CampaignUpdate, move: Join) -> None:
     if not returning.come_back(update):
         take_seat(update)
 
 
-def set_attendance(update: Update, move: SetAttendance) -> None:
+def set_attendance(update: CampaignUpdate, move: SetAttendance) -> None:
     one = update.own(
         move.character,
         Phrase("Only {name}'s player or the GM can say whether they are here."),
@@ -82,7 +82,7 @@ def set_attendance(update: Update, move: SetAttendance) -> None:
     update.announce(AttendanceChanged(one.stored_name, one.player, move.present))
 
 
-def depart(update: Update, move: Depart) -> None:
+def depart(update: CampaignUpdate, move: Depart) -> None:
     one = update.own(
         move.character,
         Phrase("Only {name}'s player or the GM can take them off the table."),
@@ -93,7 +93,7 @@ def depart(update: Update, move: Depart) -> None:
     _end_if_deserted(update)
 
 
-def add_ally(update: Update, move: AddAlly) -> None:
+def add_ally(update: CampaignUpdate, move: AddAlly) -> None:
     if move.player not in (NOBODY, update.ctx.actor):
         update.gm_only(Phrase("Only the GM can seat a guest."))
     if not update.by_gm:
@@ -118,7 +118,7 @@ def add_ally(update: Update, move: AddAlly) -> None:
     update.announce(CharacterMade(ally))
 
 
-def hand_over(update: Update, move: HandOver) -> None:
+def hand_over(update: CampaignUpdate, move: HandOver) -> None:
     state, actor = update.state, update.ctx.actor
     vacant = state.gm == NOBODY and move.to == actor and state.seat_of(actor)
     if not (actor == state.gm != NOBODY or update.ctx.admin or vacant):
@@ -133,7 +133,7 @@ def hand_over(update: Update, move: HandOver) -> None:
     update.announce(GmChanged(state.gm, move.to, actor))
 
 
-def set_co_gm(update: Update, move: SetCoGm) -> None:
+def set_co_gm(update: CampaignUpdate, move: SetCoGm) -> None:
     state, actor = update.state, update.ctx.actor
     if not update.by_gm or (actor != state.gm and move.to != NOBODY):
         raise Refusal("Only the GM can choose a co-GM.")
@@ -150,7 +150,7 @@ def set_co_gm(update: Update, move: SetCoGm) -> None:
     update.announce(CoGmChanged(state.co_gm, move.to, actor))
 
 
-def _change_places(update: Update, old: int, new: int) -> None:
+def _change_places(update: CampaignUpdate, old: int, new: int) -> None:
     """A character sits out for as long as its player is a GM."""
     if seat := update.state.seat_of(new):
         votes.call_off(update, seat)
@@ -160,13 +160,13 @@ def _change_places(update: Update, old: int, new: int) -> None:
         update.put(seat.but(present=True))
 
 
-def _pass_allies(update: Update, old: int, new: int) -> None:
+def _pass_allies(update: CampaignUpdate, old: int, new: int) -> None:
     for ally in update.state.characters.values():
         if ally.ally and ally.player == old:
             update.put(ally.but(player=new))
 
 
-def vanish(update: Update, move: Vanish) -> None:
+def vanish(update: CampaignUpdate, move: Vanish) -> None:
     user = update.ctx.actor
     for one in update.state.characters.values():
         if one.player == user:
@@ -187,7 +187,7 @@ def vanish(update: Update, move: Vanish) -> None:
     _end_if_deserted(update)
 
 
-def _remove(update: Update, one: Character) -> None:
+def _remove(update: CampaignUpdate, one: Character) -> None:
     if not one.ally:
         votes.call_off(update, one)
     close_checks(update, one.id)
@@ -203,17 +203,18 @@ def _remove(update: Update, one: Character) -> None:
     )
 
 
-def _end_if_deserted(update: Update) -> None:
+def _end_if_deserted(update: CampaignUpdate) -> None:
     if update.state.gm == NOBODY and not update.state.seats and not update.state.finished:
         finish_campaign(update, NOBODY)
 
 
+# An undo stops at a change of seat, or it would seat someone who has given that up.
 MOVES = [
     rule(Join, join, Phrase("joining")),
     rule(SetAttendance, set_attendance, Phrase("a change of attendance")),
-    rule(Depart, depart, Phrase("leaving the table")),
+    rule(Depart, depart, Phrase("leaving the table"), undo=Undoing.STOPS),
     rule(AddAlly, add_ally, Phrase("a new ally")),
-    rule(HandOver, hand_over, Phrase("a change of GM")),
-    rule(SetCoGm, set_co_gm, Phrase("a change of co-GM")),
-    rule(Vanish, vanish, Phrase("leaving the table")),
+    rule(HandOver, hand_over, Phrase("a change of GM"), undo=Undoing.STOPS),
+    rule(SetCoGm, set_co_gm, Phrase("a change of co-GM"), undo=Undoing.STOPS),
+    rule(Vanish, vanish, Phrase("leaving the table"), undo=Undoing.STOPS, after_the_end=True),
 ]

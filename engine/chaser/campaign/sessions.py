@@ -22,7 +22,7 @@ from engine.chaser.model.session import (
 )
 from engine.chaser.model.state import Campaign, Phase, Thanks
 from engine.chaser.model.terms import BLANK, MAX_THANKS
-from engine.chaser.model.update import Update
+from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move
 from engine.language import Phrase
 from engine.moves import rule
@@ -113,7 +113,7 @@ def refuse_unless_achieved(state: Campaign) -> None:
         raise Refusal("Epilogues come once the Dream is achieved.")
 
 
-def end_session(update: Update, move: EndSession) -> None:
+def end_session(update: CampaignUpdate, move: EndSession) -> None:
     update.gm_only(Phrase("Only the GM can end the session."))
     _during(
         update.state, move.session, Phase.PLAYING, Phrase("That session has already been ended.")
@@ -123,14 +123,14 @@ def end_session(update: Update, move: EndSession) -> None:
     update.answer = session_key(move.session)
 
 
-def keep_playing(update: Update, move: KeepPlaying) -> None:
+def keep_playing(update: CampaignUpdate, move: KeepPlaying) -> None:
     update.gm_only(Phrase("Only the GM can go back to play."))
     refuse_unless_marking(update.state, move.session)
     _change(update, phase=Phase.PLAYING)
     update.post(session_key(move.session), session_view(update.state))
 
 
-def mark_deed(update: Update, move: MarkDeed) -> None:
+def mark_deed(update: CampaignUpdate, move: MarkDeed) -> None:
     refuse_unless_marking(update.state, move.session)
     seat = update.own(
         move.character, Phrase("Only {name}'s player or the GM can say that of them."), or_gm=True
@@ -142,7 +142,7 @@ def mark_deed(update: Update, move: MarkDeed) -> None:
     update.put(seat.but(deeds=seat.deeds.but(**{move.deed.value: move.done})))
 
 
-def confirm_belief(update: Update, move: ConfirmBelief) -> None:
+def confirm_belief(update: CampaignUpdate, move: ConfirmBelief) -> None:
     update.gm_only(Phrase("Only the GM can confirm Belief."))
     refuse_unless_marking(update.state, move.session)
     paid = belief_changes(update.state)
@@ -156,7 +156,7 @@ def confirm_belief(update: Update, move: ConfirmBelief) -> None:
         finish_session(update)
 
 
-def thank(update: Update, move: Thank) -> None:
+def thank(update: CampaignUpdate, move: Thank) -> None:
     state, giver = update.state, update.ctx.actor
     refuse_unless_thanking(state, move.session, giver)
     if move.receiver == giver or move.receiver not in state.here:
@@ -170,7 +170,7 @@ def thank(update: Update, move: Thank) -> None:
         finish_session(update)
 
 
-def close_session(update: Update, move: CloseSession) -> None:
+def close_session(update: CampaignUpdate, move: CloseSession) -> None:
     update.gm_only(Phrase("Only the GM can close the session."))
     _during(
         update.state, move.session, Phase.GRATITUDE, Phrase("That session's Gratitude isn't open.")
@@ -178,13 +178,13 @@ def close_session(update: Update, move: CloseSession) -> None:
     finish_session(update)
 
 
-def begin_session(update: Update, move: BeginSession) -> None:
+def begin_session(update: CampaignUpdate, move: BeginSession) -> None:
     update.gm_only(Phrase("Only the GM can begin a session."))
     _during(update.state, move.session - 1, Phase.OVER, Phrase("A session is already under way."))
     start_session(update)
 
 
-def achieve_dream(update: Update, move: AchieveDream) -> None:
+def achieve_dream(update: CampaignUpdate, move: AchieveDream) -> None:
     update.gm_only(Phrase("Only the GM can say that the Dream is achieved."))
     if update.state.map.achieved:
         raise Stale("The Dream has already been achieved.")
@@ -194,20 +194,20 @@ def achieve_dream(update: Update, move: AchieveDream) -> None:
     update.announce(DreamAchieved(update.state.map.dream))
 
 
-def write_epilogue(update: Update, move: WriteEpilogue) -> None:
+def write_epilogue(update: CampaignUpdate, move: WriteEpilogue) -> None:
     name = BLANK if update.by_gm else update.seat().stored_name
     refuse_unless_achieved(update.state)
     text = update.ctx.words(move.text, Phrase("An epilogue"), ENTRY)
     update.announce(EpilogueWritten(update.ctx.actor, name, text))
 
 
-def end_campaign(update: Update, move: EndCampaign) -> None:
+def end_campaign(update: CampaignUpdate, move: EndCampaign) -> None:
     if not update.ctx.admin:
         update.gm_only(Phrase("Only the GM can end the campaign."))
     finish_campaign(update, update.ctx.actor)
 
 
-def finish_campaign(update: Update, by: int) -> None:
+def finish_campaign(update: CampaignUpdate, by: int) -> None:
     close_checks(update)
     votes.call_off(update)
     state, seed = update.state, update.ctx.chance.seed
@@ -222,7 +222,7 @@ def _during(state: Campaign, number: int, phase: Phase, otherwise: Phrase) -> No
         raise Stale(otherwise)
 
 
-def _change(update: Update, **fields: object) -> None:
+def _change(update: CampaignUpdate, **fields: object) -> None:
     update.set(session=update.state.session.but(**fields))
 
 

@@ -6,7 +6,7 @@ from engine.chaser.model.events import SettingsChanged
 from engine.chaser.model.pace import RULEBOOK_VOTE
 from engine.chaser.model.state import Settings, Stage
 from engine.chaser.model.terms import LONGEST_VOTE
-from engine.chaser.model.update import Update
+from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move
 from engine.language import Phrase
 from engine.moves import rule
@@ -18,7 +18,7 @@ class Configure(Move, frozen=True):
     value: str  # as text: "true", "by post", "30"
 
 
-def configure(update: Update, move: Configure) -> None:
+def configure(update: CampaignUpdate, move: Configure) -> None:
     update.gm_only(Phrase("Only the GM can change the settings."))
     before = update.state.settings
     if move.setting not in Settings.__struct_fields__:

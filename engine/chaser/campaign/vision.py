@@ -6,7 +6,7 @@ from engine.chaser.model.events import VisionAnswered, VisionRolled, VisionTagWr
 from engine.chaser.model.session import be_in_session
 from engine.chaser.model.state import Campaign, Sight, Stage, Vision
 from engine.chaser.model.terms import BLANK
-from engine.chaser.model.update import Update
+from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move, View
 from engine.language import Phrase
 from engine.moves import rule
@@ -82,14 +82,14 @@ def refuse_unless_writer(state: Campaign, sight: Sight, user: int) -> None:
     raise Refusal("{name}'s Vision Tag is for the other players to write.", name=sight.name)
 
 
-def close_vision(update: Update) -> None:
+def close_vision(update: CampaignUpdate) -> None:
     if vision := update.state.vision:
         nobody = ((),) * len(vision.sights)
         update.post(vision_key(vision.id), VisionView(vision, nobody, over=True))
         update.set(vision=None)
 
 
-def roll(update: Update, move: RollVision) -> None:
+def roll(update: CampaignUpdate, move: RollVision) -> None:
     update.gm_only(Phrase("Only the GM can call a Vision Roll."))
     state = update.state
     if move.after != (state.vision.id if state.vision else 0):
@@ -122,7 +122,7 @@ def roll(update: Update, move: RollVision) -> None:
     update.answer = vision_key(vision.id)
 
 
-def answer(update: Update, move: AnswerVision) -> None:
+def answer(update: CampaignUpdate, move: AnswerVision) -> None:
     vision, sight = sight_in(update.state, move.vision, update.seat().id)
     sight = sight.but(
         obstacle=update.ctx.words(move.obstacle, Phrase("What stands in the way"), LINE),
@@ -132,7 +132,7 @@ def answer(update: Update, move: AnswerVision) -> None:
     update.log(VisionAnswered(sight))
 
 
-def write_tag(update: Update, move: WriteVisionTag) -> None:
+def write_tag(update: CampaignUpdate, move: WriteVisionTag) -> None:
     vision, sight = sight_in(update.state, move.vision, move.character)
     seer = update.character(move.character)
     refuse_unless_writer(update.state, sight, update.ctx.actor)
@@ -142,13 +142,13 @@ def write_tag(update: Update, move: WriteVisionTag) -> None:
     update.log(VisionTagWritten(seer.stored_name, tag.text))
 
 
-def _put(update: Update, vision: Vision, new: Sight) -> None:
+def _put(update: CampaignUpdate, vision: Vision, new: Sight) -> None:
     sights = tuple(new if old.character == new.character else old for old in vision.sights)
     update.set(vision=vision.but(sights=sights))
 
 
 MOVES = [
-    rule(RollVision, roll, Phrase("a Vision Roll")),
+    rule(RollVision, roll, Phrase("a Vision Roll"), while_paused=False),
     rule(AnswerVision, answer, Phrase("the answers to a Vision Roll")),
     rule(WriteVisionTag, write_tag, Phrase("a Vision Tag")),
 ]

@@ -11,7 +11,7 @@ from engine.chaser.model.names import term
 from engine.chaser.model.session import be_in_session
 from engine.chaser.model.state import Campaign, Challenge
 from engine.chaser.model.terms import LEFT, MAX_CHALLENGES, Track, Tracks
-from engine.chaser.model.update import TAG_TWICE, Update, distinct, kept, within
+from engine.chaser.model.update import TAG_TWICE, CampaignUpdate, distinct, kept, within
 from engine.game import Move
 from engine.language import Phrase
 from engine.moves import rule
@@ -46,7 +46,7 @@ class BringBack(Move, frozen=True):
 
 
 def make_challenge(
-    update: Update, name: str, tags: Sequence[str], ratings: Sequence[int]
+    update: CampaignUpdate, name: str, tags: Sequence[str], ratings: Sequence[int]
 ) -> Challenge:
     bare = Challenge(
         update.new_id(), update.ctx.words(name, Phrase("A Challenge's name")), _rated(ratings)
@@ -54,7 +54,7 @@ def make_challenge(
     return _tagged(update, bare, tags)
 
 
-def begin_challenge(update: Update, challenge: Challenge) -> None:
+def begin_challenge(update: CampaignUpdate, challenge: Challenge) -> None:
     if len(update.state.challenges) >= MAX_CHALLENGES:
         raise Refusal(
             "{limit} Challenges are open, which is the limit. End one first.", limit=MAX_CHALLENGES
@@ -67,12 +67,12 @@ def begin_challenge(update: Update, challenge: Challenge) -> None:
     update.answer = tracker_key(challenge.id)
 
 
-def add(update: Update, move: AddChallenge) -> None:
+def add(update: CampaignUpdate, move: AddChallenge) -> None:
     update.gm_only(Phrase("Only the GM can add a Challenge."))
     begin_challenge(update, make_challenge(update, move.name, move.tags, move.ratings))
 
 
-def edit(update: Update, move: EditChallenge) -> None:
+def edit(update: CampaignUpdate, move: EditChallenge) -> None:
     update.gm_only(Phrase("Only the GM can edit a Challenge."))
     old = new = update.challenge(move.challenge)
     if move.name is not None:
@@ -104,12 +104,12 @@ def edit(update: Update, move: EditChallenge) -> None:
         end_challenge(update, new, defeated=True)
 
 
-def end(update: Update, move: EndChallenge) -> None:
+def end(update: CampaignUpdate, move: EndChallenge) -> None:
     update.gm_only(Phrase("Only the GM can end a Challenge."))
     end_challenge(update, update.challenge(move.challenge), defeated=move.defeated)
 
 
-def bring_back(update: Update, move: BringBack) -> None:
+def bring_back(update: CampaignUpdate, move: BringBack) -> None:
     update.gm_only(Phrase("Only the GM can bring a defeated character back."))
     challenge, character = update.challenge(move.challenge), update.character(move.character)
     if character.id not in challenge.out:
@@ -133,7 +133,7 @@ def _rated(ratings: Sequence[int]) -> Tracks:
     )
 
 
-def _tagged(update: Update, challenge: Challenge, texts: Sequence[str]) -> Challenge:
+def _tagged(update: CampaignUpdate, challenge: Challenge, texts: Sequence[str]) -> Challenge:
     wanted = [update.ctx.words(text, Phrase("A Tag")) for text in texts]
     distinct(wanted, TAG_TWICE)
     old = {tag.text: tag for tag in challenge.tags}

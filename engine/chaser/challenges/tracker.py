@@ -7,7 +7,7 @@ from engine.chaser.checks.who import facing, round_of
 from engine.chaser.model.events import ChallengeEnded
 from engine.chaser.model.state import Campaign, Challenge, Phase
 from engine.chaser.model.terms import Record, Tracks
-from engine.chaser.model.update import Update
+from engine.chaser.model.update import CampaignUpdate
 from engine.chaser.model.wanted import Need, Wanted
 from engine.game import View, Wait
 from engine.words import Words
@@ -58,7 +58,7 @@ def tracker_view(
     return TrackerView(challenge.but(round=number), rows, over, defeated, paused, state.ending)
 
 
-def close_trackers(update: Update) -> None:
+def close_trackers(update: CampaignUpdate) -> None:
     """Post the last look of each Challenge that this move ended."""
     for event in update.events:
         if isinstance(event, ChallengeEnded):

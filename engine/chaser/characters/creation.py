@@ -15,7 +15,7 @@ from engine.chaser.model.terms import (
     Track,
     Tracks,
 )
-from engine.chaser.model.update import Update, within
+from engine.chaser.model.update import CampaignUpdate, within
 from engine.language import Phrase
 from engine.refusal import Refusal, Stale
 from engine.words import Words, named
@@ -53,7 +53,7 @@ def refuse_if_full(state: Campaign, *, ally: bool) -> None:
         raise Refusal("This campaign has {limit} players, which is the limit.", limit=MAX_PLAYERS)
 
 
-def unique_name(update: Update, text: str, character: int = 0) -> Words:
+def unique_name(update: CampaignUpdate, text: str, character: int = 0) -> Words:
     name = update.ctx.words(text, Phrase("A name"))
     others = (one.name for one in update.state.characters.values() if one.id != character)
     if twin := named(name, others):
@@ -61,7 +61,7 @@ def unique_name(update: Update, text: str, character: int = 0) -> Words:
     return name
 
 
-def strategy_name(update: Update, text: str) -> Words:
+def strategy_name(update: CampaignUpdate, text: str) -> Words:
     name = update.ctx.words(text, Phrase("A Strategy"))
     for stock in (Stock.WEALTH, Stock.UNTRAINED):
         if named(name, (stock, term(stock))):
@@ -159,7 +159,7 @@ def _adds_up(ratings: Mapping[str, int], points: int) -> None:
         )
 
 
-def take_seat(update: Update) -> Character:
+def take_seat(update: CampaignUpdate) -> Character:
     if update.by_gm:
         raise Refusal("You are the GM, so you have no character. To play one, add an ally.")
     if update.state.seat_of(update.ctx.actor):

@@ -7,7 +7,7 @@ from itertools import combinations
 from engine.chaser.model.character import Character, Relationship, Strategy
 from engine.chaser.model.state import Campaign, Stage
 from engine.chaser.model.terms import Record
-from engine.chaser.model.update import Update
+from engine.chaser.model.update import CampaignUpdate
 from engine.game import Post, View
 from engine.words import Words, folded
 
@@ -47,8 +47,8 @@ def posts(state: Campaign) -> Iterator[Post]:
         yield Post(INTRODUCTIONS, IntroductionsView(introduced(state.present), state.no_rolls))
 
 
-def close(update: Update, before: Campaign) -> None:
-    if _is_time(before) and not _is_time(update.state) and INTRODUCTIONS not in update.posts:
+def close(update: CampaignUpdate, before: Campaign) -> None:
+    if _is_time(before) and not _is_time(update.state) and not update.has_posted(INTRODUCTIONS):
         update.post(INTRODUCTIONS, IntroductionsView())
 
 

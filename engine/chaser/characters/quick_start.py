@@ -11,7 +11,7 @@ from engine.chaser.model.events import CharacterMade
 from engine.chaser.model.names import term
 from engine.chaser.model.state import Stage
 from engine.chaser.model.terms import Stock, Tracks
-from engine.chaser.model.update import Update
+from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move
 from engine.language import Phrase
 from engine.moves import rule
@@ -49,7 +49,7 @@ def portable(character: Character) -> Character:
     )
 
 
-def quick_start(update: Update, move: QuickStart) -> None:
+def quick_start(update: CampaignUpdate, move: QuickStart) -> None:
     if returning.come_back(update):
         return
     if not update.by_gm:
@@ -69,7 +69,7 @@ def quick_start(update: Update, move: QuickStart) -> None:
     update.set(map=update.state.map.but(stage=Stage.PLAY, pitches=()))
 
 
-def reuse(update: Update, move: ReuseCharacter) -> None:
+def reuse(update: CampaignUpdate, move: ReuseCharacter) -> None:
     seat, old = update.seat(), move.sheet
     if seat.played:
         raise Refusal("{name} is already in play. Ask the GM to edit the sheet.", name=seat.called)
@@ -101,7 +101,7 @@ def reuse(update: Update, move: ReuseCharacter) -> None:
     update.log(CharacterMade(new))
 
 
-def _fill_in(update: Update, seat: Character) -> None:
+def _fill_in(update: CampaignUpdate, seat: Character) -> None:
     """Finish a character from an archetype, keeping every part that was written."""
     model, todo = _archetype(update, seat), seat.todo
     new = seat.but(todo=(), role=seat.role or _worded(model.role))
@@ -129,7 +129,11 @@ def _fill_in(update: Update, seat: Character) -> None:
 
 
 def _with_tag(
-    update: Update, character: Character, phrase: Phrase, kind: TagKind, relationship: int = 0
+    update: CampaignUpdate,
+    character: Character,
+    phrase: Phrase,
+    kind: TagKind,
+    relationship: int = 0,
 ) -> Character:
     text = _worded(phrase)
     if named(text, character.tags, lambda tag: tag.text):
@@ -143,7 +147,7 @@ def _worded(phrase: Phrase) -> Words:
     return Words(str(phrase)[:NAME].strip())
 
 
-def _archetype(update: Update, seat: Character) -> Archetype:
+def _archetype(update: CampaignUpdate, seat: Character) -> Archetype:
     """The one that the table has least of, and of those, one that suits the Role."""
     others = (update.state.characters | update.state.unclaimed).values()
     taken = {words for one in others for words in (one.name, *(s.name for s in one.strategies))}
@@ -179,7 +183,7 @@ def _strategies(model: Archetype, seat: Character) -> list[Words]:
     return [seat.role, *names[:-1]]
 
 
-def _free_name(update: Update, name: str) -> Words:
+def _free_name(update: CampaignUpdate, name: str) -> Words:
     taken = [one.name for one in (update.state.characters | update.state.unclaimed).values()]
     options = (name, *(f"{name} {n}" for n in range(2, len(taken) + 3)))
     return Words(next(option for option in options if not named(option, taken)))

@@ -5,7 +5,7 @@ from engine.chaser.model.character import Character
 from engine.chaser.model.events import Returned
 from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import Record
-from engine.chaser.model.update import Update, found, without
+from engine.chaser.model.update import CampaignUpdate, found, without
 from engine.game import Move, View
 from engine.language import Phrase
 from engine.moves import rule
@@ -47,7 +47,7 @@ def unclaimed_view(state: Campaign) -> UnclaimedView:
     return UnclaimedView(tuple(rows), state.finished)
 
 
-def reclaim(update: Update, move: Reclaim) -> None:
+def reclaim(update: CampaignUpdate, move: Reclaim) -> None:
     one, state = _waiting(update, move.character), update.state
     if update.by_gm and not one.ally:
         raise Refusal("You are the GM, so you have no character. You can give it to someone else.")
@@ -76,7 +76,7 @@ def reclaim(update: Update, move: Reclaim) -> None:
         update.post(UNCLAIMED, unclaimed_view(update.state))
 
 
-def reassign(update: Update, move: Reassign) -> None:
+def reassign(update: CampaignUpdate, move: Reassign) -> None:
     update.gm_only(Phrase("Only the GM can give a character to someone else."))
     one = _waiting(update, move.character)
     if not 0 < move.to < 2**63 or (move.to in update.state.gms and not one.ally):
@@ -84,7 +84,7 @@ def reassign(update: Update, move: Reassign) -> None:
     update.set(unclaimed={**update.state.unclaimed, one.id: one.but(player=move.to)})
 
 
-def come_back(update: Update) -> bool:
+def come_back(update: CampaignUpdate) -> bool:
     """Somebody who asks for a seat gets their own character, if one is waiting."""
     state, actor = update.state, update.ctx.actor
     theirs = [one for one in state.unclaimed.values() if one.player == actor and not one.ally]
@@ -94,7 +94,7 @@ def come_back(update: Update) -> bool:
     return True
 
 
-def _waiting(update: Update, character: int) -> Character:
+def _waiting(update: CampaignUpdate, character: int) -> Character:
     return found(
         update.state.unclaimed, character, Phrase("That character is already back at the table.")
     )

@@ -22,7 +22,14 @@ from engine.chaser.model.terms import (
     Track,
     Tracks,
 )
-from engine.chaser.model.update import STRATEGY_TWICE, TAG_TWICE, Update, distinct, kept, within
+from engine.chaser.model.update import (
+    STRATEGY_TWICE,
+    TAG_TWICE,
+    CampaignUpdate,
+    distinct,
+    kept,
+    within,
+)
 from engine.game import Move
 from engine.language import Phrase
 from engine.moves import rule
@@ -116,7 +123,7 @@ def parts_for(character: Character, access: Access) -> list[Part]:
     return [part for part in parts if part not in wordless]
 
 
-def write_name(update: Update, move: WriteName) -> None:
+def write_name(update: CampaignUpdate, move: WriteName) -> None:
     old, _ = _editable(update, move.character, Part.NAME)
     new = old.but(name=kept(creation.unique_name(update, move.name, old.id), [old.name]))
     for field, typed, what, limit in (
@@ -130,7 +137,7 @@ def write_name(update: Update, move: WriteName) -> None:
     _save(update, old, new, Part.NAME)
 
 
-def write_tags(update: Update, move: WriteTags) -> None:
+def write_tags(update: CampaignUpdate, move: WriteTags) -> None:
     old, access = _editable(update, move.character, Part.TAGS)
     if move.kind is not TagKind.OWN:
         update.gm_only(Phrase("Only the GM can write that kind of Tag."))
@@ -147,14 +154,14 @@ def write_tags(update: Update, move: WriteTags) -> None:
     _save(update, old, _retagged(update, old, [(move.kind, move.tags)]), part)
 
 
-def write_every_tag(update: Update, move: WriteEveryTag) -> None:
+def write_every_tag(update: CampaignUpdate, move: WriteEveryTag) -> None:
     update.gm_only(Phrase("Only the GM can write those Tags."))
     old = update.character(move.character)
     new = _retagged(update, old, move.tags)
     _save(update, old, new, Part.TAGS if new.tags_of(TagKind.OWN) else None)
 
 
-def rate_health(update: Update, move: RateHealth) -> None:
+def rate_health(update: CampaignUpdate, move: RateHealth) -> None:
     old, access = _editable(update, move.character, Part.HEALTH)
     health = creation.rated_health((move.mind, move.body, move.spirit))
     if access is Access.CREATE:
@@ -167,7 +174,7 @@ def rate_health(update: Update, move: RateHealth) -> None:
     _save(update, old, new, Part.HEALTH)
 
 
-def rate_soul(update: Update, move: RateSoul) -> None:
+def rate_soul(update: CampaignUpdate, move: RateSoul) -> None:
     old, access = _editable(update, move.character, Part.SOUL)
     new = old.but(
         imagine=within(move.imagine, term(Number.IMAGINE)),
@@ -183,7 +190,7 @@ def rate_soul(update: Update, move: RateSoul) -> None:
     _save(update, old, new, Part.SOUL)
 
 
-def write_strategies(update: Update, move: WriteStrategies) -> None:
+def write_strategies(update: CampaignUpdate, move: WriteStrategies) -> None:
     old, access = _editable(update, move.character, Part.STRATEGIES)
     _at_most(
         move.strategies,
@@ -212,7 +219,7 @@ def write_strategies(update: Update, move: WriteStrategies) -> None:
     _save(update, old, old.but(strategies=tuple(strategies)), Part.STRATEGIES)
 
 
-def write_relationships(update: Update, move: WriteRelationships) -> None:
+def write_relationships(update: CampaignUpdate, move: WriteRelationships) -> None:
     old, access = _editable(update, move.character, Part.RELATIONSHIPS)
     _at_most(
         move.relationships,
@@ -234,7 +241,7 @@ def write_relationships(update: Update, move: WriteRelationships) -> None:
     _save(update, old, new, Part.RELATIONSHIPS)
 
 
-def write_belongings(update: Update, move: WriteBelongings) -> None:
+def write_belongings(update: CampaignUpdate, move: WriteBelongings) -> None:
     old, access = _editable(update, move.character, Part.BELONGINGS)
     _at_most(
         move.belongings,
@@ -252,7 +259,7 @@ def write_belongings(update: Update, move: WriteBelongings) -> None:
     _save(update, old, old.but(belongings=tuple(items)), Part.BELONGINGS)
 
 
-def set_condition(update: Update, move: SetCondition) -> None:
+def set_condition(update: CampaignUpdate, move: SetCondition) -> None:
     update.gm_only(Phrase("Only the GM can change Belief, Wealth or the Health that is left."))
     old = new = update.character(move.character)
     if old.ally and (move.belief is not None or move.wealth is not None):
@@ -271,7 +278,7 @@ def set_condition(update: Update, move: SetCondition) -> None:
 
 
 def related(
-    update: Update,
+    update: CampaignUpdate,
     character: Character,
     text: str,
     tag_text: str,
@@ -293,7 +300,9 @@ def related(
     return character.but(relationships=(*character.relationships, bond), tags=tags)
 
 
-def _editable(update: Update, character: int, part: Part) -> tuple[Character, Access | None]:
+def _editable(
+    update: CampaignUpdate, character: int, part: Part
+) -> tuple[Character, Access | None]:
     old = update.own(
         character, Phrase("Only {name}'s player or the GM can edit that sheet."), or_gm=True
     )
@@ -302,7 +311,7 @@ def _editable(update: Update, character: int, part: Part) -> tuple[Character, Ac
     return old, access_of(update.state.gms, update.ctx.actor, old)
 
 
-def _save(update: Update, old: Character, new: Character, part: Part | None) -> None:
+def _save(update: CampaignUpdate, old: Character, new: Character, part: Part | None) -> None:
     new = new.but(todo=tuple(other for other in old.todo if other is not part))
     if not old.played:
         # Only the difference, so that a Wealth set by the GM survives.
@@ -321,7 +330,7 @@ def _save(update: Update, old: Character, new: Character, part: Part | None) -> 
 
 
 def _retagged(
-    update: Update, old: Character, written: Sequence[tuple[TagKind, Sequence[str]]]
+    update: CampaignUpdate, old: Character, written: Sequence[tuple[TagKind, Sequence[str]]]
 ) -> Character:
     kinds = {kind for kind, _ in written}
     if TagKind.RELATIONSHIP in kinds:
@@ -337,7 +346,9 @@ def _retagged(
     return new
 
 
-def _tag(update: Update, character: Character, text: str, kind: TagKind, old: Character) -> Tag:
+def _tag(
+    update: CampaignUpdate, character: Character, text: str, kind: TagKind, old: Character
+) -> Tag:
     # An unchanged Tag keeps its id, so that an open check still knows it was used.
     fresh = update.new_tag(character, text, kind)
     twin = next((tag for tag in old.tags if tag.text == fresh.text), None)

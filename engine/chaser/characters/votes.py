@@ -7,7 +7,7 @@ from engine.chaser.model.events import VoteClosed
 from engine.chaser.model.pace import RULEBOOK_VOTE, vote_window
 from engine.chaser.model.state import Bonus, Campaign, OpenPause, Verdict, Via, Vote
 from engine.chaser.model.terms import MAX_RATING, MAX_TAGS
-from engine.chaser.model.update import Update, found, seated, without
+from engine.chaser.model.update import CampaignUpdate, found, seated, without
 from engine.chaser.model.wanted import Need, Wanted
 from engine.game import Move, View, Wait
 from engine.language import Phrase
@@ -84,7 +84,7 @@ def closes_at(vote: Vote) -> float:
     return vote.since + vote.seconds + (0 if vote.shown else SHOW_WITHIN)
 
 
-def propose(update: Update, move: ProposeTag) -> None:
+def propose(update: CampaignUpdate, move: ProposeTag) -> None:
     proposer, target = parties(update.state, update.ctx.actor, update.character(move.character))
     if not move.remove:
         tag = update.new_tag(target, move.tag, TagKind.VOTED)
@@ -95,7 +95,7 @@ def propose(update: Update, move: ProposeTag) -> None:
     _open(update, proposer, target, tag, move.remove, move.reactions)
 
 
-def rerun(update: Update, move: RerunVote) -> None:
+def rerun(update: CampaignUpdate, move: RerunVote) -> None:
     gone = Phrase("That vote has been run again, or is too old. Start a new one with /tagvote.")
     old = found(update.state.failed, move.vote, gone)
     proposer, target = parties(update.state, update.ctx.actor, update.character(old.character))
@@ -107,7 +107,7 @@ def rerun(update: Update, move: RerunVote) -> None:
     _open(update, proposer, target, old.tag, old.remove, move.reactions)
 
 
-def shown(update: Update, move: VoteShown) -> None:
+def shown(update: CampaignUpdate, move: VoteShown) -> None:
     update.bot_only()
     vote = update.state.votes.get(move.vote)
     if vote and not vote.shown:
@@ -115,7 +115,7 @@ def shown(update: Update, move: VoteShown) -> None:
         _put(update, vote.but(shown=True, since=update.ctx.now, buttons=buttons))
 
 
-def cast(update: Update, move: CastVote) -> None:
+def cast(update: CampaignUpdate, move: CastVote) -> None:
     vote, user = _as_voter(update, move.vote), update.ctx.actor
     if _lapse(update, vote):
         return
@@ -131,14 +131,14 @@ def cast(update: Update, move: CastVote) -> None:
         _close(update, vote, Verdict.PASSED)
 
 
-def retract(update: Update, move: RetractVote) -> None:
+def retract(update: CampaignUpdate, move: RetractVote) -> None:
     vote = _as_voter(update, move.vote)
     if not _lapse(update, vote):
         ayes = tuple(aye for aye in vote.ayes if aye != (update.ctx.actor, move.via))
         _put(update, vote.but(ayes=ayes))
 
 
-def veto(update: Update, move: Veto) -> None:
+def veto(update: CampaignUpdate, move: Veto) -> None:
     update.gm_only(Phrase("Only the GM can veto a Tag Vote."))
     if vote := update.state.votes.get(move.vote):
         _close(update, vote, Verdict.VETOED)
@@ -157,27 +157,27 @@ def deadlines(state: Campaign) -> Iterator[float]:
     return map(closes_at, state.votes.values())
 
 
-def time_up(update: Update) -> None:
+def time_up(update: CampaignUpdate) -> None:
     for vote in update.state.votes.values():
         if closes_at(vote) <= update.ctx.now:
             _close(update, vote, _at_the_bell(update, vote))
 
 
-def call_off(update: Update, leaver: Character | None = None) -> None:
+def call_off(update: CampaignUpdate, leaver: Character | None = None) -> None:
     """End every open vote, or those that somebody who is leaving has a part in."""
     for vote in update.state.votes.values():
         if not leaver or vote.character == leaver.id or leaver.player in vote.voters:
             _close(update, vote, Verdict.CALLED_OFF)
 
 
-def stop_clocks(update: Update) -> None:
+def stop_clocks(update: CampaignUpdate) -> None:
     """A vote of seconds is a snap judgement, which is run again and not taken up later."""
     for vote in update.state.votes.values():
         if vote.seconds <= RULEBOOK_VOTE:
             _close(update, vote, Verdict.CALLED_OFF)
 
 
-def restart_clocks(update: Update, pause: OpenPause) -> None:
+def restart_clocks(update: CampaignUpdate, pause: OpenPause) -> None:
     for vote in update.state.votes.values():
         if vote.ayes and not waiting(vote):
             _close(update, vote, Verdict.PASSED)
@@ -193,7 +193,7 @@ def waits(state: Campaign) -> Iterator[Wait]:
         yield from (Wait(user, what, until, vote_key(vote.id)) for user in waiting(vote))
 
 
-def retire(update: Update, before: Campaign) -> None:
+def retire(update: CampaignUpdate, before: Campaign) -> None:
     """Take the button off each closed vote that can't now be vetoed or run again."""
     after = update.state
     for vote in after.failed.values() if before.pause != after.pause else ():
@@ -205,7 +205,7 @@ def retire(update: Update, before: Campaign) -> None:
     ):
         for key, vote in old.items() if old is not new else ():
             ending = verdict or vote.verdict  # release 1.0.0 didn't keep why a vote failed
-            if ending and key not in new and vote_key(key) not in update.posts:
+            if ending and key not in new and not update.has_posted(vote_key(key)):
                 update.post(vote_key(key), VoteView(vote, verdict=ending, final=True))
 
 
@@ -230,7 +230,12 @@ def parties(state: Campaign, user: int, target: Character) -> tuple[Character, C
 
 
 def _open(
-    update: Update, proposer: Character, target: Character, tag: Tag, remove: bool, reactions: bool
+    update: CampaignUpdate,
+    proposer: Character,
+    target: Character,
+    tag: Tag,
+    remove: bool,
+    reactions: bool,
 ) -> None:
     state = update.state
     if update.ctx.in_private_thread:
@@ -267,7 +272,7 @@ def _open(
     update.answer = vote_key(vote.id)
 
 
-def _as_voter(update: Update, key: int) -> Vote:
+def _as_voter(update: CampaignUpdate, key: int) -> Vote:
     vote = found(update.state.votes, key, _CLOSED)
     if update.by_gm:
         raise Refusal("The GM has no vote, only a veto.")
@@ -276,18 +281,18 @@ def _as_voter(update: Update, key: int) -> Vote:
     return vote
 
 
-def _unheard(update: Update, vote: Vote) -> bool:
+def _unheard(update: CampaignUpdate, vote: Vote) -> bool:
     # Reactions carry no time, so those made while the bot was away can't be judged.
     return vote.shown and vote.seconds <= RULEBOOK_VOTE and update.ctx.listening_since > vote.since
 
 
-def _at_the_bell(update: Update, vote: Vote) -> Verdict:
+def _at_the_bell(update: CampaignUpdate, vote: Vote) -> Verdict:
     if not vote.shown or _unheard(update, vote):
         return Verdict.UNHEARD
     return Verdict.TIMED_OUT if waiting(vote) else Verdict.PASSED
 
 
-def _lapse(update: Update, vote: Vote) -> bool:
+def _lapse(update: CampaignUpdate, vote: Vote) -> bool:
     """Close a vote that the clock has not yet got round to."""
     over = not update.state.pause and (update.ctx.now > closes_at(vote) or _unheard(update, vote))
     if over:
@@ -311,11 +316,11 @@ def _changed(character: Character, tag: Tag, remove: bool) -> Character:
     return character.but(tags=others if remove else (*others, tag))
 
 
-def _put(update: Update, vote: Vote) -> None:
+def _put(update: CampaignUpdate, vote: Vote) -> None:
     update.set(votes={**update.state.votes, vote.id: vote})
 
 
-def _close(update: Update, vote: Vote, verdict: Verdict) -> None:
+def _close(update: CampaignUpdate, vote: Vote, verdict: Verdict) -> None:
     state = update.state
     update.set(votes=without(state.votes, vote.id))
     if verdict is Verdict.PASSED:
@@ -333,8 +338,8 @@ def _close(update: Update, vote: Vote, verdict: Verdict) -> None:
 
 
 MOVES = [
-    rule(ProposeTag, propose, Phrase("the bonus for the first Tag Vote")),
-    rule(RerunVote, rerun, Phrase("a Tag Vote")),
+    rule(ProposeTag, propose, Phrase("the bonus for the first Tag Vote"), while_paused=False),
+    rule(RerunVote, rerun, Phrase("a Tag Vote"), while_paused=False),
     rule(VoteShown, shown, Phrase("a Tag Vote")),
     rule(CastVote, cast, Phrase("a Tag Vote")),
     rule(RetractVote, retract, Phrase("a Tag Vote")),

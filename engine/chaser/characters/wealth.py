@@ -5,7 +5,7 @@ import unicodedata
 from engine.chaser.model.character import Character
 from engine.chaser.model.events import Loss, Purchased
 from engine.chaser.model.session import be_in_session
-from engine.chaser.model.update import Update
+from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move
 from engine.language import Phrase, Sense, number
 from engine.moves import rule
@@ -49,7 +49,7 @@ def refuse_unless_buyer(character: Character) -> None:
         raise Refusal("Only a player's finished character has Wealth.")
 
 
-def purchase(update: Update, move: Purchase) -> None:
+def purchase(update: CampaignUpdate, move: Purchase) -> None:
     old = update.own(
         move.character, Phrase("Only {name}'s player or the GM can spend their Wealth."), or_gm=True
     )

@@ -7,7 +7,7 @@ from engine.chaser.model.character import Character
 from engine.chaser.model.events import CheckCalled
 from engine.chaser.model.state import Call, Campaign
 from engine.chaser.model.terms import BLANK, Soul, Track
-from engine.chaser.model.update import Update
+from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move, Post, View
 from engine.language import Phrase
 from engine.moves import rule
@@ -39,7 +39,7 @@ def call_key(number: int) -> str:
     return f"call:{number}"
 
 
-def call(update: Update, move: CallCheck) -> None:
+def call(update: CampaignUpdate, move: CallCheck) -> None:
     update.gm_only(Phrase("Only the GM can call for a check."))
     challenge = update.challenge(move.challenge) if move.challenge else None
     action = update.ctx.words(move.action, Phrase("The action"), LINE, optional=True)
@@ -89,11 +89,11 @@ def posts(state: Campaign) -> Iterator[Post]:
         yield Post(key, CallView(number, due, call.soul, call.track, against, call.action, paused))
 
 
-def close(update: Update, before: Campaign) -> None:
+def close(update: CampaignUpdate, before: Campaign) -> None:
     """Post the last look of each call that now waits for nobody."""
     for call in before.calls.values():
-        if call.post not in update.posts and not called(update.state, call.post):
+        if not update.has_posted(call.post) and not called(update.state, call.post):
             update.post(call.post, CallView(action=call.action))
 
 
-MOVES = [rule(CallCheck, call, Phrase("a call for a check"))]
+MOVES = [rule(CallCheck, call, Phrase("a call for a check"), while_paused=False)]

@@ -30,10 +30,10 @@ from engine.chaser.model.pace import GRACE_SECONDS, span
 from engine.chaser.model.session import be_in_session
 from engine.chaser.model.state import Campaign, Check, LastChoice, OpenPause, Throw
 from engine.chaser.model.terms import Boon, Soul, Track
-from engine.chaser.model.update import Update, kept
+from engine.chaser.model.update import CampaignUpdate, kept
 from engine.game import Move
 from engine.language import Phrase
-from engine.moves import rule
+from engine.moves import Undoing, rule
 from engine.refusal import Refusal, Stale
 from engine.words import LINE
 
@@ -94,7 +94,7 @@ class AcceptCheck(Move, frozen=True):
     step: int
 
 
-def roll(update: Update, move: RollCheck) -> None:
+def roll(update: CampaignUpdate, move: RollCheck) -> None:
     character = update.own(move.character, Phrase("Only {name}'s player can roll for them."))
     if move.checks != character.checks:
         raise Stale("{name} has already rolled that check.", name=character.called)
@@ -159,7 +159,7 @@ def roll(update: Update, move: RollCheck) -> None:
     update.answer = check_key(check.id)
 
 
-def use_tag(update: Update, move: UseTag) -> None:
+def use_tag(update: CampaignUpdate, move: UseTag) -> None:
     check = open_check(update.state, move.check, move.step)
     character = update.own(
         check.character, Phrase("Only {name}'s player can use a Tag on this check.")
@@ -181,7 +181,7 @@ def use_tag(update: Update, move: UseTag) -> None:
     _reroll(update, check, thrown, _fresh(left.helping, move.tag), move)
 
 
-def hinder(update: Update, move: Hinder) -> None:
+def hinder(update: CampaignUpdate, move: Hinder) -> None:
     update.gm_only(Phrase("Only the GM can hinder a check."))
     check = open_check(update.state, move.check, move.step)
     _refuse_critical(check)
@@ -196,12 +196,12 @@ def hinder(update: Update, move: Hinder) -> None:
     _reroll(update, check, (soul, strategy), tag, move)
 
 
-def hold(update: Update, move: HoldCheck) -> None:
+def hold(update: CampaignUpdate, move: HoldCheck) -> None:
     update.gm_only(Phrase("Only the GM can hinder a check."))
     update.put(open_check(update.state, move.check, move.step).but(held_at=update.ctx.now))
 
 
-def let_stand(update: Update, move: LetStand) -> None:
+def let_stand(update: CampaignUpdate, move: LetStand) -> None:
     update.gm_only(Phrase("Only the GM can let a roll stand."))
     check = open_check(update.state, move.check, move.step)
     if check.stood:
@@ -209,7 +209,7 @@ def let_stand(update: Update, move: LetStand) -> None:
     _go_on(update, check.but(stood=True))
 
 
-def switch_soul(update: Update, move: SwitchSoul) -> None:
+def switch_soul(update: CampaignUpdate, move: SwitchSoul) -> None:
     update.gm_only(Phrase("Only the GM can switch the Soul Skill."))
     check = open_check(update.state, move.check, move.step)
     if not check.soul:
@@ -227,7 +227,7 @@ def switch_soul(update: Update, move: SwitchSoul) -> None:
     )
 
 
-def use_boon(update: Update, move: UseBoon) -> None:
+def use_boon(update: CampaignUpdate, move: UseBoon) -> None:
     check = open_check(update.state, move.check, move.step)
     paid = pay_for(
         move.boon,
@@ -241,7 +241,7 @@ def use_boon(update: Update, move: UseBoon) -> None:
     settle(update, check.but(boon=move.boon))
 
 
-def accept(update: Update, move: AcceptCheck) -> None:
+def accept(update: CampaignUpdate, move: AcceptCheck) -> None:
     check = open_check(update.state, move.check, move.step)
     character = update.own(
         check.character, Phrase("Only {name}'s player or the GM can accept this check."), or_gm=True
@@ -268,27 +268,27 @@ def deadlines(state: Campaign) -> Iterator[float]:
     return (grace_ends(state, check) for check in open_checks(state) if check.accepted)
 
 
-def time_up(update: Update) -> None:
+def time_up(update: CampaignUpdate) -> None:
     for key in list(update.state.checks):
         check = update.state.checks.get(key)
         if check and check.accepted and grace_ends(update.state, check) <= update.ctx.now:
             settle(update, check)
 
 
-def restart_clocks(update: Update, pause: OpenPause) -> None:
+def restart_clocks(update: CampaignUpdate, pause: OpenPause) -> None:
     for check in open_checks(update.state):
         now = update.ctx.now
         held_at = check.held_at and pause.skipped(check.held_at, now)
         update.put(check.but(rolled_at=pause.skipped(check.rolled_at, now), held_at=held_at))
 
 
-def forget_accepts(update: Update, but_for: Container[int]) -> None:
+def forget_accepts(update: CampaignUpdate, but_for: Container[int]) -> None:
     for check in open_checks(update.state):
         if check.accepted and check.id not in but_for:
             update.put(check.but(accepted=False))
 
 
-def _remember(update: Update, character: int, choice: LastChoice) -> None:
+def _remember(update: CampaignUpdate, character: int, choice: LastChoice) -> None:
     state = update.state
     still_here = {key: last for key, last in state.last_choices.items() if key in state.characters}
     update.set(last_choices={**still_here, character: choice})
@@ -307,7 +307,7 @@ def _fresh(tags: tuple[Tag, ...], key: int) -> Tag:
 
 
 def _reroll(
-    update: Update, check: Check, thrown: tuple[bool, bool], tag: Tag, move: UseTag | Hinder
+    update: CampaignUpdate, check: Check, thrown: tuple[bool, bool], tag: Tag, move: UseTag | Hinder
 ) -> None:
     how = update.ctx.words(move.how, Phrase("How the Tag applies"), LINE, optional=True)
     new = iter(update.throw(sum(thrown), move.faces, update.character(check.character).player))
@@ -330,7 +330,7 @@ def _reroll(
     )
 
 
-def _go_on(update: Update, check: Check) -> None:
+def _go_on(update: CampaignUpdate, check: Check) -> None:
     """Settle the check, unless somebody still has a say in it."""
     left = choices(update.state, check)
     gm_may = (check.challenge and left.hindering) or may_switch_critical(update.state, check)
@@ -342,12 +342,12 @@ def _go_on(update: Update, check: Check) -> None:
 
 
 MOVES = [
-    rule(RollCheck, roll, Phrase("a check")),
-    rule(UseTag, use_tag, Phrase("a Tag reroll")),
-    rule(Hinder, hinder, Phrase("the GM's reroll")),
-    rule(HoldCheck, hold),
-    rule(LetStand, let_stand, Phrase("letting a roll stand")),
-    rule(SwitchSoul, switch_soul, Phrase("a switch of Soul Skill")),
-    rule(UseBoon, use_boon, Phrase("a Boon")),
-    rule(AcceptCheck, accept, Phrase("accepting a check")),
+    rule(RollCheck, roll, Phrase("a check"), while_paused=False),
+    rule(UseTag, use_tag, Phrase("a Tag reroll"), while_paused=False),
+    rule(Hinder, hinder, Phrase("the GM's reroll"), while_paused=False),
+    rule(HoldCheck, hold, while_paused=False, undo=Undoing.IGNORES),
+    rule(LetStand, let_stand, Phrase("letting a roll stand"), while_paused=False),
+    rule(SwitchSoul, switch_soul, Phrase("a switch of Soul Skill"), while_paused=False),
+    rule(UseBoon, use_boon, Phrase("a Boon"), while_paused=False),
+    rule(AcceptCheck, accept, Phrase("accepting a check"), while_paused=False),
 ]

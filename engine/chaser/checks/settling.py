@@ -9,7 +9,7 @@ from engine.chaser.model.character import Character, TagKind
 from engine.chaser.model.events import ChallengeEnded, CheckSettled, OfferTaken
 from engine.chaser.model.state import Campaign, Challenge, Check, Result
 from engine.chaser.model.terms import BLANK, MAX_OFFERS, Track
-from engine.chaser.model.update import Update, found, without
+from engine.chaser.model.update import CampaignUpdate, found, without
 from engine.game import Move
 from engine.language import Phrase
 from engine.moves import rule
@@ -42,7 +42,7 @@ class DismissOffer(Move, frozen=True):
     and_older: bool = False
 
 
-def settle(update: Update, check: Check) -> None:
+def settle(update: CampaignUpdate, check: Check) -> None:
     result = result_of(update.state, check)
     character = update.character(check.character)
     check = check.but(result=result, accepted=False, held_at=None)
@@ -62,7 +62,7 @@ def settle(update: Update, check: Check) -> None:
         end_challenge(update, challenge, defeated=True, by=character.stored_name)
 
 
-def make_way(update: Update, character: int | None) -> None:
+def make_way(update: CampaignUpdate, character: int | None) -> None:
     """Settle what is open as it lies, and let calls and players' offers lapse: all, or one's."""
     update.set(calls={} if character is None else without(update.state.calls, character))
     for key in list(update.state.checks):
@@ -75,13 +75,13 @@ def make_way(update: Update, character: int | None) -> None:
     _withdraw(update, gm_offers(update.state)[:-MAX_OFFERS])
 
 
-def close_checks(update: Update, character: int | None = None) -> None:
+def close_checks(update: CampaignUpdate, character: int | None = None) -> None:
     """For a new scene, or a character who leaves play. Only the second ends the GM's offers."""
     make_way(update, character)
     _withdraw(update, (check for check in gm_offers(update.state) if check.character == character))
 
 
-def close_offers(update: Update) -> None:
+def close_offers(update: CampaignUpdate) -> None:
     if update.state.finished:
         _withdraw(update, gm_offers(update.state))
 
@@ -92,7 +92,7 @@ def gm_offers(state: Campaign) -> list[Check]:
 
 
 def end_challenge(
-    update: Update, challenge: Challenge, *, defeated: bool, by: Words = BLANK
+    update: CampaignUpdate, challenge: Challenge, *, defeated: bool, by: Words = BLANK
 ) -> None:
     update.drop(challenge)
     calls = update.state.calls.items()
@@ -110,7 +110,7 @@ def end_challenge(
     update.announce(ChallengeEnded(challenge, defeated, by))
 
 
-def shape(update: Update, move: ShapeChallenge) -> None:
+def shape(update: CampaignUpdate, move: ShapeChallenge) -> None:
     check = found(update.state.checks, move.check, LAPSED)
     update.own(
         check.character,
@@ -130,7 +130,7 @@ def shape(update: Update, move: ShapeChallenge) -> None:
     _take_offer(update, check.but(player_offer=False), old, old.but(tags=tags))
 
 
-def complicate(update: Update, move: Complicate) -> None:
+def complicate(update: CampaignUpdate, move: Complicate) -> None:
     update.gm_only(Phrase("Only the GM can give that Tag."))
     check = found(update.state.checks, move.check, LAPSED)
     if not check.gm_offer:
@@ -140,7 +140,7 @@ def complicate(update: Update, move: Complicate) -> None:
     _take_offer(update, check.but(gm_offer=False), old, old.but(tags=(*old.tags, tag)))
 
 
-def dismiss(update: Update, move: DismissOffer) -> None:
+def dismiss(update: CampaignUpdate, move: DismissOffer) -> None:
     update.gm_only(Phrase("Only the GM can dismiss that offer."))
     oldest = 0 if move.and_older else move.check
     offers = [check for check in gm_offers(update.state) if oldest <= check.id <= move.check]
@@ -149,20 +149,20 @@ def dismiss(update: Update, move: DismissOffer) -> None:
     _withdraw(update, offers)
 
 
-def _withdraw(update: Update, offers: Iterable[Check]) -> None:
+def _withdraw(update: CampaignUpdate, offers: Iterable[Check]) -> None:
     for check in offers:
         _keep_while_offered(update, check.but(gm_offer=False))
 
 
 def _take_offer(
-    update: Update, check: Check, old: Character | Challenge, new: Character | Challenge
+    update: CampaignUpdate, check: Check, old: Character | Challenge, new: Character | Challenge
 ) -> None:
     update.put(new)
     _keep_while_offered(update, check)
     update.announce(OfferTaken(update.ctx.actor, changes(old, new)))
 
 
-def _keep_while_offered(update: Update, check: Check) -> None:
+def _keep_while_offered(update: CampaignUpdate, check: Check) -> None:
     if check.player_offer or check.gm_offer:
         update.put(check)
     else:
@@ -171,7 +171,7 @@ def _keep_while_offered(update: Update, check: Check) -> None:
 
 
 def _exchange_blows(
-    update: Update, character: Character, challenge: Challenge, track: Track, result: Result
+    update: CampaignUpdate, character: Character, challenge: Challenge, track: Track, result: Result
 ) -> Challenge:
     challenge = _in_its_round(update.state, challenge)
     taken = min(character.health[track], character.damage[track] + result.taken)

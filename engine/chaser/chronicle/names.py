@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from engine.chaser.model.state import MAX_KNOWN, Campaign, Known
-from engine.chaser.model.update import Update, found, kept, without
+from engine.chaser.model.update import CampaignUpdate, found, kept, without
 from engine.game import Move
 from engine.language import Phrase
-from engine.moves import rule
+from engine.moves import Undoing, rule
 from engine.refusal import Refusal
 from engine.words import LINE, folded, named
 
@@ -56,7 +56,7 @@ def refuse_unless_adding(state: Campaign, user: int) -> None:
         raise Refusal("The list is full, at {limit} names. Remove one first.", limit=MAX_KNOWN)
 
 
-def write(update: Update, move: WriteKnown) -> None:
+def write(update: CampaignUpdate, move: WriteKnown) -> None:
     state, ctx = update.state, update.ctx
     name = ctx.words(move.name, Phrase("A name"))
     note = ctx.words(move.note, Phrase("The note"), LINE, optional=True)
@@ -71,12 +71,12 @@ def write(update: Update, move: WriteKnown) -> None:
     update.set(known={**state.known, new.id: new})
 
 
-def forget(update: Update, move: ForgetKnown) -> None:
+def forget(update: CampaignUpdate, move: ForgetKnown) -> None:
     gone = editable(update.state, update.ctx.actor, move.known)
     update.set(known=without(update.state.known, gone.id))
 
 
 MOVES = [
-    rule(WriteKnown, write, Phrase("a change to people and places")),
-    rule(ForgetKnown, forget, Phrase("a change to people and places")),
+    rule(WriteKnown, write, Phrase("a change to people and places"), undo=Undoing.SKIPS),
+    rule(ForgetKnown, forget, Phrase("a change to people and places"), undo=Undoing.SKIPS),
 ]

@@ -3,10 +3,10 @@
 from engine.chaser.model.events import PassageAdded, PassageRemoved
 from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import BLANK
-from engine.chaser.model.update import Update
+from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move
 from engine.language import Phrase
-from engine.moves import rule
+from engine.moves import Undoing, rule
 from engine.refusal import Refusal
 from engine.words import ENTRY, NAME, Words, folded, tidy
 
@@ -43,7 +43,7 @@ def refuse_unless_keeper(state: Campaign, user: int) -> None:
         raise Refusal("Only this campaign's players and GM can add to its chronicle.")
 
 
-def add(update: Update, move: AddPassage) -> None:
+def add(update: CampaignUpdate, move: AddPassage) -> None:
     state, ctx = update.state, update.ctx
     refuse_unless_keeper(state, ctx.actor)
     text = Words(tidy(move.text, Phrase("A passage"), ENTRY), move.author)
@@ -56,13 +56,19 @@ def add(update: Update, move: AddPassage) -> None:
     update.log(PassageAdded(str(move.message), move.author, name, text, move.written, ctx.actor))
 
 
-def remove(update: Update, move: RemovePassage) -> None:
+def remove(update: CampaignUpdate, move: RemovePassage) -> None:
     if update.ctx.actor != move.author:
         update.gm_only(Phrase("Only its author or the GM can take a passage out."))
     update.log(PassageRemoved(str(move.message), move.author, update.ctx.actor))
 
 
 MOVES = [
-    rule(AddPassage, add, Phrase("a passage")),
-    rule(RemovePassage, remove, Phrase("taking a passage out")),
+    rule(AddPassage, add, Phrase("a passage"), undo=Undoing.SKIPS),
+    rule(
+        RemovePassage,
+        remove,
+        Phrase("taking a passage out"),
+        undo=Undoing.SKIPS,
+        after_the_end=True,
+    ),
 ]

@@ -3,10 +3,10 @@
 from engine.chaser.model.events import RecapWritten, SceneDescribed
 from engine.chaser.model.session import session_key, session_view
 from engine.chaser.model.state import Phase
-from engine.chaser.model.update import Announcement, Update
+from engine.chaser.model.update import Announcement, CampaignUpdate
 from engine.game import Move
 from engine.language import Phrase
-from engine.moves import rule
+from engine.moves import Undoing, rule
 from engine.refusal import Stale
 from engine.words import ENTRY, LINE
 
@@ -27,7 +27,7 @@ class WriteRecap(Move, frozen=True):
     text: str = ""
 
 
-def describe(update: Update, move: DescribeScene) -> None:
+def describe(update: CampaignUpdate, move: DescribeScene) -> None:
     update.gm_only(ONLY_GM_DESCRIBES)
     if not 0 < move.scene <= update.state.scene:
         raise Stale(NO_SCENE)
@@ -41,7 +41,7 @@ def describe(update: Update, move: DescribeScene) -> None:
         update.post(update.state.scene_post, Announcement(event))
 
 
-def write_recap(update: Update, move: WriteRecap) -> None:
+def write_recap(update: CampaignUpdate, move: WriteRecap) -> None:
     update.gm_only(ONLY_GM_RECAPS)
     session = update.state.session
     if not 0 < move.session <= session.number:
@@ -55,6 +55,6 @@ def write_recap(update: Update, move: WriteRecap) -> None:
 
 
 MOVES = [
-    rule(DescribeScene, describe, Phrase("a scene's description")),
-    rule(WriteRecap, write_recap, Phrase("a recap")),
+    rule(DescribeScene, describe, Phrase("a scene's description"), undo=Undoing.SKIPS),
+    rule(WriteRecap, write_recap, Phrase("a recap"), undo=Undoing.SKIPS),
 ]

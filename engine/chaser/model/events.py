@@ -5,6 +5,7 @@ that an `Undone` names.
 """
 
 from enum import StrEnum
+from typing import ClassVar
 
 from engine.chaser.model.changes import Change
 from engine.chaser.model.character import Character, Sign
@@ -31,6 +32,9 @@ class Happening(Event, frozen=True, kw_only=True):
     dated: float | None = None  # when it happened, if that was before an import
     thread: Channel = ""  # the private one that it happened in
 
+    # Whether it is told where its move was made. If not, it goes to the campaign's own channel.
+    local: ClassVar[bool] = False
+
 
 # At the table
 
@@ -46,6 +50,8 @@ class CheckCalled(Happening, frozen=True):
     track: Track | None = None
     action: Words = BLANK
     against: Words = BLANK
+
+    local = True
 
 
 class CheckSettled(Happening, frozen=True):
@@ -74,10 +80,14 @@ class OfferTaken(Happening, frozen=True):
     by: User
     changes: tuple[Change, ...]
 
+    local = True
+
 
 class BackIn(Happening, frozen=True):
     name: Words
     challenge: Words
+
+    local = True
 
 
 class VoteClosed(Happening, frozen=True):
@@ -100,6 +110,8 @@ class PrivateSceneBegan(Happening, frozen=True):
     title: Words = BLANK
     description: Words = BLANK
 
+    local = True
+
 
 class RolledInPrivate(Happening, frozen=True):
     """In a file, it stands for a check that the reader may not know of, to account for its dice."""
@@ -111,6 +123,8 @@ class NarrationBegan(Happening, frozen=True):
     name: Words
     boon: Boon
     belief: int
+
+    local = True
 
 
 class SettingsChanged(Happening, frozen=True):
@@ -140,6 +154,8 @@ class Undone(Happening, frozen=True):
     by: User
     move: str = ""  # the code of its kind
     changes: tuple[Change, ...] = ()
+
+    local = True
 
 
 # The campaign
@@ -235,6 +251,8 @@ class Purchased(Happening, frozen=True):
     tally: Count
     currency: Sign = ""
 
+    local = True
+
 
 class MilestoneAccomplished(Happening, frozen=True):
     text: Words
@@ -287,11 +305,15 @@ class PassageAdded(Happening, frozen=True):
     written: Time
     by: User
 
+    local = True
+
 
 class PassageRemoved(Happening, frozen=True):
     message: str
     author: User
     by: User
+
+    local = True
 
 
 class SceneDescribed(Happening, frozen=True):

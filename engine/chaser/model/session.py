@@ -7,7 +7,7 @@ from engine.chaser.model.events import (
 )
 from engine.chaser.model.state import BeliefChange, Campaign, Phase, Session
 from engine.chaser.model.terms import MAX_RATING
-from engine.chaser.model.update import Update
+from engine.chaser.model.update import CampaignUpdate
 from engine.game import View
 from engine.refusal import Refusal
 from engine.words import Words
@@ -64,7 +64,7 @@ def waiting(state: Campaign) -> tuple[int, ...]:
     return tuple(user for user in state.here if user not in thanked)
 
 
-def be_in_session(update: Update) -> None:
+def be_in_session(update: CampaignUpdate) -> None:
     """Play after a session has closed opens the next."""
     phase = update.state.session.phase
     if phase is Phase.BELIEF:
@@ -83,13 +83,13 @@ def _belief_change(seat: Character, dream: bool) -> BeliefChange:
     return BeliefChange(seat.id, seat.stored_name, deeds, gain, loss, seat.belief, after)
 
 
-def finish_session(update: Update) -> None:
+def finish_session(update: CampaignUpdate) -> None:
     update.set(session=update.state.session.but(phase=Phase.OVER))
     update.log(SessionEnded(update.state.session))
     update.post(session_key(update.state.session.number), session_view(update.state))
 
 
-def start_session(update: Update) -> None:
+def start_session(update: CampaignUpdate) -> None:
     recap, number = RecapView(session_view(update.state)), update.state.session.number + 1
     update.set(session=Session(number), desk=update.state.desk.but(active={}))
     update.log(SessionBegan(number))

@@ -1,7 +1,7 @@
 """A move in the making, with the look-ups and permissions that every topic needs."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -9,9 +9,10 @@ from engine.chaser.model.character import Character, Tag, TagKind
 from engine.chaser.model.events import Events
 from engine.chaser.model.state import Campaign, Challenge, Check, Spot
 from engine.chaser.model.terms import MAX_CHALLENGE_TAGS, MAX_RATING, MAX_TAGS
-from engine.game import Context, News, Outcome, Post, View
+from engine.game import Context, View
 from engine.language import Phrase, Plural
 from engine.refusal import Refusal, Stale
+from engine.update import Update
 from engine.words import Words, named
 
 STREAM = "table"  # all of a campaign's dice
@@ -28,25 +29,13 @@ class Announcement(View, frozen=True):
     event: Events
 
 
-class Update:
-    """Collects the new state, events and posts. The state that it began from is never changed."""
-
+class CampaignUpdate(Update[Campaign, Events]):
     def __init__(self, state: Campaign, ctx: Context) -> None:
-        self.state = state
-        self.ctx = ctx
-        self.events: list[Events] = []
-        self.posts: dict[str, Post] = {}
-        self.answer: str | None = None
-        self.step = self.new_id()
+        super().__init__(state, ctx)
+        self.step = self.new_id()  # marks this move's events, so that an undo can name them
         self.spot = Spot.of(ctx)  # or that of the check or Challenge that the move names
 
-    def outcome(self, news: Sequence[News] = ()) -> Outcome[Campaign]:
-        return Outcome(self.state, self.events, list(self.posts.values()), self.answer, news)
-
     # Writing
-
-    def set(self, **fields: Any) -> None:
-        self.state = self.state.but(**fields)
 
     def new_id(self) -> int:
         self.set(serial=self.state.serial + 1)
@@ -61,10 +50,7 @@ class Update:
         self.set(**{shelf: without(getattr(self.state, shelf), thing.id)})
 
     def log(self, event: Events) -> None:
-        self.events.append(replace(event, step=self.step))
-
-    def post(self, key: str, view: View) -> None:
-        self.posts[key] = Post(key, view)
+        super().log(replace(event, step=self.step))
 
     def announce(self, event: Events) -> None:
         self.log(event)
@@ -119,10 +105,6 @@ class Update:
     def gm_only(self, otherwise: Phrase) -> None:
         if not self.by_gm:
             raise Refusal(otherwise)
-
-    def bot_only(self) -> None:
-        if not self.ctx.by_bot:
-            raise Refusal("Only the bot's clock can do that.")
 
     def seat(self) -> Character:
         return seated(self.state, self.ctx.actor)

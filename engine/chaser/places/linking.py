@@ -1,10 +1,10 @@
 """The channels and forums that a campaign is played in, besides its own."""
 
 from engine.chaser.model.terms import MAX_LINKS
-from engine.chaser.model.update import Update
+from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move
 from engine.language import Phrase
-from engine.moves import rule
+from engine.moves import Undoing, rule
 from engine.refusal import Refusal, Stale
 
 GM_ONLY = Phrase("Only the GM can link or unlink channels.")
@@ -19,7 +19,7 @@ class UnlinkChannel(Move, frozen=True):
     channel: int
 
 
-def link(update: Update, move: LinkChannel) -> None:
+def link(update: CampaignUpdate, move: LinkChannel) -> None:
     update.gm_only(GM_ONLY)
     linked = update.state.linked
     if str(move.channel) in linked:
@@ -31,7 +31,7 @@ def link(update: Update, move: LinkChannel) -> None:
     update.set(linked=(*linked, str(move.channel)))
 
 
-def unlink(update: Update, move: UnlinkChannel) -> None:
+def unlink(update: CampaignUpdate, move: UnlinkChannel) -> None:
     update.gm_only(GM_ONLY)
     if str(move.channel) not in update.state.linked:
         raise Stale("That channel is no longer linked.")
@@ -39,6 +39,6 @@ def unlink(update: Update, move: UnlinkChannel) -> None:
 
 
 MOVES = [
-    rule(LinkChannel, link, Phrase("linking a channel")),
-    rule(UnlinkChannel, unlink, Phrase("unlinking a channel")),
+    rule(LinkChannel, link, Phrase("linking a channel"), undo=Undoing.SKIPS),
+    rule(UnlinkChannel, unlink, Phrase("unlinking a channel"), undo=Undoing.SKIPS),
 ]

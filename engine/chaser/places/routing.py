@@ -6,24 +6,11 @@ from engine.chaser.challenges.tracker import TrackerView
 from engine.chaser.checks.check_view import CheckView
 from engine.chaser.model import events
 from engine.chaser.model.state import Campaign, Spot
-from engine.chaser.model.update import Announcement, Update, challenge_in, found
+from engine.chaser.model.update import Announcement, CampaignUpdate, challenge_in, found
 from engine.chaser.model.wanted import Need, Wanted
 from engine.chaser.places.sight import seen_from
 from engine.game import Context, Move, Post, Wait
 from engine.language import Phrase
-
-# These happen where their move does. Any other is the whole table's, wherever it was made.
-_LOCAL = (
-    events.PrivateSceneBegan,
-    events.BackIn,
-    events.CheckCalled,
-    events.NarrationBegan,
-    events.OfferTaken,
-    events.PassageAdded,
-    events.PassageRemoved,
-    events.Purchased,
-    events.Undone,
-)
 
 
 def spot_of_move(state: Campaign, move: Move, ctx: Context) -> Spot:
@@ -45,7 +32,7 @@ def spot_of_event(event: events.Events, of_its_move: Spot) -> Spot:
             return event.check.spot
         case events.ChallengeBegan() | events.ChallengeEnded():
             return event.challenge.spot
-    return of_its_move if isinstance(event, _LOCAL) else Spot()
+    return of_its_move if event.local else Spot()
 
 
 def spot_of_post(state: Campaign, key: str) -> Spot | None:
@@ -79,7 +66,7 @@ def told_at(state: Campaign, wait: Wait) -> Wait:
     return replace(wait, thread=spot.id) if spot else wait
 
 
-def place(update: Update, move: Move) -> None:
+def place(update: CampaignUpdate, move: Move) -> None:
     """Mark this move's events that are private, and send each of its posts to its place."""
 
     def spot_of(event: events.Events) -> Spot:
@@ -89,15 +76,15 @@ def place(update: Update, move: Move) -> None:
     for n, event in enumerate(update.events):
         if (spot := spot_of(event)).private:
             update.events[n] = replace(event, thread=spot.channel)
-    for key, post in update.posts.items():
+    for n, post in enumerate(update.posts):
         match post.view:
             case Announcement(event=event):
-                update.posts[key] = replace(post, thread=spot_of(event).id)
+                update.posts[n] = replace(post, thread=spot_of(event).id)
             case CheckView(check=thing) | TrackerView(challenge=thing):
-                update.posts[key] = replace(post, thread=thing.spot.id)
+                update.posts[n] = replace(post, thread=thing.spot.id)
 
 
-def private_spot(update: Update, move: Move) -> Spot:
+def private_spot(update: CampaignUpdate, move: Move) -> Spot:
     """The private thread where an undo of this move would be told, if it is to be in one."""
     # A move of the whole table's may settle a private check on its way.
     own = (e for e in update.events if update.ctx.by_bot or not isinstance(e, events.CheckSettled))
