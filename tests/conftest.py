@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pytest
@@ -37,3 +38,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "migrated_database" in getattr(item, "fixturenames", ()):
             item.add_marker("database")
+
+
+def pytest_collection_finish():
+    # Each play test builds a whole bot. At its default pace the collector would keep searching
+    # that bot, and every imported module too.
+    gc.freeze()
+    gc.set_threshold(50_000)

@@ -17,6 +17,7 @@ from cogs.kit.ui.layout import walk
 from ops import app, logs
 from ops.config import Config
 from ops.playground.habits import MenuResult, Selections
+from ops.playground.simulator import Simulator
 
 Json = dict[str, Any]
 
@@ -213,7 +214,7 @@ async def open_stage(config: Config, *, today: bool = False) -> AsyncIterator[St
     """Simulated time starts on a fixed date, or `today`."""
     bot = app.build(config)
     # Not `simcord.run`, which must be left in the task that entered it. A fixture is not.
-    env = simcord.Env(bot, settle_timeout=SETTLE_TIMEOUT)
+    env = Simulator(bot, settle_timeout=SETTLE_TIMEOUT)
     if today:
         env.backend.clock.advance(max(time.time() - env.now().timestamp(), 0))
     await env.start()

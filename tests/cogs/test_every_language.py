@@ -10,6 +10,7 @@ import pytest
 
 from cogs.kit import text
 from engine import language
+from ops.playground.simulator import commands_known
 from tests.support import offers, random_player
 from tests.support.languages import PSEUDO, add_pseudo, set_locales
 from tests.support.limits import nested
@@ -105,7 +106,7 @@ async def test_each_command_fits_discords_limit_in_its_longest_translations(stag
         )
         return own + sum(map(characters, [*node.get("options", ()), *node.get("choices", ())]))
 
-    (synced,) = (sent.json for sent in stage.env.http_requests if sent.method == "PUT")
+    synced = commands_known(stage.bot)
     roll = next(command for command in synced if command["name"] == "roll")
     assert {"de", "es-419", "es-ES", "fr", "pt-BR"} <= roll["description_localizations"].keys()
     assert max(map(characters, synced)) <= 8000

@@ -10,9 +10,12 @@ import re
 from pathlib import Path
 
 import pytest
+from discord.app_commands import CommandTree
 from simcord.results import ResponseMessage
 
+from engine import language
 from ops.config import Config
+from ops.playground.simulator import commands_known, learn_commands
 from ops.playground.stage import open_stage, text_of
 from ops.playground.transcript import Transcript
 from tests.support.limits import check_request
@@ -50,10 +53,31 @@ def settings():
     return {}
 
 
+_SYNCED = {}  # the translated commands, by the bot's features and its folder of catalogues
+
+
 @pytest.fixture
-async def stage(request, monkeypatch, database_url, settings, faults, dice):
-    if "language" not in request.node.path.name:  # translating commands would double each start
-        monkeypatch.setattr("cogs.kit.bot.Translator", lambda: None)
+def shared_commands(monkeypatch):
+    """Translating and sending the commands is most of a start, so bots that are alike share one.
+
+    Only a test's first start is spared. A restart syncs as the real bot does.
+    """
+    sync = CommandTree.sync
+
+    async def sync_once(tree):
+        monkeypatch.setattr(CommandTree, "sync", sync)
+        alike = tuple(tree.client.features), language.CATALOGUES
+        if alike in _SYNCED:
+            learn_commands(tree.client, _SYNCED[alike])
+        else:
+            await sync(tree)
+            _SYNCED[alike] = commands_known(tree.client)
+
+    monkeypatch.setattr(CommandTree, "sync", sync_once)
+
+
+@pytest.fixture
+async def stage(request, database_url, settings, faults, dice, shared_commands):
     # Simulated time stands still, so the limit on commands would soon be reached.
     config = Config(**{"database_url": database_url, "command_limit": 1_000_000} | settings)
 
