@@ -1,7 +1,6 @@
 """The only place with SQL: the tables, and the one way to make a move."""
 
-from engine.store.database.connections import Unsaved
-from engine.store.people.shelf import Kind
+from engine.store.database.condition import Unsaved
 from engine.store.play.moves import AlreadyStarted
 from engine.store.play.snapshots import Gone
 from engine.store.records import (
@@ -12,9 +11,11 @@ from engine.store.records import (
     Overtaken,
     Place,
     Played,
+    Put,
     Receipt,
     StoredPost,
 )
+from engine.store.shelf import Kind
 from engine.store.store import Store
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "Overtaken",
     "Place",
     "Played",
+    "Put",
     "Receipt",
     "Store",
     "StoredPost",

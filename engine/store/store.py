@@ -13,25 +13,23 @@ from engine.chance import Draw
 from engine.codec import decode
 from engine.game import Context, M, Outcome, Rules, S
 from engine.refusal import Refusal, Stale
-from engine.store.database.bulk import among
 from engine.store.database.connections import Database
 from engine.store.database.schema import migrate
 from engine.store.database.tables import games, played_in, seats
 from engine.store.database.writer import Writer
-from engine.store.people.shelf import Shelf
-from engine.store.play.in_play import InPlay
 from engine.store.play.moves import Request, play_all
 from engine.store.play.outbox import Outbox
 from engine.store.play.pages import MANY_EVENTS, in_thread_if, read_log
 from engine.store.play.snapshots import Gone, game_from, listing_from
 from engine.store.records import Entry, Game, Listing, Origin, Overtaken, Place, Played
+from engine.store.shelf import Shelf
 from engine.store.upkeep import backups
 
 logger = logging.getLogger(__name__)
 
 _FIRST_ID, _IDS = 10**14, 9 * 10**14  # ids can't be guessed, and all take 15 digits in a button
 
-_GAME = select(games).where(among(games.c.id, "keys"))
+_GAME = select(games).where(games.c.id.in_(bindparam("keys")))
 _LISTINGS = select(*games.c["id", "kind", "guild_id", "channel_id", "standing", "moved_at"])
 _IS_HERE = played_in(bindparam("here"))
 _ANY_HERE = (
@@ -66,7 +64,6 @@ class Store:
         keeps = self.keeps if self.shared else None
         self.outbox = Outbox(self.database, self.writer, self._mine, keeps)
         self.shelf = Shelf(self.database, self.writer, shared=self.shared)
-        self.in_play = InPlay()
         self.listeners: list[Callable[[Played[Any]], None]] = []  # told of each committed move
         self.listening_since: Callable[[int], float] = lambda guild_id: 0.0
         self.edits_freely: Callable[[int], bool] = lambda message_id: True  # of the rate limit
@@ -136,11 +133,7 @@ class Store:
         return await self._submit(rules, game_id, origin, name, step, notifies=True, nudges=nudges)
 
     async def load(self, rules: Rules[S, Any], game_id: int) -> Game[S]:
-        if not self.shared and (game := self.in_play.latest(game_id, rules)):
-            return game
-        row = await self.database.read_one(_GAME, _checked(game_id))
-        known = self.in_play.of(row, rules)
-        return known.game if known else game_from(row, rules)
+        return game_from(await self.database.read_one(_GAME, _checked(game_id)), rules)
 
     async def history(self, game: Game[Any], viewer: int | None, *, after: int = 0) -> list[Entry]:
         """The events that `viewer` may read, oldest first, of the moves after number `after`.
@@ -176,8 +169,6 @@ class Store:
 
     async def find(self, kind: str, place: Place, *, finished: bool = False) -> Listing | None:
         """The channel's game, or for a thread with none, its parent's. Running ones come first."""
-        if not self.shared and (listing := self.in_play.holding(kind, place.channel_id)):
-            return listing
         where = {"here": place.channel_id, "parent": place.parent_id or place.channel_id}
         rows = await self.database.read(_ANY_HERE if finished else _RUNNING_HERE, of=kind, **where)
         return listing_from(rows[0]) if rows else None
@@ -216,10 +207,9 @@ class Store:
         **kind: Any,
     ) -> Played[S]:
         request = Request(rules, game_id, origin, name, step, self, **kind)
-        played: Played[S] = await self.writer.submit(play_all, request, game_id, rules.kind)
-        self.in_play.confirm(played.game)
+        played: Played[S] = await self.writer.submit(play_all, request, game_id)
         for put in played.documents:
-            self.shelf.note(put)
+            self.shelf.note_saved(put)
         for listener in self.listeners:
             try:
                 listener(played)

@@ -1,22 +1,22 @@
 """Connections to SQLite or PostgreSQL."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Executable, Row, event, func, text
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from engine.refusal import Refusal
-from engine.store.database import postgres, sqlite
+from engine.store.database import postgres
 from engine.store.database.condition import Condition, is_damage, is_outage
-from engine.store.database.condition import Unsaved as Unsaved
 from engine.store.database.urls import parse_url as parse_url
 
+T = TypeVar("T")
+
 PRAGMAS = "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"
-WRITERS_PAGES = 128  # cached; the system's own cache has the rest
 APPLICATION = "dreamtable"  # how PostgreSQL lists the bot's connections
 PATIENCE = 5  # seconds to wait for a locked file or a new connection
 SILENCE = 20.0  # seconds before a server that stopped answering counts as gone
@@ -42,22 +42,16 @@ class Database:
         self.condition = Condition()
         self.silence = None if is_file else SILENCE
         self._gathering: dict[object, tuple[list[int], asyncio.Task[dict[int, Row[Any]]]]] = {}
+        self._reads: set[asyncio.Task[Any]] = set()
         self.writing = self._engine(pool_size=1)
         self.reading = self._engine(
             pool_size=3, isolation_level="AUTOCOMMIT", pool_pre_ping=not is_file
         )
         if is_file:
             event.listen(self.writing.sync_engine, "begin", _begin_immediate)
-            event.listen(self.reading.sync_engine, "connect", _set_up_reader)
 
     async def read(self, query: Executable, **values: Any) -> Sequence[Row[Any]]:
-        try:
-            async with asyncio.timeout(self.silence), self.reading.connect() as connection:
-                return (await connection.execute(query, values)).all()
-        except Exception as error:
-            if not is_outage(error) and not is_damage(error):
-                raise
-            raise self.condition.report(error) from None
+        return await asyncio.shield(self._start(self._read(query, values)))
 
     async def read_one(self, query: Executable, key: int, **values: str) -> Row[Any] | None:
         """The row whose first column is `key`, from a query that takes a list of `keys`.
@@ -68,10 +62,10 @@ class Database:
 
         async def ask() -> dict[int, Row[Any]]:
             keys, _ = self._gathering.pop(question)
-            return {row[0]: row for row in await self.read(query, keys=keys, **values)}
+            return {row[0]: row for row in await self._read(query, {"keys": keys, **values})}
 
         if question not in self._gathering:
-            self._gathering[question] = [], asyncio.create_task(ask())
+            self._gathering[question] = [], self._start(ask())
         keys, rows = self._gathering[question]
         keys.append(key)
         return (await asyncio.shield(rows)).get(key)
@@ -89,15 +83,42 @@ class Database:
         return (func.instr if self.file else func.pg_catalog.position)(column, part) > 0
 
     async def close(self) -> None:
+        while self._reads:  # Disposing of a pool leaves open the connections that are in use.
+            await asyncio.wait(self._reads)
         await self.reading.dispose()
         await self.writing.dispose()
+
+    def _start(self, read: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """Run a read as a task that finishes even if its caller is cancelled.
+
+        When a read is cancelled twice, SQLAlchemy stops aiosqlite's thread while aiosqlite is
+        still waiting for it, and the process never exits.
+        """
+
+        def forget(task: asyncio.Task[T]) -> None:
+            self._reads.remove(task)
+            if not task.cancelled():
+                task.exception()  # Otherwise asyncio logs an error that no caller waited for.
+
+        task = asyncio.create_task(read, name="read")
+        self._reads.add(task)
+        task.add_done_callback(forget)
+        return task
+
+    async def _read(self, query: Executable, values: dict[str, Any]) -> Sequence[Row[Any]]:
+        try:
+            async with asyncio.timeout(self.silence), self.reading.connect() as connection:
+                return (await connection.execute(query, values)).all()
+        except Exception as error:
+            if not is_outage(error) and not is_damage(error):
+                raise
+            raise self.condition.report(error) from None
 
     def _engine(self, **options: Any) -> AsyncEngine:
         options |= {"max_overflow": 0, "hide_parameters": True}
         if not self.file:
             return postgres.engine(self.url, APPLICATION, PATIENCE, **options)
-        arguments = {"async_creator_fn": sqlite.connect, "timeout": PATIENCE}
-        engine = create_async_engine(self.url, connect_args=arguments, **options)
+        engine = create_async_engine(self.url, connect_args={"timeout": PATIENCE}, **options)
         event.listen(engine.sync_engine, "connect", _set_up_sqlite)
         return engine
 
@@ -105,14 +126,8 @@ class Database:
 def _set_up_sqlite(connection: Any, record: object) -> None:
     connection.isolation_level = None  # the driver's own BEGIN leaves reads and DDL outside
     cursor = connection.cursor()
-    for pragma in (*PRAGMAS, f"cache_size={WRITERS_PAGES}"):
+    for pragma in PRAGMAS:
         cursor.execute(f"PRAGMA {pragma}")
-    cursor.close()
-
-
-def _set_up_reader(connection: Any, record: object) -> None:
-    cursor = connection.cursor()
-    cursor.execute("PRAGMA cache_size=32")  # pages; every commit empties a reader's cache anyway
     cursor.close()
 
 

@@ -1,11 +1,11 @@
 """All writes go through here. Whatever is waiting shares one transaction and one disk sync."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import Any, TypeVar
 
+from sqlalchemy import Executable
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.store.database.condition import Unsaved, is_damage, is_outage
@@ -26,7 +26,6 @@ class _Job:
     work: Work
     item: object
     lock: int
-    kind: str
     done: asyncio.Future[Any]
     maybe_done: bool = False  # its commit was asked for
 
@@ -39,8 +38,8 @@ class Writer:
         self._closing = False
 
     def submit(self, work: Work, item: object, lock: int, kind: str = "") -> asyncio.Future[Any]:
-        """The result of `work` for `item`, once it is committed. Those of a `kind` keep order."""
-        job = _Job(work, item, lock, kind, asyncio.get_running_loop().create_future())
+        """The result of `work` for `item`, once it is committed."""
+        job = _Job(work, item, lock, asyncio.get_running_loop().create_future())
         self._waiting.append(job)
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._drain(), name="writer")
@@ -114,11 +113,18 @@ class Writer:
         async with asyncio.timeout(database.silence), database.writing.begin() as connection:
             await database.lock(connection, {job.lock for job in batch}, briefly=True)
             for work, jobs in by_work.items():
-                jobs.sort(key=attrgetter("kind"))  # the same code in a row stays in the CPU's cache
                 results += zip(jobs, await work(connection, [j.item for j in jobs]), strict=True)
             for job in batch:
                 job.maybe_done = database.file is None  # a file always tells how a commit went
         return results
+
+
+async def write_rows(
+    connection: AsyncConnection, statement: Executable, rows: Sequence[Mapping[str, Any]]
+) -> None:
+    """Run the statement for each row. Given no rows, SQLAlchemy itself would still run it once."""
+    if rows:
+        await connection.execute(statement, rows)
 
 
 def _settle(results: list[tuple[_Job, Any]]) -> None:

@@ -141,10 +141,7 @@ async def erase_from_game(store: Store, known: Games, game_id: int, user: int) -
         await connection.execute(delete(seats).filter_by(user_id=user, game_id=game_id))
         return await _erase_posts(connection, game_id, eraser, current)
 
-    try:
-        return await store.writer.run(job, game_id)
-    finally:
-        store.in_play.forget()
+    return await store.writer.run(job, game_id)
 
 
 async def erase_documents(store: Store, user: int) -> None:
@@ -158,7 +155,6 @@ async def erase_documents(store: Store, user: int) -> None:
 
 async def leave_no_trace(store: Store) -> None:
     store.shelf.forget_cached()
-    store.in_play.forget()
     if store.database.file:
         await asyncio.to_thread(empty_wal, store.database.file)
 

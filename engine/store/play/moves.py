@@ -15,20 +15,19 @@ from engine.game import CHANNEL, Context, Outcome, Post, Rules, Standing, Worth
 from engine.language import ENGLISH, speaking
 from engine.notices import Notices
 from engine.refusal import Refusal, Stale
-from engine.store.database.bulk import among, write_rows
 from engine.store.database.tables import games, links, log, played_in, seats
-from engine.store.people.shelf import put_all
+from engine.store.database.writer import write_rows
 from engine.store.play import outbox
-from engine.store.play.in_play import InPlay
 from engine.store.play.pages import MANY_EVENTS, in_thread_if
 from engine.store.play.snapshots import columns_of, game_from, standing_from
 from engine.store.records import Game, Origin, Played, Put
+from engine.store.shelf import put_all
 from engine.words import NOBODY
 
 MOST_GAMES = 50  # unfinished, for one person
 
-_GAMES = select(games, outbox.HAS_PARKED).where(among(games.c.id, "ids"))
-_PLAYED = select(log.c.request).where(among(log.c.request, "ids"))
+_GAMES = select(games, outbox.HAS_PARKED).where(games.c.id.in_(bindparam("ids")))
+_PLAYED = select(log.c.request).where(log.c.request.in_(bindparam("ids")))
 _LOGGED = select(*log.c["at", "actor", "move"]).where(
     log.c.game_id == bindparam("game"), log.c.number == bindparam("number")
 )
@@ -37,7 +36,7 @@ _SAVE = update(games).where(games.c.id == bindparam("game"))
 _OPEN_GAMES = (
     select(games.c.id, games.c.standing, seats.c.user_id)
     .join(seats)
-    .where(among(seats.c.user_id, "users"), ~games.c.finished)
+    .where(seats.c.user_id.in_(bindparam("users")), ~games.c.finished)
 )
 _RUNNING = select(games.c.id).where(
     played_in(bindparam("channel")), games.c.kind == bindparam("of"), ~games.c.finished
@@ -52,7 +51,6 @@ class AlreadyStarted(Refusal):
 class Process(Protocol):
     """What a process knows that the database doesn't."""
 
-    in_play: InPlay
     listening_since: Callable[[int], float]
     edits_freely: Callable[[int], bool]
 
@@ -149,7 +147,6 @@ class _Batch:
             "moved_at": pending.moved_at,
             "people": encode(pending.people),
         }
-        self._process.in_play.keep(game, pending.columns, kept)
         self._pending[game.id] = pending
         self._log += rows
         self._changes += changes
@@ -205,10 +202,9 @@ class _Batch:
         if pending is not None and pending.game.rules is request.rules:
             return pending
         row = self._rows.get(request.game_id)
-        known = self._process.in_play.of(row, request.rules)
-        game = known.game if known else game_from(row, request.rules)
+        game = game_from(row, request.rules)
         assert row is not None
-        posts = known.posts if known else {p.key: p for p in game.rules.posts(game.state)}
+        posts = {post.key: post for post in game.rules.posts(game.state)}
         return _Pending(game, decode(row.people, set[int]), row.moved_at, posts)
 
     async def _past_a_limit(self, pending: _Pending, game: Game[Any]) -> Refusal | None:

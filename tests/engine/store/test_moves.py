@@ -195,11 +195,10 @@ async def test_an_old_snapshot_is_upgraded_and_a_newer_one_refused(store):
         await store.load(PIG, game_id)
 
 
-async def test_a_game_is_decoded_again_only_when_its_row_has_changed(store, database_url, dice):
+async def test_a_move_builds_on_one_from_another_process(store, database_url, dice):
     game_id = await start(store)
     dice.load(2, 3, 4)
-    played = await store.play(PIG, game_id, Roll(0), by(ANN))
-    assert (await store.load(PIG, game_id)).state is played.game.state
+    await store.play(PIG, game_id, Roll(0), by(ANN))
     other = Store(database_url)
     await other.play(PIG, game_id, Roll(1), by(ANN))
     await other.close()
@@ -229,21 +228,16 @@ async def test_a_move_whose_commit_failed_is_never_read(store, dice):
     assert (await store.find("pig", TABLE)).moved_at == 1000.0
 
 
-async def test_a_channels_game_is_found_in_memory_just_as_in_the_database(
-    store, database_url, dice, monkeypatch
-):
+async def test_a_channels_game_is_the_running_one_that_was_played_last(store, dice):
     async def found():
         listing = await store.find("pig", TABLE)
-        assert listing == await afar.find("pig", TABLE)
         return listing and listing.id
 
-    afar, reads, read = Store(database_url), [], store.database.read
-    monkeypatch.setattr(store.database, "read", lambda q, **v: reads.append(q) or read(q, **v))
     game_id = await start(store, SINGLE)
     dice.load(*[6] * 6)
     for step in range(4):
         await store.play(SINGLE, game_id, Roll(step), by(ANN, now=1001.0 + step))
-        assert await found() == game_id and not reads
+        assert await found() == game_id
     assert await store.find("another kind", TABLE) is None
     await store.play(SINGLE, game_id, Hold(4), by(ANN, now=1005.0))
     assert await found() is None
@@ -251,7 +245,6 @@ async def test_a_channels_game_is_found_in_memory_just_as_in_the_database(
     await store.play(PIG, older, Roll(0), by(ANN, now=1010.0))
     await store.play(PIG, newer, Roll(0), by(ANN, now=1009.0))
     assert await found() == older
-    await afar.close()
 
 
 async def test_a_batch_keeps_the_order_of_each_games_moves(store, dice):
@@ -276,7 +269,6 @@ async def test_no_query_of_a_move_reads_a_whole_table(store, dice):
     dice.load(2)
     await store.play(SINGLE, game_id, Roll(0), by(ANN, request=77))
     await store.outbox.collect(game_id)
-    store.in_play.forget()
     await all_of(store.load(SINGLE, game_id), store.shelf.get(Kind("note", str), ANN))
     with closing(sqlite3.connect(store.database.file)) as raw:
         steps = {
@@ -285,4 +277,4 @@ async def test_no_query_of_a_move_reads_a_whole_table(store, dice):
             if query.startswith("SELECT")
             for row in raw.execute(f"EXPLAIN QUERY PLAN {query}", values)
         }
-    assert {step.split()[1] for step in steps if step.startswith("SCAN")} == {"json_each"}
+    assert steps and not [step for step in steps if step.startswith("SCAN")]

@@ -45,8 +45,6 @@ async def test_a_locked_file_saves_nothing_and_then_works(database_url, monkeypa
 async def test_a_server_that_goes_away_saves_nothing_and_then_works(cable, distant):
     game_id = await start(distant)
     cable.unplug()
-    assert (await distant.load(PIG, game_id)).moves == 1  # from memory
-    distant.in_play.forget()
     for attempt in (distant.play(PIG, game_id, Roll(0), by(ANN)), distant.load(PIG, game_id)):
         with pytest.raises(Unsaved):
             await attempt
@@ -56,7 +54,6 @@ async def test_a_server_that_goes_away_saves_nothing_and_then_works(cable, dista
 
 async def test_a_server_that_falls_silent_is_given_up_on(cable, distant, monkeypatch):
     game_id = await start(distant)
-    distant.in_play.forget()
     await distant.load(PIG, game_id)
     cable.silent = True
     with monkeypatch.context() as hurry:

@@ -1,28 +1,44 @@
 import asyncio
+import threading
 
 import pytest
 from sqlalchemy import text
 
 from engine.store.database.connections import Database
-from engine.store.database.sqlite import READ_AHEAD, connect
+
+SLOW = text(
+    "WITH RECURSIVE upto(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM upto WHERE n < 100000) "
+    "SELECT count(*) FROM upto"
+)
 
 
-@pytest.mark.parametrize("count", [1, READ_AHEAD - 1, READ_AHEAD, READ_AHEAD + 1, 3 * READ_AHEAD])
-async def test_every_row_comes_once_however_it_is_fetched(tmp_path, count):
-    database = Database(f"sqlite:///{tmp_path}/rows.db")
-    upto = f"SELECT 0 UNION ALL SELECT n + 1 FROM upto WHERE n + 1 < {count}"
-    query = text(f"WITH RECURSIVE upto(n) AS ({upto}) SELECT n FROM upto")
-    assert [row.n for row in await database.read(query)] == list(range(count))
-    async with database.reading.connect() as connection, connection.stream(query) as result:
-        streamed = [row.n async for rows in result.partitions(7) for row in rows]
-    assert streamed == list(range(count))
+async def assert_nothing_outlives(database, threads_before):
+    """A task that is left keeps the bot from exiting, and a thread outlives its event loop."""
     await database.close()
+    assert asyncio.all_tasks() == {asyncio.current_task()}
+    for thread in set(threading.enumerate()) - threads_before:
+        thread.join(5)
+        assert not thread.is_alive()
 
 
-async def test_a_connection_that_is_stopped_while_it_closes_does_not_hang(tmp_path):
-    """SQLAlchemy does that to a read that is cancelled twice, as one can be when the bot stops."""
-    connection = await connect(str(tmp_path / "rows.db"))
-    closing = asyncio.create_task(connection.close())
+@pytest.mark.parametrize("turns", range(1, 4))
+async def test_a_read_that_is_cancelled_again_and_again_leaves_nothing_running(tmp_path, turns):
+    threads = set(threading.enumerate())
+    database = Database(f"sqlite:///{tmp_path}/rows.db")
+    await database.read(text("SELECT 1"))
+    read = asyncio.create_task(database.read(SLOW))
+    while not read.done():
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        read.cancel()
+    await assert_nothing_outlives(database, threads)
+
+
+async def test_closing_waits_for_a_read_that_nobody_waits_for_any_more(tmp_path):
+    threads = set(threading.enumerate())
+    database = Database(f"sqlite:///{tmp_path}/rows.db")
+    read = asyncio.create_task(database.read_one(SLOW, 1))
     await asyncio.sleep(0)
-    connection.stop()
-    await asyncio.wait_for(closing, 10)
+    read.cancel()
+    await asyncio.wait([read])
+    await assert_nothing_outlives(database, threads)
