@@ -87,13 +87,16 @@ async def edit(tap: Tap, what: What, found: int) -> None:
 
 
 async def _edit(tap: Tap, what: What, found: int, name: str = "") -> None:
-    text = ""
     if found:
         name, body = await _SHELVES[what].load(tap, found, to_change=True)
         if width(text := body.as_text()) > ENTRY:
             await show(tap, what, found)
             return
-    if await tap.edit(_form(what, found, name, text)):
+        is_sent = await tap.edit(_form(what, found, name, text))
+    elif not (is_sent := bool(tap.filled)):
+        # A new one is no edit: the name that the command filled in is saved even if left alone.
+        await tap.form(_form(what, found, name, ""))
+    if is_sent:
         await _save(tap, what, found, tap.fields["name"], tap.fields["entries"], [])
 
 

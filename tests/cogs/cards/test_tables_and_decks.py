@@ -28,6 +28,18 @@ async def write(person, what, name, entries):
     return (await person.fill(name=name, entries=entries)).response
 
 
+@pytest.mark.parametrize(("what", "listing"), [("table", "table list"), ("deck", "deck library")])
+async def test_a_new_name_given_to_the_command_is_saved(stage, ann, what, listing):
+    await ann.run(f"{what} write", name="Loot")
+    await stage.restart()
+    assert "**Loot** has 2" in (await ann.fill(entries="Rope\nLamp")).response.content
+    await ann.run(f"{what} write", name="loot")
+    assert "**Loot** has 1" in (await ann.fill(entries="Rope")).response.content
+    await ann.run(f"{what} write", name="Omens")
+    await ann.fill(name="Signs", entries="Crow")
+    assert "Loot, Signs" in (await ann.run(listing)).response.content
+
+
 async def test_the_tarot_is_there_for_the_asking_beside_the_usual_deck(stage, ann):
     spread = (await ann.run("draw", count=3, deck="tarot")).response
     assert not spread.ephemeral and spread.attachments and "Tarot · 75 left" in spread.content
