@@ -8,11 +8,12 @@ import pytest
 from simcord.backend.models.message import Message, Reaction
 from sqlalchemy import select
 
-from cogs.kit import Screen
+from cogs.kit import Button
 from cogs.kit.delivery.notices import wording
 from cogs.kit.delivery.posts import screen_of
+from cogs.kit.ui.controls import rows_of
 from cogs.kit.ui.layout import flattened
-from cogs.kit.ui.routes import resolve
+from cogs.kit.ui.routes import UnknownButton, resolve
 from engine import notices
 from engine.chaser.transfer.importing import Import
 from engine.codec import decode, unstamped
@@ -24,7 +25,7 @@ from engine.store.database.connections import Database
 from engine.store.upkeep import backups
 from ops.playground.chaser import play_challenge
 from ops.playground.skate import draw, write
-from ops.playground.stage import Person, labels
+from ops.playground.stage import Person, controls, labels
 from ops.verify import report
 from tests.manifest.stored import documents
 from tests.support import way_forward
@@ -90,11 +91,6 @@ def test_the_first_release_is_there():
     assert RELEASES[0].name == "1.0.0"
 
 
-def test_a_screen_takes_its_released_arguments_in_their_order():
-    released = "text", "controls", "picture", "files", "ping", "pin", "reactions", "on_shown"
-    assert Screen.__struct_fields__[: len(released)] == released
-
-
 def test_its_files_open(release):
     for name in ("duel-over.json", "campaign-over.json"):
         assert report((release / name).read_bytes())[0].startswith("Verified")
@@ -105,7 +101,7 @@ def test_its_files_open(release):
     assert read_pack((release / "pack.toml").read_bytes()).name == "Harbour"
 
 
-async def test_every_game_history_post_document_and_button_loads(stage, discord):
+async def test_every_game_history_post_and_document_loads(stage):
     bot, store = stage.bot, stage.bot.store
     seen = set()
     for row in await store.database.read(select(tables.games)):
@@ -129,8 +125,36 @@ async def test_every_game_history_post_document_and_button_loads(stage, discord)
             assert flattened(await screen_of(bot, stored))[0]
     for row in await store.database.read(select(tables.shelf)):
         assert documents()[row.kind].read(row.body) is not None
-    for button in discord["buttons"]:
-        resolve(button)
+
+
+def is_known(custom_id):
+    try:
+        return bool(resolve(custom_id))
+    except UnknownButton:
+        return False
+
+
+async def test_an_old_button_that_is_no_longer_known_shows_its_game(stage, table, discord):
+    people = {table[name].id: table[name] for name in discord["people"]}
+    retired = [button for button in discord["buttons"] if not is_known(button)]
+    for row in await stage.bot.store.database.read(select(tables.games)):
+        referee = stage.bot.games[row.kind]
+        game = await stage.bot.store.load(referee.rules, row.id)
+        # One is made up, so that every game is tried even while all of its routes are known.
+        ids = [f"{row.kind}.retired:{row.id}", *(one for one in retired if str(row.id) in one)]
+        for custom_id in ids if referee.present else ():
+            player = people[game.standing.players[0]]
+            message = await show_button(stage, player, custom_id)
+            shown = (await player.press("Old", message)).response
+            assert "the game as it stands" in shown.content, custom_id
+            assert game.standing.finished or controls(shown), custom_id
+
+
+async def show_button(stage, person, custom_id):
+    rows = rows_of([Button("Old", custom_id)])
+    backend = stage.env.backend
+    backend.create_message(person.dm.id, stage.bot.user.id, "An old message", components=rows)
+    return stage.messages(person.dm)[-1]
 
 
 async def test_its_games_go_on(stage, table):
@@ -184,7 +208,7 @@ async def test_a_game_upgraded_in_mid_play_is_finished_from_its_old_messages(
 
     for message, _ in reversed(old):
         for offer in list(offers_on(message)):
-            resolve(custom_id := offer.control["custom_id"])
+            custom_id = offer.control["custom_id"]
             if str(before.id) in custom_id and not any(one in custom_id for one in SPOILERS):
                 for person in player.seers(message):
                     # A tracker that has scrolled far away is replaced by a new message.

@@ -6,13 +6,19 @@ orders of fields that the sample relies on. A release's file never changes.
 
 from pathlib import Path
 
-from msgspec import NODEFAULT
+from msgspec import NODEFAULT, ValidationError
 
+from cogs.kit.ui.routes import UnknownButton
 from engine.codec import decode, encode
 from tests.manifest.shapes import LEFT_OUT, Broken, forms_in, sample
 
 HERE = Path(__file__).parent
 UNRELEASED = HERE / "unreleased.tsv"
+
+# A button may stop being known: it then shows its game's present screen, which
+# tests/test_compatibility.py plays. One that is still known must mean what it meant.
+IN_BUTTONS = "route ", "move "
+NO_LONGER_KNOWN = UnknownButton, ValidationError
 
 
 def lines_of(*files):
@@ -37,6 +43,8 @@ def check(lines, stored):
             shown[line.partition("\t")[0]].update(_read(line, stored))
         except Exception as error:  # an upgrade can raise anything
             gone = line.partition("\t")[0] not in stored
+            if line.startswith(IN_BUTTONS) and (gone or isinstance(error, NO_LONGER_KNOWN)):
+                continue
             broken[line] = "it is gone" if gone else f"{type(error).__name__}: {error}"
     return broken, shown
 

@@ -80,3 +80,14 @@ def test_a_rename_that_keeps_the_stored_name_or_upgrades_it_passes(changed):
 def test_a_new_field_breaks_nothing_and_needs_lines():
     broken, new = faults_of(scene(NAME, SIZE), scene(NAME, SIZE, MOOD))
     assert not broken and len(new) == 2
+
+
+def test_a_button_may_be_retired_but_not_change_its_meaning():
+    def button(*fields, **more):
+        return {"move it": scene(*fields, base=Move, **more)["it"]}
+
+    first, second = ("step", int), ("place", int)
+    lines = list(manifest.lines_for_new(button(first, second), {"move it": set()}))
+    assert not manifest.check(lines, {})[0]
+    assert not manifest.check(lines, button(first, second, called="Act"))[0]
+    assert manifest.check(lines, button(second, first))[0]

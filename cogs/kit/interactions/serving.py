@@ -2,8 +2,10 @@
 
 import functools
 import logging
+import re
 import secrets
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from contextlib import suppress
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import discord
@@ -18,8 +20,9 @@ from cogs.kit.interactions.permissions import NoBot, invitation
 from cogs.kit.interactions.replies import UNDELIVERED
 from cogs.kit.interactions.tap import Tap, is_private, place_of
 from cogs.kit.text import clip, lines, quote, safe, tr, width
-from cogs.kit.ui.routes import resolve
+from cogs.kit.ui.routes import UnknownButton, resolve
 from cogs.kit.ui.screen import Screen
+from engine.game import Rules
 from engine.language import speaking
 from engine.refusal import Refusal, Stale
 from engine.store import Overtaken, Place, Store, Unsaved
@@ -33,6 +36,8 @@ C = TypeVar("C", bound=app_commands.Command[Any, ..., None] | app_commands.Group
 COMMAND_WINDOW = 10  # seconds
 MOST_SUGGESTIONS = 25
 EDIT_TRIES = 3
+
+_GAME_ID = re.compile(r"\b[0-9]{15}\b")
 
 
 def tapped(
@@ -140,12 +145,15 @@ async def _answer(tap: Tap, handler: Callable[[Tap], Awaitable[None]]) -> None:
         try:
             await handler(tap)
         except Stale as stale:
-            await _show_the_present(tap, stale)
+            screen = await _present_screen(tap, *tap.touched) if tap.touched else None
+            await _explain(tap, safe(str(stale)), _hand_back(tap), screen)
+        except UnknownButton as unknown:
+            await _answer_unknown_button(tap, unknown)
         except NoBot as refusal:
             await tap.reply(Screen(str(refusal), [invitation(tap.interaction)]))
         except Refusal as refusal:
             if not (tap.saved and isinstance(refusal, Unsaved)):
-                typed = _hand_back(tap, clashed=isinstance(refusal, Clash))
+                typed = _hand_back(tap, can_refill=not isinstance(refusal, Clash))
                 await tap.reply(lines(safe(str(refusal)), typed))
             elif not tap.answered:
                 await tap.reply(tr("Your move is saved, but I can't show it just now. Try /games."))
@@ -182,21 +190,36 @@ def _count_command(tap: Tap) -> None:
     tap.bot.command_times[tap.user_id] = times
 
 
-async def _show_the_present(tap: Tap, stale: Stale) -> None:
-    screen = Screen("")
-    if tap.touched and (present := tap.bot.games[tap.touched[0].kind].present):
-        try:
-            screen = await present(tap, await tap.load(*tap.touched))
-        except Refusal:
-            pass  # they have no screen in this game, so the reason is all there is to say
-        except Exception:
-            log.exception("The present of game %d could not be shown", tap.touched[1])
-    reason = safe(str(stale))
-    if typed := _hand_back(tap):  # apart from the screen, which the next press would replace
+async def _answer_unknown_button(tap: Tap, unknown: UnknownButton) -> None:
+    """Show the present screen of the game that the id names, so that play goes on from there."""
+    data: Any = tap.interaction.data
+    named = _GAME_ID.search(" ".join([data["custom_id"], *tap.values]))
+    screen = None
+    for referee in tap.bot.games.values():
+        if named and screen is None:
+            screen = await _present_screen(tap, referee.rules, int(named[0]))
+    reason = tr("That is out of date. Here is the game as it stands.") if screen else str(unknown)
+    await _explain(tap, safe(reason), _hand_back(tap, can_refill=False), screen)
+
+
+async def _present_screen(tap: Tap, rules: Rules[Any, Any], game_id: int) -> Screen | None:
+    """Where this game stands for this person. None if they have no screen in it."""
+    present = tap.bot.games[rules.kind].present
+    try:
+        with suppress(Refusal):
+            return await present(tap, await tap.load(rules, game_id)) if present else None
+    except Exception:
+        log.exception("The present screen of game %d could not be shown", game_id)
+    return None
+
+
+async def _explain(tap: Tap, reason: str, typed: str | None, screen: Screen | None) -> None:
+    if typed:  # Their text gets a message of its own, as the next press replaces the screen.
         await tap.reply(lines(reason, typed))
-        if screen.text or screen.blocks:
+        if screen:
             await tap.reply(screen)
     else:
+        screen = screen or Screen()
         await tap.show(replace(screen, text=lines(reason, "", screen.text).strip()))
 
 
@@ -228,14 +251,14 @@ async def _report_fault(tap: Tap) -> None:
     await tap.reply(lines(apology, None if tap.saved else _hand_back(tap)))
 
 
-def _hand_back(tap: Tap, *, clashed: bool = False) -> str | None:
+def _hand_back(tap: Tap, *, can_refill: bool = True) -> str | None:
     """Nobody should have to write anything twice."""
     heading = tr("-# You wrote:")
     if tap.sent:
         data: Any = tap.interaction.data
         tap.bot.forms.refused(tap.user_id, data["custom_id"], tap.sent)
         typed = [text for text in tap.sent.values() if isinstance(text, str) and text.strip()]
-        if not clashed:
+        if can_refill:
             heading = tr("-# If you open this form again, it will be filled in. You wrote:")
     else:
         options = (value for _, value in tap.interaction.namespace)

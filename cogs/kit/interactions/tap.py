@@ -4,6 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import discord
@@ -76,12 +77,13 @@ class Tap(Replies):
 
     @property
     def people(self) -> list[int]:
-        """Who was chosen in a PeopleMenu."""
+        """Who was chosen in a form's `PeopleBox`."""
         data: Any = self.interaction.data
         users = data.get("resolved", {}).get("users", {})
         if any(user.get("bot") for user in users.values()):
             raise Refusal("Bots can't play. Choose a person.")
-        return [int(user) for user in self.values if user in users]
+        picked = chain(self.values, *self.picks.values())
+        return [int(user) for user in dict.fromkeys(picked) if user in users]
 
     @property
     def files(self) -> list[discord.Attachment]:

@@ -15,6 +15,7 @@ from cogs.kit.ui.screen import (
     FileBox,
     Form,
     Note,
+    PeopleBox,
     Screen,
     Text,
 )
@@ -127,12 +128,14 @@ def filled_in(nodes: Sequence[Any]) -> dict[str, str | list[str]]:
     return found
 
 
-def _field(field: Text | Choice | FileBox | Note, typed: Typed) -> Json:
+def _field(field: Text | Choice | PeopleBox | FileBox | Note, typed: Typed) -> Json:
     if isinstance(field, Note):
         return {"type": 10, "content": clip(field.text, 4000)}
     if isinstance(field, Choice):
         box = menu_of(field.key, field.options, field.least, field.most, typed.get(field.key))
         box["required"] = field.least > 0
+    elif isinstance(field, PeopleBox):
+        box = {"type": 5, "custom_id": field.key, "max_values": field.most, "required": True}
     elif isinstance(field, FileBox):
         box = {"type": 19, "custom_id": field.key, "required": True}
     else:

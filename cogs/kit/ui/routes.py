@@ -22,11 +22,19 @@ _IS_STAMP = re.compile(r"[\w-]*").fullmatch
 _SPLIT = msgspec.json.Decoder(list[msgspec.Raw]).decode
 
 
+class UnknownButton(Refusal):
+    """No route takes this id. An earlier release may have made it."""
+
+    def __init__(self) -> None:
+        super().__init__("I don't know that button. /games leads back to your games.")
+
+
 class Route(Generic[*Args]):
     """`TURN = Route[int]("skate.turn")`; `TURN(game_id)` is an id; `@TURN.handler` takes it.
 
-    Ids stay in old messages for good, so a released route keeps its name, and its handler may
-    only gain arguments at the end, with defaults. Anyone can send any id: check who is asking.
+    Ids stay in old messages for good. A route may be removed, and its old buttons then show their
+    game's present screen, but an id must never come to mean something else. Anyone can send any
+    id, so check who is asking.
     """
 
     def __init__(self, name: str) -> None:
@@ -76,4 +84,4 @@ def resolve(custom_id: str) -> tuple[Callable[..., Awaitable[None]], tuple[Any, 
                 return route._handler, args
         except (msgspec.DecodeError, UnicodeError):
             pass
-    raise Refusal("I don't know that button. /games leads back to your games.")
+    raise UnknownButton

@@ -123,6 +123,18 @@ class Choice(Struct, frozen=True):
     most: int = 1
 
 
+class PeopleBox(Struct, frozen=True):
+    """A form's choice of people. The handler finds them in `tap.people`.
+
+    A message offers no such menu, because Discord keeps its selection even after an edit.
+    """
+
+    key: str
+    label: str
+    hint: str = ""
+    most: int = 1
+
+
 class FileBox(Struct, frozen=True):
     """A form's upload of one file. The handler finds it in `tap.files`."""
 
@@ -140,4 +152,4 @@ class Note(Struct, frozen=True):
 class Form(Struct, frozen=True):
     title: str
     id: str  # made by a Route
-    fields: Sequence[Text | Choice | FileBox | Note]  # five at most
+    fields: Sequence[Text | Choice | PeopleBox | FileBox | Note]  # five at most

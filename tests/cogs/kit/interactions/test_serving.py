@@ -4,7 +4,7 @@ import re
 import pytest
 from discord import app_commands
 
-from cogs.kit import Button, Route, Screen, tapped
+from cogs.kit import Button, Form, PeopleBox, Route, Screen, tapped
 from cogs.kit.ui.routes import ROUTES
 from tests.support.play import limited_calls
 
@@ -18,6 +18,10 @@ async def misbehave(tap, how: str):
     if how.startswith("slow"):
         await asyncio.sleep(30)
         await (tap.announce if how == "slow public" else tap.reply)("At last")
+    if how == "people" and tap.filled:
+        await tap.reply(" ".join(map(str, tap.people)))
+    elif how == "people":
+        await tap.form(Form("Who?", ODD(how), [PeopleBox("who", "Players", most=2)]))
     if how == "long":
         await tap.reply("**7**\n" + "a line of dice\n" * 300)
 
@@ -102,6 +106,26 @@ async def test_a_deleted_post_is_posted_again(stage, ann):
 async def test_an_unknown_button_is_refused(stage, ann, forged):
     await with_buttons(stage, forged)
     assert "don't know that button" in (await ann.press("0")).response.content
+
+
+@pytest.mark.parametrize("retired", ["pig.gone:{id},7", 'pig.play:{id},["Win"]'])
+async def test_a_button_that_is_no_longer_known_shows_its_game(stage, ann, dice, retired):
+    await start_pig(ann)
+    (game,) = await stage.bot.store.games_of(ann.id)
+    await with_buttons(stage, retired.format(id=game.id))
+    shown = (await ann.press("0")).response
+    assert shown.ephemeral and "Ann to play" in shown.content
+    dice.load(4)
+    await ann.press("Roll", shown)
+    assert "4 at risk" in stage.messages()[0].content
+
+
+async def test_a_form_can_ask_for_people(stage, ann):
+    bo, cy = stage.person("Bo"), stage.person("Cy")
+    await with_buttons(stage, ODD("people"))
+    form = await ann.press("0")
+    sent = await ann.member.submit_modal(form, {"who": [cy.member, bo.member]})
+    assert sent.response.content == f"{cy.id} {bo.id}"
 
 
 async def test_a_fault_gives_a_reference_that_is_in_the_log(stage, ann, faults):
