@@ -13,9 +13,8 @@ from msgspec.structs import replace
 from cogs.kit.text import clip, safe, width
 from cogs.kit.ui.layout import LONGEST_LAYOUT, walk
 from cogs.kit.ui.payloads import LONGEST_TEXT, Payload
-from engine.store import Kind, Store, Unsaved
+from engine.store import Kind, Put, Store, Unsaved
 from engine.store.people import servers
-from engine.store.records import Put
 
 REMEMBERED = 20_000  # names
 OVERFLOW = "message.md"  # the file that holds a text too long for its message

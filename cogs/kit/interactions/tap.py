@@ -28,8 +28,7 @@ from engine.codec import stamped
 from engine.game import CHANNEL, Context, M, Outcome, Rules, S, Standing
 from engine.language import ENGLISH, speaking
 from engine.refusal import Refusal
-from engine.store import Game, Origin, Place, Played, StoredPost
-from engine.store.records import Put
+from engine.store import Game, Origin, Place, Played, Put, StoredPost
 
 log = logging.getLogger(__name__)
 

@@ -29,8 +29,8 @@ def _game_id(*, primary_key: bool = False) -> Column[int]:
 
 
 def _only(name: str, column: str, where: str) -> Index:
-    """Partial on PostgreSQL too. migrations/env.py says so, as naming it loads its dialect."""
-    return Index(name, column, sqlite_where=text(where))
+    """An index of only those rows where this holds."""
+    return Index(name, column, sqlite_where=text(where), postgresql_where=text(where))
 
 
 # One snapshot a game. Binary columns hold JSON, which is never searched.
@@ -67,6 +67,19 @@ log = Table(
     Column("move", String, nullable=False),
     Column("events", LargeBinary, nullable=False),
     Column("draws", LargeBinary, nullable=False),
+)
+
+# The index of the log: the events that each label finds. See engine/bookmarks.py.
+bookmarks = Table(
+    "bookmarks",
+    metadata,
+    _game_id(primary_key=True),
+    Column("label", String, primary_key=True),
+    Column("place", BigInteger, primary_key=True),  # the event's row of the log, and where in it
+    Column("rank", Double, nullable=False),
+    Column("until", String),
+    Column("first_of", String),
+    sqlite_with_rowid=False,
 )
 
 # One row a message: what it should show, where it is, and whether it is up to date.

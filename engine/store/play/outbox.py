@@ -14,8 +14,10 @@ from sqlalchemy import (
     Row,
     bindparam,
     cast,
+    delete,
     exists,
     insert,
+    literal_column,
     select,
     text,
     update,
@@ -23,11 +25,11 @@ from sqlalchemy import (
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.codec import stamped
+from engine.erasing import Eraser, words_by
 from engine.game import CHANNEL, Post, Worth
-from engine.store.database.bulk import among, write_rows
 from engine.store.database.connections import Database
 from engine.store.database.tables import games, posts
-from engine.store.database.writer import Writer
+from engine.store.database.writer import Writer, write_rows
 from engine.store.records import Origin, Played, Receipt, StoredPost
 
 _POSTS_A_MOVE = 1 << 16
@@ -36,7 +38,7 @@ PASSING_WAIT = 180.0  # seconds that a passing edit waits for the next
 
 _WHEREABOUTS = select(
     *posts.c["address", "channel_id", "message_id", "stamp", "printing", "parked", "replying_until"]
-).where(among(posts.c.address, "addresses"))
+).where(posts.c.address.in_(bindparam("addresses")))
 _AT = posts.c.address == bindparam("at")
 _NEW = insert(posts)
 _CHANGE = update(posts).where(_AT)
@@ -62,13 +64,14 @@ _STORED = select(  # in the order of a StoredPost's fields, which `_stored` reli
     games.c.language,
 ).join(games)
 # Spelt as in the partial indexes, or SQLite would not use them.
-_IS_OWED, _IS_PARKED, _IS_WATCHED = text("owed"), text("parked"), text("watched")
-_OF_GAMES = among(posts.c.game_id, "ids")
+IS_OWED = literal_column("owed", Boolean)
+_IS_PARKED, _IS_WATCHED = text("parked"), text("watched")
+_OF_GAMES = posts.c.game_id.in_(bindparam("ids"))
 # A time far ahead is from before the clock was set back.
 _MAY_GO = (posts.c.replying_until <= bindparam("now")) | (
     posts.c.replying_until - 2 * PASSING_WAIT > bindparam("now")
 )
-_OWED = _STORED.where(_IS_OWED, _OF_GAMES, _MAY_GO).order_by(posts.c.position)
+_OWED = _STORED.where(IS_OWED, _OF_GAMES, _MAY_GO).order_by(posts.c.position)
 HAS_PARKED = exists().where(_IS_PARKED, posts.c.game_id == games.c.id).label("has_parked")
 _UNPARK = (
     update(posts)
@@ -186,6 +189,32 @@ async def unpark(connection: AsyncConnection, game_ids: list[int]) -> None:
     await connection.execute(_UNPARK, {"ids": game_ids})
 
 
+async def erase(
+    connection: AsyncConnection, game_id: int, eraser: Eraser, current: set[str]
+) -> list[str]:
+    """Take a person out of a game's posts. Those whose keys are `current` are owed again.
+
+    It gives the keys of the older public posts that still show the person's words, newest first.
+    """
+    await connection.execute(delete(posts).filter_by(game_id=game_id, recipient=eraser.user))
+    query = select(posts).filter_by(game_id=game_id).order_by(posts.c.position.desc())
+    changed, outdated = [], []
+    for post in await connection.execute(query):
+        key = eraser.key(post.address.partition("/")[2])
+        address, view = _address(game_id, key), eraser.json(post.view)
+        if (address, view) == (post.address, post.view):
+            continue
+        owed = post.owed or (key in current and not post.parked)
+        # With the new stamp, a delivery that is under way with the old view is followed by another.
+        row = {"address": address, "view": view, "stamp": post.stamp + 1, "owed": owed}
+        changed.append(row | {"at": post.address})
+        shown = post.recipient == CHANNEL and post.message_id and not post.parked
+        if shown and not owed and words_by(eraser.user, post.view):
+            outdated.append(key)
+    await write_rows(connection, _CHANGE, changed)
+    return outdated
+
+
 class Outbox:
     def __init__(
         self,
@@ -209,7 +238,7 @@ class Outbox:
 
     async def owing(self) -> list[int]:
         """This process's games that owe a message now."""
-        query = select(posts.c.game_id).join(games).where(_IS_OWED, _MAY_GO, self._mine)
+        query = select(posts.c.game_id).join(games).where(IS_OWED, _MAY_GO, self._mine)
         return list({row.game_id for row in await self._database.read(query, now=self.now())})
 
     async def watched(self) -> list[StoredPost]:
