@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from engine.bookmarks import Bookmark
 from engine.chance import Chance
 from engine.codec import Upgrades, current, decode, version_after
 from engine.language import Phrase
@@ -167,6 +168,8 @@ class Rules(Generic[S, M]):
     may_read: Callable[[S, int, Any], bool] = _public  # state, viewer, event
     # For secrets that take the whole history to tell: each event as the viewer reads it, or None.
     as_read_by: Callable[[S, int, Sequence[Any]], Sequence[Any]] | None = None
+    # Given an event and its time, the labels by which a screen can find it without reading the log.
+    bookmarks: Callable[[Any, float], Iterable[Bookmark]] = lambda event, at: ()
     # With none, each of `Standing.waiting_for` is simply told that it is their move.
     waits: Callable[[S], Iterable[Wait]] | None = None
     pace: Callable[[S], Pace] = _live  # how soon notices and reminders come
