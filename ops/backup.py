@@ -9,7 +9,6 @@ from typing import Any
 
 from tqdm import tqdm
 
-from cogs.kit.text import counted
 from engine.store.upkeep import backups
 from engine.store.upkeep.copying import Counts, Progress
 from ops import app, config
@@ -33,7 +32,7 @@ def main(args: argparse.Namespace) -> None:
 
 
 def with_progress(work: Callable[[Progress], Coroutine[Any, Any, Counts]]) -> str:
-    """Run it, with a bar on a terminal, and say what it copied."""
+    """Run `work`, with a progress bar on a terminal, and return a summary of what it copied."""
     shape = "Copying and checking {percentage:3.0f}%|{bar}| {remaining} left"
     with tqdm(total=1, disable=None, leave=False, bar_format=shape) as bar:
 
@@ -41,6 +40,12 @@ def with_progress(work: Callable[[Progress], Coroutine[Any, Any, Counts]]) -> st
             bar.total = total
             bar.update(done - bar.n)
 
-        counts = asyncio.run(work(progress))
-    games, moves = counted(counts["games"], "game"), counted(counts["log"], "move")
-    return f"{games}, {moves} and {counted(counts['shelf'], 'saved thing')}"
+        # psycopg can't use the event loop that is the default on Windows.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            counts = runner.run(work(progress))
+    games, moves = _counted(counts["games"], "game"), _counted(counts["log"], "move")
+    return f"{games}, {moves} and {_counted(counts['shelf'], 'saved thing')}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

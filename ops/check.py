@@ -4,8 +4,6 @@ import argparse
 import json
 import sys
 
-from engine.store.database import libpq
-from engine.store.database.urls import parse_url
 from ops import config
 from ops.cli import add_config_option
 
@@ -13,10 +11,7 @@ configure = add_config_option
 
 
 def main(args: argparse.Namespace) -> None:
-    escaped = not sys.stdout.encoding.lower().startswith("utf")  # or accents might print as ?
-    settings = config.load(args.config)
-    for name, value in settings.shown().items():
+    # A console that is not UTF-8 might print an accent as ?, so it gets escapes instead.
+    escaped = not sys.stdout.encoding.lower().startswith("utf")
+    for name, value in config.load(args.config).shown().items():
         print(f"{name} = {json.dumps(value, ensure_ascii=escaped)}")
-    if (url := parse_url(settings.database_url)).get_backend_name() == "postgresql":
-        for warning in libpq.plan(url).warnings:
-            print(warning, file=sys.stderr)

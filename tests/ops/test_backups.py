@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from engine.store import Kind, Origin, Place, Store
-from engine.store.database.connections import parse_url
 from engine.store.database.sole_use import sole_use
+from engine.store.database.urls import parse_url
 from engine.store.upkeep import backups, copying
 from ops import cli
 from tests.pig.rules import PIG, Roll, begin

@@ -13,7 +13,8 @@ import pytest
 from sqlalchemy import text
 
 from engine.store import Store
-from engine.store.database.connections import Database, parse_url
+from engine.store.database.connections import Database
+from engine.store.database.urls import parse_url
 from engine.store.upkeep.copying import our_tables, transaction
 from tests.support.postgres import postgres
 

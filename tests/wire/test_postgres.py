@@ -1,7 +1,9 @@
 """URLs as hosts hand them out, against a real PostgreSQL with TLS and a real PgBouncer."""
 
 import asyncio
+import logging
 import socket
+import ssl
 
 import pytest
 from sqlalchemy import text
@@ -10,7 +12,8 @@ from benchmarks.wire import BotProcess, until
 from benchmarks.wire.crowd import Crowd
 from engine.refusal import Refusal
 from engine.store import Store
-from engine.store.database.connections import Database, parse_url
+from engine.store.database.connections import Database
+from engine.store.database.urls import parse_url
 from engine.store.upkeep import backups
 from tests.support import postgres
 from tests.support.databases import every_row, new_postgres
@@ -46,10 +49,10 @@ async def ask(url, question):
         ("sslmode=require", ENCRYPTED, True),
         ("sslmode=disable", ENCRYPTED, False),
         ("sslmode=verify-full&sslrootcert={}", ENCRYPTED, True),
-        ("sslmode=require&channel_binding=require&sslrootcert={}", ENCRYPTED, True),
+        ("sslmode=require&channel_binding=require", ENCRYPTED, True),
         ("connect_timeout=10&options=-c%20work_mem%3D7MB", "SHOW work_mem", "7MB"),
         ("application_name=blue", "SHOW application_name", "dreamtable blue"),
-        ("", "SELECT count(*) > 0 FROM pg_prepared_statements", True),  # with no pooler between
+        ("require_auth=scram-sha-256&keepalives_idle=9", ENCRYPTED, True),
     ],
 )
 async def test_options_have_libpqs_meanings(server, options, question, answer):
@@ -59,23 +62,40 @@ async def test_options_have_libpqs_meanings(server, options, question, answer):
 @pytest.mark.parametrize(
     ("host", "options", "cause"),
     [
-        ("127.0.0.1", "sslmode=require&channel_binding=require", "not trusted.*channel_binding"),
-        ("127.0.0.1", "sslrootcert=system", "not trusted"),
-        ("localhost", "sslmode=verify-full&sslrootcert={}", "Hostname mismatch"),
-        ("127.0.0.1", "sslmode=verify-ca&sslrootcert=/nowhere", "No such file.*sslrootcert"),
+        ("127.0.0.1", "sslmode=disable&channel_binding=require", "channel binding required"),
+        ("127.0.0.1", "sslmode=required", "invalid sslmode"),
+        ("127.0.0.1", "connect_timeout=soon", "connect_timeout"),
+        ("127.0.0.1", "sslrootcert=system", "certificate verify failed"),
+        ("localhost", "sslmode=verify-full&sslrootcert={}", "does not match host name"),
+        (
+            "127.0.0.1",
+            "sslmode=verify-ca&sslrootcert=/nowhere",
+            "root certificate file.*does not exist",
+        ),
         ("127.0.0.1", "password=wrong", "password authentication failed"),
         ("127.0.0.1", "options=-c%20nonsense%3D1", "nonsense"),
     ],
 )
-async def test_a_connection_that_is_not_as_asked_is_refused(server, host, options, cause):
-    with pytest.raises(Refusal, match=cause):
+async def test_a_connection_that_is_not_as_asked_is_refused(server, caplog, host, options, cause):
+    caplog.set_level(logging.DEBUG, "psycopg")
+    with pytest.raises(Refusal, match=cause) as refused:
         await ask(server.url(options.format(server.certificate), host=host), "SELECT 1")
+    assert not any(
+        secret in f"{refused.value} {caplog.text}" for secret in ("w:rd", "Ard", "wrong")
+    )
 
 
-async def test_the_systems_authorities_stand_in_for_channel_binding(server, monkeypatch, caplog):
-    monkeypatch.setenv("SSL_CERT_FILE", str(server.certificate))
-    assert await ask(server.url("sslmode=require&channel_binding=require"), ENCRYPTED)
-    assert "can't do channel_binding=require" in caplog.text
+async def test_a_password_that_is_pasted_unescaped_connects(server):
+    url = f"postgres://postgres:p@ss%2Fw:rd@127.0.0.1:{server.port}/postgres?sslmode=require"
+    assert await ask(url, ENCRYPTED)
+
+
+async def test_the_systems_authorities_are_those_that_python_knows(server, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", "")  # so that it is put back afterwards
+    monkeypatch.delenv("SSL_CERT_FILE")
+    paths = ssl.get_default_verify_paths()._replace(cafile=str(server.certificate))
+    monkeypatch.setattr(ssl, "get_default_verify_paths", lambda: paths)
+    assert await ask(server.url("sslrootcert=system"), ENCRYPTED)
 
 
 async def test_a_server_without_tls_is_refused_if_tls_is_required():
@@ -86,7 +106,7 @@ async def test_a_server_without_tls_is_refused_if_tls_is_required():
 
     async with await asyncio.start_server(say_no, "127.0.0.1", 0) as plain:
         port = plain.sockets[0].getsockname()[1]
-        with pytest.raises(Refusal, match="rejected SSL"):
+        with pytest.raises(Refusal, match="does not support SSL"):
             await ask(f"postgres://me@127.0.0.1:{port}/games?sslmode=require", "SELECT 1")
 
 

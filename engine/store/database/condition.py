@@ -52,39 +52,46 @@ class Damaged(Unsaved):
 
 def is_outage(error: BaseException) -> bool:
     """Whether the database as a whole is at fault, and not what was asked of it."""
-    code = _code(error)
-    return (
-        isinstance(error, exc.OperationalError | exc.InterfaceError | exc.TimeoutError | OSError)
-        or getattr(error, "connection_invalidated", False)
-        or (isinstance(code, str) and code.startswith(_OUTAGES))
-    ) and not is_damage(error)
+    if is_damage(error):
+        return False
+    if getattr(error, "connection_invalidated", False):
+        return True
+    if isinstance(code := _code(error), str):
+        return code.startswith(_OUTAGES)
+    return isinstance(error, exc.OperationalError | exc.InterfaceError | exc.TimeoutError | OSError)
 
 
 def is_damage(error: BaseException) -> bool:
     return _code(error) in _DAMAGE
 
 
+def cause_of(error: BaseException) -> str:
+    """The first line of the driver's message. PostgreSQL's later lines can quote rows."""
+    return str(getattr(error, "orig", error)).partition("\n")[0] or type(error).__name__
+
+
 def explained(error: BaseException, otherwise: str = "") -> str:
     """The cause, and the remedy if one is known."""
-    # PostgreSQL's later lines quote rows.
-    cause = str(getattr(error, "orig", error)).partition("\n")[0] or type(error).__name__
     remedy = RESTORE if is_damage(error) else _REMEDIES.get(_code(error), otherwise)
-    return f"{cause.rstrip('.')}. {remedy}".strip()
+    return f"{cause_of(error).rstrip('.')}. {remedy}".strip()
 
 
 def _code(error: BaseException) -> str | int:
+    """PostgreSQL's SQLSTATE, or else SQLite's primary result code, or else 0."""
     cause = getattr(error, "orig", error)
     return getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorcode", 0) & 0xFF
 
 
 class Condition:
+    """The troubles that a database has shown so far, for the log and for `/healthz`."""
+
     def __init__(self) -> None:
-        self.damage: str | None = None  # it lasts, since mending needs the bot stopped
-        self.write_failure: str | None = None  # the last, until a trial write has succeeded
+        self.damage: str | None = None  # Mending it takes a restart, so it is never cleared.
+        self.write_failure: str | None = None  # A trial write that succeeds clears it.
         self._logged_at = {False: -math.inf, True: -math.inf}
 
     def report(self, error: BaseException, *, writing: bool = False) -> type[Unsaved]:
-        """Note an outage or damage, and give the refusal for those whom it struck."""
+        """Log an outage or damage, and return the kind of refusal to show to the player."""
         cause = explained(error)
         if is_damage(error):
             self.report_damage(cause)
@@ -99,7 +106,7 @@ class Condition:
         self._log("The database is damaged: %s", cause, damage=True)
 
     def _log(self, line: str, cause: str, *, damage: bool) -> None:
-        """Every move and post meets the same trouble, so one line a second says it all."""
+        """Every move and post meets the same trouble, so log it only once a second."""
         if time.monotonic() - self._logged_at[damage] >= 1:
             self._logged_at[damage] = time.monotonic()
             log.error(line, cause)

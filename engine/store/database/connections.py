@@ -2,14 +2,12 @@
 
 import asyncio
 from collections.abc import Coroutine, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Executable, Row, event, func, text
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from engine.refusal import Refusal
 from engine.store.database import postgres
 from engine.store.database.condition import Condition, is_damage, is_outage
 from engine.store.database.urls import parse_url as parse_url
@@ -37,8 +35,6 @@ class Database:
         self.file = Path(str(self.url.database)).expanduser() if is_file else None
         if self.file:
             self.url = self.url.set(database=str(self.file))
-        elif find_spec("asyncpg") is None:
-            raise Refusal('PostgreSQL needs the postgres extra: pip install ".[postgres]"')
         self.condition = Condition()
         self.silence = None if is_file else SILENCE
         self._gathering: dict[object, tuple[list[int], asyncio.Task[dict[int, Row[Any]]]]] = {}

@@ -1,25 +1,20 @@
 """Bringing a database up to this release's schema."""
 
-import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from alembic import command
+from alembic.config import Config
 from sqlalchemy import Connection, inspect, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.refusal import Refusal
-from engine.store.database import libpq
 from engine.store.database.condition import explained, is_outage
 from engine.store.database.connections import Database
 from engine.store.database.tables import metadata
-
-if TYPE_CHECKING:
-    from alembic.config import Config
-
-log = logging.getLogger(__name__)
 
 MIGRATIONS = Path(__file__).parents[3] / "migrations"
 SCHEMA_LOCK = -1
@@ -33,13 +28,10 @@ def revisions() -> list[str]:
 
 
 async def migrate(database: Database, back_up: Callable[[], Awaitable[None]]) -> None:
-    """Refuses a database that is out of reach, or that a later release has migrated."""
+    """Back up and upgrade an older database. Refuse one that is out of reach or too new."""
     try:
         if database.file:
             database.file.parent.mkdir(parents=True, exist_ok=True)
-        else:
-            for warning in libpq.plan(database.url).warnings:
-                log.warning(warning)
         async with _for_migrating(database) as connection:
             await database.lock(connection, {SCHEMA_LOCK})
             current = await connection.run_sync(known_revision)
@@ -48,7 +40,7 @@ async def migrate(database: Database, back_up: Callable[[], Awaitable[None]]) ->
                     await back_up()
                 await connection.run_sync(upgrade, "head")
     except Exception as error:
-        if not is_outage(error) and not isinstance(error, DBAPIError) and not from_server(error):
+        if not is_outage(error) and not isinstance(error, DBAPIError):
             raise
         where = database.file or database.url.query.get("host", database.url.host) or "its socket"
         cause = explained(error, "Check database_url, and that the bot may write there.")
@@ -57,21 +49,21 @@ async def migrate(database: Database, back_up: Callable[[], Awaitable[None]]) ->
 
 @asynccontextmanager
 async def _for_migrating(database: Database) -> AsyncIterator[AsyncConnection]:
-    """SQLite alters a table by dropping it, and its foreign keys would take the log along."""
+    """A transaction with SQLite's foreign keys off.
+
+    SQLite alters a table by dropping it, which would also delete every row that refers to it.
+    """
     try:
         async with database.writing.connect() as connection:
-            if database.file:  # by the driver, as this does nothing within a transaction
+            if database.file:
+                # The pragma does nothing within a transaction, and SQLAlchemy would begin one.
                 driver: Any = (await connection.get_raw_connection()).driver_connection
                 await driver.execute("PRAGMA foreign_keys=OFF")
             async with connection.begin():
                 yield connection
     finally:
         if database.file:
-            await database.writing.dispose()
-
-
-def from_server(error: Exception) -> bool:
-    return hasattr(error, "sqlstate")  # asyncpg's errors come unwrapped while it connects
+            await database.writing.dispose()  # The next connection has its foreign keys on.
 
 
 def revision_of(connection: Connection) -> str | None:
@@ -91,16 +83,11 @@ def known_revision(connection: Connection) -> str | None:
     return revision
 
 
-def alembic_config(connection: Connection) -> "Config":
-    # Imported late: Alembic costs 7 MiB, and most starts have nothing to migrate.
-    from alembic.config import Config
-
+def alembic_config(connection: Connection) -> Config:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     return config
 
 
 def upgrade(connection: Connection, revision: str) -> None:
-    from alembic import command
-
     command.upgrade(alembic_config(connection), revision)

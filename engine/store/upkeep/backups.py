@@ -21,9 +21,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.refusal import Refusal
 from engine.store.database import schema
+from engine.store.database.condition import cause_of
 from engine.store.database.connections import Database
 from engine.store.database.sole_use import refuse_if_connected, sole_use
-from engine.store.database.urls import DRIVERS
+from engine.store.database.urls import SQLITE_DRIVER
 from engine.store.upkeep.copying import (
     Counts,
     Progress,
@@ -195,18 +196,14 @@ def _rename(draft: Path, name: Path) -> None:
 
 
 def _url_of(file: Path) -> URL:
-    return URL.create(DRIVERS["sqlite"], database=str(file))
+    return URL.create(SQLITE_DRIVER, database=str(file))
 
 
 @contextmanager
 def _explained(failure: str) -> Iterator[None]:
     try:
         yield
-    except Exception as error:
-        expected = Refusal | OSError | SQLAlchemyError | sqlite3.Error
-        if not isinstance(error, expected) and not schema.from_server(error):
-            raise
-        # PostgreSQL's later lines quote rows.
-        cause = str(getattr(error, "orig", error)).partition("\n")[0] or type(error).__name__
+    except (Refusal, OSError, SQLAlchemyError, sqlite3.Error) as error:
+        cause = cause_of(error)
         cause = cause[0].lower() + cause[1:] if isinstance(error, Refusal) else cause
         raise Refusal(f"{failure}: {cause.rstrip('.')}. Nothing was changed.") from None

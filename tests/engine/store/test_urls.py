@@ -4,14 +4,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from engine.store.database import libpq
+from engine.refusal import Refusal
 from engine.store.database.urls import parse_url, without_secrets
-
-NEON = "postgresql://me:pw@ep-1.example/games?sslmode=require&channel_binding=require"
-
-
-def plan(url):
-    return libpq.plan(parse_url(url))
 
 
 @given(
@@ -37,7 +31,7 @@ def test_no_part_of_an_unescaped_password_is_ever_shown(password, shape):
     assert "Zq" not in said and "77" not in said
 
 
-@given(st.text(st.characters(codec="utf-8"), min_size=1))
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0"), min_size=1))
 def test_an_escaped_password_arrives_whole(password):
     url = parse_url(f"postgres://me:{quote(password, safe='')}@db/games?options=-c%20a%3Db")
     assert (url.password, url.host, url.query) == (password, "db", {"options": "-c a=b"})
@@ -51,50 +45,44 @@ def test_an_unescaped_password_is_read_where_there_is_no_doubt(password):
 
 
 @pytest.mark.parametrize(
-    ("place", "hosts"),
+    ("place", "host", "port"),
     [
-        ("a:1,[::1]:2,c/games", [("a", 1), ("::1", 2), ("c", None)]),
-        ("/games?host=a:1&host=b:2", [("a", 1), ("b", 2)]),
-        ("/games?host=a,b&port=7", [("a", 7), ("b", 7)]),
-        ("%2Frun%2Fpg/games", [("/run/pg", None)]),
-        ("me@/games?host=/run/pg", [("/run/pg", None)]),
-        ("", [(None, None)]),
+        ("a:1/games", "a", 1),
+        ("[::1]/games", "::1", None),
+        ("a:1,[::1]:2,c/games", "a,::1,c", "1,2,"),
+        ("/games?host=a,b&port=7", "a,b", "7"),
+        ("%2Frun%2Fpg/games", "/run/pg", None),
+        ("me@/games?host=/run/pg", "/run/pg", None),
+        (":pw@/games", None, None),
+        ("", None, None),
     ],
 )
-def test_hosts_are_read_in_each_of_their_forms(place, hosts):
-    assert plan(f"postgresql://{place}").hosts == hosts
+def test_hosts_are_read_in_each_of_their_forms(place, host, port):
+    url = parse_url(f"postgresql://{place}")
+    assert (url.query.get("host", url.host), url.query.get("port", url.port)) == (host, port)
+    assert parse_url(url) == url
 
 
-@pytest.mark.parametrize(
-    "options",
-    [
-        "sslmode=required",
-        "sslmod=require",
-        "gssencmode=require",
-        "require_auth=scram-sha-256",
-        "sslcrldir=/crls",
-        "sslcertmode=require",
-        "connect_timeout=soon",
-        "target_session_attrs=standby",
-        "channel_binding=require&sslmode=disable",
-        "sslrootcert=system&sslmode=require",
-        "ssl=true&sslmode=prefer",
-        "port=99999",
-    ],
-)
-def test_an_option_that_cannot_be_honoured_is_named(options):
-    with pytest.raises(ValueError, match=options.partition("=")[0]):
-        parse_url(f"postgres://db/games?{options}")
+@pytest.mark.parametrize("option", ["sslmod", "pgbouncer", "command_timeout"])
+def test_an_unknown_option_is_named(option):
+    with pytest.raises(ValueError, match=f"no PostgreSQL option called {option}"):
+        parse_url(f"postgres://me:pw@db/games?sslmode=require&{option}=1")
 
 
-@pytest.mark.parametrize("options", ["ssl=true", "ssl=require", "requiressl=1"])
-def test_older_ways_to_ask_for_tls_still_get_it(options):
-    assert "sslmode=require" in plan(f"postgres://db/games?{options}").arguments["dsn"]
+@pytest.mark.parametrize("scheme", ["postgres", "postgresql", "postgresql+asyncpg"])
+@pytest.mark.parametrize("options", ["ssl=true", "requiressl=1", "sslmode=require"])
+def test_older_spellings_still_get_tls(scheme, options):
+    url = parse_url(f"{scheme}://db/games?{options}")
+    assert (url.drivername, url.query) == ("postgresql+psycopg", {"sslmode": "require"})
 
 
-def test_what_is_not_done_as_asked_is_warned_of(monkeypatch):
-    assert plan(NEON).warnings == [libpq.NO_BINDING]
-    assert "keepalives_idle" in plan("postgres://db/games?keepalives_idle=9").warnings[0]
-    monkeypatch.setenv("PGGSSENCMODE", "require")
-    with pytest.raises(ValueError, match="PGGSSENCMODE"):
+@pytest.mark.parametrize("option", ["sslpassword", "oauth_client_secret", "scram_client_key"])
+def test_secrets_among_the_options_are_not_shown(option):
+    shown = without_secrets(parse_url(f"postgres://me@db/games?{option}=Zq&sslmode=require"))
+    assert shown == "postgresql+psycopg://me@db/games?sslmode=require"
+
+
+def test_without_the_driver_the_extra_is_named(monkeypatch):
+    monkeypatch.setattr("engine.store.database.postgres.find_spec", lambda name: None)
+    with pytest.raises(Refusal, match="postgres extra"):
         parse_url("postgres://db/games")
