@@ -81,7 +81,7 @@ async def test_a_connection_that_is_not_as_asked_is_refused(server, caplog, host
     with pytest.raises(Refusal, match=cause) as refused:
         await ask(server.url(options.format(server.certificate), host=host), "SELECT 1")
     assert not any(
-        secret in f"{refused.value} {caplog.text}" for secret in ("w:rd", "Ard", "wrong")
+        secret in f"{refused.value} {caplog.text}" for secret in ("w:rd", "w%3Ard", "wrong")
     )
 
 

@@ -14,11 +14,12 @@ from engine.chance import Draw, Roll
 from engine.codec import decode, encode, unstamped
 from engine.erasing import Eraser, names, words_by
 from engine.export import Moment
-from engine.game import CHANNEL, Rules, Standing
+from engine.game import Rules, Standing
 from engine.notices import Notices
 from engine.refusal import Refusal
 from engine.store.database.tables import games, log, posts, seats, shelf
-from engine.store.play.pages import MANY_EVENTS, PAGE, drained, in_thread_if, read_log
+from engine.store.play import outbox
+from engine.store.play.pages import MANY_EVENTS, PAGE, in_thread_if, read_log
 from engine.store.play.snapshots import game_from, listing_from
 from engine.store.records import Game, Listing, next_due
 from engine.store.store import Store
@@ -101,7 +102,7 @@ async def part_in(store: Store, known: Games, game_id: int, user: int) -> Part |
         stored = row.state, *(post.view for post in shown)
         writing.extend(text for data in stored for text in words_by(user, data))
         # The story that went on without them is not theirs to read.
-        theirs = (entry for entry in drained(history) if not has_left or names(encode(entry), user))
+        theirs = (entry for entry in history if not has_left or names(encode(entry), user))
         return Part(
             id=row.id,
             game=row.kind,
@@ -139,7 +140,7 @@ async def erase_from_game(store: Store, known: Games, game_id: int, user: int) -
         current = await _erase_snapshot(connection, row, known, eraser, others)
         await _erase_log(connection, game_id, row.moves, eraser)
         await connection.execute(delete(seats).filter_by(user_id=user, game_id=game_id))
-        return await _erase_posts(connection, game_id, eraser, current)
+        return await outbox.erase(connection, game_id, eraser, current)
 
     return await store.writer.run(job, game_id)
 
@@ -209,31 +210,6 @@ async def _erase_log(connection: AsyncConnection, game_id: int, moves: int, eras
         if changed := await asyncio.to_thread(erased, page.all()):
             one_move = of_game.where(log.c.number == bindparam("move_number"))
             await connection.execute(one_move, changed)
-
-
-async def _erase_posts(
-    connection: AsyncConnection, game_id: int, eraser: Eraser, current: set[str]
-) -> list[str]:
-    await connection.execute(delete(posts).filter_by(game_id=game_id, recipient=eraser.user))
-    query = select(posts).filter_by(game_id=game_id).order_by(posts.c.position.desc())
-    changed, outdated = [], []
-    for post in await connection.execute(query):
-        key = eraser.key(post.address.partition("/")[2])
-        address, view = f"{game_id}/{key}", eraser.json(post.view)
-        if (address, view) == (post.address, post.view):
-            continue
-        owed = post.owed or (key in current and not post.parked)
-        # With the new stamp, a delivery that is under way with the old view is followed by another.
-        row = {"address": address, "view": view, "stamp": post.stamp + 1, "owed": owed}
-        changed.append(row | {"was_at": post.address})
-        shown = post.recipient == CHANNEL and post.message_id and not post.parked
-        if shown and not owed and words_by(eraser.user, post.view):
-            outdated.append(key)
-    if changed:
-        await connection.execute(
-            update(posts).where(posts.c.address == bindparam("was_at")), changed
-        )
-    return outdated
 
 
 async def _erase_within(store: Store, owner: int, user: int) -> None:

@@ -1,9 +1,10 @@
 """Counts for whoever watches over the bot. They cover the whole database, not one process."""
 
-from sqlalchemy import func, select, text
+from sqlalchemy import func, select
 
 from engine.store.database.connections import Database
 from engine.store.database.tables import games, posts
+from engine.store.play import outbox
 
 
 async def unfinished_games(database: Database) -> dict[str, int]:
@@ -12,5 +13,5 @@ async def unfinished_games(database: Database) -> dict[str, int]:
 
 
 async def owed_posts(database: Database) -> int:
-    rows = await database.read(select(func.count()).select_from(posts).where(text("owed")))
+    rows = await database.read(select(func.count()).select_from(posts).where(outbox.IS_OWED))
     return int(rows[0][0])

@@ -7,13 +7,14 @@ import sqlite3
 import threading
 from contextlib import closing, suppress
 
-from sqlalchemy import func, select, text
+from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.store.database.condition import RESTORE, Unsaved
 from engine.store.database.connections import Database
 from engine.store.database.tables import games, posts, shelf
 from engine.store.database.writer import Writer
+from engine.store.play import outbox
 from engine.words import NOBODY
 
 ROOM = 256 * 1024  # A disk with fewer free bytes will soon refuse a batch of moves.
@@ -69,7 +70,7 @@ async def unfinished_games(database: Database) -> dict[str, int]:
 
 
 async def owed_posts(database: Database) -> int:
-    rows = await database.read(select(func.count()).select_from(posts).where(text("owed")))
+    rows = await database.read(select(func.count()).select_from(posts).where(outbox.IS_OWED))
     return int(rows[0][0])
 
 
