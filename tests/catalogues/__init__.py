@@ -46,7 +46,6 @@ FOR_HOSTS = (
     "engine/audit.py",
     "engine/store/upkeep/backups.py",
     "engine/store/upkeep/copying.py",
-    "engine/store/database/libpq.py",
     "engine/store/database/postgres.py",
     "engine/store/database/schema.py",
     "engine/store/database/sole_use.py",
