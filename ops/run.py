@@ -18,6 +18,7 @@ from cogs.kit import Bot
 from cogs.kit.interactions import permissions
 from engine.refusal import Refusal
 from engine.store.database.sole_use import InUse, sole_use
+from engine.store.database.urls import parse_url
 from ops import app, application, cli, config, health, logs, network
 
 log = logging.getLogger(__name__)
@@ -51,7 +52,10 @@ def main(args: argparse.Namespace) -> int | None:
         return cli.main(["try" if sys.stdin.isatty() and sys.stdout.isatty() else "demo"])
     _check_token(settings.token)
     logs.set_up(settings.log_level, settings.token)
-    asyncio.run(_run(settings))
+    # psycopg can't use the loop that is the default on Windows. Elsewhere the two are the same.
+    on_postgres = parse_url(settings.database_url).get_backend_name() == "postgresql"
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop if on_postgres else None) as runner:
+        runner.run(_run(settings))
     return None
 
 
@@ -80,16 +84,22 @@ async def _run(settings: config.Config) -> None:
 
 
 async def _run_until_stopped(bot: Bot, settings: config.Config) -> None:
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):  # On Windows, Ctrl+C cancels this task instead.
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
     serving = asyncio.create_task(_serve(bot, settings))
-    for stop in (signal.SIGTERM, signal.SIGINT):
-        with suppress(NotImplementedError):  # on Windows, Ctrl+C cancels this task instead
-            asyncio.get_running_loop().add_signal_handler(stop, serving.cancel)
+    serving.add_done_callback(lambda _: stop.set())
     try:
-        await serving
-    except asyncio.CancelledError:
-        log.info("Stopping")
+        await stop.wait()
     finally:
+        if not serving.done():
+            log.info("Stopping")
+        while serving.cancel():  # discord.py swallows a cancellation while a shard reconnects.
+            await asyncio.wait([serving], timeout=1)
         await bot.close()
+    if not serving.cancelled():
+        serving.result()
 
 
 async def _log_in(bot: Bot, token: str) -> None:

@@ -65,6 +65,8 @@ class Gateway:
         self.identifies: list[Json] = []
         self.identifies_allowed = 1000
         self.resumes = 0
+        self.connections = 0
+        self.says_hello = True  # without which a new connection waits
         self.repeats = 0.0  # the share of events that come twice
         self.jitter = 0.0  # each event is up to this many seconds late, which reorders them
         self.random = random.Random(0)
@@ -97,7 +99,9 @@ class Gateway:
         await socket.prepare(request)
         line = Line(request, socket)
         pump = asyncio.create_task(line.pump())
-        line.send(10, {"heartbeat_interval": 41_250})
+        self.connections += 1
+        if self.says_hello:
+            line.send(10, {"heartbeat_interval": 41_250})
         try:
             async for frame in socket:
                 if frame.type is WSMsgType.TEXT:

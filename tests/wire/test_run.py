@@ -94,3 +94,13 @@ async def test_a_burst_of_posts_keeps_under_the_global_limit(discord, guild, sta
     assert rolled.said and not sending.done(), "replies must not queue behind posts"
     await sending
     assert not [call for call in discord.calls if call.status == 429]
+
+
+async def test_sigterm_stops_it_while_it_reconnects(discord, database_url):
+    gateway = discord.gateway
+    async with BotProcess(discord, database_url) as bot:
+        gateway.says_hello = False
+        gateway.drop()
+        await until(lambda: gateway.connections == 2)
+        assert await asyncio.wait_for(bot.stop(), 20) == 0
+    assert "Stopping" in bot.output and not bot.errors
