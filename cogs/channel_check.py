@@ -1,6 +1,7 @@
 """*Test this channel*: do each thing that a game does here, for real, and say what failed."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable
 from contextlib import suppress
 from typing import TypeVar, cast
@@ -18,13 +19,17 @@ from cogs.kit.ui.payloads import Payload, payload_of
 from engine.language import speaking
 from engine.refusal import Refusal
 
+log = logging.getLogger(__name__)
+
 T = TypeVar("T")
 
 TEST = Route[()]("server.test")
 
 WAIT = 60  # seconds for the admin's reaction
 EMOJI = "✅"
+UNKNOWN_MESSAGE = 10008
 TOO_MANY_PINS = 30003
+CLOSED_DMS = 50007, 50278
 
 
 class ChannelCheck:
@@ -66,8 +71,10 @@ class ChannelCheck:
         del self._running[self._channel_id]
         if self._timer is not None:
             self._timer.cancel()
-        with speaking(self._tap.interaction.locale.value):
+        with speaking(self._tap.language):
             if self._message_id and (self._heard or not cut_short):
+                if not self._heard:
+                    log.warning("No reaction came to the test in channel %d", self._channel_id)
                 unheard = tr(
                     "None came. If you did react, tell the bot's host: Tag Votes can't be "
                     "counted until reactions reach me."
@@ -130,16 +137,12 @@ class ChannelCheck:
         await self._report(Screen(lines(ask, *self._results), [Button(tr("Go to it"), link)]))
 
     async def _try(self, step: str, call: Awaitable[T], remedy: str) -> T | None:
+        """`remedy` is for when Discord forbids the call."""
         try:
             result = await call
         except UNDELIVERED as error:
-            if is_passing(error):
-                remedy = tr("Discord didn't answer as it should. Test again in a minute.")
-            elif calls.is_blocked(error):
-                remedy = tr("AutoMod blocked it. Exempt my role or this channel from that rule.")
-            elif getattr(error, "code", 0) == TOO_MANY_PINS:
-                remedy = tr("This channel has all the pins that Discord allows. Unpin a few.")
-            self._note(step, remedy)
+            log.warning("A step of the test in channel %d failed: %s", self._channel_id, error)
+            self._note(step, _remedy(error, remedy))
             return None
         self._note(step, None)
         return result
@@ -194,6 +197,23 @@ class ChannelCheck:
 
 def button(*, again: bool = False) -> Button:
     return Button(tr("Test again") if again else tr("Test this channel"), TEST())
+
+
+def _remedy(error: Exception, if_forbidden: str) -> str:
+    if is_passing(error) or not isinstance(error, discord.HTTPException):
+        return tr("Discord didn't answer as it should. Test again in a minute.")
+    if calls.is_blocked(error):
+        return tr("AutoMod blocked it. Exempt my role or this channel from that rule.")
+    if error.code == TOO_MANY_PINS:
+        return tr("This channel has all the pins that Discord allows. Unpin a few.")
+    if error.code == UNKNOWN_MESSAGE:
+        return tr("Someone, or another bot, deleted my test message. Test again.")
+    if isinstance(error, discord.Forbidden) or error.code in CLOSED_DMS:
+        return if_forbidden
+    return tr(
+        "Discord refused it with the error {code}. Tell the bot's host, whose log says more.",
+        code=f"{error.status}/{error.code}",
+    )
 
 
 def _give(*flags: str) -> str:

@@ -3,9 +3,11 @@
 import logging
 import re
 import traceback
+from copy import copy
 from types import TracebackType
 
 import discord
+from aiohttp import ClientResponse
 
 # Interaction and webhook tokens, as they stand in URLs.
 _URL_TOKEN = re.compile(r"(/(?:webhooks|interactions)/\d+/)[^/\s?'\"]+")
@@ -18,6 +20,9 @@ class Discreet(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         record.exc_text = None  # another handler's formatter may have left its own
+        if isinstance(args := record.args, tuple):  # An error's own message could quote a journal.
+            record = copy(record)
+            record.args = tuple(_named(a) if isinstance(a, BaseException) else a for a in args)
         line = _URL_TOKEN.sub(r"\1…", super().format(record))
         return line.replace(self._token, "…") if self._token else line
 
@@ -41,7 +46,9 @@ class Discreet(logging.Formatter):
 def _named(error: BaseException) -> str:
     name = type(error).__qualname__
     if isinstance(error, discord.HTTPException):
-        return f"{name}: HTTP {error.status}, code {error.code}"
+        call = error.response
+        route = f", on {call.method} {call.url.path}" if isinstance(call, ClientResponse) else ""
+        return f"{name}: HTTP {error.status}, code {error.code}{route}"
     return name
 
 

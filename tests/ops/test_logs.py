@@ -25,3 +25,9 @@ def test_a_traceback_has_its_places_and_types_but_no_message():
 def test_tokens_are_left_out():
     line = formatted("bot.token at /webhooks/12/reply.token/messages and /interactions/3/other")
     assert line.endswith("… at /webhooks/12/…/messages and /interactions/3/…")
+
+
+def test_an_error_given_as_an_argument_is_named_without_its_message():
+    error = ValueError("I dreamt of the sea")
+    record = logging.LogRecord("cogs", logging.INFO, "", 0, "Game %d: %s", (7, error), None)
+    assert Discreet().format(record).endswith("Game 7: ValueError")
