@@ -17,7 +17,8 @@ from tqdm import tqdm
 from benchmarks.wire import Discord, until
 from benchmarks.wire.crowd import Crowd, bad_day
 from benchmarks.wire.warm import WarmBot
-from engine.store.database.connections import Database, parse_url
+from engine.store.database.connections import Database
+from engine.store.database.urls import parse_url
 
 KILLS, QUICK_KILLS = 200, 10
 # A life is counted in answers, not seconds, so that a slow machine is killed in mid-play too.

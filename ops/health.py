@@ -19,7 +19,7 @@ from prometheus_client import (
 from cogs.kit import Bot
 from engine.refusal import Refusal
 from engine.store import Unsaved
-from engine.store.upkeep import census, checkup
+from engine.store.upkeep import monitoring
 
 PATIENCE = 3  # seconds for the database to answer
 
@@ -53,7 +53,7 @@ async def serving(bot: Bot, host: str, port: int) -> AsyncIterator[None]:
 async def _look_for_damage(bot: Bot) -> None:
     while not bot.is_ready():  # `wait_until_ready` can't be called before logging in
         await asyncio.sleep(0.5)
-    await checkup.look_for_damage(bot.store)
+    await monitoring.look_for_damage(bot.store.database)
 
 
 class Monitor(logging.Handler):
@@ -93,10 +93,10 @@ class Monitor(logging.Handler):
         if bot.is_ready():
             with suppress(Unsaved, TimeoutError):  # the other figures matter most just then
                 async with asyncio.timeout(PATIENCE):
-                    unfinished = await census.unfinished_games(bot.store.database)
+                    unfinished = await monitoring.unfinished_games(bot.store.database)
                     for kind in bot.games:
                         self._games.labels(kind).set(unfinished.get(kind, 0))
-                    self._owed.set(await census.owed_posts(bot.store.database))
+                    self._owed.set(await monitoring.owed_posts(bot.store.database))
         headers = {"Content-Type": CONTENT_TYPE_PLAIN_0_0_4}
         return web.Response(body=generate_latest(self._registry), headers=headers)
 
@@ -106,4 +106,4 @@ class Monitor(logging.Handler):
             return "starting"
         if away := [str(number) for number, shard in bot.shards.items() if shard.is_closed()]:
             return f"not connected to Discord on shard {', '.join(away)}"
-        return await checkup.trouble(bot.store, PATIENCE)
+        return await monitoring.trouble(bot.store.database, bot.store.writer, PATIENCE)

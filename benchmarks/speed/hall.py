@@ -10,21 +10,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from sqlalchemy import bindparam, func, select, text
+from sqlalchemy import bindparam, func, select
 
 from benchmarks.speed.rig import Rig
 from benchmarks.wire import Guild, Interaction
 from benchmarks.wire.players import Campaign, Duel, Table
 from engine.store.database.connections import Database
 from engine.store.database.tables import games, log, posts
-from engine.store.play.outbox import REPLY_WINDOW
+from engine.store.play.outbox import IS_OWED, REPLY_WINDOW
 
 PATIENCE = 60  # seconds for a wave
 _IN_PLAY = games.c.channel_id > 1 << 40  # Discord's ids; those of stock games are small
 
 # Without a passing edit that waits for the next, as one does when another process has its token.
 _SOON = posts.c.replying_until < bindparam("now") + 2 * REPLY_WINDOW
-_OWED = select(posts.c.game_id).where(text("owed"), _SOON).limit(1)
+_OWED = select(posts.c.game_id).where(IS_OWED, _SOON).limit(1)
 _MOVES = select(func.count()).select_from(games.join(log)).where(_IN_PLAY, log.c.move != "Notify")
 
 

@@ -3,8 +3,8 @@
 import asyncio
 import sys
 import time
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,13 +36,22 @@ class Rig:
 
     @property
     def cpu(self) -> float:
-        """Seconds so far, of all threads, in the kernel too."""
-        return sum(sum(process.cpu_times()[:2]) for process in self._processes)
+        """Seconds so far, in the kernel too, of all threads and of worker processes."""
+        return self._total(lambda process: sum(process.cpu_times()[:4]))
 
     @property
     def rss(self) -> float:
-        """In MiB."""
-        return sum(process.memory_info().rss for process in self._processes) / MIB
+        """In MiB, with any worker processes."""
+        return self._total(lambda process: process.memory_info().rss) / MIB
+
+    def _total(self, measure: Callable[[psutil.Process], float]) -> float:
+        total = 0.0
+        for bot in self._processes:
+            total += measure(bot)
+            for worker in bot.children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    total += measure(worker)
+        return total
 
     def send(self, count: int, command: str, **options: str) -> list[Interaction]:
         callers = (self._callers[n % CROWD] for n in range(count))

@@ -10,7 +10,7 @@ It follows Discord's documentation, and has never been compared with live Discor
 """
 
 from benchmarks.wire.components import Does
-from benchmarks.wire.people import Person
+from benchmarks.wire.people import Person, Upload
 from benchmarks.wire.process import BARE, BotProcess
 from benchmarks.wire.server import Call, Discord, until
 from benchmarks.wire.trouble import Trouble
@@ -28,5 +28,6 @@ __all__ = [
     "Message",
     "Person",
     "Trouble",
+    "Upload",
     "until",
 ]

@@ -19,6 +19,7 @@ from engine import notices
 from engine.codec import decode, unstamped
 from engine.store import StoredPost
 from engine.store.database.tables import games, log, posts
+from engine.store.play.outbox import IS_OWED
 from ops import app
 from ops.config import Config
 
@@ -104,7 +105,8 @@ def _check_moves(found: Findings, tables: Sequence[Table], rows: Sequence[Row[An
 
 async def _check_posts(found: Findings, world: World, bot: Bot) -> None:
     unclaimed = {message.id: message for message in _messages(world)}
-    for row in await bot.store.database.read(select(posts)):
+    columns = posts.c["address", "game_id", "recipient", "message_id"]
+    for row in await bot.store.database.read(select(*columns, IS_OWED.label("owed"))):
         message = unclaimed.pop(row.message_id, None)
         is_notice = f"/{notices.KEY}" in row.address
         if row.recipient and world.dms[row.recipient].refuses and not is_notice:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from benchmarks.wire.components import Wanted
@@ -24,7 +25,7 @@ _COMMAND, _COMPONENT, _AUTOCOMPLETE, _SUBMIT = 2, 3, 4, 5
 
 
 class Upload(NamedTuple):
-    """A file for a command's option."""
+    """A file for a command's option or a form's box."""
 
     name: str
     data: bytes
@@ -38,12 +39,14 @@ class Person:
         self.id = world.new_id()
         self.name = name
         self.admin = admin
+        self.locale = "en-US"
         self.user = user_json(self.id, name)
         self.dm = Channel(world, world.new_id(), recipient=self.user)
         world.dms[self.id] = world.channels[self.dm.id] = self.dm
 
     def sees(self, channel: Channel) -> list[Message]:
-        return [message for message in channel.messages.values() if message.viewer in (0, self.id)]
+        """The bot's messages there."""
+        return [m for m in channel.messages.values() if m.viewer in (0, self.id) and not m.author]
 
     def run(self, channel: Channel, command: str, /, **options: Any) -> Interaction:
         """Use a synced slash command, such as "skate start"."""
@@ -71,13 +74,17 @@ class Person:
         data = {"custom_id": custom_id, "component_type": 2}
         return self._send(_COMPONENT, message.channel, data, message)
 
-    def fill(self, opened: Interaction, /, **values: str | Sequence[str]) -> Interaction:
+    def fill(self, opened: Interaction, /, **values: str | Sequence[str] | Upload) -> Interaction:
         """Submit the form that `opened` was answered with. What is left out stays as offered."""
         assert opened.response is Response.FORM, f"no form, but {opened.response}: {opened.text}"
-        rows = []
+        rows, files = [], {}
         for box in boxes_of(opened):
             key, filled = box["custom_id"], {"type": box["type"], "custom_id": box["custom_id"]}
-            if "options" in box:
+            if isinstance(upload := values.get(key), Upload):
+                file = self._attach(upload)
+                files[file["id"]], filled["values"] = file, [file["id"]]
+                del values[key]
+            elif "options" in box:
                 offered = [option["value"] for option in box["options"] if option.get("default")]
                 filled["values"] = list(values.pop(key, offered))
             else:
@@ -85,15 +92,24 @@ class Person:
             rows.append({"type": 18, "component": filled})
         assert not values, f"the form has no {list(values)}"
         data = {"custom_id": opened.answer["custom_id"], "components": rows}
+        data["resolved"] = {"attachments": files}
         return self._send(_SUBMIT, opened.channel, data, opened.message)
 
     def react(self, message: Message, emoji: str, *, added: bool = True) -> None:
         toggle_reaction(message, self.id, emoji, added=added)
 
-    def write(self, text: str) -> None:
-        """Send the bot a DM. The stand-in keeps only the bot's messages, so not this."""
-        event = Message(self.world.new_id(), self.dm, content=text).json() | {"author": self.user}
-        self.world.gateway.dispatch("MESSAGE_CREATE", event | {"channel_type": 1}, 0)
+    def write(self, text: str) -> Message:
+        """Send the bot a DM."""
+        message = Message(self.world.new_id(), self.dm, content=text, author=self.user)
+        self.dm.messages[message.id] = message
+        self.world.gateway.dispatch("MESSAGE_CREATE", message.json() | {"channel_type": 1}, 0)
+        return message
+
+    def rewrite(self, message: Message, text: str) -> None:
+        """Edit a DM of their own."""
+        assert message.author is self.user
+        message.content, message.edited_at = text, datetime.now(UTC)
+        self.world.gateway.dispatch("MESSAGE_UPDATE", message.json() | {"channel_type": 1}, 0)
 
     def _command(self, command: str, values: Json, *, typing: bool = False) -> Json:
         name, *path = command.split()
@@ -139,15 +155,19 @@ class Person:
             "version": 1,
             "data": data,
             "channel_id": str(channel.id),
-            "channel": channel.json(),
+            "locale": self.locale,
             "app_permissions": str(channel.app_permissions),
             "attachment_size_limit": 10 << 20,
             "context": 0 if channel.guild_id else 1,
         }
+        if world.sends_channels:
+            event["channel"] = channel.json()
         if channel.guild_id:
             granted = str(int(ALL) | _MANAGE_GUILD * self.admin)
             event["guild_id"] = str(channel.guild_id)
-            event["member"] = member_json(self.user, permissions=granted)
+            guild = world.guilds.get(channel.guild_id)
+            member = guild.member(self.user) if guild else member_json(self.user)
+            event["member"] = member | {"permissions": granted}
         else:
             event["user"] = self.user
         if message is not None:

@@ -18,12 +18,14 @@ ROOT = Path(__file__).parents[2]
 PATIENCE = 90  # seconds to start or stop, on a busy machine
 HOLDING = "<holding a commit>"
 BARE = "-m", "benchmarks.wire.bare"
+INSTALLED = os.environ.get("WIRE_COMMAND")  # the path of another environment's `dreamtable`
 
 
 class BotProcess:
     """`python bot.py run`, with each of `settings` as its DREAMTABLE_… variable.
 
-    Another `program`, such as BARE, is given the same variables.
+    Another `program`, such as BARE, is given the same variables. With WIRE_COMMAND set, that
+    command runs in place of `bot.py`, from its own folder, where it can't import the checkout.
     """
 
     def __init__(
@@ -31,7 +33,7 @@ class BotProcess:
         discord: Discord,
         database_url: str = "",
         *,
-        program: Sequence[str] = ("bot.py", "run"),
+        program: Sequence[str] = (),
         **settings: object,
     ) -> None:
         self.discord = discord
@@ -85,10 +87,14 @@ class BotProcess:
         ours = ("DREAMTABLE_", "DISCORD_")
         env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         env |= {f"DREAMTABLE_{name.upper()}": str(value) for name, value in self.settings.items()}
+        command, folder = [sys.executable, *(self.program or ("bot.py", "run"))], ROOT
+        if INSTALLED and not self.program:
+            installed = Path(INSTALLED).absolute()
+            command, folder = [str(installed), "run"], installed.parent
+            env.pop("PYTHONPATH", None)
         self._process = await asyncio.create_subprocess_exec(
-            sys.executable,
-            *self.program,
-            cwd=ROOT,
+            *command,
+            cwd=folder,
             env=env,
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
@@ -115,7 +121,7 @@ class BotProcess:
         """Its exit code, once it has ended."""
         assert self._process is not None, "it was never started"
         async with asyncio.timeout(PATIENCE):
-            await self._reader
+            await asyncio.shield(self._reader)  # so that a kill can follow a stop that hung
             return await self._process.wait()
 
     async def stop(self) -> int:

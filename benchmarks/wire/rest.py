@@ -99,16 +99,23 @@ def send(world: World, body: Json, channel_id: str) -> Json:
 
 @route("GET", "/channels/*/messages")
 def history(world: World, query: Json, channel_id: str) -> list[Json]:
-    channel, after = _channel(world, channel_id), int(query.get("after", 0))
+    """Newest first. With `after` they are the oldest that follow it, and otherwise the latest."""
+    channel, limit = _channel(world, channel_id), int(query.get("limit", 50))
+    if not 1 <= limit <= 100:
+        raise Refused(400, 50035)
     if Permission.READ_MESSAGE_HISTORY not in channel.granted:
         return []
-    later = [m for m in channel.messages.values() if m.id > after and not m.viewer]
-    return [message.json() for message in reversed(later[: int(query.get("limit", 50))])]
+    after, before = int(query.get("after", 0)), int(query.get("before", 1 << 64))
+    found = [m for m in channel.messages.values() if after < m.id < before and not m.viewer]
+    page = found[:limit] if "after" in query else found[-limit:]
+    return [message.json() for message in reversed(page)]
 
 
 @route("PATCH", "/channels/*/messages/*")
 def edit(world: World, body: Json, channel_id: str, message_id: str) -> Json:
     message = _message(world, channel_id, message_id)
+    if message.author:
+        raise Refused(403, 50005)
     if body.get("uploads"):
         _need(message.channel, Permission.ATTACH_FILES)
     return _write(message, body).json()
@@ -116,7 +123,10 @@ def edit(world: World, body: Json, channel_id: str, message_id: str) -> Json:
 
 @route("DELETE", "/channels/*/messages/*")
 def delete(world: World, body: Json, channel_id: str, message_id: str) -> None:
-    _message(world, channel_id, message_id).delete()
+    message = _message(world, channel_id, message_id)
+    if message.author:
+        raise Refused(403, 50003)
+    message.delete()
 
 
 @route("PUT", "/channels/*/messages/*/reactions/*/@me")
@@ -184,7 +194,20 @@ def delete_original(world: World, body: Json, _: str, token: str) -> None:
 def open_dm(world: World, body: Json) -> Json:
     if (channel := world.dms.get(int(body["recipient_id"]))) is None:
         raise Refused(400, 50033)
+    if world.too_many_dms:
+        raise Refused(400, 40003)
     return channel.json()
+
+
+@route("GET", "/guilds/*/members/*")
+def member(world: World, body: Json, guild_id: str, user_id: str) -> Json:
+    if (guild := world.guilds.get(int(guild_id))) is None:
+        raise Refused(404, 10004)
+    if (dm := world.dms.get(int(user_id))) is None or dm.recipient is None:
+        raise Refused(404, 10013)
+    if int(user_id) in guild.gone:
+        raise Refused(404, 10007)
+    return guild.member(dm.recipient)
 
 
 @route("GET", "/users/@me")
@@ -307,6 +330,8 @@ def _write(message: Message, data: Json, through: Interaction | None = None) -> 
         raise Refused(400, 50006)
     content = content or "\n".join(texts_of(rows))
     world = message.channel.world
+    if world.refuses_pictures and any(name.endswith(".png") for name in data.get("uploads", ())):
+        raise Refused(400, 20009)
     guild = None if message.viewer else world.guilds.get(message.channel.guild_id)
     if guild and any(word in content.lower() for word in guild.blocked_words):
         raise Refused(400, 200000)

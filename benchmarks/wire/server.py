@@ -138,7 +138,7 @@ async def _pause(seconds: float) -> None:
 
 
 def _body(request: web.BaseRequest, raw: bytes) -> Any:
-    """The query or the JSON. An upload adds `uploads`: its files' sizes, by name."""
+    """The query or the JSON. An upload adds `uploads`: its files, by name."""
     if not raw:
         return dict(request.query)
     if request.content_type != "multipart/form-data":
@@ -150,7 +150,7 @@ def _body(request: web.BaseRequest, raw: bytes) -> Any:
         if name == "payload_json":
             body = msgspec.json.decode(content)
         else:
-            uploads[name] = len(content)
+            uploads[name] = content
     return body | {"uploads": uploads}
 
 

@@ -11,8 +11,10 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+import bot
 from benchmarks.wire.process import PATIENCE, BotProcess
 from benchmarks.wire.server import Discord, until
+from ops import app
 
 
 class WarmBot(BotProcess):
@@ -58,9 +60,6 @@ class WarmBot(BotProcess):
 
 
 def _fork_on_request() -> None:
-    import bot
-    from ops import app
-
     drivers = "aiosqlite", "sqlalchemy.dialects.sqlite", "sqlalchemy.dialects.postgresql"
     for module in (*app.FEATURES, "ops.run", "benchmarks.wire.held_commit", *drivers):
         importlib.import_module(module)

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import IntEnum, IntFlag
 from typing import Any, Self
 
@@ -71,6 +72,9 @@ class World:
         self.unresolved: list[str] = []  # texts sent with a mention that shows as "@unknown-user"
         self.nonce_memory = 120.0  # seconds; Discord says only "a few minutes"
         self.token_life = 15 * 60.0  # seconds
+        self.too_many_dms = False  # opening a DM is refused with 40003
+        self.refuses_pictures = False  # as explicit content, with 20009
+        self.sends_channels = True  # an interaction's `channel` is optional
         self.gateway = Gateway(BOT_USER, lambda: {g.id: g.json() for g in self.guilds.values()})
         self._last_id = 0
 
@@ -95,6 +99,17 @@ class Guild:
     channels: list["Channel"] = field(default_factory=list, repr=False)
     blocked_words: list[str] = field(default_factory=list)  # by AutoMod, in public messages
     roles: int = 1  # with @everyone
+    # Everyone is a member with no role, but for what these say. All are by user.
+    gone: set[int] = field(default_factory=set)
+    member_roles: dict[int, list[int]] = field(default_factory=dict)
+    timed_out_until: dict[int, datetime] = field(default_factory=dict)
+
+    def member(self, user: Json) -> Json:
+        until = self.timed_out_until.get(int(user["id"]))
+        roles = [str(role) for role in self.member_roles.get(int(user["id"]), ())]
+        return member_json(
+            user, roles=roles, communication_disabled_until=until and until.isoformat()
+        )
 
     def add_channel(
         self, parent: "Channel | None" = None, *, private: bool = False, voice: bool = False
@@ -148,7 +163,7 @@ class Channel:
     @property
     def public(self) -> list["Message"]:
         """What the bot has shown to everyone."""
-        return [m for m in self.messages.values() if not (m.viewer or m.pin_of)]
+        return [m for m in self.messages.values() if not (m.viewer or m.pin_of or m.author)]
 
     @property
     def granted(self) -> Permission:
@@ -207,7 +222,7 @@ class Channel:
 
 @dataclass(eq=False)
 class Message:
-    """Every message is the bot's."""
+    """One of the bot's, or a person's DM to it."""
 
     id: int
     channel: Channel = field(repr=False)
@@ -215,7 +230,9 @@ class Message:
     flags: int = 0
     content: str = ""  # as it is read, so with the texts of a layout
     components: list[Json] = field(default_factory=list, repr=False)
-    files: dict[str, int] = field(default_factory=dict)  # their sizes, by name
+    files: dict[str, bytes] = field(default_factory=dict, repr=False)  # by name
+    author: Json | None = field(default=None, repr=False)  # if it is not the bot
+    edited_at: datetime | None = None  # of a person's DM
     nonce: str | None = None
     answers: "Interaction | None" = field(default=None, repr=False)
     pinned: bool = False
@@ -241,13 +258,17 @@ class Message:
 
     def delete(self) -> None:
         del self.channel.messages[self.id]
+        if self.channel.recipient:  # The bot has no intent for the messages of servers.
+            event = {"id": str(self.id), "channel_id": str(self.channel.id)}
+            self.channel.world.gateway.dispatch("MESSAGE_DELETE", event, 0)
 
     def json(self) -> Json:
         shape: Json = {
             "id": str(self.id),
             "channel_id": str(self.channel.id),
             "type": 6 if self.pin_of else 0,
-            "author": BOT_USER,
+            "author": self.author or BOT_USER,
+            "edited_timestamp": self.edited_at and self.edited_at.isoformat(),
             "content": "" if self.is_layout else self.content,
             "components": self.components,
             "flags": self.flags,
@@ -255,8 +276,8 @@ class Message:
             "nonce": self.nonce,
             "embeds": [],
             "attachments": [
-                {"id": "1", "filename": name, "size": size, "url": "", "proxy_url": ""}
-                for name, size in self.files.items()
+                {"id": "1", "filename": name, "size": len(data), "url": "", "proxy_url": ""}
+                for name, data in self.files.items()
             ],
         }
         if self.pin_of:

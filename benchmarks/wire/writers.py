@@ -9,13 +9,14 @@ from benchmarks.wire.players import GLANCE, WRITE, Duel
 from benchmarks.wire.world import Interaction, Message
 
 SEAL_DRAFT = Does("skate.play", "SealDraft")
+FORMATTED = " of *falling*, __slowly__, ~~awake~~ and _asleep_"
 RECEIPT = 6  # seconds that a player waits for one, before writing again
 
 
 class DuelByDm(Duel):
     @cached_property
     def written(self) -> list[list[str]]:
-        """The DMs of each turn whose draft they were shown. Any but one may have gone unheard."""
+        """How each turn's DMs begin. Any but one of them may have gone unheard."""
         return []
 
     async def _form(
@@ -31,7 +32,7 @@ class DuelByDm(Duel):
         while not draft():
             if time.monotonic() > again and self.world.gateway.line(0):
                 texts.append(f"Entry {self.dice.getrandbits(64):016x}")
-                who.write(texts[-1])
+                who.write(texts[-1] + FORMATTED)
                 again = time.monotonic() + RECEIPT
             await self.change(GLANCE)
         self.written.append(texts)

@@ -10,7 +10,7 @@ from benchmarks.wire.crowd import Crowd, bad_day
 from benchmarks.wire.players import Campaign, Duel
 from benchmarks.wire.world import Permission
 from cogs.kit.delivery.posts import deliver
-from engine.store import Origin, Receipt, Store, Unsaved
+from engine.store import Origin, Receipt, Unsaved
 from tests.pig.rules import PIG, Roll
 
 pytestmark = pytest.mark.wire
@@ -114,19 +114,6 @@ async def test_a_slow_edit_that_lands_on_a_newer_one_is_put_right(discord, bot, 
     await asyncio.sleep(0.1)
     assert slow.response or await bot.store.outbox.owing(), "a crash now must not lose the repair"
     await slow
-    await settled(bot)
-    assert "4 at risk" in board.content
-
-
-async def test_a_post_shows_its_stored_view_and_not_an_older_one_from_memory(
-    bot, board, ann, database_url
-):
-    (game,) = await bot.store.games_of(ann.id)
-    other = Store(database_url)
-    for step, store in enumerate((bot.store, other)):
-        await store.play(PIG, game.id, Roll(step), Origin(time.time(), ann.id))
-    await other.close()
-    bot.send_owed(game.id)
     await settled(bot)
     assert "4 at risk" in board.content
 

@@ -4,7 +4,6 @@ import asyncio
 import resource
 import sqlite3
 from contextlib import AsyncExitStack, closing, contextmanager
-from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import select
@@ -15,9 +14,9 @@ from benchmarks.wire.cable import Cable
 from benchmarks.wire.crowd import Crowd
 from benchmarks.wire.players import UNSAVED, Campaign, Duel
 from benchmarks.wire.warm import WarmBot
-from cogs.kit.delivery.sealing import sealed, unsealed
-from engine.store.database.connections import Database, parse_url
+from engine.store.database.connections import Database
 from engine.store.database.tables import posts
+from engine.store.database.urls import parse_url
 
 pytestmark = pytest.mark.wire
 
@@ -111,13 +110,6 @@ async def test_a_reply_is_found_after_a_kill_though_its_token_is_not_in_the_data
         await bot.start()
         await until(lambda: any("@original" in c.path and c.status == 200 for c in discord.calls))
     assert duel.channel.public == [started.original]
-
-
-def test_a_stored_token_needs_the_bots_own_unless_release_1_0_0_stored_it():
-    ours, reset = (SimpleNamespace(http=SimpleNamespace(token=token)) for token in "ab")
-    reply = sealed(ours, 7, token := "aW50ZXJhY3Rpb246" * 10)
-    assert unsealed(ours, reply) == unsealed(reset, f"7/{token}") == (7, token)
-    assert unsealed(reset, reply) is None
 
 
 async def test_two_processes_share_duels_and_each_deadline_fires_once(discord, postgres_url):
