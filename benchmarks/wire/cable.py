@@ -4,9 +4,9 @@ import asyncio
 from contextlib import suppress
 from typing import Self
 
-from engine.store.database.connections import parse_url
+from engine.store.database.urls import parse_url
 
-_COMMIT = b"COMMIT;"
+_COMMIT = b"COMMIT\0"
 
 
 class Cable:
