@@ -17,23 +17,24 @@ from engine.store.database.connections import Database
 from engine.store.database.schema import migrate
 from engine.store.database.tables import games, played_in, seats
 from engine.store.database.writer import Writer
-from engine.store.play.moves import Request, play_all
+from engine.store.play.deciding import Submission
+from engine.store.play.moves import play_all
 from engine.store.play.outbox import Outbox
 from engine.store.play.pages import MANY_EVENTS, in_thread_if, read_log
-from engine.store.play.snapshots import Gone, game_from, listing_from
+from engine.store.play.snapshots import LISTINGS, Gone, game_from, listing_from
 from engine.store.records import Entry, Game, Listing, Origin, Overtaken, Place, Played
 from engine.store.shelf import Shelf
 from engine.store.upkeep import backups
 
 logger = logging.getLogger(__name__)
 
-_FIRST_ID, _IDS = 10**14, 9 * 10**14  # ids can't be guessed, and all take 15 digits in a button
+# Ids are random, so that nobody can guess one. Each has 15 digits, so that it fits in a button.
+_FIRST_ID, _IDS = 10**14, 9 * 10**14
 
 _GAME = select(games).where(games.c.id.in_(bindparam("keys")))
-_LISTINGS = select(*games.c["id", "kind", "guild_id", "channel_id", "standing", "moved_at"])
 _IS_HERE = played_in(bindparam("here"))
 _ANY_HERE = (
-    _LISTINGS.where(games.c.kind == bindparam("of"))
+    LISTINGS.where(games.c.kind == bindparam("of"))
     .where(_IS_HERE | played_in(bindparam("parent")))
     .order_by(games.c.finished, ~_IS_HERE, games.c.moved_at.desc())
     .limit(1)
@@ -50,7 +51,11 @@ class Store:
         shard_ids: Collection[int] | None = None,
         backup_folder: Path | None = None,
     ) -> None:
-        """With `shard_ids`, other processes keep the other shards' deadlines and posts."""
+        """`shard_ids` is for a bot of several processes, and names the shards that this one runs.
+
+        Any process may play a move in any game. Only the one that runs a game's shard watches its
+        deadlines and sends its posts.
+        """
         self.shared = shard_ids is not None
         self._shards = shard_count, shard_ids
         self._mine = (
@@ -64,9 +69,12 @@ class Store:
         keeps = self.keeps if self.shared else None
         self.outbox = Outbox(self.database, self.writer, self._mine, keeps)
         self.shelf = Shelf(self.database, self.writer, shared=self.shared)
-        self.listeners: list[Callable[[Played[Any]], None]] = []  # told of each committed move
+        # Each listener is called with every move, once that is committed.
+        self.listeners: list[Callable[[Played[Any]], None]] = []
+        # The bot replaces this. It says since when reactions in a server have been heard.
         self.listening_since: Callable[[int], float] = lambda guild_id: 0.0
-        self.edits_freely: Callable[[int], bool] = lambda message_id: True  # of the rate limit
+        # The bot replaces this too. It says whether editing a message escapes the rate limit.
+        self.edits_freely: Callable[[int], bool] = lambda message_id: True
 
     async def open(self) -> None:
         await migrate(self.database, self._back_up)
@@ -76,7 +84,7 @@ class Store:
         await self.database.close()
 
     def keeps(self, guild_id: int) -> bool:
-        """Whether this process keeps the deadlines and posts of that server's games."""
+        """Whether this process watches the deadlines and sends the posts of that server's games."""
         count, ids = self._shards
         return ids is None or (guild_id >> 22) % count in ids
 
@@ -84,7 +92,7 @@ class Store:
         return _FIRST_ID + secrets.randbelow(_IDS)
 
     def id_after(self, game_id: int) -> int:
-        """The id for a game's sequel. An id starts only once, so however many ask, there is one."""
+        """The id of a game's sequel. An id starts only once, so two presses start one game."""
         return _FIRST_ID + int.from_bytes(hashlib.sha256(b"%d" % game_id).digest()) % _IDS
 
     async def start(
@@ -103,7 +111,7 @@ class Store:
     async def play(self, rules: Rules[S, M], game_id: int, move: M, origin: Origin) -> Played[S]:
         """Make a move. When this returns it is on disk; when it raises, nothing has changed."""
 
-        def step(game: Game[S], ctx: Context) -> Outcome[S]:
+        def apply(game: Game[S], ctx: Context) -> Outcome[S]:
             deadline = game.standing.deadline
             if move is rules.time_up and (deadline is None or deadline > ctx.now):
                 raise Stale("That deadline has moved.")
@@ -112,7 +120,7 @@ class Store:
             return rules.play(game.state, move, ctx)
 
         name = str(move.__struct_config__.tag)
-        return await self._submit(rules, _checked(game_id), origin, name, step)
+        return await self._submit(rules, _checked(game_id), origin, name, apply)
 
     async def notify(
         self,
@@ -121,16 +129,18 @@ class Store:
         origin: Origin,
         nudges: Collection[int] | None = None,
     ) -> Played[S]:
-        """Owe the notices that are due, or a nudge from the actor to each of `nudges`."""
+        """Queue the notices that are due, or a nudge from the actor to each user in `nudges`."""
 
-        def step(game: Game[S], ctx: Context) -> Outcome[S]:
+        def apply(game: Game[S], ctx: Context) -> Outcome[S]:
             if nudges is not None and ctx.actor not in game.standing.players:
                 raise Refusal("Only someone who is in this game can nudge.")
             return Outcome(game.state)
 
         name = "Notify" if nudges is None else "Nudge"
         game_id = _checked(game_id)
-        return await self._submit(rules, game_id, origin, name, step, notifies=True, nudges=nudges)
+        return await self._submit(
+            rules, game_id, origin, name, apply, only_notifies=True, nudges=nudges
+        )
 
     async def load(self, rules: Rules[S, Any], game_id: int) -> Game[S]:
         return game_from(await self.database.read_one(_GAME, _checked(game_id)), rules)
@@ -168,14 +178,17 @@ class Store:
         return await read_log(self.database, game.id, range(1, game.moves + 1), drawn)
 
     async def find(self, kind: str, place: Place, *, finished: bool = False) -> Listing | None:
-        """The channel's game, or for a thread with none, its parent's. Running ones come first."""
+        """The channel's game. A thread with none of its own has its parent channel's.
+
+        With `finished`, a finished game is given if none is running.
+        """
         where = {"here": place.channel_id, "parent": place.parent_id or place.channel_id}
         rows = await self.database.read(_ANY_HERE if finished else _RUNNING_HERE, of=kind, **where)
         return listing_from(rows[0]) if rows else None
 
     async def games_of(self, user: int, *, finished: bool = False) -> list[Listing]:
         """The games that someone is in or invited to, the last played first."""
-        query = _LISTINGS.join(seats).where(seats.c.user_id == user)
+        query = LISTINGS.join(seats).where(seats.c.user_id == user)
         query = query.where(true() if finished else ~games.c.finished)
         listings = map(listing_from, await self.database.read(query))
         theirs = (g for g in listings if user in g.standing.players + g.standing.waiting_for)
@@ -188,6 +201,7 @@ class Store:
         return [(row.id, row.kind) for row in rows]
 
     async def next_deadline(self, after: float) -> float | None:
+        """When the next deadline or notice falls due in this process's games."""
         query = select(games.c.due_at).where(games.c.due_at > after, self._mine)
         rows = await self.database.read(query.order_by(games.c.due_at).limit(1))
         return rows[0].due_at if rows else None
@@ -203,17 +217,17 @@ class Store:
         game_id: int,
         origin: Origin,
         name: str,
-        step: Callable[[Game[S], Context], Outcome[S]],
-        **kind: Any,
+        apply: Callable[[Game[S], Context], Outcome[S]],
+        **flags: Any,
     ) -> Played[S]:
-        request = Request(rules, game_id, origin, name, step, self, **kind)
-        played: Played[S] = await self.writer.submit(play_all, request, game_id)
+        move = Submission(rules, game_id, origin, name, apply, self, **flags)
+        played: Played[S] = await self.writer.submit(play_all, move, game_id)
         for put in played.documents:
             self.shelf.note_saved(put)
         for listener in self.listeners:
             try:
                 listener(played)
-            except Exception:  # the move stands, so it must not be reported as failed
+            except Exception:  # The move is saved, so its caller must not hear of a failure.
                 logger.exception(
                     "A listener failed after move %d of %d", played.game.moves, game_id
                 )

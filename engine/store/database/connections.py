@@ -10,12 +10,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 
 from engine.store.database import postgres
 from engine.store.database.condition import Condition, is_damage, is_outage
-from engine.store.database.urls import parse_url as parse_url
+from engine.store.database.urls import parse_url
 
 T = TypeVar("T")
 
 PRAGMAS = "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"
-APPLICATION = "dreamtable"  # how PostgreSQL lists the bot's connections
+APPLICATION = "dreamtable"  # PostgreSQL lists the bot's connections under this name.
 PATIENCE = 5  # seconds to wait for a locked file or a new connection
 SILENCE = 20.0  # seconds before a server that stopped answering counts as gone
 
@@ -52,7 +52,7 @@ class Database:
     async def read_one(self, query: Executable, key: int, **values: str) -> Row[Any] | None:
         """The row whose first column is `key`, from a query that takes a list of `keys`.
 
-        All who ask the same in one turn of the event loop share a statement.
+        Callers who ask in the same turn of the event loop share one statement.
         """
         question = query, *values.values()
 
@@ -69,13 +69,16 @@ class Database:
     async def lock(
         self, connection: AsyncConnection, keys: set[int], *, briefly: bool = False
     ) -> None:
-        """Keep other processes off these games or owners until the transaction ends."""
+        """Keep other processes off these games or owners until the transaction ends.
+
+        With `briefly`, the server ends the transaction if this process falls silent.
+        """
         if not self.file:
             # Everyone locks in the same order, so nobody deadlocks.
             await connection.execute(_LOCK_BRIEFLY if briefly else _LOCK, {"keys": sorted(keys)})
 
     def holds(self, column: ColumnElement[bytes], part: bytes) -> ColumnElement[bool]:
-        """No index serves this, so it is for rare jobs."""
+        """Whether the column contains `part`. It reads every row, so keep it for rare jobs."""
         return (func.instr if self.file else func.pg_catalog.position)(column, part) > 0
 
     async def close(self) -> None:
@@ -120,7 +123,8 @@ class Database:
 
 
 def _set_up_sqlite(connection: Any, record: object) -> None:
-    connection.isolation_level = None  # the driver's own BEGIN leaves reads and DDL outside
+    # We begin transactions ourselves. The driver would leave reads and DDL outside them.
+    connection.isolation_level = None
     cursor = connection.cursor()
     for pragma in PRAGMAS:
         cursor.execute(f"PRAGMA {pragma}")

@@ -13,12 +13,14 @@ from engine.store.database.connections import Database
 
 T = TypeVar("T")
 
-# Does many jobs of one kind with few statements, and gives each a result or an exception.
+# A `Work` is given the items of all its jobs in a batch, so that they can share statements.
+# It returns a result or an exception for each.
 Work = Callable[[AsyncConnection, list[Any]], Awaitable[Sequence[Any]]]
 
-LARGEST_BATCH = 250  # keeps a batch's pause of the event loop short
+LARGEST_BATCH = 250  # A larger batch would hold up the event loop for too long.
 RETRY = 0.25  # seconds
-MOST_LOOKS, TURNS_A_LOOK = 5, 3  # turns of the event loop, which take no time when it is idle
+# A batch waits for more jobs for a few turns of the event loop. An idle loop turns in no time.
+MOST_WAITS, TURNS_A_WAIT = 5, 3
 
 
 @dataclass(slots=True)
@@ -27,7 +29,7 @@ class _Job:
     item: object
     lock: int
     done: asyncio.Future[Any]
-    maybe_done: bool = False  # its commit was asked for
+    maybe_done: bool = False  # A commit was sent to the server, which may have made it.
 
 
 class Writer:
@@ -37,8 +39,11 @@ class Writer:
         self._task: asyncio.Task[None] | None = None
         self._closing = False
 
-    def submit(self, work: Work, item: object, lock: int, kind: str = "") -> asyncio.Future[Any]:
-        """The result of `work` for `item`, once it is committed."""
+    def submit(self, work: Work, item: object, lock: int) -> asyncio.Future[Any]:
+        """The result of `work` for `item`, once it is committed.
+
+        `lock` is the id of the game or owner that it changes. Other processes wait for that lock.
+        """
         job = _Job(work, item, lock, asyncio.get_running_loop().create_future())
         self._waiting.append(job)
         if self._task is None or self._task.done():
@@ -46,11 +51,12 @@ class Writer:
         return job.done
 
     async def run(self, job: Callable[[AsyncConnection], Awaitable[T]], lock: int) -> T:
-        """For rare jobs that gain nothing from shared statements. It may be tried twice."""
+        """Run a job that shares no statement. If its batch fails, the job is run again."""
         result: T = await self.submit(_one_by_one, job, lock)
         return result
 
     async def finish(self) -> None:
+        """Wait for the jobs that have been submitted."""
         self._closing = True
         if self._task is not None and not self._task.done():
             await asyncio.wait([self._task])
@@ -63,20 +69,20 @@ class Writer:
 
     async def _gather(self) -> None:
         """While jobs keep coming, wait for them: a transaction costs as much as several moves."""
-        for _ in range(MOST_LOOKS):
+        for _ in range(MOST_WAITS):
             count = len(self._waiting)
-            for _ in range(TURNS_A_LOOK):
+            for _ in range(TURNS_A_WAIT):
                 await asyncio.sleep(0)
             if len(self._waiting) == count:
                 return
 
     async def _commit(self, batch: list[_Job], *, reconnected: bool = False) -> None:
         try:
-            results = await self._transaction_for_sure(batch)
+            results = await self._transaction_with_known_end(batch)
         except Exception as error:
             if getattr(error, "connection_invalidated", False) and not reconnected:
                 return await self._commit(batch, reconnected=True)
-            # Damage spares the jobs that need other pages, so each is tried alone.
+            # A damaged page harms only the jobs that need it, so first try each job alone.
             if is_outage(error) or (is_damage(error) and len(batch) == 1):
                 refusal = self._database.condition.report(error, writing=True)
                 results = [(job, refusal()) for job in batch]
@@ -84,14 +90,15 @@ class Writer:
                 results = [(batch[0], error)]
             else:
                 results = []
-                for job in batch:  # one of them is at fault, and must not harm the others
+                for job in batch:  # One of them is at fault, and must not harm the others.
                     await self._commit([job])
         return _settle(results)
 
-    async def _transaction_for_sure(self, batch: list[_Job]) -> list[tuple[_Job, Any]]:
-        """A server that vanishes during a commit may have made it, and only it can say.
+    async def _transaction_with_known_end(self, batch: list[_Job]) -> list[tuple[_Job, Any]]:
+        """If the server vanishes during a commit, only it knows whether the commit was made.
 
-        So such a batch is tried until the server is back, and its work sees what was done.
+        So retry that batch until the server is back. Its work then finds what was already saved.
+        Newer jobs are refused meanwhile, so that nobody else is kept waiting.
         """
         while True:
             try:
@@ -115,7 +122,7 @@ class Writer:
             for work, jobs in by_work.items():
                 results += zip(jobs, await work(connection, [j.item for j in jobs]), strict=True)
             for job in batch:
-                job.maybe_done = database.file is None  # a file always tells how a commit went
+                job.maybe_done = database.file is None  # SQLite always says how a commit went.
         return results
 
 

@@ -20,7 +20,7 @@ from engine.refusal import Refusal
 from engine.store.database.tables import games, log, posts, seats, shelf
 from engine.store.play import outbox
 from engine.store.play.pages import MANY_EVENTS, PAGE, in_thread_if, read_log
-from engine.store.play.snapshots import game_from, listing_from
+from engine.store.play.snapshots import LISTINGS, game_from, listing_from
 from engine.store.records import Game, Listing, next_due
 from engine.store.store import Store
 from engine.store.upkeep.backups import empty_wal
@@ -52,8 +52,7 @@ class Part(Struct, frozen=True, kw_only=True):
 
 async def games_with(store: Store, user: int) -> list[Listing]:
     """Every game that they ever had a part in, the last played first."""
-    query = select(*games.c["id", "kind", "guild_id", "channel_id", "standing", "moved_at"])
-    query = query.join(seats).where(seats.c.user_id == user).order_by(games.c.moved_at.desc())
+    query = LISTINGS.join(seats).where(seats.c.user_id == user).order_by(games.c.moved_at.desc())
     return [listing_from(row) for row in await store.database.read(query)]
 
 

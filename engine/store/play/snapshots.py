@@ -1,20 +1,24 @@
-"""Between a game and its row."""
+"""Turning a game into its row of `games`, and back."""
 
 import logging
 from collections.abc import Mapping
 from typing import Any
 
 from msgspec import DecodeError
-from sqlalchemy import Row
+from sqlalchemy import Row, select
 
 from engine.chance import Seed
 from engine.codec import decode, encode, upgraded
 from engine.game import Rules, Standing
 from engine.notices import Notices
 from engine.refusal import Refusal
+from engine.store.database.tables import games
 from engine.store.records import Game, Listing, Place
 
 log = logging.getLogger(__name__)
+
+# `listing_from` reads the rows of this query.
+LISTINGS = select(*games.c["id", "kind", "guild_id", "channel_id", "standing", "moved_at"])
 
 
 class Gone(Refusal):
@@ -51,6 +55,7 @@ def columns_of(game: Game[Any]) -> Mapping[str, Any]:
         "seed": encode(game.seed),
         "state": encode(game.state),
         "notices": encode(game.notices),
+        "language": game.language,
     }
 
 
@@ -60,7 +65,7 @@ def listing_from(row: Row[Any]) -> Listing:
 
 
 def standing_from(row: Row[*tuple[Any, ...]]) -> Standing:
-    """An unreadable game counts as nobody's, so that it spoils no list of the others."""
+    """A game that can't be read counts as nobody's, so that the others are still listed."""
     try:
         standing: Standing = decode(row.standing, Standing)
     except DecodeError:

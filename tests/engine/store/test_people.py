@@ -22,7 +22,7 @@ from engine.refusal import Stale
 from engine.store import Kind, Origin, Place
 from engine.store.database.tables import log
 from engine.store.people import personal
-from engine.store.play import moves, pages
+from engine.store.play import deciding, pages
 from engine.words import Words
 from ops.verify import report
 from tests.pig import rules as pig
@@ -77,7 +77,7 @@ async def test_a_log_of_many_pages_is_read_and_erased_whole(store, monkeypatch):
 
 @pytest.mark.parametrize(("count", "rows"), [(0, 1), (2, 1), (3, 2), (4, 2), (7, 4)])
 async def test_a_move_of_many_rows_is_one_move_and_is_erased_whole(store, monkeypatch, count, rows):
-    monkeypatch.setattr(moves, "MANY_EVENTS", 2)
+    monkeypatch.setattr(deciding, "MANY_EVENTS", 2)
     events = [pig.Rolled(face) for face in (BO, 1, ANN, 2, BO, 3, 4)[:count]]
 
     def arrive(ctx):
