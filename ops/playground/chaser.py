@@ -1,7 +1,6 @@
 """Dreamchaser played by pressing buttons, for play tests, the demo and load tests."""
 
-from simcord.builders import ChannelHandle
-from simcord.results import ResponseMessage
+from simcord import ChannelHandle, ResponseMessage
 
 from ops.playground.stage import Person, boxes, controls, labels, text_of
 

@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from discord import AppCommandOptionType as Type
-from simcord.builders import ChannelHandle
-from simcord.interactions import command_leaves
+from simcord import ChannelHandle
 
 from engine.refusal import Refusal
+from ops.playground.simulator import Upload
 from ops.playground.stage import Json, Person
-
-Upload = tuple[str, bytes]
 
 
 @dataclass
@@ -31,8 +29,7 @@ class Line:
 
 def commands_of(person: Person, where: ChannelHandle) -> dict[str, Json]:
     """The slash commands that Discord would offer there, by their whole names."""
-    tops = person.stage.env.backend.visible_commands(user_id=person.id, channel_id=where.id)
-    return {" ".join(path): leaf for top in tops for path, leaf in command_leaves(top)}
+    return person.stage.env.slash_commands(person.id, where.id)
 
 
 def read(text: str, commands: Mapping[str, Json]) -> Line | None:

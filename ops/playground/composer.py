@@ -7,12 +7,11 @@ from typing import Any
 
 from discord import AppCommandOptionType as Type
 from msgspec import Struct
-from simcord.backend.errors import OptionError
-from simcord.builders import ChannelHandle
-from simcord.results import InteractionResult
+from simcord import ChannelHandle, InteractionResult, OptionError
 
 from engine.refusal import Refusal
-from ops.playground.command_line import Line, Upload, choices_of, commands_of, read, value_of
+from ops.playground.command_line import Line, choices_of, commands_of, read, value_of
+from ops.playground.simulator import Upload
 from ops.playground.stage import Json, Person
 
 

@@ -9,11 +9,10 @@ from urllib.parse import quote
 import jinja2
 from cachetools import LRUCache
 from PIL import Image
-from simcord.backend.cdn import CDN_BASE
-from simcord.backend.models import Message
 
 from cogs.pictures.canvas import GOLD, MINT, MIST, ROSE
 from ops.playground.markdown import html_of
+from ops.playground.simulator import FILES, Stored
 from ops.playground.stage import Json, Stage
 
 WEB = Path(__file__).with_name("web")
@@ -26,21 +25,18 @@ TEMPLATES = jinja2.Environment(
 
 class Drawing:
     def __init__(self, stage: Stage) -> None:
-        self._stage, self._backend = stage, stage.env.backend
+        self._stage = stage
         self._drawn: LRUCache[tuple[int, int | None], tuple[str, str]] = LRUCache(4000)
 
-    def message(self, message: Message, reader: int | None) -> str:
+    def message(self, message: Stored, reader: int | None) -> str:
         look, key = repr(message), (message.id, reader)
         known = self._drawn.get(key)
         if known is None or known[0] != look:
-            used = self._backend.interactions.get(
-                int((message.interaction_metadata or {}).get("id", 0))
-            )
             html = self._render(
                 "message.html",
                 message=message,
                 reader=reader,
-                used=used if used and used.command_name else None,
+                used=self._stage.env.command_behind(message),
                 sent=int(datetime.fromisoformat(message.timestamp).timestamp()),
             )
             known = self._drawn[key] = look, html
@@ -50,24 +46,22 @@ class Drawing:
         return self._render("form.html", form=form)
 
     def _render(self, template: str, **values: object) -> str:
-        backend, people = self._backend, self._stage.people
-        names = {user.id: user.name for user in backend.users.values()}
-        names |= {channel.id: channel.name or "DM" for channel in backend.channels.values()}
-        names[backend.bot_user.id] = BOT_NAME
+        bot, people = self._stage.env.bot_id, self._stage.people
+        names = self._stage.env.names() | {bot: BOT_NAME}
         return TEMPLATES.get_template(template).render(
             names=names,
-            bot=backend.bot_user.id,
+            bot=bot,
             colours={one.id: _COLOURS[n % len(_COLOURS)] for n, one in enumerate(people)},
             people=[{"label": one.name, "value": str(one.id)} for one in people],
             markdown=lambda text: html_of(text, names),
             picture=self._picture,
-            download=lambda url: "/files" + quote(url.removeprefix(CDN_BASE)),
+            download=lambda url: "/files" + quote(url.removeprefix(FILES)),
             **values,
         )
 
     def _picture(self, url: str) -> Json | None:
         """With its size, so that nothing moves when it loads. None if the file is no picture."""
-        data = self._backend.cdn.get(url) or b""
+        data = self._stage.env.file(url) or b""
         try:
             image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP"))
         except (OSError, ValueError, Image.DecompressionBombError):

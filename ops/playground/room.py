@@ -5,14 +5,13 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from simcord.backend.models import Message
-from simcord.builders import ChannelHandle
+from simcord import ChannelHandle
 
-from cogs.dice.ledger import Ledger
 from cogs.kit.delivery.names import NAME
 from engine.words import NOBODY
 from ops.playground import welcome
 from ops.playground.drawing import BOT_NAME, Drawing
+from ops.playground.simulator import Stored
 from ops.playground.stage import Person, Stage, scratch_stage
 
 THREAD = "side story"
@@ -27,18 +26,22 @@ class Room:
 
     def places(self, person: Person) -> dict[str, ChannelHandle]:
         """By the names that they have in the page's address."""
-        channels = [self.stage.channel, *self.stage.channel.threads]
-        return {str(channel.name): channel for channel in channels} | {"DMs": person.dm}
+        places = {"DMs": person.dm}
+        for channel in (self.stage.channel, *self.stage.channel.threads):
+            name = str(channel.name)
+            places[f"{name} ({len(places)})" if name in places else name] = channel
+        places["DMs"] = places.pop("DMs")  # they are listed last
+        return places
 
-    def messages(self, person: Person, place: ChannelHandle) -> list[Message]:
-        stored = self.stage.env.backend.messages.get(place.id, {}).values()
+    def messages(self, person: Person, place: ChannelHandle) -> list[Stored]:
+        stored = self.stage.env.messages_in(place.id)
         return [m for m in stored if m.visible_to(person.id) and m.id not in self.dismissed]
 
     def mark_read(self, person: Person, place: ChannelHandle) -> None:
         ids = (message.id for message in self.messages(person, place))
         self._read[person.id, place.id] = max(ids, default=0)
 
-    def unread(self, person: Person, place: ChannelHandle) -> list[Message]:
+    def unread(self, person: Person, place: ChannelHandle) -> list[Stored]:
         last = self._read.get((person.id, place.id), 0)
         return [m for m in self.messages(person, place) if m.id > last and m.author_id != person.id]
 
@@ -49,25 +52,20 @@ class Room:
 
     @property
     def is_due(self) -> bool:
-        return time.time() > self.stage.bot.clock.next_ring
+        return time.time() > self.stage.env.next_timer
 
     async def catch_up(self) -> None:
         """Simulated time stands still until this brings it to the present."""
-        # simcord would make a press wait for this timer, whenever it was nearly due.
-        await Ledger.of(self.stage.bot).flush()
-        # The bot's clock rings a millisecond late, so go a little past the present.
         env = self.stage.env
-        await env.advance_time(max(time.time() + 0.01 - env.now().timestamp(), 0))
+        await env.advance_time(max(time.time() - env.now().timestamp(), 0))
 
 
 @asynccontextmanager
 async def open_room() -> AsyncIterator[Room]:
     async with scratch_stage(welcome.__name__, today=True) as stage:
-        backend = stage.env.backend
-        backend.edit_bot_profile(BOT_NAME)
+        stage.env.name_the_bot(BOT_NAME)
         *players, gm = [stage.person(n, admin=n == "Gil") for n in ("Ann", "Bo", "Cy", "Gil")]
-        backend.create_thread(stage.channel.id, THREAD, gm.id)
-        stage.channels += stage.channel.threads
+        stage.channels.append(stage.env.create_thread(stage.channel, THREAD, gm.id))
         cast = welcome.Cast(gm.id, tuple(player.id for player in players))
         await stage.bot.store.shelf.put(welcome.CAST, NOBODY, cast)
         for person in stage.people:  # the ready-made starts seat people before they press anything

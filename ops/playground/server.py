@@ -5,15 +5,14 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-import msgspec
 from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
-from simcord.backend.cdn import CDN_BASE
+from msgspec.json import decode, encode
 
 from engine.refusal import Refusal
 from ops.playground.drawing import WEB
 from ops.playground.room import Room
-from ops.playground.stage import Json
+from ops.playground.simulator import FILES
 from ops.playground.tab import Request, Tab
 
 log = logging.getLogger(__name__)
@@ -22,6 +21,7 @@ HOST = "127.0.0.1"
 HIGHEST_PORT = 65_535
 GLANCE = 0.2  # seconds between looks at the bot's next deadline
 LARGEST_REQUEST = 16 * 2**20  # the page allows 10 MiB of files, which come as base64
+FAILED = "Something went wrong. The terminal says what."
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; "
@@ -37,7 +37,7 @@ class Server:
         self.url = ""
         self._room = room
         self._tabs: dict[web.WebSocketResponse, Tab] = {}
-        self._told = 0  # how much of simcord's transcript the tabs have been told of
+        self._told = 0  # how much of the traffic the tabs have been told of
         self.app = web.Application(middlewares=[_own_page_only])
         self.app.router.add_get("/socket", self._socket)
         self.app.router.add_get("/files/{path:.+}", self._file)
@@ -49,9 +49,12 @@ class Server:
         room = self._room
         while not until.is_set():
             async with room.turn:
-                if room.is_due:
-                    await room.catch_up()
-                if len(room.stage.env.backend.transcript) != self._told:
+                try:
+                    if room.is_due:
+                        await room.catch_up()
+                except Exception:
+                    log.exception("The playground's clock failed")
+                if room.stage.env.traffic != self._told:
                     await self._show_all()
             with suppress(TimeoutError):
                 await asyncio.wait_for(until.wait(), GLANCE)
@@ -65,7 +68,7 @@ class Server:
         raise web.HTTPFound("/")
 
     async def _file(self, request: web.Request) -> web.Response:
-        data = self._room.stage.env.backend.cdn.get(f"{CDN_BASE}/{request.match_info['path']}")
+        data = self._room.stage.env.file(f"{FILES}/{request.match_info['path']}")
         if data is None:
             raise web.HTTPNotFound
         return web.Response(body=data, headers={"Content-Disposition": "attachment"})
@@ -79,37 +82,43 @@ class Server:
             async for frame in socket:
                 if frame.type is WSMsgType.TEXT:
                     async with self._room.turn:
-                        await _send(socket, {"answer": await self._answer(socket, tab, frame.data)})
+                        await _send(socket, await self._answer(socket, tab, frame.data))
         finally:
             self._tabs.pop(socket, None)
         return socket
 
-    async def _answer(self, socket: web.WebSocketResponse, tab: Tab, asked: str) -> Json:
+    async def _answer(self, socket: web.WebSocketResponse, tab: Tab, asked: str) -> bytes:
+        """No error gets past this, since the page would take a closed socket for the end."""
         try:
-            request = msgspec.json.decode(asked, type=Request)
+            request = decode(asked, type=Request)
             answer = await tab.answer(request)
             if request.do != "offer":
                 self._tabs[socket] = tab  # only now, when it has said where it is looking
                 await self._show_all()
+            return encode({"answer": answer})
         except Exception:
             log.exception("The playground failed")
-            return {"trouble": "Something went wrong. The terminal says what."}
-        return answer
+            return encode({"answer": {"trouble": FAILED}})
 
     async def _show_all(self) -> None:
-        self._told = len(self._room.stage.env.backend.transcript)
+        self._told = self._room.stage.env.traffic
         for tab in self._tabs.values():
             self._room.mark_read(tab.person, tab.place)
         for socket, tab in list(self._tabs.items()):
-            await _send(socket, {"view": tab.view()})
+            try:
+                news = encode({"view": tab.view()})
+            except Exception:
+                log.exception("The playground could not draw a page")
+                news = encode({"trouble": FAILED})
+            await _send(socket, news)
 
     async def _hang_up(self, app: web.Application) -> None:
         await asyncio.gather(*(socket.close() for socket in self._tabs))
 
 
-async def _send(socket: web.WebSocketResponse, news: Json) -> None:
+async def _send(socket: web.WebSocketResponse, news: bytes) -> None:
     with suppress(ConnectionError):  # the tab has just closed
-        await socket.send_str(msgspec.json.encode(news).decode())
+        await socket.send_str(news.decode())
 
 
 @web.middleware

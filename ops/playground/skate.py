@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from simcord.results import ResponseMessage
+from simcord import ResponseMessage
 
 from ops.playground.stage import Person, labels
 

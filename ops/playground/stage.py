@@ -2,26 +2,23 @@
 
 import tempfile
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
 import discord
-import simcord
-from simcord.actors import MemberActor
-from simcord.builders import ChannelHandle
-from simcord.results import InteractionResult, ResponseMessage
+from simcord import ChannelHandle, InteractionResult, MemberActor, ResponseMessage
 
 from cogs.kit import Bot
 from cogs.kit.ui.layout import walk
 from ops import app, logs
 from ops.config import Config
-from ops.playground.habits import MenuResult, Selections
-from ops.playground.simulator import Simulator
+from ops.playground.simulator import SETTLE_TIMEOUT, MenuResult, Simulator, Upload, interaction_of
 
 Json = dict[str, Any]
 
-SETTLE_TIMEOUT = 20  # seconds; only a fault or a very busy machine uses them
+TEXT_BOX, FILE_BOX, RADIO_BUTTONS, CHECKBOX = 4, 19, 21, 23  # types of component
+LONGEST_PAUSE = 0.5  # seconds of the bot's sleep that someone who plays in real time waits out
 
 
 def controls(message: ResponseMessage) -> list[Json]:
@@ -49,13 +46,12 @@ def boxes(form: Json) -> list[Json]:
 class Stage:
     """One server with a channel, `#table`."""
 
-    def __init__(self, env: simcord.Env, bot: Bot, config: Config) -> None:
+    def __init__(self, env: Simulator, bot: Bot, config: Config) -> None:
         self.env, self.bot, self.config = env, bot, config
         self.guild = env.create_guild("Dreamers")
         self.channel = self.guild.create_text_channel("table")
         self.channels = [self.channel]
         self.people: list[Person] = []
-        self.selections = Selections(env)
         # Each is told what was just done, and the interaction if there was one.
         self.watchers: list[Callable[[str, InteractionResult | None], None]] = []
 
@@ -68,7 +64,7 @@ class Stage:
 
     def messages(self, channel: ChannelHandle | None = None) -> list[ResponseMessage]:
         """A channel's public messages, oldest first."""
-        stored = self.env.backend.messages.get((channel or self.channel).id, {}).values()
+        stored = self.env.messages_in((channel or self.channel).id)
         return [ResponseMessage(self.env, m) for m in stored if m.visible_to(None) and text_of(m)]
 
     async def wait(self, seconds: float) -> None:
@@ -106,7 +102,7 @@ class Person:
         """What this person can see there, or else anywhere, newest first."""
         env = self.stage.env
         places = [channel] if channel else [*self.stage.channels, self.dm]
-        stored = [m for c in places for m in env.backend.messages.get(c.id, {}).values()]
+        stored = [m for c in places for m in env.messages_in(c.id)]
         for message in sorted(stored, key=lambda message: -message.id):
             if message.visible_to(self.id) and text_of(message):
                 yield ResponseMessage(env, message)
@@ -152,17 +148,15 @@ class Person:
             for menu in controls(message):
                 if menu.get("placeholder", "\0").startswith(placeholder):
                     values = [p.member if isinstance(p, Person) else _value(menu, p) for p in picks]
-                    self.stage.selections.pick(self.id, message.id, menu, values)
+                    self.stage.env.note_picks(self.id, message.id, menu, values)
                     hand = self._hand(message.channel_id)
                     result = await hand.select(message, values, custom_id=menu["custom_id"])
                     names = ", ".join(getattr(pick, "name", str(pick)) for pick in picks)
-                    return self._did(
-                        f"chooses {names}", MenuResult(result._env, result._interaction)
-                    )
+                    return self._did(f"chooses {names}", MenuResult(result))
         raise LookupError(f"{self.name} sees no menu {placeholder!r}")
 
     async def fill(self, **typed: Any) -> InteractionResult:
-        """Submit the open form. A file is its name and bytes.
+        """Submit the open form. A file is its name and bytes, and a menu takes people or labels.
 
         What is not given stays as a phone would show it.
         """
@@ -173,16 +167,49 @@ class Person:
         drafts = self._drafts.setdefault(shown.modal["custom_id"], {})
         for box in boxes(shown.modal):
             key = box["custom_id"]
-            if "options" not in box:
+            if box["type"] == TEXT_BOX:
                 drafts[key] = values.setdefault(key, drafts.get(key, box.get("value", "")))
-            elif (picks := typed.get(key)) is None:
-                values[key] = [option["value"] for option in box["options"] if option["default"]]
-            else:
-                picks = [picks] if isinstance(picks, str) else picks
-                values[key] = [_value(box, pick) for pick in picks]
-        hand = self._hand(shown._interaction.channel_id)
+            elif box["type"] not in (FILE_BOX, CHECKBOX):
+                picks = self._picks(box, typed.get(key))
+                values[key] = next(iter(picks), None) if box["type"] == RADIO_BUTTONS else picks
+        hand = self._hand(interaction_of(shown).channel_id)
         result = await hand.submit_modal(shown, values)
         return self._did(f"fills in “{shown.modal['title']}”", result)
+
+    async def use_app(
+        self, name: str, target: "Person | discord.Message | ResponseMessage"
+    ) -> InteractionResult:
+        """Use a context menu: on a message, or on a person in `#table`."""
+        env = self.stage.env
+        if isinstance(target, Person):
+            result = await env.use_app(self.member, self.stage.channel, name, target.id)
+        else:
+            places = [*self.stage.channels, self.dm]
+            place, message = next(
+                (p, m) for p in places for m in env.messages_in(p.id) if m.id == target.id
+            )
+            result = await env.use_app(self._hand(place.id), place, name, message)
+        return self._did(f"uses “{name}”", result)
+
+    async def say(
+        self, text: str, where: ChannelHandle | None = None, *, files: Sequence[Upload] = ()
+    ) -> discord.Message:
+        """Write a message: in `#table`, another channel, or `self.dm`."""
+        channel = where or self.stage.channel
+        if channel.id == self.dm.id:
+            message = await self.stage.env.send_dm(self.member.user, text, files)
+        else:
+            message = await self.member.send(channel, text, attachments=files)
+        self.stage.tell(f"{self.name} writes a message")
+        return message
+
+    async def edit(self, message: discord.Message, text: str) -> None:
+        await self._hand(message.channel.id).edit(message, text)
+        self.stage.tell(f"{self.name} edits a message")
+
+    async def delete(self, message: discord.Message) -> None:
+        await self._hand(message.channel.id).delete(message)
+        self.stage.tell(f"{self.name} deletes a message")
 
     async def react(self, message: ResponseMessage, emoji: str) -> None:
         await self.member.react(message, emoji)
@@ -191,6 +218,15 @@ class Person:
     async def unreact(self, message: ResponseMessage, emoji: str) -> None:
         await self.member.unreact(message, emoji)
         self.stage.tell(f"{self.name} takes back {emoji}")
+
+    def _picks(self, menu: Json, picks: Any) -> list[Any]:
+        """For a menu in a form: one pick, several, or None for those that it opens with."""
+        if picks is None:
+            ids = {int(default["id"]) for default in menu.get("default_values") or ()}
+            options = [one["value"] for one in menu.get("options", ()) if one.get("default")]
+            return options or [one.member for one in self.stage.people if one.id in ids]
+        picks = [picks] if isinstance(picks, str | Person) else picks
+        return [pick.member if isinstance(pick, Person) else _value(menu, pick) for pick in picks]
 
     def _hand(self, channel_id: int) -> Any:
         return self.member.user if channel_id == self.dm.id else self.member
@@ -211,12 +247,12 @@ def _value(menu: Json, pick: str) -> str:
 
 @asynccontextmanager
 async def open_stage(config: Config, *, today: bool = False) -> AsyncIterator[Stage]:
-    """Simulated time starts on a fixed date, or `today`."""
+    """Simulated time starts on a fixed date, or `today` for people who play in real time."""
     bot = app.build(config)
     # Not `simcord.run`, which must be left in the task that entered it. A fixture is not.
-    env = Simulator(bot, settle_timeout=SETTLE_TIMEOUT)
+    env = Simulator(bot, longest_pause=LONGEST_PAUSE if today else SETTLE_TIMEOUT)
     if today:
-        env.backend.clock.advance(max(time.time() - env.now().timestamp(), 0))
+        env.set_date(time.time())
     await env.start()
     stage = Stage(env, bot, config)
     try:

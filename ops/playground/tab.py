@@ -2,17 +2,14 @@
 
 from typing import Any
 
-from discord import AppCommandType, InteractionType
+from discord import AppCommandType
 from msgspec import Struct
-from simcord import actors
-from simcord.backend import serializers
-from simcord.backend.errors import BackendError, SetupError
-from simcord.results import InteractionResult, ResponseMessage
+from simcord import BackendError, InteractionResult, ResponseMessage, SetupError
 
 from engine.refusal import Refusal
-from ops.playground.command_line import Upload
 from ops.playground.composer import Composer, Unfinished
 from ops.playground.room import Room
+from ops.playground.simulator import Upload, stored
 from ops.playground.stage import Json, boxes, controls
 
 LONGEST_MESSAGE = 2000
@@ -99,8 +96,8 @@ class Tab:
         places = self._room.places(self.person)
         self._place_name = where if where in places else next(iter(places))
         self.place = places[self._place_name]
-        self._in_dm = self.place.id == self.person.dm.id
-        self._hand: Any = self.person.member.user if self._in_dm else self.person.member
+        in_dm = self.place.id == self.person.dm.id
+        self._hand: Any = self.person.member.user if in_dm else self.person.member
         self._composer = Composer(self.person, self.place)
         self._shown = {}
 
@@ -112,7 +109,8 @@ class Tab:
             case "send" if request.text.lstrip().startswith("/"):
                 return await self._composer.run(request.text, request.files.get("", []))
             case "send":
-                await self._say(_sendable(request.text), request.files.get("", []))
+                files = request.files.get("", [])
+                await self.person.say(_sendable(request.text), self.place, files=files)
             case "edit":
                 await hand.edit(self._message(request), _sendable(request.text))
             case "delete":
@@ -121,7 +119,7 @@ class Tab:
                 self._room.dismissed.add(self._message(request).id)
             case "react":
                 message = self._message(request)
-                had = message._message.reaction_for(name)
+                had = stored(message).reaction_for(name)
                 adds = had is None or self.person.id not in had.user_ids
                 await hand.set_reaction(message, name, reacted=adds)
             case "press":
@@ -155,13 +153,6 @@ class Tab:
             raise Refusal(CHANGED)
         return values
 
-    async def _say(self, text: str, uploads: list[Upload]) -> None:
-        if self._in_dm:
-            stored = self._env.backend.store_attachments(self.place.id, uploads)
-            await self._hand.send_dm(text, attachments=stored)
-        else:
-            await self._hand.send(self.place, text, attachments=uploads)
-
     async def _submit(self, request: Request) -> Any:
         if self._form is None or (form := self._form.modal) is None:
             raise Refusal("That form is closed.")
@@ -191,35 +182,13 @@ class Tab:
         return await self._hand.submit_modal(self._form, filled)
 
     def _apps(self, kind: AppCommandType) -> list[Json]:
-        return self._env.backend.visible_commands(
-            user_id=self.person.id, channel_id=self.place.id, type=kind.value
-        )
+        return self._env.apps(self.person.id, self.place.id, kind)
 
     async def _use_app(self, request: Request) -> InteractionResult:
-        # Not simcord's `context_menu`, which has no DMs.
-        backend, target = self._env.backend, request.target
-        if user := next((u for u in backend.users.values() if str(u.id) == target), None):
-            kind = AppCommandType.user
-            resolved: Json = {"users": {target: serializers.user_payload(user)}}
-            if not self._in_dm:
-                guild = backend.get_guild(self._room.stage.guild.id)
-                member = guild.members[user.id]
-                seat = serializers.member_payload(backend, guild, member, with_user=False)
-                resolved["members"] = {target: seat}
-        else:
-            kind = AppCommandType.message
-            message = serializers.message_payload(backend, self._message(request)._message)
-            resolved = {"messages": {target: message}}
-        app = next((app for app in self._apps(kind) if app["name"] == request.name), None)
-        if app is None:
-            raise Refusal("That app can't be used here.")
-        data = {"id": app["id"], "name": app["name"], "type": kind.value, "target_id": target}
-        return await actors._dispatch_actor_interaction(
-            self._hand,
-            InteractionType.application_command.value,
-            self.place,
-            data | {"resolved": resolved},
-        )
+        people = [self._env.bot_id, *(one.id for one in self._room.stage.people)]
+        is_person = request.target in map(str, people)
+        target = int(request.target) if is_person else stored(self._message(request))
+        return await self._env.use_app(self._hand, self.place, request.name, target)
 
 
 def _sendable(text: str) -> str:

@@ -3,9 +3,10 @@
 import re
 import textwrap
 
-from simcord.results import InteractionResult, ResponseMessage
+from simcord import InteractionResult
 
 from cogs.kit.text import plain, safe
+from ops.playground.simulator import Stored
 from ops.playground.stage import Json, Stage, text_of
 
 WIDTH = 96
@@ -28,12 +29,12 @@ class Transcript:
         places = {channel.id: f"#{channel.name}" for channel in stage.channels}
         places |= {person.dm.id: f"DM to {person.name}" for person in stage.people}
         for channel_id, place in places.items():
-            for stored in stage.env.backend.messages.get(channel_id, {}).values():
+            for stored in stage.env.messages_in(channel_id):
                 look = stored.content, str(stored.components)
                 old_look, old_lines = self._seen.get(stored.id, (None, []))
                 if not text_of(stored) or look == old_look:
                     continue
-                lines = self._lines(ResponseMessage(stage.env, stored))
+                lines = self._lines(stored)
                 self._seen[stored.id] = look, lines
                 heading = place + (", edited" if old_look else "")
                 if not stored.visible_to(None):
@@ -43,9 +44,9 @@ class Transcript:
                     lines = [line for line in lines if line not in (*old_lines, DIVIDER)]
                 _print_message(heading, lines)
 
-    def _lines(self, message: ResponseMessage) -> list[str]:
-        files = [f"(attached: {file.filename})" for file in message.attachments]
-        parts = [message._message.content, *files, *map(_drawn, message.components)]
+    def _lines(self, message: Stored) -> list[str]:
+        files = [f"(attached: {file['filename']})" for file in message.attachments]
+        parts = [message.content, *files, *map(_drawn, message.components)]
         return self._readable("\n".join(filter(None, parts))).split("\n")
 
     def _readable(self, markdown: str) -> str:

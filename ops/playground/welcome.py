@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from cogs.chaser.characters.votes import propose
 from cogs.kit import Bot, Button, Route, Screen, Style, Tap, tapped
-from cogs.kit.text import lines, listed, mention
+from cogs.kit.text import lines, mention
 from cogs.skate import invitations
 from engine.chaser import rules as chaser
 from engine.chaser.campaign.dream_map import BOARD, WriteDream, WriteMilestones
@@ -15,6 +15,7 @@ from engine.chaser.challenges.editing import AddChallenge
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.model.state import Campaign, Settings
 from engine.game import Move
+from engine.language import joined
 from engine.refusal import Refusal
 from engine.skate.model.moves import Accept
 from engine.skate.model.pack import Scape
@@ -116,7 +117,7 @@ async def scene(tap: Tap) -> None:
 
 
 def _opening(table: Campaign) -> Screen:
-    parts = listed(f"{mention(seat.player)} is {seat.called}" for seat in table.seats)
+    parts = joined(f"{mention(seat.player)} is {seat.called}" for seat in table.seats)
     text = lines(
         "*The Collector has stolen the moon. The quiet way into his house is the back garden, "
         "and the garden has a goose.*",

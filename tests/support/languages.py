@@ -6,10 +6,10 @@ import re
 import shutil
 from functools import cache
 
-import simcord.interactions
 from babel.messages.catalog import Catalog
 
 from engine import language
+from ops.playground.simulator import Simulator
 from tests.catalogues import template
 from tests.catalogues.__main__ import write
 
@@ -20,14 +20,7 @@ _ACCENTED = str.maketrans(_PLAIN, "áƀçđéƒğħíĵķłɱñóþǫřšťúṽ
 
 def set_locales(monkeypatch, locales):
     """`locales` gives each person's by name, with "" for everyone else. It may change later."""
-    english = simcord.interactions.base_payload
-
-    def payload(*args, **options):
-        interaction, data = english(*args, **options)
-        name = data.get("member", data)["user"]["username"]
-        return interaction, data | {"locale": locales.get(name) or locales.get("", "en-US")}
-
-    monkeypatch.setattr(simcord.interactions, "base_payload", payload)
+    monkeypatch.setattr(Simulator, "locales", locales)
 
 
 def pseudo(text):

@@ -9,7 +9,7 @@ import re
 import zipfile
 from collections import defaultdict
 
-from simcord.results import ResponseMessage
+from simcord import ResponseMessage
 
 from engine.cards import DECK, label
 from engine.cards.model import Saw

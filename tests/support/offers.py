@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import discord
 from discord import app_commands
-from simcord.components import walk_components
 
 from cogs.kit import Route
+from cogs.kit.ui.layout import walk
 from engine.game import Move
 
 BUTTON, TEXT_BOX, CHANNEL_MENU, FILE_BOX, CHECKBOX = 2, 4, 8, 19, 23
@@ -48,7 +48,8 @@ class Offer(NamedTuple):
 
 def inputs(components):
     """Buttons, menus and boxes that can be used, however deep in containers and sections."""
-    return [c for c in walk_components(components) if "custom_id" in c and not c.get("disabled")]
+    found = [node.get("component", node) for node in walk(components)]
+    return [c for c in found if "custom_id" in c and not c.get("disabled")]
 
 
 def offers_on(message):

@@ -1,16 +1,10 @@
 """Threads and forum posts on the stage."""
 
-import discord
-from simcord.builders import ChannelHandle
-
 
 def thread_in(stage, parent, name, *members):
     """With `members` it is private, and the bot is one of them."""
-    backend, kinds = stage.env.backend, discord.ChannelType
-    kind = kinds.private_thread if members else kinds.public_thread
-    made = backend.create_thread(parent.id, name, stage.bot.user.id, type=kind.value)
-    made.thread_members |= dict.fromkeys((one.id for one in members), backend.now_iso())
-    stage.channels.append(ChannelHandle(stage.env, stage.guild, made))
+    ids = [one.id for one in members]
+    stage.channels.append(stage.env.create_thread(parent, name, stage.bot.user.id, ids))
     return stage.channels[-1]
 
 

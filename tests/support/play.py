@@ -11,18 +11,19 @@ from pathlib import Path
 
 import pytest
 from discord.app_commands import CommandTree
-from simcord.results import ResponseMessage
+from simcord import ResponseMessage
 
 from engine import language
 from ops.config import Config
-from ops.playground.simulator import commands_known, learn_commands
+from ops.playground.simulator import commands_known, learn_commands, stored
 from ops.playground.stage import open_stage, text_of
 from ops.playground.transcript import Transcript
+from tests.support.camera import Camera
 from tests.support.limits import check_request
 from tests.support.openapi import check_against
 
 # A layout has no content, but tests ask what a message says, however it is sent.
-ResponseMessage.content = property(lambda message: text_of(message._message))
+ResponseMessage.content = property(lambda message: text_of(stored(message)))
 
 
 def pytest_addoption(parser):
@@ -89,8 +90,6 @@ async def stage(request, database_url, settings, faults, dice, shared_commands):
         if request.config.getoption("--transcript"):
             Transcript(stage)
         if folder := request.config.getoption("--shots"):
-            from ops.playground.camera import Camera  # late: Playwright is slow to import
-
             camera = Camera(stage)
         stage.faults_expected = False
         stage.watchers.append(check)

@@ -17,10 +17,11 @@ import re
 from typing import NamedTuple
 
 import discord
-from simcord.results import ResponseMessage
+from simcord import ResponseMessage
 from sqlalchemy import select
 
 from engine.store.database.tables import log
+from ops.playground.simulator import interaction_of, stored
 from tests.manifest.stored import documents, games, moves_of
 from tests.support.curiosity import Curiosity
 from tests.support.offers import (
@@ -142,7 +143,7 @@ class RandomPlayer:
             if message.id > newest or (answer and message.id == answer.id)
             for one in offers_on(message)
         }
-        for file in answer.attachments if answer and answer._message.attachments else ():
+        for file in answer.attachments if answer and stored(answer).attachments else ():
             if file.filename.endswith(".json") and "mydata" not in offer.key:
                 self.answers.file = await file.read()
         worked = bool(self._made or opened or shown)
@@ -151,11 +152,10 @@ class RandomPlayer:
         )
 
     def messages(self):
-        stored = self.stage.env.backend.messages
+        env = self.stage.env
         places = {self.stage.channel.id, *(person.dm.id for person in self.people)}
-        channels = self.stage.env.backend.channels.values()
-        places |= {one.id for one in channels if one.parent_id == self.stage.channel.id}
-        return sorted((m for id in places for m in stored.get(id, {}).values()), key=lambda m: m.id)
+        places |= {one.id for one in env.every_channel() if one.parent_id == self.stage.channel.id}
+        return sorted((m for id in places for m in env.messages_in(id)), key=lambda m: m.id)
 
     def seers(self, message):
         alone = [person for person in self.people if person.dm.id == message.channel_id]
@@ -234,11 +234,11 @@ class RandomPlayer:
             return None
         self._listen()
         person, shown = self._forms.pop(place or self.chance.randrange(len(self._forms)))
-        source = shown._interaction.source_message_id
+        source = interaction_of(shown).source_message_id
         if source and all(message.id != source for message in self.messages()):
             return None  # the simulator can't send a form whose message has gone
         values = self.answers.form(shown.modal)
-        result = await person._hand(shown._interaction.channel_id).submit_modal(shown, values)
+        result = await person._hand(interaction_of(shown).channel_id).submit_modal(shown, values)
         await self._did(person, f"fills in {shown.modal['custom_id']} {values}"[:300], result)
         return result
 
@@ -289,7 +289,7 @@ class RandomPlayer:
     async def _delete(self):
         if public := [m for m in self.messages() if not m.is_ephemeral][-8:]:
             message = self.chance.choice(public)
-            self.stage.env.backend.delete_message(message.channel_id, message.id)
+            self.stage.env.delete_message(message)
             await self.stage.env.settle()
             await self._did(None, "A message is deleted")
 

@@ -61,7 +61,7 @@ async function refresh() {
   let text;
   do {
     text = box.value;
-    const { hint = "", offers = [] } = await ask({ do: "offer", text });
+    const { trouble = "", hint = trouble, offers = [] } = await ask({ do: "offer", text });
     offered = { hint, offers };
   } while (isCommand() && text !== box.value);
   $("hint").textContent = offered.hint;

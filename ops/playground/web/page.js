@@ -11,13 +11,21 @@ let view = null;
 let opener; // the message whose button opened the form
 let following = true; // at the bottom, where new messages come
 
+function decoded(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return ""; // a mistyped address leads to the first person or place
+  }
+}
+
 const look = () => {
-  const [name, text] = location.hash.slice(1).replaceAll("%20", " ").split("/");
+  const [name, text] = location.hash.slice(1).split("/").map(decoded);
   ask({ do: "look", name, text });
 };
 
 function go(person, place) {
-  history.pushState(null, "", `#${person}/${place}`);
+  history.pushState(null, "", `#${person}/${encodeURIComponent(place)}`);
   look();
 }
 

@@ -9,6 +9,7 @@ export function make(tag, properties, ...children) {
 
 const CLOSED = "The playground has stopped. Run dreamtable try to open a new one.";
 const LARGEST_UPLOAD = 10 * 2 ** 20;
+const LARGEST_REQUEST = 16 * 2 ** 20; // the server hangs up on more
 export const TOO_LARGE = "Discord takes files of up to 10 MiB.";
 
 export const socket = new WebSocket(`ws://${location.host}/socket`);
@@ -17,13 +18,16 @@ const waiting = [];
 // Answers come in the order of the requests.
 export function ask(request) {
   if (socket.readyState !== WebSocket.OPEN) return Promise.resolve({ trouble: CLOSED });
-  socket.send(JSON.stringify(request));
+  const frame = JSON.stringify(request);
+  if (new Blob([frame]).size >= LARGEST_REQUEST) return Promise.resolve({ trouble: "That is too much to send at once." });
+  socket.send(frame);
   document.body.ariaBusy = true;
   return new Promise((resolve) => waiting.push(resolve));
 }
 
 socket.onmessage = ({ data }) => {
-  const { view, answer } = JSON.parse(data);
+  const { view, answer, trouble } = JSON.parse(data);
+  if (trouble) return ($("trouble").textContent = trouble);
   if (view) return socket.dispatchEvent(new CustomEvent("view", { detail: view }));
   waiting.shift()(answer);
   document.body.ariaBusy = waiting.length > 0;

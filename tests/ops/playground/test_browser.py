@@ -10,9 +10,9 @@ import pytest
 from PIL import Image
 from playwright.async_api import expect
 
-from ops.playground.browser import DESKTOP, PATIENCE, PHONE, running_playground, visit
-from ops.playground.camera import Camera
 from ops.playground.room import THREAD, open_room
+from tests.support.browser import DESKTOP, PATIENCE, PHONE, running_playground, visit
+from tests.support.camera import Camera
 
 pytestmark = pytest.mark.browser
 expect.set_options(timeout=PATIENCE * 1000)

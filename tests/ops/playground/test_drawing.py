@@ -22,11 +22,11 @@ async def test_a_layout_is_drawn_whole_and_in_order(stage):
         ),
         accent_colour=0x0000FF,
     )
-    sent = await stage.bot.get_partial_messageable(stage.channel.id).send(
+    await stage.bot.get_partial_messageable(stage.channel.id).send(
         view=ui.LayoutView(timeout=None).add_item(container),
         files=[discord.File(png, "a.png"), discord.File(io.BytesIO(b"x"), "notes.txt")],
     )
-    html = Drawing(stage).message(stage.env.backend.get_message(stage.channel.id, sent.id), None)
+    html = Drawing(stage).message(stage.env.messages_in(stage.channel.id)[-1], None)
     parts = (
         "solid #0000ff",
         "<p>Left</p>",

@@ -15,6 +15,8 @@ from ops.playground.markdown import html_of
         ("> quoted\nnext", "<blockquote><p>quoted\n</p></blockquote><p>next</p>"),
         ("2. item\nnext", '<p class="item" data-bullet="2.">item</p><p>next</p>'),
         ("a\n## Title\n-# small", "<p>a\n</p><h2>Title</h2><small>small</small>"),
+        ("-# a\n\n-# b", "<small>a</small><p>\n</p><small>b</small>"),
+        ("> a\n\n# b", "<blockquote><p>a\n</p></blockquote><p>\n</p><h1>b</h1>"),
         ("***a*** __b__ ~~c~~", "<p><strong><em>a</em></strong> <u>b</u> <s>c</s></p>"),
         ("2 * 3 * 4, snake_case_name", "<p>2 * 3 * 4, snake_case_name</p>"),
         ("`**<b>**`", "<p><code>**&lt;b&gt;**</code></p>"),

@@ -4,6 +4,7 @@ import asyncio
 import re
 import socket
 import time
+from unittest.mock import AsyncMock, Mock
 
 import aiohttp
 import discord
@@ -14,7 +15,7 @@ from engine.refusal import Refusal
 from ops.playground import room as room_module
 from ops.playground import skate, welcome
 from ops.playground.room import THREAD, open_room
-from ops.playground.server import Server, serving
+from ops.playground.server import FAILED, Server, serving
 from ops.playground.stage import controls, labels, text_of
 from ops.playground.tab import CHANGED, Request, Tab
 
@@ -261,6 +262,57 @@ async def test_two_tabs_can_act_at_once_and_see_each_others_news():
 
     async with open_room() as room, serving(room) as server, aiohttp.ClientSession() as client:
         await asyncio.gather(roll(client, "Ann"), roll(client, "Bo"))
+
+
+@pytest.mark.parametrize(
+    ("part", "broken"),
+    [("answer", AsyncMock(return_value={"hint": object()})), ("view", Mock(side_effect=KeyError))],
+)
+async def test_no_error_closes_the_socket(monkeypatch, part, broken):
+    async def news_of(request):
+        await tab.send_json(request)
+        news = {}
+        while "answer" not in news:
+            news |= await tab.receive_json()
+        return news
+
+    async with open_room() as room, serving(room) as server, aiohttp.ClientSession() as client:
+        tab = await client.ws_connect(server.url + "socket")
+        assert (await news_of({"do": 1}))["answer"] == {"trouble": FAILED}
+        with monkeypatch.context() as patch:
+            patch.setattr(Tab, part, broken)
+            news = await news_of({"do": "look"})
+            assert (news | news["answer"])["trouble"] == FAILED
+        assert (await news_of({"do": "look", "name": "Bo"}))["view"]["person"] == "Bo"
+        await tab.close()
+
+
+async def test_a_timer_that_is_nearly_due_holds_up_nobody_and_rings_on_time():
+    rung = []
+
+    @app_commands.command()
+    async def alarm(interaction: discord.Interaction):
+        asyncio.get_running_loop().call_later(10, rung.append, True)
+        await interaction.response.send_message("Set")
+
+    async with open_room() as room:
+        room.stage.bot.tree.add_command(alarm)
+        await room.stage.bot.tree.sync()
+        env = room.stage.env
+        await room.stage.people[0].run("alarm")
+        assert not rung
+        assert env.next_timer == pytest.approx(env.now().timestamp() + 10, abs=0.01)
+        await room.stage.wait(10)
+        assert rung
+
+
+async def test_threads_with_one_name_are_all_in_reach():
+    async with open_room() as room:
+        stage, ann = room.stage, room.stage.people[0]
+        made = [stage.env.create_thread(stage.channel, name, ann.id) for name in (THREAD, "DMs")]
+        places = room.places(ann)
+        assert {one.id for one in made} < {place.id for place in places.values()}
+        assert len(places) == 5 and places["DMs"].id == ann.dm.id
 
 
 async def test_a_port_that_cannot_be_used_is_refused():

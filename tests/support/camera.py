@@ -1,6 +1,6 @@
 """Pictures of a play at a phone's width: every message that is new or changed, and every form.
 
-    python -m ops.playground.camera out.png "/draw 5" "Bo: [Practice duel]" "[Quick start]"
+    python -m tests.support.camera out.png "/draw 5" "Bo: [Practice duel]" "[Quick start]"
 
 A step is a /command, a [Button], `Menu > Option`, `box=text; box=text` for the open form, or a
 number of seconds to wait. It is Ann's, until one starts with `Bo: `, `Cy: ` or `Gil: `.
@@ -11,14 +11,16 @@ import asyncio
 from dataclasses import dataclass
 from pathlib import Path
 
-from simcord.results import InteractionResult
+from simcord import InteractionResult
 
 from engine.refusal import Refusal
 from ops.playground import command_line
-from ops.playground.browser import PHONE, open_page
 from ops.playground.drawing import TEMPLATES, Drawing
 from ops.playground.room import open_room
 from ops.playground.stage import Person, Stage, text_of
+from tests.support.browser import PHONE, open_page
+
+SHEETS = Path(__file__).with_name("sheets.html")
 
 
 @dataclass
@@ -38,12 +40,12 @@ class Camera:
         stage.watchers.append(self._look)
 
     def _look(self, deed: str, result: InteractionResult | None) -> None:
-        stage, backend = self._stage, self._stage.env.backend
+        stage = self._stage
         now = stage.env.now().timestamp()
         inboxes = {person.dm.id: f"{person.name}'s DMs" for person in stage.people}
-        for channel_id, messages in backend.messages.items():
-            place = inboxes.get(channel_id) or f"#{backend.get_channel(channel_id).name}"
-            for message in messages.values():
+        for channel in stage.env.every_channel():
+            place = inboxes.get(channel.id) or f"#{channel.name}"
+            for message in stage.env.messages_in(channel.id):
                 html = self._drawing.message(message, None)
                 if (text_of(message) or message.attachments) and html != self._seen.get(message.id):
                     self._seen[message.id] = html
@@ -63,7 +65,7 @@ class Camera:
 
 async def photograph(columns: list[list[Shot]], scale: float = 1) -> list[bytes]:
     """PNGs of up to four columns each. A column that is too long goes on in the next."""
-    html = TEMPLATES.get_template("sheets.html").render(columns=columns, width=PHONE[0])
+    html = TEMPLATES.from_string(SHEETS.read_text("utf-8")).render(columns=columns, width=PHONE[0])
     async with open_page((1600, 1300), scale) as page:
         await page.set_content(html)
         return [await sheet.screenshot() for sheet in await page.locator(".sheet").all()]

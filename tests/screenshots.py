@@ -1,4 +1,4 @@
-"""`python -m ops.playground.screenshots [FOLDER]`: the pictures in docs/images, with fresh dice."""
+"""`python -m tests.screenshots [FOLDER]`: the pictures in docs/images, with fresh dice."""
 
 import argparse
 import asyncio
@@ -6,13 +6,14 @@ import io
 from pathlib import Path
 
 from PIL import Image
-from simcord.results import ResponseMessage
+from simcord import ResponseMessage
 
 from ops.playground import chaser, skate
-from ops.playground.browser import running_playground, visit
-from ops.playground.camera import Shot, photograph
 from ops.playground.room import Room, open_room
+from ops.playground.simulator import stored
 from ops.playground.stage import Person
+from tests.support.browser import running_playground, visit
+from tests.support.camera import Shot, photograph
 
 SCALE = 1.5
 
@@ -31,7 +32,7 @@ async def take(folder: Path) -> None:
 
 def _shot(room: Room, message: ResponseMessage | None) -> Shot:
     assert message is not None
-    return Shot("", room.drawing.message(message._message, None), room.stage.env.now().timestamp())
+    return Shot("", room.drawing.message(stored(message), None), room.stage.env.now().timestamp())
 
 
 async def _run(room: Room, person: Person, command: str, **options: object) -> Shot:
