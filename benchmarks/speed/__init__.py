@@ -34,12 +34,14 @@ AT_MOST = {
     "move_cpu_ratio": 12,
     "rss_ratio": 2.5,
     "growth_ratio": 1.2,
+    "limited_calls_per_duel_turn": 3,
+    "limited_calls_per_challenge_round": 3,
     "limited_calls_per_move": 0.5,
     "late_acks": 0,
     "vote_lateness_ms": 250,
     "longest_stall_ms": 50,
 }
-AT_LEAST = {"headroom": 2.5}
+AT_LEAST = {"headroom": 2.5, "store_vs_orm": 8, "store_vs_raw": 1}
 
 
 def main(arguments: Sequence[str]) -> None:
