@@ -4,7 +4,7 @@ from typing import Any
 
 from engine.game import Context, Move, Outcome, Rules, Standing, waited_for
 from engine.moves import Moves
-from engine.skate.journal import writing
+from engine.skate.journal import bookmarks, writing
 from engine.skate.model import moves, views
 from engine.skate.model.events import DuelEvent
 from engine.skate.model.state import Duel
@@ -66,6 +66,7 @@ SKATE: Rules[Duel, Move] = Rules(
     posts=views.posts,
     worth=views.worth,
     may_read=views.may_read,
+    bookmarks=bookmarks.bookmarks,
     waits=clock.waits,
     pace=lambda duel: duel.options.pace,
     time_up=moves.TimeUp(),

@@ -8,9 +8,10 @@ A pager needs only a count, so a list that is costly to read is fetched by `page
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Protocol, TypeVar, TypeVarTuple
+from typing import Protocol, Self, TypeVar, TypeVarTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cogs.kit.text import tr
 from cogs.kit.ui.routes import Route, resolve
@@ -33,9 +34,34 @@ class Pager(Struct, frozen=True):
     previous: str | None  # ids
     next: str | None
     jump: str
+    part: int = 0  # see `in_parts`
+    parts: int = 1
 
     def shown(self, things: Sequence[T]) -> Sequence[T]:
         return things[self.span.start : self.span.stop]
+
+    def in_parts(
+        self, parts: int, part: int, route: Callable[[*Args, int, int], str], *args: *Args
+    ) -> Self:
+        """For a page that, once read, proves too long for one screen.
+
+        *Previous* and *Next* then go through its parts. `route` takes `args`, a page and a part.
+        """
+        part = _held(part, parts)
+        previous, onward = None, self.next
+        if part:
+            previous = route(*args, self.page, part - 1)
+        elif self.page:
+            previous = route(*args, self.page - 1, LAST)
+        if part + 1 < parts:
+            onward = route(*args, self.page, part + 1)
+        return replace(self, previous=previous, next=onward, part=part, parts=parts)
+
+    def titled(self, title: str) -> str:
+        """The title, and which part this is if there are several."""
+        if self.parts == 1:
+            return title
+        return f"{title} · " + tr("part {n} of {last}", n=self.part + 1, last=self.parts)
 
     def buttons(self, *, leads: bool = False) -> list[Button]:
         """One row, which is empty if there is one page. `leads` highlights *Next*."""
@@ -59,8 +85,7 @@ def paged(
     The list may have shrunk since a button was made, so a page that isn't there gives the last.
     """
     pages = max(1, -(-count // size))
-    if page not in range(pages):
-        page = pages - 1
+    page = _held(page, pages)
     return Pager(
         page,
         pages,
@@ -69,6 +94,10 @@ def paged(
         next=route(*args, page + 1) if page + 1 < pages else None,
         jump=JUMP(route(*args, 0).removesuffix("0"), pages),
     )
+
+
+def _held(number: int, count: int) -> int:
+    return number if number in range(count) else count - 1
 
 
 def in_menus(options: Sequence[T]) -> list[Sequence[T]]:

@@ -1,13 +1,31 @@
-"""Reading a game's log without holding up other games, however long it is."""
+"""Reading a game's log: through its index for a screen, or a thousand rows at a time."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
-from sqlalchemy import Row, bindparam, select
+from msgspec import Raw
+from sqlalchemy import (
+    ColumnElement,
+    FromClause,
+    Row,
+    Select,
+    bindparam,
+    delete,
+    exists,
+    func,
+    insert,
+    select,
+)
+from sqlalchemy.ext.asyncio import AsyncConnection
 
+from engine.bookmarks import Bookmark
+from engine.codec import current, decode
+from engine.game import Rules
 from engine.store.database.connections import Database
-from engine.store.database.tables import log
+from engine.store.database.tables import bookmarks, log
+from engine.store.database.writer import Writer, write_rows
+from engine.store.records import Game
 
 T = TypeVar("T")
 
@@ -21,6 +39,171 @@ _PAGE = (
     .where(log.c.number.between(bindparam("first"), bindparam("last")))
     .order_by(log.c.number)
 )
+
+# An event's place is the number of its row of the log times this, plus its place in the row.
+ROW = 1 << 24
+END = 1 << 62  # a place after every event
+
+# What one transaction indexes of an older game, so that other games can move in between.
+ROWS_AT_ONCE, BYTES_AT_ONCE = 200, 200_000
+
+# The store's own labels. A game that lacks the first was begun before the index, or lost its
+# bookmarks to an erasure. The place of the second is the last row that has been indexed since.
+_COMPLETE, _PROGRESS = "#complete", "#progress"
+
+_mark, _earlier, _later = bookmarks, bookmarks.alias("earlier"), bookmarks.alias("later")
+
+
+class _Store(Protocol):
+    database: Database
+    writer: Writer
+
+
+class Found(NamedTuple):
+    place: int
+    at: float
+    event: Any
+
+
+class Bookmarks:
+    """Finds a game's events by label. They come secrets and all, so check who may read them.
+
+    `after` and `before` are places, and leave out the events at those places.
+    """
+
+    def __init__(self, database: Database, game: Game[Any]) -> None:
+        self._read = database.read
+        self._game = game
+
+    @classmethod
+    async def of(cls, store: _Store, game: Game[Any]) -> Self:
+        """A game that has no index yet gets one first."""
+        if not await store.database.read(_last_place(game.id, _COMPLETE)):
+            while await store.writer.run(lambda c: _index_more(c, game.rules, game.id), game.id):
+                pass
+        return cls(store.database, game)
+
+    async def count(self, labels: Collection[str], after: int = 0, before: int = END) -> int:
+        query = select(func.count(_mark.c.place.distinct()))
+        return int((await self._read(query.where(*self._among(labels, after, before))))[0][0])
+
+    async def events(
+        self, labels: Collection[str], span: range, after: int = 0, before: int = END
+    ) -> list[Found]:
+        """Those of the events that fall in `span`, once they are sorted by rank."""
+        query = select(_mark.c.rank, _mark.c.place).where(*self._among(labels, after, before))
+        query = query.distinct().order_by(_mark.c.rank, _mark.c.place)
+        rows = await self._read(query.offset(span.start).limit(len(span)))
+        return await self._at([row.place for row in rows])
+
+    async def latest(
+        self, labels: Collection[str], after: int = 0, before: int = END
+    ) -> dict[str, Found]:
+        """The last event of each label that has one."""
+        places = await self.places(labels, after, before)
+        return dict(zip(places, await self._at(list(places.values())), strict=True))
+
+    async def places(
+        self, labels: Collection[str], after: int = 0, before: int = END
+    ) -> dict[str, int]:
+        """Where `latest` would find them. It reads nothing of the log."""
+        if not labels:
+            return {}
+        query = select(_mark.c.label, func.max(_mark.c.place).label("place")).group_by(
+            _mark.c.label
+        )
+        rows = await self._read(query.where(*self._among(labels, after, before)))
+        return {row.label: row.place for row in rows}
+
+    async def _at(self, places: Sequence[int]) -> list[Found]:
+        if not places:
+            return []
+        rules, numbers = self._game.rules, {place // ROW for place in places}
+        query = select(*log.c["number", "at", "events"]).where(log.c.game_id == self._game.id)
+        found = {}
+        for row in await self._read(query.where(log.c.number.in_(numbers))):
+            stored = current(row.events, rules.event_upgrades, rules.version, each=True)
+            for place, raw in enumerate(decode(stored, list[Raw]), row.number * ROW):
+                if place in places:  # the row's other events are never decoded
+                    found[place] = Found(place, row.at, decode(raw, rules.events))
+        return [found[place] for place in places]
+
+    def _among(self, labels: Collection[str], after: int, before: int) -> list[ColumnElement[bool]]:
+        # The state in hand says who may read what, so later moves are left out.
+        before = min(before, (self._game.moves + 1) * ROW)
+        is_repeat = exists().where(
+            _earlier.c.game_id == _mark.c.game_id,
+            _earlier.c.label == _mark.c.first_of,
+            _earlier.c.place < _mark.c.place,
+            _stands(_earlier),
+        )
+        return [
+            _mark.c.game_id == self._game.id,
+            _mark.c.label.in_(labels),
+            _mark.c.place.between(after + 1, before - 1),
+            _stands(_mark),
+            _mark.c.first_of.is_(None) | ~is_repeat,
+        ]
+
+
+def _stands(mark: FromClause) -> ColumnElement[bool]:
+    has_lapsed = exists().where(
+        _later.c.game_id == mark.c.game_id,
+        _later.c.label == mark.c.until,
+        _later.c.place > mark.c.place,
+    )
+    return mark.c.until.is_(None) | ~has_lapsed.correlate(mark)
+
+
+def rows_of_move(
+    game: Game[Any], first: int, at: float, parts: Iterable[Sequence[Any]]
+) -> list[dict[str, Any]]:
+    """For the table, given the events of a move's rows of the log, which start at `first`."""
+    rows = [_row(game.id, 0, Bookmark(_COMPLETE))] if first == 1 else []
+    for number, events in enumerate(parts, first):
+        rows += _rows(game.rules, game.id, number, at, events)
+    return rows
+
+
+def _rows(
+    rules: Rules[Any, Any], game_id: int, number: int, at: float, events: Sequence[Any]
+) -> Iterator[dict[str, Any]]:
+    for place, event in enumerate(events, number * ROW):
+        yield from (_row(game_id, place, mark) for mark in rules.bookmarks(event, at))
+
+
+def _row(game_id: int, place: int, mark: Bookmark) -> dict[str, Any]:
+    return {"game_id": game_id, "place": place, **mark._asdict()}
+
+
+def _last_place(game_id: int, label: str) -> Select[Any]:
+    query = select(_mark.c.place).filter_by(game_id=game_id, label=label)
+    return query.order_by(_mark.c.place.desc()).limit(1)
+
+
+async def _index_more(connection: AsyncConnection, rules: Rules[Any, Any], game_id: int) -> bool:
+    """Index the next few rows of a game's log, and say whether more may be left."""
+    if await connection.scalar(_last_place(game_id, _COMPLETE)) is not None:
+        return False
+    done = await connection.scalar(_last_place(game_id, _PROGRESS)) or 0
+    query = select(*log.c["number", "at", "events"]).filter_by(game_id=game_id)
+    query = query.where(log.c.number > done).order_by(log.c.number).limit(ROWS_AT_ONCE)
+    rows: list[dict[str, Any]] = []
+    last, size = done, 0
+    for move in await connection.execute(query):
+        rows += _rows(rules, game_id, move.number, move.at, rules.read_events(move.events))
+        last, size = move.number, size + len(move.events)
+        if size > BYTES_AT_ONCE:
+            break
+    if last == done:
+        if done:  # or else the game has just been deleted
+            await connection.execute(insert(_mark), _row(game_id, 0, Bookmark(_COMPLETE)))
+        return False
+    # A move made since the upgrade has its bookmarks already.
+    again = _mark.c.place.between((done + 1) * ROW, (last + 1) * ROW - 1)
+    await connection.execute(delete(_mark).filter_by(game_id=game_id).where(again))
+    await write_rows(connection, insert(_mark), [*rows, _row(game_id, last, Bookmark(_PROGRESS))])
+    return True
 
 
 async def read_log(

@@ -1,0 +1,169 @@
+"""The labels by which a page of the chronicle finds its events."""
+
+from collections.abc import Iterator
+
+from engine.bookmarks import Bookmark
+from engine.chaser.model import events
+from engine.chaser.model.changes import SheetLine
+from engine.chaser.model.state import Campaign, Verdict
+from engine.chaser.model.terms import LEFT
+
+SCENE = "scene"
+DREAM = "dream"
+GM, CO_GM = "gm", "co-gm"
+
+_PUBLIC, _PRIVATE = "beat", "private beat"
+_AT_THE_END = 1e18  # a rank after any time
+
+_ALWAYS_TOLD = (
+    events.BackIn,
+    events.CampaignImported,
+    events.ChallengeBegan,
+    events.ChallengeEnded,
+    events.CharacterMade,
+    events.CheckSettled,
+    events.DreamAchieved,
+    events.DreamChosen,
+    events.EpilogueWritten,
+    events.MilestoneAccomplished,
+    events.NarrationBegan,
+    events.PrivateSceneBegan,
+    events.Purchased,
+    events.VisionAnswered,
+    events.VisionRolled,
+    events.VisionTagWritten,
+)
+
+
+def session(number: int) -> str:
+    return f"session {number}"
+
+
+def recap(session: int) -> str:
+    return f"recap {session}"
+
+
+def scene(number: int) -> str:
+    return f"scene {number}"
+
+
+def description(scene: int) -> str:
+    return f"description {scene}"
+
+
+def challenge(key: int) -> str:
+    return f"challenge {key}"
+
+
+def undone(step: int) -> str:
+    return f"undone {step}"
+
+
+def passage(message: str) -> str:
+    """Each wording of a message since it was last taken out."""
+    return f"passage {message}"
+
+
+def taken_out(message: str) -> str:
+    return f"taken out {message}"
+
+
+def plays(user: int) -> str:
+    """Events that name this person's own character."""
+    return f"plays {user}"
+
+
+def has_played(user: int) -> str:
+    """Events that name any other character of theirs."""
+    return f"has played {user}"
+
+
+def beats_for(state: Campaign, viewer: int, at: int) -> list[str]:
+    """The labels of the beats that `viewer` may read in the channel `at`."""
+    if viewer in state.gms:
+        return [_PUBLIC, _PRIVATE]
+    return [_PUBLIC, f"{_PRIVATE} in {at}"]
+
+
+def time_in_story(event: events.Events, at: float) -> float:
+    """Where an event that was logged `at` stands within its scene."""
+    at = event.dated or at
+    match event:
+        case events.PassageAdded():  # however late it was added
+            return event.written
+        case events.CheckSettled():  # by post, it settles hours later
+            return min(at, event.check.rolled_at)
+        case events.EpilogueWritten():
+            return _AT_THE_END
+    return at
+
+
+def bookmarks(event: events.Events, at: float) -> Iterator[Bookmark]:
+    until, first_of = undone(event.step), None
+    match event:
+        case events.Undone():
+            yield Bookmark(undone(event.undid))
+        case events.ChallengeBegan():  # this outlasts an undo, which makes its checks secret
+            yield Bookmark(challenge(event.challenge.id))
+        case events.PassageRemoved():
+            yield Bookmark(taken_out(event.message))
+            yield Bookmark(f"{taken_out(event.message)} of {event.author}")
+        case events.PassageAdded() if event.author > 0:
+            until = f"{taken_out(event.message)} of {event.author}"
+            first_of = passage(event.message)
+            yield Bookmark(first_of, until=until)
+    yield from (Bookmark(label, until=until) for label in _landmarks(event))
+    if is_told(event):
+        for label in [_PRIVATE, f"{_PRIVATE} in {event.thread}"] if event.thread else [_PUBLIC]:
+            yield Bookmark(label, time_in_story(event, at), until, first_of)
+
+
+def is_told(event: events.Events) -> bool:
+    """Whether the chronicle has a beat for it. The rest is bookkeeping."""
+    match event:
+        case events.PassageAdded():
+            return event.author > 0
+        case events.Left():
+            return event.character.ready
+        case events.VoteClosed():
+            return event.verdict in (Verdict.PASSED, Verdict.VETOED)
+        case events.SessionEnded(session=ended):
+            return bool(ended.thanks) or any(one.after != one.before for one in ended.belief)
+        case events.Edited():
+            return any(one.line is SheetLine.NAME and one.before is None for one in event.changes)
+        case events.OfferTaken() | events.RewardClaimed():
+            return any(
+                None in (one.before, one.after) or one.number not in LEFT.values()
+                for one in event.changes
+            )
+    return isinstance(event, _ALWAYS_TOLD)
+
+
+def _landmarks(event: events.Events) -> list[str]:
+    """What arranges the beats, or is needed to word them."""
+    match event:
+        case events.SessionBegan():
+            return [session(event.number)]
+        case events.CampaignBegan():
+            return [session(1), GM]
+        case events.RecapWritten():
+            return [recap(event.number)]
+        case events.SceneBegan():
+            return [SCENE, scene(event.number)]
+        case events.SceneDescribed():
+            return [description(event.number)]
+        case events.DreamChosen():
+            return [DREAM]
+        case events.GmChanged():
+            return [GM]
+        case events.CoGmChanged():
+            return [CO_GM]
+        case events.CampaignImported():
+            return [GM, CO_GM]
+        case events.Returned():
+            return [has_played(event.player)]
+        case events.CharacterMade(character=one):
+            return [has_played(one.player) if one.ally else plays(one.player)]
+        case events.CheckSettled() if event.check.soul and not event.thread:
+            return [plays(event.player)]
+    return []
