@@ -1,4 +1,4 @@
-"""Asks which reading was meant, where dice tools disagree.
+"""Asks which reading was meant, where dice tools disagree or words may be notation.
 
 As with a roll, nothing is stored: a button finds its reading in the message that it is on.
 """
@@ -35,20 +35,27 @@ def question(
     heading: str | None = None,
 ) -> Screen:
     """`answer` makes the id of a reading's button, whose handler calls `answered`."""
-    rows, buttons = [], []
+    rows: list[str | None] = []
+    buttons = []
     for number, (dialects, request) in enumerate(doubt.readings, 1):
-        tools = joined(dialect.title for dialect in dialects)
         words = clip(reading(request), LONGEST_READING) or tr("just as it stands")
-        rows.append(f"{number}. **{tools}**: {words} · `{request.notation}`")
+        if dialects:
+            name = label = joined(dialect.title for dialect in dialects)
+        else:
+            is_part = number == len(doubt.readings)
+            name, label = tr("With a comment") if is_part else tr("All of it"), request.notation
+        rows.append(f"{number}. **{name}**: {words} · `{request.notation}`")
+        if not dialects:
+            rows.append(comment_line(commented(request, comment)))
         buttons.append(
-            Button(f"{number}. {tools}", answer(number, tuple(d.name for d in dialects)))
+            Button(f"{number}. {label}", answer(number, tuple(d.name for d in dialects)))
         )
-    first = doubt.readings[0].request
+    first = doubt.readings[0]
     text = lines(
         heading,
         f"**{tr('Which do you mean?')}** {safe(str(doubt.problem))}",
         *rows,
-        comment_line(commented(first, comment)),
+        comment_line(commented(first.request, comment)) if first.dialects else None,
     )
     if width(text) > LONGEST_MESSAGE:  # the rest would go into a file, out of the buttons' reach
         raise doubt
@@ -56,12 +63,15 @@ def question(
 
 
 async def answered(tap: Tap, button: str, number: int, dialects: Dialects) -> Request:
-    """The reading that was chosen. The question gives way to an offer to remember it."""
+    """The reading that was chosen. The question gives way to an offer to remember its tool."""
     message = pressed(tap, button).content
-    row = re.search(rf"^{number}\. .*`([^`]+)`$", message, re.MULTILINE)
+    row = re.search(rf"^{number}\. .*`([^`]+)`$(\n> .*)?", message, re.MULTILINE)
     if not row:
         raise Refusal("I can't read that roll any more. Use /roll.")
-    request = Request(parse_clean(row[1]).expressions, comment_in(message))
+    expressions = parse_clean(row[1]).expressions
+    if not dialects:  # each of these readings has its own comment, on the line below it
+        await tap.show(tr("Read as {dice}.", dice=f"`{row[1]}`"))
+        return Request(expressions, comment_in(row[2] or ""))
     titles = [DIALECTS[name].title for name in dialects]
     offers = [
         Button(tr("Always as {tool}", tool=title), REMEMBER(name))
@@ -69,7 +79,7 @@ async def answered(tap: Tap, button: str, number: int, dialects: Dialects) -> Re
     ]
     text = tr("Read as in {tools}. Shall I read all your dice that way?", tools=titles)
     await tap.show(Screen(text, offers))
-    return request
+    return Request(expressions, comment_in(message))
 
 
 @REMEMBER.handler

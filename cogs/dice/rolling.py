@@ -7,7 +7,6 @@ expression, and can't be made to reveal a roll that never happened.
 
 import re
 from functools import partial
-from typing import Literal
 
 import discord
 from discord import app_commands
@@ -16,7 +15,7 @@ from cogs.dice import for_gm
 from cogs.dice.ledger import Ledger
 from cogs.dice.questions import Dialects, answered, commented, pressed, question
 from cogs.dice.suggestions import dice_suggestions
-from cogs.dice.typed import DIALECT_HELP, read
+from cogs.dice.typed import DIALECT_HELP, audience_of, read
 from cogs.dice.wording import picture_of, request_in, told
 from cogs.kit import Button, File, Route, Screen, Style, Tap, tapped
 from cogs.kit.interactions.replies import UNDELIVERED
@@ -24,12 +23,10 @@ from cogs.kit.text import countdown, lines, mention, tr
 from engine.dice import roller
 from engine.dice.dialects import DialectName
 from engine.dice.notation import Ambiguous
-from engine.dice.terms import Request
+from engine.dice.terms import Audience, Request, most_secret
 from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.words import LINE, tidy
-
-Audience = Literal["all", "me", "gm"]
 
 AGAIN = Route[Audience]("roll.again")
 TRY = Route[()]("roll.try")
@@ -59,18 +56,18 @@ async def roll(
     dialect: DialectName | None = None,
 ) -> None:
     comment = tidy(comment, Phrase("A comment"), LINE, optional=True) if comment else ""
+    audience = audience_of(private, gm)
     try:
         request = await read(tap, dice, dialect)
     except Ambiguous as doubt:
-        audience = _audience(gm, private or doubt.readings[0].request.private)
-        await tap.reply(question(doubt, partial(ANSWER, audience), comment))
+        await _ask(tap, doubt, audience, comment)
         return
-    request = commented(request, comment) if comment else request
-    await _roll(tap, request, _audience(gm, private or request.private))
+    await _roll(tap, commented(request, comment), most_secret(audience, request.audience))
 
 
-def _audience(gm: bool, private: bool) -> Audience:
-    return "gm" if gm else "me" if private else "all"
+async def _ask(tap: Tap, doubt: Ambiguous, audience: Audience, comment: str = "") -> None:
+    answer = partial(ANSWER, most_secret(audience, doubt.audience))
+    await tap.reply(question(doubt, answer, comment))
 
 
 @ANSWER.handler
@@ -86,7 +83,12 @@ async def try_dice(tap: Tap) -> None:
 
 @AGAIN.handler
 async def again(tap: Tap, audience: Audience) -> None:
-    await _roll(tap, request_in(pressed(tap, AGAIN(audience)).content), audience)
+    try:
+        request = request_in(pressed(tap, AGAIN(audience)).content)
+    except Ambiguous as doubt:
+        await _ask(tap, doubt, audience)
+        return
+    await _roll(tap, request, audience)
 
 
 @REVEAL.handler

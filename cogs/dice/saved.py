@@ -8,7 +8,7 @@ from functools import partial
 from discord import app_commands
 
 from cogs.dice.questions import Dialects, answered, pressed, question
-from cogs.dice.typed import DIALECT_HELP, SAVED, Rolls, SavedRoll, read, rolls_of
+from cogs.dice.typed import DIALECT_HELP, SAVED, Rolls, SavedRoll, audience_of, read, rolls_of
 from cogs.dice.wording import reading_line
 from cogs.kit import Route, Tap, Typing, suggests, tapped
 from cogs.kit.text import lines, plain, safe, tr, tr_n
@@ -21,7 +21,7 @@ from engine.words import NAME, NOBODY, Words, folded, named, tidy
 
 MOST_SAVED = 50
 
-ANSWER = Route[bool, bool, int, Dialects]("saved.answer")
+ANSWER = Route[bool, bool, int, Dialects, bool]("saved.answer")
 
 _HEADING = re.compile(r"### (.+)")
 
@@ -54,20 +54,26 @@ async def add(
     try:
         request = await read(tap, dice, dialect)
     except Ambiguous as doubt:
-        answer = partial(ANSWER, server, doubt.readings[0].request.private)
-        await tap.reply(question(doubt, answer, heading=f"### {safe(name)}"))
+        private, for_gm = doubt.audience != "all", doubt.audience == "gm"
+
+        def button(number: int, dialects: Dialects) -> str:
+            return ANSWER(server, private, number, dialects, for_gm)
+
+        await tap.reply(question(doubt, button, heading=f"### {safe(name)}"))
         return
     await _save(tap, name, dice, request, server)
 
 
 @ANSWER.handler
-async def answer(tap: Tap, server: bool, private: bool, number: int, dialects: Dialects) -> None:
-    button = ANSWER(server, private, number, dialects)
+async def answer(
+    tap: Tap, server: bool, private: bool, number: int, dialects: Dialects, for_gm: bool = False
+) -> None:
+    button = tap.interaction.custom_id or ""
     heading = _HEADING.match(pressed(tap, button).content)
     if not heading:
         raise Refusal("I can't read that roll any more. Use /saved add.")
     request = await answered(tap, button, number, dialects)
-    request = Request(request.expressions, request.comment, private=private)
+    request = Request(request.expressions, request.comment, audience_of(private, for_gm))
     typed = f"{request.notation} # {request.comment}" if request.comment else request.notation
     await _save(tap, plain(heading[1]), typed, request, server)
 
@@ -76,7 +82,8 @@ async def _save(tap: Tap, name: str, dice: str, request: Request, server: bool) 
     # Like a pack, a shared roll is the server's, and stays when its author's data goes.
     owner, mine = _owner(tap, server), partial(Words, by=NOBODY if server else tap.user_id)
     comment = mine(request.comment[:MAX_LENGTH]) if request.comment else None
-    new = SavedRoll(mine(name), mine(dice), mine(request.notation), comment, request.private)
+    private, for_gm = request.audience != "all", request.audience == "gm"
+    new = SavedRoll(mine(name), mine(dice), mine(request.notation), comment, private, for_gm)
     new.request()  # what is saved can be read back
 
     def with_it(rolls: Rolls) -> Rolls:
@@ -98,10 +105,6 @@ async def _save(tap: Tap, name: str, dice: str, request: Request, server: bool) 
             else tr("Saved **{name}** as {dice}. Type or pick its name in `/roll`.", **values),
             reading_line(request),
             "-# " + tr("It was {dice}", dice=safe(replaced.dice)) if replaced else None,
-            "-# "
-            + tr("This part is a comment, and is not rolled: {words}", words=safe(request.comment))
-            if request.doubtful
-            else None,
         )
     )
 

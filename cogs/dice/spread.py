@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import accumulate
 
 from cogs import pictures
-from cogs.dice.wording import comment_line, decimal, doubt_line, reading_line, shown
+from cogs.dice.wording import comment_line, decimal, reading_line, shown
 from cogs.kit import Screen
 from cogs.kit.text import lines, tr
 from cogs.pictures import Bar
@@ -58,7 +58,6 @@ def spread(request: Request) -> Screen:
         *_outcomes(expression.check, found.endless) if expression.check else (),
         reading_line(request),
         comment_line(request),
-        doubt_line(request),
         table((what[expression.counts], tr("Chance"), tr("Or more")), *rows),
     )
     bars = [
@@ -75,7 +74,7 @@ def _headline(request: Request, expression: Expression, found: Odds) -> str:
         return tr(
             "**{chance}** that {dice} gives {aim}. Average {average}.",
             chance=percent(found.chance(target.met_by), endless=found.endless),
-            dice=re.sub(r" ?[<>=]+-?\d+`$", "`", dice),
+            dice=re.sub(r"(?: ?[<>=]+| (?:vs|dc|under) )-?\d+`$", "`", dice),
             aim=aim(target),
             average=average,
         )

@@ -2,7 +2,6 @@
 
 from cogs.dice.typed import dialect_of, read, rolls_for
 from cogs.kit import Typing, suggests
-from cogs.kit.text import tr
 from engine.dice.dialects import DIALECTS, DialectName
 from engine.dice.notation import Ambiguous, Misread, parse
 from engine.dice.reading import reading
@@ -31,6 +30,8 @@ EXAMPLES = (
     "sr8",
 )
 
+_COMMANDS = {"all": "", "me": "/selfroll ", "gm": "/gmroll "}
+
 Offer = tuple[str, str]  # its label, and what it rolls
 
 
@@ -53,17 +54,18 @@ async def dice_suggestions(typing: Typing) -> list[Offer]:
         return [(_label(await read(typing, typed, dialect), dialect), typed), *offers]
     except Ambiguous as doubt:
         readings = [each.request for each in doubt.readings]
-        return [*((_label(r, None), _written(r, None, r.comment)) for r in readings), *offers]
+        asked = (
+            (_label(each, dialect), _written(each, dialect, each.comment)) for each in readings
+        )
+        return [*asked, *offers]
     except Refusal as refusal:
         problem = refusal.problem if isinstance(refusal, Misread) else refusal
         return [*offers[:24], (f"⚠ {problem}", typed)]
 
 
 def _label(request: Request, dialect: DialectName | None) -> str:
-    comment = request.comment
-    if request.doubtful:
-        comment = "⚠ " + tr("not rolled: {words}", words=comment)
-    return _written(request, dialect, " · ".join(filter(None, (reading(request), comment))))
+    comment = " · ".join(filter(None, (reading(request), request.comment)))
+    return _written(request, dialect, comment)
 
 
 def _written(request: Request, dialect: DialectName | None, comment: str = "") -> str:
@@ -74,6 +76,5 @@ def _written(request: Request, dialect: DialectName | None, comment: str = "") -
     except Refusal:
         alike = False
     text = text if alike else request.written_in(None)
-    if request.private:
-        text = f"/gmroll {text}"
+    text = _COMMANDS[request.audience] + text
     return f"{text} # {comment}" if comment else text

@@ -3,12 +3,14 @@
 import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cogs.kit import Tap, Typing
 from cogs.kit.prefs import person_prefs, server_prefs
 from engine.dice.dialects import DialectName
-from engine.dice.notation import parse, parse_clean
-from engine.dice.terms import Request
+from engine.dice.notation import Ambiguous, parse, parse_clean
+from engine.dice.notation.saved import unreadable
+from engine.dice.terms import Audience, Request, most_secret
 from engine.refusal import Refusal
 from engine.store import Kind, Unsaved
 from engine.words import Words, folded
@@ -26,19 +28,43 @@ class SavedRoll(Struct, frozen=True, omit_defaults=True):
     notation: Words | None = None
     comment: Words | None = None
     private: bool = False
+    for_gm: bool = False
 
     def request(self) -> Request:
-        if self.notation:
-            expressions = parse_clean(self.notation).expressions
-            return Request(expressions, self.comment or "", private=self.private)
+        """Earlier releases saved notation that followed a word as a comment. That is read anew."""
         try:
-            return parse(self.dice, "dreamtable")
+            request = self._as_saved()
+        except Ambiguous:
+            raise
         except Refusal as refusal:
-            raise Refusal(
-                "I can't read the saved roll “{name}”. Save it again with /saved add.\n{why}",
-                name=self.name,
-                why=refusal,
-            ) from None
+            raise unreadable(self.name, refusal) from None
+        audience = most_secret(request.audience, audience_of(self.private, self.for_gm))
+        return replace(request, audience=audience)
+
+    def _as_saved(self) -> Request:
+        if not self.notation:
+            return parse(self.dice, "dreamtable")
+        comment = self.comment or ""
+        if comment and _follows_dice_directly(comment, self.dice):
+            return parse_clean(f"{self.notation} {comment}")
+        return Request(parse_clean(self.notation).expressions, comment)
+
+
+def _follows_dice_directly(comment: str, typed: str) -> bool:
+    """Whether `comment` is the end of `typed`, and neither marked as a comment nor the name of a
+    saved roll."""
+    before = typed.removesuffix(comment).rstrip()
+    if before == typed or before.endswith(("#", "//", "!", "\\", ";")):
+        return False
+    try:
+        parse(before)
+    except Refusal:
+        return False
+    return True
+
+
+def audience_of(private: bool, for_gm: bool) -> Audience:
+    return "gm" if for_gm else "me" if private else "all"
 
 
 Rolls = tuple[SavedRoll, ...]

@@ -38,6 +38,8 @@ _FATE: dict[Number, str] = {-1: "−", 0: "0", 1: "+"}
 # Whatever the language, the notation is the headline's only code. Names have theirs escaped.
 _HEADLINE = re.compile(r"🎲 [^\n]*?(?<!\\)(?:\\\\)*`([^`\n]+)`")
 _COMMENT = re.compile(r"^> (.*)", re.MULTILINE)
+# Earlier releases rolled only the dice before the first word, and marked such a roll with this.
+_ROLLED_IN_PART = "\n-# ⚠ "
 
 
 def told(user_id: int, request: Request, results: list[Result]) -> str:
@@ -51,7 +53,7 @@ def told(user_id: int, request: Request, results: list[Result]) -> str:
         working = lines(_working(results[0]), _remark(results[0]))
     else:
         working = lines(*map(_row, results))
-    notes = lines(reading_line(request), comment_line(request), doubt_line(request))
+    notes = lines(reading_line(request), comment_line(request))
     parts = (notes, working) if len(working) > LONG else (working, notes)
     return lines(f"🎲 {headline}", *filter(None, parts))
 
@@ -64,24 +66,17 @@ def comment_line(request: Request) -> str | None:
     return f"> {safe(request.comment)}" if request.comment else None
 
 
-def doubt_line(request: Request) -> str | None:
-    if not request.doubtful:
-        return None
-    return "-# ⚠ " + tr(
-        "From the first word on it is a comment, which changes nothing. Put all the dice first, "
-        "or their names in square brackets: `1d8[fire]+1d6[cold] attack`."
-    )
-
-
 def comment_in(message: str) -> str:
     comment = _COMMENT.search(message)
     return plain(comment[1]) if comment else ""
 
 
 def request_in(message: str) -> Request:
-    """What was asked for, in a message that `told` wrote."""
+    """What was asked for, in a message that `told` wrote. It may be Ambiguous."""
     if not (headline := _HEADLINE.match(message)):
         raise Refusal("I can't read that roll any more. Use /roll.")
+    if _ROLLED_IN_PART in message:
+        return parse_clean(f"{headline[1]} {comment_in(message)}")
     return Request(parse_clean(headline[1]).expressions, comment_in(message))
 
 

@@ -80,6 +80,10 @@ def _of_expression(expression: Expression) -> Iterator[Phrase | str]:
         yield check.system.title
         yield from [check.system.reading] if check.system.reading else _of_term(check.base)
         yield from _of_term(check.bonus)
+        if check.advantage > 0:
+            yield Phrase("adding an advantage die")
+        elif check.advantage < 0:
+            yield Phrase("taking off a disadvantage die")
         if check.difficulty is not None:
             yield Phrase("against {number}", number=check.difficulty)
         return

@@ -5,7 +5,7 @@ To add one, add a row to SYSTEMS, and one to the table in docs/dice.md.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from engine.dice.arithmetic import Number
 from engine.language import Phrase, Plural, Sense
@@ -35,6 +35,7 @@ class System:
     outcomes: Outcomes  # the first that holds
     reading: Phrase | None = None  # in place of the reading of its dice
     adds: bool = False  # takes a bonus
+    advantage: Literal["d6", "twice"] | None = None  # adds or takes a d6, or rolls its die twice
     most: int | None = None  # the highest total
     beside: str | None = None  # dice that are thrown as well, and not added
     takes_difficulty: bool = False
@@ -102,7 +103,7 @@ _FATE: Outcomes = (
 _ANY_SUCCESS: Outcomes = ((_from(1), SUCCESS), (_otherwise, FAILURE))
 _DARKNESS: Outcomes = ((_from(5), Phrase("Exceptional success")), *_ANY_SUCCESS)
 _CHANCE_DIE: Outcomes = (
-    (lambda throw: throw.faces == (1,), Phrase("Dramatic failure")),
+    (lambda throw: throw.faces[-1] == 1, Phrase("Dramatic failure")),
     *_ANY_SUCCESS,
 )
 
@@ -191,7 +192,15 @@ SYSTEMS = (
         difficulty=4,
     ),
     System("Fate", "fate", "4dF", _FATE, adds=True, takes_difficulty=True),
-    System(_DARK, "(0)cod", "1d10t10", _CHANCE_DIE, reads_faces=True),
+    System(_DARK, "(0)cod[89]?", "1d10t10", _CHANCE_DIE, reads_faces=True),
+    System(
+        _DARK,
+        "(0)codr",
+        "(roll20: 1d10ro2ro3ro4ro5ro6ro7ro8ro9>=10)",
+        _CHANCE_DIE,
+        Phrase("a chance die, rerolled once unless it shows 1 or 10"),
+        reads_faces=True,
+    ),
     System(_DARK, r"(\d+)cod", "{0}d10!>=8", _DARKNESS),
     System(_DARK, r"(\d+)cod([89])", "{0}d10!{1}>=8", _DARKNESS),
     System(_DARK, r"(\d+)codr", "(maiden: {0}d10ie10r7t8)", _DARKNESS, dialect="maiden"),
@@ -215,6 +224,7 @@ SYSTEMS = (
         _DAGGERHEART,
         Phrase("the Hope die, then the Fear die"),
         adds=True,
+        advantage="d6",
         takes_difficulty=True,
         reads_faces=True,
     ),
@@ -224,6 +234,7 @@ SYSTEMS = (
         "1d20",
         ((lambda throw: throw.natural == 20, CRITICAL),),
         adds=True,
+        advantage="twice",
     ),
     System(_CTHULHU, r"coc(\d+)", "1d100", _PERCENTILE),
     System(_CTHULHU, r"coc(\d+)b1?", f"2{_TENS}kl1+1d10", _PERCENTILE, Phrase("one bonus die")),

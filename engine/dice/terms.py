@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -277,9 +277,10 @@ class Check(Struct, frozen=True):
     base: Term  # the system's own dice
     bonus: Term
     beside: Term | None  # dice that are thrown as well, and not added
+    advantage: int = 0  # 1 if the bonus has an advantage die, and -1 for a disadvantage die
 
 
-@dataclass(slots=True, unsafe_hash=True)  # never changed, but a frozen one is slow to make
+@dataclass(frozen=True, slots=True)
 class Expression:
     term: Term
     target: Target | None = None  # for the total
@@ -298,13 +299,20 @@ class Expression:
         return "failures" if all(score and score.of_failures for score in scores) else "successes"
 
 
+Audience = Literal["all", "me", "gm"]  # the channel, the roller alone, or the roller and the GM
+
+
+def most_secret(*audiences: Audience) -> Audience:
+    """Someone who asks for both `private` and `gm` wants the GM to see it."""
+    return max(audiences, key=get_args(Audience).index)
+
+
 class Request(Struct, frozen=True):
     """All that somebody typed."""
 
     expressions: tuple[Expression, ...]
     comment: str = ""
-    doubtful: bool = False  # the comment has no # and holds something that looks like notation
-    private: bool = False  # the notation itself asks for that
+    audience: Audience = "all"  # as the notation itself asks
 
     def written_in(self, dialect: DialectName | None) -> str:
         """Notation that means this to a reader of that dialect. It names any other."""

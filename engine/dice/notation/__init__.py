@@ -1,5 +1,6 @@
 """Reads what people type. Where it could mean two things, it asks or refuses, and never guesses."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,10 +8,11 @@ from typing import NamedTuple
 from msgspec import structs
 
 from engine.dice.dialects import DIALECTS, DREAMTABLE, Dialect, DialectName
+from engine.dice.notation import among
 from engine.dice.notation.grammar import Saved
 from engine.dice.notation.reader import Reader
 from engine.dice.notation.scanner import Foreign, Misread, Unsettled, pattern, plain
-from engine.dice.terms import MAX_LENGTH, Expression, Request
+from engine.dice.terms import MAX_LENGTH, Audience, Expression, Request, dice_in, most_secret
 from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.words import named, tidy
@@ -19,7 +21,9 @@ __all__ = ["Ambiguous", "Misread", "Reading", "Saved", "parse", "parse_clean", "
 
 _WHAT = Phrase("A dice expression")
 _CODE = pattern(r"(`+)([^`]+)\1")
-_COMMAND = pattern(r"[/!.](?:(roll|r)|gmroll|gr|sr|selfroll|br|blindroll)\b *(?:dice: *)?")
+_COMMAND = pattern(
+    r"[/!.](?:roll|r|(?P<me>sr|selfroll)|(?P<gm>gmroll|gr|br|blindroll))\b *(?:dice: *)?"
+)
 _INLINE = pattern(r"\[\[((?:(?!\[\[|\]\]).)*\]?)\]\]")
 _NEUTRAL = pattern(
     r"(?:\d++(?:d(?!66)\d++(?:(?:k[hl]|d[hl]|mi|ma|r[or][<>]?)\d++)?)?|[-+]|\*(?!\*)|[(,](?!\))"
@@ -28,26 +32,30 @@ _NEUTRAL = pattern(
 
 
 class Reading(NamedTuple):
-    dialects: tuple[Dialect, ...]
+    dialects: tuple[Dialect, ...]  # none, if the doubt is about words and not about a tool
     request: Request
 
 
 class Ambiguous(Misread):
-    """Notation that tools read in different ways. Whoever typed it can be asked which."""
+    """Text that can be read in several ways. Whoever typed it can be asked which."""
 
-    def __init__(self, doubt: Unsettled, readings: list[Reading]) -> None:
+    def __init__(self, doubt: Misread, readings: list[Reading]) -> None:
         super().__init__(doubt.text, doubt.place, doubt.problem)
         self.readings = readings
 
+    @property
+    def audience(self) -> Audience:
+        return self.readings[0].request.audience
+
 
 def parse(text: str, dialect: DialectName | None = None, saved: Saved | None = None) -> Request:
-    """With no dialect, what release 1.0.0 read keeps its meaning, and the rest may be Ambiguous."""
+    """What tools disagree on, and what may be either notation or a comment, is Ambiguous."""
     if not saved:
         return _remembered(text, dialect)
     if (name := named(text, saved)) is not None:
         request = saved[name]()
         comment = f"{name}: {request.comment}" if request.comment else str(name)
-        return structs.replace(request, comment=comment, doubtful=False)
+        return structs.replace(request, comment=comment)
     return read(text, dialect, saved)
 
 
@@ -65,31 +73,63 @@ def read(
     text: str, name: DialectName | None = None, saved: Saved | None = None, limit: int = MAX_LENGTH
 ) -> Request:
     """`parse`, without its cache."""
-    typed, private = _unwrapped(tidy(text, _WHAT, limit))
+    typed, audience = _unwrapped(tidy(text, _WHAT, limit))
     dialect = DIALECTS[name] if name else None
+
+    def heard(request: Request) -> Request:
+        return structs.replace(request, audience=most_secret(request.audience, audience))
+
     try:
-        request = (reader := Reader(typed, dialect, saved)).request()
-    except Unsettled as doubt:
-        return _settled(typed, dialect, doubt, saved, private)
-    if private:
-        request = structs.replace(request, private=True)
-    return request if reader.only_theirs else _shortest(request)
+        try:
+            return heard(_in_full(typed, lambda text: Reader(text, dialect, saved).read()))
+        except Unsettled as doubt:
+            return heard(_settled(typed, dialect, doubt, saved))
+    except Ambiguous as doubt:
+        doubt.readings = [each._replace(request=heard(each.request)) for each in doubt.readings]
+        raise
 
 
-def _settled(
-    typed: str, dialect: Dialect | None, doubt: Unsettled, saved: Saved | None, private: bool
-) -> Request:
+def _in_full(typed: str, reading: Callable[[str], Reader]) -> Request:
+    """The roll with any notation that follows its words, or else a question about that."""
+    reader = reading(typed)
+    if not among.goes_on(reader):
+        request = among.with_secrecy(reader)
+        return request if reader.only_theirs else _shortest(request)
+    whole = among.whole(reader, reading, under=False)
+    if whole and whole.is_sure:
+        return _shortest(whole.request)
+    wholes = [whole]
+    if whole and all(dice.sides != 20 for dice in dice_in(reader.result.expressions[-1].term)):
+        wholes.append(among.whole(reader, reading, under=True))
+    requests = [*dict.fromkeys(each.request for each in wholes if each), among.with_secrecy(reader)]
+    audience = most_secret(*(each.audience for each in requests))
+    if whole:
+        problem = Phrase("These words may be part of the roll, or a comment.")
+    else:
+        problem = Phrase("I can't roll these words. Take them as a comment, or type the roll anew.")
+    raise Ambiguous(
+        Misread(typed, len(typed) - len(reader.words), problem),
+        [Reading((), _shortest(structs.replace(each, audience=audience))) for each in requests],
+    )
+
+
+def _settled(typed: str, dialect: Dialect | None, doubt: Unsettled, saved: Saved | None) -> Request:
     """Tries each tool. If all that have these forms agree, there is nothing to ask."""
+
+    def as_in(tool: Dialect) -> Callable[[str], Reader]:
+        return lambda text: Reader(text, tool, saved, native=tool is not DREAMTABLE).read()
+
     readings: dict[tuple[Expression, ...], Reading] = {}
     sure = not doubt.ask and dialect in (None, DREAMTABLE)
     for tool in doubt.among:
         try:
-            request = Reader(typed, tool, saved, native=tool is not DREAMTABLE).request()
+            request = _in_full(typed, as_in(tool))
+        except Ambiguous as words:  # one question can't settle both the tool and the words
+            raise Misread(words.text, words.place, words.problem) from None
         except Refusal as refusal:
             sure &= isinstance(refusal, Foreign)
             continue
-        request = structs.replace(request, private=request.private or private)
-        alike = readings.get(request.expressions) or Reading((), _shortest(request))
+        alike = readings.get(request.expressions) or Reading((), request)
         readings[request.expressions] = alike._replace(dialects=(*alike.dialects, tool))
     if not readings:
         raise Misread(doubt.text, doubt.place, doubt.problem) from None
@@ -107,7 +147,7 @@ def _shortest(request: Request) -> Request:
     if all(map(_is_neutral, request.expressions)):
         return structs.replace(request, expressions=ours)
     try:
-        alike = Reader(Request(ours).notation, None).request()
+        alike = Reader(Request(ours).notation, None).read().result
     except Refusal:
         return request
     return (
@@ -123,15 +163,14 @@ def _is_neutral(expression: Expression) -> bool:
     return strict and bool(_NEUTRAL.fullmatch(expression.once))
 
 
-def _unwrapped(typed: str) -> tuple[str, bool]:
-    """The text without the wrapping that it was pasted in, and whether that was a secret roll."""
-    private = False
-    if typed[0] not in "`/!.[":
-        return typed, private
+def _unwrapped(typed: str) -> tuple[str, Audience]:
+    """The text without the wrapping that it was pasted in, and who that says may see the roll."""
+    audience: Audience = "all"
     if code := _CODE.match(typed):
         typed = code[2].strip() + typed[code.end() :]
     if command := _COMMAND.match(plain(typed)):
-        typed, private = typed[command.end() :], not command[1]
+        typed = typed[command.end() :]
+        audience = "gm" if command["gm"] else "me" if command["me"] else "all"
     if inline := _INLINE.fullmatch(typed):
         typed = inline[1]
-    return typed, private
+    return typed, audience

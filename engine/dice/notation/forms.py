@@ -151,6 +151,11 @@ def _exclamation(how: Explosion) -> Action:
     return read
 
 
+def _compound_and_penetrate(found: Found) -> None:
+    problem = Phrase("Dice can compound, with !!, or penetrate, with !p, but not both.")
+    found.scanner.fail(problem, found.at)
+
+
 def _explode_at_most(found: Found) -> None:
     cap = found.scanner.take(_CAP)
     pick = found.maybe_target()
@@ -286,6 +291,7 @@ FORMS: dict[str, Form] = {
     "!": _everyones(_exclamation("again")),
     "!!": _of("roll20", _exclamation("compound")),
     "!p": _of("roll20", _exclamation("penetrate")),
+    "!!p": _everyones(_compound_and_penetrate),
     "x": _of("foundry", _explode_at_most),
     "xo": _of("foundry", _explode_on("once")),
     "ra": _of("avrae", _explode_on("one"), r"(?=[hl<>]?\d)"),

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Self
 
 from msgspec import structs
 
@@ -20,7 +21,7 @@ from engine.dice.notation.grammar import (
 from engine.dice.notation.modifiers import APART, SPACED
 from engine.dice.notation.saved import WithSaved
 from engine.dice.notation.scanner import COMPARE, DIE, SPELLINGS, pattern
-from engine.dice.systems import SYSTEMS, System
+from engine.dice.systems import SYSTEMS
 from engine.dice.terms import (
     MAX_DICE,
     MAX_ROLLS,
@@ -40,6 +41,7 @@ from engine.dice.terms import (
     Target,
     Term,
     dice_in,
+    most_secret,
     scores_in,
 )
 from engine.language import Phrase
@@ -47,8 +49,11 @@ from engine.refusal import Refusal
 
 _SYSTEMS = [(pattern(rf"{system.name}(?![\w'’])"), system) for system in SYSTEMS]
 _ANY_SYSTEM = "|".join(system.name for system in SYSTEMS)
-_SYSTEM = pattern(rf"(?:{_ANY_SYSTEM})(?![\w'’])")
-_DIFFICULTY = re.compile(rf"(?: *(?:>=|≥) *| {words.any_of('against')} ?)(-?[0-9]+)")
+SYSTEM = pattern(rf"(?:{_ANY_SYSTEM})(?![\w'’])")
+_AT_LEAST = pattern(r" *(?:>=|≥) *(?P<number>-?\d+)")
+_TARGET_IN_WORDS = re.compile(rf",? (?P<bracket>\()?{words.TARGET}(?(bracket)\))")
+_A_WORD = re.compile(r" [^\W\d]")
+_ARITHMETIC = pattern(r" *(?:\*(?!\*)|/(?!/)) *[\d(]")
 
 _DICE_START = rf"[-+]?\d*{DIE}[\d%f]"
 _FLAGS = rf"(?:(?:p|s|ul) )+(?=[\d(]|{_DICE_START}|{_ANY_SYSTEM})"
@@ -82,13 +87,15 @@ _MAY_BE_NOTATION = pattern(
 _MAIDENS_GAMES = pattern(
     r"(?:c|gbs?|cp[rd]|wit|hs[nkh]|aliens?\d*|ww(?:c\d+)?|mnm|fudge|fitd0?|dh|wng\w*|mm)(?![\w'’])"
 )
-_NOTATION_IN_COMMENT = re.compile(
-    rf"\b[0-9]*d[0-9]|[-+] ?[0-9]|\b(?:k[hl]?|d[hl]|r[or])[0-9]|{words.IN_COMMENT}"
-)
 
 
 class Reader(WithSaved):
-    def request(self) -> Request:
+    given: str  # the text, before saved rolls are written out in it
+    result: Request
+    words = ""  # the comment, unless a sign such as # says that it is one
+
+    def read(self) -> Self:
+        self.given = self.typed
         expressions = self.expressions()
         while self.place < len(self.text) and (self.take(_NEXT) or self.saved_comes_next()):
             expressions += self.expressions()
@@ -101,10 +108,11 @@ class Reader(WithSaved):
             raise Refusal("One command can make at most {limit} rolls.", limit=MAX_ROLLS)
         if thrown > MAX_DICE:
             raise Refusal(too_many_dice())
-        comment, doubtful = self.comment()
+        comment = self.comment()
         if self.used:
             comment = " · ".join(filter(None, (*dict.fromkeys(self.used), comment)))
-        return Request(tuple(expressions), comment, doubtful, self.private)
+        self.result = Request(tuple(expressions), comment, self.audience)
+        return self
 
     def expressions(self) -> list[Expression]:
         """One, unless it is a saved roll of several."""
@@ -116,7 +124,7 @@ class Reader(WithSaved):
             return [
                 replace(each, times=times * each.times, label=label or each.label) for each in whole
             ]
-        check = self.check() if not plain_start and self.sees(_SYSTEM) else None
+        check = self.check() if not plain_start and self.sees(SYSTEM) else None
         term, target = (_total_of(check), None) if check else self.roll()
         if self.like_roll20 and self.strict_at is not None and not self.chosen:
             problem = Phrase("Roll20 would read this in another way.")
@@ -129,8 +137,8 @@ class Reader(WithSaved):
         self.take(SPACE)
         if named := self.take(DIALECT):
             self.dialect, self.chosen, self.native = dialect_named(named[1]), True, False
-        if flags := self.take(_FLAG):
-            self.private |= "p" in flags[0].split()
+        if (flags := self.take(_FLAG)) and "p" in flags[0].split():
+            self.audience = most_secret(self.audience, "me")
         label = ""
         if found := self.take(_NAMED):
             label = self.typed[found.start(1) : found.end(1)].strip().replace("`", "'")
@@ -163,7 +171,31 @@ class Reader(WithSaved):
             target = Target(self.comparison(found[1]), int(found[2]))
             self.show_comparison(SPELLINGS.get(found[1], found[1]) + found[2])
             term = self.worded(term)
+        if not target and (target := self.target_in_words(term)):
+            term = self.worded(term)
         return self.whole(term), target
+
+    def target_in_words(self, term: Term) -> Target | None:
+        """A target for the total. One that could mean something else is left to be asked about."""
+        if not (found := self.sees(_TARGET_IN_WORDS)):
+            return None
+        if found["difficulty"] or found["named_after"]:
+            word = "dc"
+        elif self.has_a_word_after(found):  # `d20 vs 3 goblins`
+            return None
+        elif found["under"]:
+            word = "under"
+        elif _may_aim_low(term):
+            return None
+        else:
+            word = "vs"
+        self.place, number = found.end(), int(found["number"])
+        self.clean.append(f" {word} {number}")
+        return Target("<=" if word == "under" else ">=", number)
+
+    def has_a_word_after(self, found: re.Match[str]) -> bool:
+        text, end = self.text, found.end()
+        return bool(_A_WORD.match(text, end)) and not words.WORD.match(text, end)
 
     def is_a_sum(self, term: Term) -> bool:
         """Whether a roll without dice is arithmetic, and not a slip such as the 5 of `d6*1,5`."""
@@ -222,44 +254,68 @@ class Reader(WithSaved):
         except Refusal:
             self.fail(Phrase("Roll at least one die, with at least one side."), self.start)
         beside = Grammar(system.beside, DREAMTABLE).term() if system.beside else None
-        bonus = self.bonus(system)
-        difficulty = system.difficulty
-        if system.takes_difficulty and (given := self.take(_DIFFICULTY)):
-            difficulty = int(given[1])
-            self.clean.append(f">={difficulty}")
-        if word := self.sees(words.WORD):
-            self.fail(Phrase("A named system takes no modifiers."), word.start() + 1)
-        return Check(system, number, difficulty, base, bonus, beside)
+        if not any(dice.count for dice in dice_in(base)):
+            self.fail(Phrase("Roll at least one die, with at least one side."), self.start)
+        check = Check(system, number, system.difficulty, base, 0, beside)
+        check = self.with_advantage(self.with_bonus(check))
+        check = self.with_advantage(self.with_difficulty(self.with_bonus(check)))
+        if word := self.sees(words.WORD) or self.sees(_ARITHMETIC):
+            self.fail(
+                Phrase("A named system takes no modifiers."), word.start() + (word[0][0] == " ")
+            )
+        return check
 
-    def bonus(self, system: System) -> Term:
-        if not system.adds and self.sees(ADD):
+    def with_bonus(self, check: Check) -> Check:
+        if not check.system.adds and self.sees(ADD):
             self.fail(
                 Phrase("This system adds nothing to its dice. Change the number in its name.")
             )
-        bonus: Term = 0
-        self.counts = False
+        bonus, self.counts = check.bonus, False
         while sign := self.sign():
             bonus = Operation(bonus, sign, self.product())
         self.counts = True
-        return bonus
+        return structs.replace(check, bonus=bonus)
+
+    def with_advantage(self, check: Check) -> Check:
+        word, kind = self.sees(words.WORD), check.system.advantage
+        if not (kind and word and (word["advantage"] or word["disadvantage"])) or check.advantage:
+            return check
+        if kind == "twice":
+            return structs.replace(check, base=self.worded(check.base))
+        self.place = word.end()
+        self.clean.append(word[0].lstrip(","))
+        bonus = Operation(check.bonus, "+" if word["advantage"] else "-", Dice(1, range(1, 7)))
+        return structs.replace(check, bonus=bonus, advantage=1 if word["advantage"] else -1)
+
+    def with_difficulty(self, check: Check) -> Check:
+        in_words = self.sees(_TARGET_IN_WORDS)
+        found = in_words or self.sees(_AT_LEAST)
+        if not found or (in_words and not in_words["difficulty"] and self.has_a_word_after(found)):
+            return check
+        if not check.system.takes_difficulty or (in_words and in_words["under"]):
+            problem = Phrase("This system names its own outcomes, and takes no such target.")
+            self.fail(problem, _past_space(found))
+        self.place, difficulty = found.end(), int(found["number"])
+        self.clean.append(f">={difficulty}")
+        return structs.replace(check, difficulty=difficulty)
 
     def reads_alike(self, saved: Expression) -> bool:
         try:
             dialect = self.dialect if self.chosen else None
-            (again,) = Reader(saved.once, dialect, native=self.native).request().expressions
+            (again,) = Reader(saved.once, dialect, native=self.native).read().result.expressions
         except Refusal:
             return False
         return again == saved
 
-    def comment(self) -> tuple[str, bool]:
+    def comment(self) -> str:
         rest = self.text[self.place :]
         if not rest:
-            return "", False
+            return ""
         said = rest.lstrip(" ,;:")
         self.place += len(rest) - len(said)
         maidens = self.dialect.name == "maiden"
         if self.take(_COMMENT_SIGN) or ((maidens or said != rest) and self.take(_EXCLAMATION)):
-            return self.typed[self.place :].strip(), False
+            return self.typed[self.place :].strip()
         if _TIMES_OR_MULTIPLY.match(said):
             self.fail(
                 Phrase("To multiply, type * as in 1d6*10. To repeat a roll, start with it: 6x4d6.")
@@ -280,7 +336,8 @@ class Reader(WithSaved):
                     "or type # before it to make it a comment."
                 )
             )
-        return self.typed[self.place :], bool(_NOTATION_IN_COMMENT.search(said))
+        self.words = self.typed[self.place :]
+        return self.words
 
 
 def _total_of(check: Check) -> Term:
@@ -292,6 +349,18 @@ def _total_of(check: Check) -> Term:
     term = onto_base(check.bonus)
     capped = check.system.most is not None and term is not check.base
     return Call("min", (term, check.system.most or 0)) if capped else term
+
+
+def _past_space(found: re.Match[str]) -> int:
+    return found.end() - len(found[0].lstrip(", "))
+
+
+def _may_aim_low(term: Term) -> bool:
+    """Many games roll a d100 or 3d6 under a number, or count the dice of a pool that reach it."""
+    pools = dice_in(term)
+    if any(dice.sides == 20 or dice.score for dice in pools):
+        return False
+    return any(dice.sides == 100 for dice in pools) or sum(dice.count for dice in pools) > 2
 
 
 def _one_counts(dice: Dice) -> bool:

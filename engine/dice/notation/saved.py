@@ -7,15 +7,15 @@ from typing import NoReturn
 from engine.dice.dialects import Dialect
 from engine.dice.notation import words
 from engine.dice.notation.grammar import ADD, SPACED_DICE, Grammar, Saved
-from engine.dice.notation.scanner import pattern, plain
-from engine.dice.terms import MAX_LENGTH, Dice, Expression, Request
+from engine.dice.notation.scanner import Misread, pattern, plain
+from engine.dice.terms import MAX_LENGTH, Audience, Dice, Expression, Request, most_secret
 from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.words import folded
 
 MAX_EXPANDED = 2 * MAX_LENGTH  # with saved rolls in place of their names
 
-_SEMICOLON = pattern(r"( *; *)[-(]*")
+_SEPARATOR = pattern(r"( *([;,]) *)[-(]*")
 _TAKES_NO_BRACKETS = pattern(r" *(?:$|[-+;,#!]|// )| +[^*/%^<>=≥≤ ]")
 _UP_TO_A_SIGN = pattern(r"[^-+*/;#()]*")
 
@@ -34,14 +34,18 @@ class WithSaved(Grammar):
         super().__init__(typed, dialect, native=native)
         self.saved = saved or {}
         self.used: list[str] = []  # the names of saved rolls, each with its own comment
-        self.private = False
+        self.audience: Audience = "all"
         self.expanded_to = 0  # the end of the last saved roll's notation, which holds no names
 
     def saved_here(self) -> tuple[str, int] | None:
-        """The longest name of a saved roll that starts here, and where it ends."""
+        """The saved roll whose name starts here, and where that ends."""
         if not self.saved or self.place < self.expanded_to or self.sees(SPACED_DICE):
             return None
-        rest = self.text[self.place :]
+        name = self.saved_name_in(self.text[self.place :])
+        return (name, self.place + len(name)) if name else None
+
+    def saved_name_in(self, rest: str) -> str | None:
+        """The longest name of a saved roll that `rest` starts with."""
         for name in sorted(self.saved, key=len, reverse=True):
             after = rest[len(name) :][:1]
             if (
@@ -49,15 +53,22 @@ class WithSaved(Grammar):
                 and folded(rest[: len(name)]) == folded(plain(name))
                 and any(map(str.isalpha, name))  # a roll named "5" is not the 5 of d20+5
             ):
-                return name, self.place + len(name)
+                return name
         return None
 
     def saved_comes_next(self) -> bool:
         before = self.place
-        semicolon = self.take(_SEMICOLON) if self.saved else None
-        comes = bool(semicolon and self.saved_here())
-        self.place = semicolon.end(1) if semicolon and comes else before
+        separator = self.take(_SEPARATOR) if self.saved else None
+        # `Attack, Damage` is two rolls, but `d20, attack` is a roll and its comment.
+        comes = bool(separator and (separator[2] == ";" or self.used) and self.saved_here())
+        self.place = separator.end(1) if separator and comes else before
         return comes
+
+    def saved_roll(self, name: str) -> Request:
+        try:
+            return self.saved[name]()
+        except Misread as doubt:  # a question about this part would roll it without the rest
+            raise unreadable(name, doubt) from None
 
     def use(self, name: str) -> Request:
         # `Sword of Fier` is not Sword with a comment, if there is a Sword of Fire.
@@ -65,8 +76,8 @@ class WithSaved(Grammar):
         typed = self.sees(_UP_TO_A_SIGN)
         if typed and len(typed[0].strip()) > len(name):
             self.suggest([typed[0]], longer, 0.85)
-        request = self.saved[name]()
-        self.private |= request.private
+        request = self.saved_roll(name)
+        self.audience = most_secret(self.audience, request.audience)
         self.used.append(f"{name}: {request.comment}" if request.comment else name)
         return request
 
@@ -75,7 +86,7 @@ class WithSaved(Grammar):
         if not (found := self.saved_here()):
             return ()
         name, end = found
-        first, *others = expressions = self.saved[name]().expressions
+        first, *others = expressions = self.saved_roll(name).expressions
         if first.check and not others and first.times == 1 and self.reads_alike(first):
             self.use(name)
             self.put(end, first.once)
@@ -144,6 +155,14 @@ class WithSaved(Grammar):
             begun = [name for name in known if len(typed) > 2 and name.startswith(typed)]
             if near := get_close_matches(typed, known, 1, likeness) or begun:
                 self.fail(Phrase("Did you mean your saved roll “{name}”?", name=known[near[0]]))
+
+
+def unreadable(name: str, why: Refusal) -> Refusal:
+    return Refusal(
+        "I can't read the saved roll “{name}”. Save it again with /saved add.\n{why}",
+        name=name,
+        why=why,
+    )
 
 
 def _is_a_term(expressions: tuple[Expression, ...]) -> bool:

@@ -54,10 +54,12 @@ UNCLEAR = re.compile(
     rf"(?:[<>=]*[0-9]+s?|{any_of('numbers')})(?: ?(?:$|[-+*/;#]))"
     rf"|{any_of('unclear')}$|{any_of('unclear', 'drop')} [0-9]+s\b"
 )
-IN_COMMENT = (
-    rf"\b(?:{any_of('advantage', 'disadvantage', 'exploding')}"
-    rf"|{any_of('keep', 'drop')} {any_of('highest', 'lowest')}"
-    rf"|{any_of('unclear', 'plus', 'minus')} [0-9]+)\b"
+ABBREVIATIONS = {word for each in _LANGUAGES for word in each.get("abbreviations", ())}
+# As in `vs 15`, `DC: 15`, `vs AC 15`, `vs 15 AC` and `under 45`.
+TARGET = (
+    rf"(?:(?P<under>{any_of('under')})"
+    rf"|(?:{any_of('against')} )?(?P<difficulty>{any_of('difficulty')})|{any_of('against')})"
+    rf":? ?(?P<number>-?[0-9]+)(?![\w%]|[.,][0-9])(?P<named_after> {any_of('difficulty')}\b)?"
 )
 
 

@@ -25,6 +25,7 @@ from engine.dice.terms import (
     Operation,
     Pooled,
     Rank,
+    Reroll,
     Term,
     dice_in,
 )
@@ -149,16 +150,19 @@ class _Counter(Budget):
         return reduce(lambda held, step: kept_among(self, held, step), steps, hands)
 
     def throws(self, check: Check) -> dict[tuple[Number, tuple[int, ...]], int]:
-        """Each fall of a system's own dice, which neither explode nor reroll, with its total."""
+        """Each fall of a system's own dice, which never explode, with its total."""
         pools = dice_in(check.base) + dice_in(check.beside or 0)
+        # A lone die that may be rerolled once gets a spare, which some falls leave unused.
+        pools += [dice for dice in pools if any(isinstance(step, Reroll) for step in dice.steps)]
         falls: Hands = {(): 1}
         for dice in pools:
             places: Ways = dict(Counter(range(dice.sides)))
             falls = self.combine(falls, tuple.__add__, dealt(self, [places] * dice.count))
-        faces = [dice.faces for dice in pools for _ in range(dice.count)]
 
         def thrown(fall: tuple[Number, ...]) -> tuple[Number, tuple[int, ...]]:
-            shown = tuple(die[int(place)] for die, place in zip(faces, fall, strict=True))
-            return Cup(map(int, fall)).roll(check.base).value, shown
+            cup = Cup(map(int, fall))
+            total = cup.roll(check.base).value
+            cup.roll(check.beside or 0)
+            return total, tuple(face for pool in cup.pools for face in pool.faces)
 
-        return self.changed(falls, thrown, 20 + 4 * len(faces))
+        return self.changed(falls, thrown, 20 + 4 * sum(dice.count for dice in pools))

@@ -60,7 +60,7 @@ async def test_it_reads_dice_as_roll_does_and_says_how(ann):
     assert shown.startswith("**79.8%**") and "keeping the highest" in shown
     shown = (await ann.run("odds dice", dice="6d10>7", dialect="roll20")).response.content
     assert shown.startswith("**2.4** successes") and "counting 7 or more" in shown
-    assert "changes nothing" in (await ann.run("odds dice", dice="d6 fire + d4")).response.content
+    assert "**6** on average" in (await ann.run("odds dice", dice="d6 fire + d4")).response.content
     await ann.run("odds dice", dice="d6r1", public=True)
     await ann.press("1. Roll20")
     assert ann.stage.messages()[-1].content.startswith("**4** on average")

@@ -45,7 +45,9 @@ async def test_what_people_type_rolls_as_they_mean_it(ann, dice):
         ("2x d6; d8", [1, 2, 7], 1, "**1**, **2**, **7**"),
         ("2d10 keep calm", [3, 9], 12, "> keep calm"),
         ("4d6dl1 # try 2 - again!", [1, 2, 3, 4], 9, "> try 2 - again!"),
-        ("2d6 fire + 1d4", [1, 2], 3, "comment, which changes nothing"),
+        ("1d8+3 slashing + 2d6 fire", [5, 1, 2], 11, "[5] + 3 slashing + [1, 2] fire"),
+        ("d20 stealth +5 vs 15", [9], 14, "(fail)"),
+        ("dheart adv", [2, 3, 4], 9, "adding an advantage die"),
         ("1d20+5 adv", [4, 17], 22, "[~~4~~, 17] + 5\n-# keeping the highest"),
         ("1d8 [fire] + 1d6 [*c`ld*]", [7, 2], 9, "[7] fire + [2] \\*c'ld\\*"),
         ("4d10 t7ds10 f1", [7, 1, 10, 3], 2, "[7✓, 1✗, 10✓✓, 3]"),
@@ -63,6 +65,29 @@ async def test_what_people_type_rolls_as_they_mean_it(ann, dice):
         dice.load(*faces)
         shown = (await ann.run("roll", dice=typed)).response
         assert (total(shown), words in shown.content) == (expected, True), shown.content
+
+
+async def test_words_that_may_be_notation_are_asked_about_privately(stage, ann, dice):
+    for button, expected, comment in [
+        ("1.", 11, "> hard"),
+        ("2.", 10, "> with my +1 sword · hard"),
+    ]:
+        before = len(stage.messages())
+        asked = (await ann.run("roll", dice="d20 with my +1 sword", comment="hard")).response
+        assert asked.ephemeral and len(stage.messages()) == before
+        dice.load(10, 10)
+        await ann.press(button)
+        await ann.press("Roll again", stage.messages()[-1])
+        for shown in stage.messages()[before : before + 2]:
+            assert total(shown) == expected and shown.content.endswith(f"\n{comment}")
+
+
+async def test_an_old_roll_of_a_part_is_rolled_again_whole(stage, ann, dice):
+    shown = (await ann.run("roll", dice="2d6 # fire + 1d4")).response
+    stored = stage.env.backend.messages[stage.channel.id][shown.id]
+    stored.content += "\n-# ⚠ From the first word on it is a comment, which changes nothing."
+    dice.load(1, 2, 4)
+    assert total((await ann.press("Roll again", shown)).response) == 7
 
 
 async def test_only_the_games_own_dice_name_criticals(ann, dice):
@@ -166,6 +191,17 @@ async def test_the_gm_gets_a_copy_and_the_channel_nothing(stage, ann, gm, dice):
     assert len(stage.messages()) == before
     await ann.press("Reveal")
     assert "Only you" not in stage.messages()[-1].content
+
+
+async def test_secrecy_that_is_typed_is_kept(stage, ann, gm):
+    before = len(stage.messages())
+    await ann.run("saved add", name="Sneak", dice="d20+2 gm")
+    for typed, copies in [("d20 secret", 0), ("d20 gm", 1), ("/gmroll d20", 2), ("Sneak+1", 3)]:
+        assert "Reveal" in labels((await ann.run("roll", dice=typed)).response)
+        assert len([*gm.sees(gm.dm)]) == copies
+    await ann.run("roll", dice="d20 with my +1 sword to the GM")
+    await ann.press("2.")
+    assert len([*gm.sees(gm.dm)]) == 4 and len(stage.messages()) == before
 
 
 async def test_a_gm_with_closed_dms_opens_it_in_the_channel(stage, ann, gm, dice):

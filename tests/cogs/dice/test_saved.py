@@ -67,12 +67,12 @@ async def test_autocomplete_offers_and_checks_as_you_type(ann):
     assert await offered(ann, "D20 − 1 sneak") == ["1d20-1 # sneak"]
     assert (await offered(ann, "3d6+"))[0].startswith("⚠ A number or dice")
     assert "1,000" in (await offered(ann, "5000d6"))[0]
-    assert not any(parse(example).doubtful for example in EXAMPLES)
+    assert not any(parse(example).comment for example in EXAMPLES)
 
 
 async def test_autocomplete_says_the_reading_and_offers_each_where_tools_disagree(ann):
     assert (await offered(ann, "6d10>7"))[0] == "6d10>7 # counting 8 or more"
-    assert (await offered(ann, "2d6 fire + d4"))[0] == "2d6 # ⚠ not rolled: fire + d4"
+    assert (await offered(ann, "2d6 fire + d4"))[0] == "2d6[fire]+1d4"
     assert await offered(ann, "3d6e5") == [
         "avrae: 3d6e5 # exploding on 5",
         "maiden: 3d6e5 # exploding once on 5 or more",

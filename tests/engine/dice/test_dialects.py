@@ -240,11 +240,6 @@ def test_anything_beyond_plain_dice_says_its_reading(typed, words):
     assert reading(parse(typed)) == words
 
 
-def test_a_secret_roll_in_another_tool_stays_secret():
-    assert all(parse(typed).private for typed in ("/gmroll d20", "p 3d6", "d4; p 2d6"))
-    assert not any(parse(typed).private for typed in ("/roll d20", "s 3d6", "3d6p1"))
-
-
 @pytest.mark.parametrize(
     ("typed", "limit"),
     [

@@ -19,6 +19,7 @@ PIECES = [
     *("d6", "2d10", "dF", "d%", "dc", "d66", "w6", "d[1,2]", "[[", "]]", "[ice]", "**", "//", ">="),
     *(" adv", " drop lowest", " keep 2", " plus ", " exploding", " vs ", "floor(", "1.5", "999"),
     *("roll20: ", "(avrae: ", "Axe", "Pool", "Six", "pbta", "3cod", "/r ", "p ", "(Hit) ", "3x"),
+    *(" fire ", " fire + ", " vs 4", " dc 9", " under 3", " and ", " secret", "dheart", "0codr"),
     *("−", "×", "ß", "İ", "²", "٣", "\n", "\u200b", "≥"),
 ]
 SAVED = {

@@ -65,7 +65,11 @@ def test_notation_is_read_as_its_clean_form(typed, clean):
         "[a](b)",
         "**now**",
         "(for luck)",
-        "fire + 1d4 cold",
+        "for mom <3",
+        "rounds 1-3",
+        "**2 hits**",
+        "exploding barrel",
+        "stealth # +5",
     ],
 )
 def test_words_after_the_dice_are_a_comment(comment):
@@ -76,19 +80,6 @@ def test_words_after_the_dice_are_a_comment(comment):
 def test_anything_after_a_hash_is_a_comment():
     request = parse("4d6dl1 # try 2 - again!")
     assert (request.notation, request.comment) == ("4d6dl1", "try 2 - again!")
-
-
-@pytest.mark.parametrize(
-    ("typed", "doubtful"),
-    [
-        ("2d6 fire + 1d4", True),
-        ("d20 hide with adv", True),
-        ("d20 # adv", False),
-        ("d20 disarm", False),
-    ],
-)
-def test_notation_inside_a_comment_is_noticed(typed, doubtful):
-    assert parse(typed).doubtful is doubtful
 
 
 @pytest.mark.parametrize(
@@ -103,6 +94,16 @@ def test_notation_inside_a_comment_is_noticed(typed, doubtful):
         "1d6➜.5",
         "1d6 ➜!",
         "1d6!!➜!",
+        "4d6➜!!p<3",
+        "4d6➜!!p1",
+        "➜00codr",
+        "pbta ➜vs 12",
+        "coc60 ➜DC 12",
+        "sw8 ➜under 4",
+        "pbta ➜* 2",
+        "fitd3➜/2",
+        "pbta ➜adv",
+        "dheart adv ➜dis",
         "4d6 ➜x6",
         "(1d6➜",
         "1d6➜)",

@@ -40,6 +40,12 @@ from tests.support.dice_odds import every_roll
         ("0cod", [1], 0, "Dramatic failure"),
         ("0cod", [9], 0, "Failure"),
         ("0cod", [10], 1, "Success"),
+        ("0cod9", [9], 0, "Failure"),
+        ("0codr", [1], 0, "Dramatic failure"),
+        ("0codr", [10], 1, "Success"),
+        ("0codr", [9, 10], 1, "Success"),
+        ("0codr", [2, 5], 0, "Failure"),
+        ("0codr", [2, 1], 0, "Dramatic failure"),
         ("3yz", [6, 5, 6], 2, "Success"),
         ("1yz", [5], 0, "Failure"),
         ("ironsworn+2", [4, 5, 3], 6, "Strong hit"),
@@ -51,6 +57,10 @@ from tests.support.dice_odds import every_roll
         ("dheart dc 14", [4, 9], 13, "Failure with Fear"),
         ("dheart+1d6>=14", [9, 4, 1], 14, "Success with Hope"),
         ("dheart>=20", [1, 1], 2, "Critical success"),
+        ("dheart+1 adv", [9, 4, 4], 18, "With Hope"),
+        ("dheart dis +1 vs 14", [4, 9, 1], 13, "Failure with Fear"),
+        ("dheart agility +2 vs 14 with advantage", [3, 3, 1], 9, "Critical success"),
+        ("dheartgm+2 adv", [3, 20], 22, "Critical success"),
         ("coc60", [1], 1, "Critical success"),
         ("coc60", [12], 12, "Extreme success"),
         ("coc60", [30], 30, "Hard success"),
@@ -75,7 +85,10 @@ def test_each_system_names_its_outcome(dice, typed, faces, total, outcome):
 
 @pytest.mark.parametrize(
     "typed",
-    ["pbta+1", "fitd3", "fitd0", "fate+1>=2", "0cod", "iron+5", "dheart>=13", "sr3", "coc45"],
+    [
+        *("pbta+1", "fitd3", "fitd0", "fate+1>=2", "0cod", "0codr", "iron+5", "dheart>=13"),
+        *("dheart dis vs 9", "sr3", "coc45"),
+    ],
 )
 def test_the_odds_of_outcomes_are_those_of_the_roller(typed):
     request, chances = parse(typed), Counter()
