@@ -13,28 +13,20 @@ from engine.words import Words
 # version n + 1. A number that is left out changed nothing.
 Upgrades = Mapping[int, Callable[[Any], Any]]
 
-_STAMP, _DATA = b'{"$version":', b',"data":'
-
-
-class _Written(msgspec.Struct, gc=False):  # a dict would take half as long again
-    by: int
-    words: str
+_VERSION, _DATA = b'{"$version":', b',"data":'
 
 
 def _write_words(value: object) -> object:
     if isinstance(value, Words):
-        return _Written(value.by, str(value))
+        # engine/erasing.py searches stored JSON for these two keys, in this order.
+        return {"by": value.by, "words": str(value)}
     raise NotImplementedError(type(value).__name__)
 
 
 def _read_words(kind: type, value: object) -> object:
-    # A campaign has dozens, so this avoids `match` and `Words()`: each doubles the time for one.
-    if kind is Words and type(value) is dict:
-        text, by = value.get("words"), value.get("by")
-        if type(text) is str and type(by) is int:
-            words = str.__new__(Words, text)
-            words.by = by
-            return words
+    match value:
+        case {"by": by, "words": str(text)} if kind is Words and type(by) is int:
+            return Words(text, by)
     raise TypeError("Expected words with their author")
 
 
@@ -52,11 +44,12 @@ def decode(data: bytes | str, kind: Any = Any) -> Any:
 
 
 def version_after(*upgrades: Upgrades) -> int:
+    """The version that today's code writes, which is the one after the last upgrade."""
     return 1 + max((version for steps in upgrades for version in steps), default=0)
 
 
 def upgraded(data: bytes, version: int, upgrades: Upgrades, *, each: bool = False) -> bytes:
-    """What `version` wrote, as it is written today. With `each`, `data` is a list of such."""
+    """Bring JSON that `version` wrote up to date. With `each`, do so for each item of a list."""
     steps = [upgrades[number] for number in sorted(upgrades) if number >= version]
     if not steps:
         return data
@@ -67,20 +60,21 @@ def upgraded(data: bytes, version: int, upgrades: Upgrades, *, each: bool = Fals
 
 
 def stamped(value: object, version: int) -> bytes:
-    """JSON that names its version, for a table with no column for it. Version 1 goes bare."""
+    """JSON wrapped with its version, for a table with no such column. Version 1 has no wrapper."""
     data = encode(value)
-    return data if version == 1 else b"%s%d%s%s}" % (_STAMP, version, _DATA, data)
+    return data if version == 1 else b"%s%d%s%s}" % (_VERSION, version, _DATA, data)
 
 
 def unstamped(data: bytes) -> tuple[bytes, int]:
-    if not data.startswith(_STAMP):
+    """The JSON inside the wrapper, and its version."""
+    if not data.startswith(_VERSION):
         return data, 1
     end = data.index(_DATA)
-    return data[end + len(_DATA) : -1], int(data[len(_STAMP) : end])
+    return data[end + len(_DATA) : -1], int(data[len(_VERSION) : end])
 
 
 def current(data: bytes, upgrades: Upgrades, latest: int, *, each: bool = False) -> bytes:
-    """Stamped JSON of any version up to `latest`, bare and upgraded."""
+    """Unwrap stored JSON and upgrade it. Refuse a version that is newer than `latest`."""
     data, version = unstamped(data)
     if version > latest:
         raise Refusal("A newer release of the bot saved this. Ask the host to upgrade.")

@@ -1,42 +1,39 @@
-"""Finding one person in stored JSON, and taking them out of it. It knows nothing of any game.
+"""Finding one person in stored JSON, and taking them out of it.
 
-An imported history is one text of up to 20 MB. A single call into C over all of it would hold up
-every thread, so each function here takes it a piece at a time.
+It works on the JSON itself and knows nothing of any game, so it also covers any new field.
 """
 
 import re
 import secrets
 from typing import Any
 
-from msgspec import Raw
+from engine.codec import decode, encode
 
-from engine.codec import decode, encode, stamped, unstamped
-
-MOST_NAMED = 1000
-_LONG = 100_000  # bytes
+MOST_NAMED = 1000  # An imported file can make its game part of this many people's data.
 
 _ERASED = re.compile(rb"\(erased (\d{1,9})\)")
-_AUTHOR = re.compile(rb'by":([1-9]\d*),"words"')  # a search that starts at a quote is slow
+_AUTHOR = re.compile(rb'by":([1-9]\d*),"words"')
 _DISCORD_ID = re.compile(rb"[:,\[]([1-9]\d{16,18})(?=[,\]}])")
 
 
 def authors_in(data: bytes) -> set[int]:
-    found = _AUTHOR.findall(data) if len(data) < _LONG else (m[1] for m in _AUTHOR.finditer(data))
-    return set(map(int, set(found)))
+    """The people who wrote any of the `Words` in this JSON."""
+    return set(map(int, _AUTHOR.findall(data)))
 
 
 def accounts_in(data: bytes) -> set[int]:
     """The numbers that can only be Discord's ids. Nothing else in a game is so large."""
-    found = dict.fromkeys(int(number[1]) for number in _DISCORD_ID.finditer(data))
+    found = dict.fromkeys(map(int, _DISCORD_ID.findall(data)))
     return {user for user in list(found)[:MOST_NAMED] if user < 1 << 63}
 
 
 def names(data: bytes, user: int) -> bool:
-    """A quick look, which may give a false yes but never a false no."""
+    """Whether the JSON may name this person. It can give a false yes, but never a false no."""
     return b"%d" % user in data
 
 
 def words_by(user: int, data: bytes) -> list[str]:
+    """The text of all the `Words` that this person wrote."""
     written = re.finditer(rb'\{"by":%d,"words":("(?:[^"\\]++|\\.)++")\}' % user, data)
     return [decode(found[1], str) for found in written]
 
@@ -46,13 +43,14 @@ def _is_words(node: Any) -> bool:
 
 
 class Eraser:
-    """For one person in one game.
+    """It takes one person out of all the JSON of one game.
 
     Their id becomes a negative one, which no account has and no other game shares. Their texts
     become "(erased 1)" and so on, so that names which were equal or distinct still are.
     """
 
     def __init__(self, user: int, snapshot: bytes) -> None:
+        """The numbering of erased texts goes on from the highest in `snapshot`."""
         self.user = user
         self.stand_in = -(10**9 + secrets.randbelow(10**12))
         self._in_text = re.compile(rf"(?<!\d){user}(?!\d)")
@@ -62,14 +60,10 @@ class Eraser:
     def json(self, data: bytes) -> bytes:
         if not names(data, self.user):
             return data
-        body, version = unstamped(data)
-        if len(body) > _LONG and body.startswith(b"["):
-            pieces = [self.json(bytes(piece)) for piece in decode(body, list[Raw])]
-            head, tail = stamped([], version).split(b"[]")
-            return b"".join([head, b"[", b",".join(pieces), b"]", tail])  # it lets others run
         return encode(self._node(decode(data)))
 
     def key(self, text: str) -> str:
+        """Replace their id within a string that the bot made, such as the key of a post."""
         return self._in_text.sub(str(self.stand_in), text)
 
     def _node(self, node: Any) -> Any:

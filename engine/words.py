@@ -8,24 +8,17 @@ from typing import Self, TypeVar
 from engine.language import Phrase
 from engine.refusal import Refusal
 
+# These are the most characters that each kind of text may have.
 NAME = 60  # names and Tags
-LINE = 300  # Dreams, Milestones, Response Prompts
-ENTRY = 4000  # journal entries and notes; the only length that keeps its line breaks
+LINE = 300  # Dreams, Milestones and Response Prompts
+ENTRY = 4000  # Journal entries and notes are the only texts that keep their line breaks.
 
 NOBODY = 0  # the author of the bot's own words
 
 T = TypeVar("T")
 
 # Controls, lone surrogates and direction overrides can break storage or the layout around them.
-_UNSAFE = dict.fromkeys(
-    [
-        *(code for code in range(0xA0) if code < 0x20 or code >= 0x7F),
-        *range(0x202A, 0x202F),
-        *range(0x2066, 0x206A),
-        *range(0xD800, 0xE000),
-    ]
-) | {ord("\n"): "\n", ord("\t"): " "}
-_ANY_UNSAFE = re.compile(f"[{re.escape(''.join(chr(c) for c in _UNSAFE if c != 10))}]")
+_UNSAFE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Words(str):
@@ -45,9 +38,8 @@ class Words(str):
 
 
 def tidy(text: str, what: str | Phrase, limit: int = NAME, *, optional: bool = False) -> str:
-    """Trim `text`, or refuse it as empty or too long. `what` reads like "A Tag"."""
-    text = unicodedata.normalize("NFC", text.translate(_UNSAFE))
-    text = text.strip() if limit >= ENTRY else " ".join(text.split())
+    """Trim `text`, or refuse it as empty or too long. `what` starts the refusal, as in "A Tag"."""
+    text = _tidied(text, limit)
     if not text and not optional:
         raise Refusal("{what} can't be empty.", what=what)
     if len(text) > limit:
@@ -62,12 +54,12 @@ def tidy(text: str, what: str | Phrase, limit: int = NAME, *, optional: bool = F
 
 def is_tidy(text: str, limit: int) -> bool:
     """Whether `tidy` would leave `text` as it is, whatever its length."""
-    if text.isprintable():  # nearly all are, and then have no space but the plain one
-        spaced = text.strip() == text and (limit >= ENTRY or "  " not in text)
-    else:
-        trimmed = text.strip() if limit >= ENTRY else " ".join(text.split())
-        spaced = trimmed == text and not _ANY_UNSAFE.search(text)
-    return spaced and unicodedata.is_normalized("NFC", text)
+    return _tidied(text, limit) == text
+
+
+def _tidied(text: str, limit: int) -> str:
+    text = unicodedata.normalize("NFC", _UNSAFE.sub("", text.replace("\t", " ")))
+    return text.strip() if limit >= ENTRY else " ".join(text.split())
 
 
 def same(first: str, second: str) -> bool:
@@ -82,4 +74,5 @@ def named(typed: str, things: Iterable[T], name: Callable[[T], str] = str) -> T 
 
 
 def folded(text: str) -> str:
+    """The form in which names are compared, whatever their case, spacing or width of letters."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

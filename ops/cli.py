@@ -31,7 +31,7 @@ def main(argv: Sequence[str]) -> int:
     if not argv or argv[0].startswith("--config"):
         argv = ["run", *argv]
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace", line_buffering=True)  # for consoles without ♥
+        sys.stdout.reconfigure(errors="replace", line_buffering=True)  # Some consoles have no ♥.
     try:
         args = _parser(argv[0]).parse_args(argv)
         return args.main(args) or 0
@@ -40,7 +40,7 @@ def main(argv: Sequence[str]) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # as in `dreamtable demo | head`
+    except BrokenPipeError:  # The reader has gone, as in `dreamtable demo | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
 
@@ -53,7 +53,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, (module_name, summary) in SUBCOMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=summary)
-        if name == chosen:  # the others stay unimported, as some need optional packages
+        if name == chosen:  # Some of the others need optional packages, so import only this.
             module = importlib.import_module(module_name)
             getattr(module, "configure", lambda _: None)(subparser)
             subparser.set_defaults(main=module.main)

@@ -50,7 +50,7 @@ class Config(Struct, frozen=True, kw_only=True):
     gateway_url: Annotated[str, Meta(pattern="^wss?://.")] = "wss://gateway.discord.gg/"
 
     def __repr__(self) -> str:
-        return "Config(…)"  # it holds the token and a password
+        return "Config(…)"  # The fields hold the token and a password.
 
     def shown(self) -> dict[str, Any]:
         """The settings without their secrets."""
@@ -63,7 +63,7 @@ class Config(Struct, frozen=True, kw_only=True):
 
 
 def load(path: str | Path | None = None) -> Config:
-    """Refuses with the place and the cause, and never quotes a value."""
+    """Read the settings. A refusal names the place and the cause, and never quotes a value."""
     path = (
         path or os.environ.get(f"{PREFIX}CONFIG") or (USUAL_FILE if USUAL_FILE.exists() else None)
     )
@@ -85,7 +85,7 @@ def _read(path: str | Path | None) -> dict[str, Any]:
     data = file_bytes(path, LARGEST)
     doubts: list[Phrase] = []
     try:
-        # Web pages add no-break spaces.
+        # Text that is pasted from a web page can have no-break spaces.
         text = text_of(data, LARGEST, doubts).replace("\u00a0", " ").replace("\u202f", " ")
         settings = toml_of(text)
     except Refusal as refusal:
@@ -95,7 +95,7 @@ def _read(path: str | Path | None) -> dict[str, Any]:
             f"{path} is not valid TOML: {error}. Text needs straight quotes around it, "
             """as in name = "text", or name = 'C:\\folder' if it has backslashes."""
         ) from None
-    if doubts and not str(settings).isascii():  # an accent in a comment does no harm
+    if doubts and not str(settings).isascii():  # An accent in a comment does no harm.
         logging.getLogger(__name__).warning("%s: %s", path, doubts[0])
     known = {}
     for key, value in settings.items():

@@ -13,9 +13,9 @@ import pytest
 from sqlalchemy import text
 
 from engine.store import Store
-from engine.store.database.connections import Database
+from engine.store.database.connections import Database, transaction
 from engine.store.database.urls import parse_url
-from engine.store.upkeep.copying import our_tables, transaction
+from engine.store.upkeep.copying import our_tables
 from tests.support.postgres import postgres
 
 

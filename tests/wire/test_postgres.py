@@ -138,6 +138,11 @@ async def test_games_are_played_and_backed_up_through_pgbouncer(server, discord,
             await backups.restore(Database(url), backup, tmp_path / "kept.db")
 
 
+async def test_a_pooler_that_cannot_bind_the_channel_is_refused_at_start(server):
+    with postgres.pgbouncer(server) as pooler, pytest.raises(Refusal, match="channel binding"):
+        await ask(pooler.url("sslmode=require&channel_binding=require"), "SELECT 1")
+
+
 async def test_a_pooler_that_allows_no_transactions_is_refused_at_start(server):
     with (
         postgres.pgbouncer(server, "statement") as pooler,

@@ -1,11 +1,13 @@
 """Connections to SQLite or PostgreSQL."""
 
 import asyncio
-from collections.abc import Coroutine, Sequence
+import sqlite3
+from collections.abc import AsyncIterator, Coroutine, Sequence
+from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Executable, Row, event, func, text
+from sqlalchemy import URL, ColumnElement, Connection, Executable, NullPool, Row, event, func, text
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from engine.store.database import postgres
@@ -120,6 +122,33 @@ class Database:
         engine = create_async_engine(self.url, connect_args={"timeout": PATIENCE}, **options)
         event.listen(engine.sync_engine, "connect", _set_up_sqlite)
         return engine
+
+
+@asynccontextmanager
+async def transaction(url: URL, *, snapshot: bool = False) -> AsyncIterator[AsyncConnection]:
+    """A transaction on a connection of its own, which changes no setting of a SQLite file.
+
+    With `snapshot`, all its reads see the database as it stood at one moment.
+    """
+    options: dict[str, Any] = {"poolclass": NullPool, "hide_parameters": True}
+    if url.get_backend_name() == "sqlite":
+        engine = create_async_engine(url, connect_args={"timeout": PATIENCE}, **options)
+        # The driver's own BEGIN would leave reads and DDL outside the transaction.
+        event.listen(engine.sync_engine, "begin", lambda c: c.exec_driver_sql("BEGIN"))
+    else:
+        options |= {"isolation_level": "REPEATABLE READ"} if snapshot else {}
+        engine = postgres.engine(url, "copying", PATIENCE, **options)
+    try:
+        async with engine.begin() as connection:
+            yield connection
+    finally:
+        await engine.dispose()
+
+
+def empty_wal(file: Path) -> None:
+    """Move SQLite's write-ahead log into the file, unless another connection is in the way."""
+    with suppress(sqlite3.Error), closing(sqlite3.connect(file, timeout=0.2)) as connection:
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _set_up_sqlite(connection: Any, record: object) -> None:

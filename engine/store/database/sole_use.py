@@ -24,7 +24,7 @@ class InUse(Refusal):
 
 @contextmanager
 def sole_use(file: Path | None) -> Iterator[None]:
-    """Hold a SQLite file. The lock is the system's, so even a killed process lets go of it."""
+    """Lock a SQLite file. The operating system frees the lock even if the process is killed."""
     with ExitStack() as stack:
         if file is not None:
             try:
@@ -41,7 +41,7 @@ def sole_use(file: Path | None) -> Iterator[None]:
 
 
 async def refuse_if_connected(connection: AsyncConnection) -> None:
-    """PostgreSQL lets many bots in, but it lists them."""
+    """PostgreSQL has no file to lock, so look for a bot in its list of connections."""
     if await postgres.is_pooled(connection):
         raise Refusal(
             "A pooler such as PgBouncer hides whether a bot is using the database. "

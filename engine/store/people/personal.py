@@ -17,13 +17,13 @@ from engine.export import Moment
 from engine.game import Rules, Standing
 from engine.notices import Notices
 from engine.refusal import Refusal
+from engine.store.database.connections import empty_wal
 from engine.store.database.tables import games, log, posts, seats, shelf
 from engine.store.play import outbox
 from engine.store.play.pages import MANY_EVENTS, PAGE, in_thread_if, read_log
 from engine.store.play.snapshots import LISTINGS, game_from, listing_from
 from engine.store.records import Game, Listing, next_due
 from engine.store.store import Store
-from engine.store.upkeep.backups import empty_wal
 
 Games = Mapping[str, Rules[Any, Any]]  # by kind
 
@@ -57,7 +57,7 @@ async def games_with(store: Store, user: int) -> list[Listing]:
 
 
 async def documents_of(store: Store, user: int) -> list[Document]:
-    """Their own documents whole, and of any other that names them, the words that they wrote."""
+    """Their own documents in full, and the words that they wrote in anyone else's."""
     theirs = (shelf.c.owner == user) | store.database.holds(shelf.c.body, b"%d" % user)
     query = select(shelf).where(theirs).order_by(shelf.c.kind, shelf.c.name)
     found = []
@@ -132,7 +132,7 @@ async def erase_from_game(store: Store, known: Games, game_id: int, user: int) -
         if row is None:
             return []
         others = decode(row.people, set[int]) - {user}
-        if not others and not row.guild_id:  # played alone, in their DM
+        if not others and not row.guild_id:  # They played it alone, in their DM.
             await connection.execute(delete(games).where(games.c.id == game_id))
             return []
         eraser = Eraser(user, row.state)
@@ -145,7 +145,7 @@ async def erase_from_game(store: Store, known: Games, game_id: int, user: int) -
 
 
 async def erase_documents(store: Store, user: int) -> None:
-    """Remove their own, and take them out of those of other people and of servers."""
+    """Remove a person's documents, and take the person out of everyone else's."""
     owners = select(shelf.c.owner).where(store.database.holds(shelf.c.body, b"%d" % user))
     for owner in {row.owner for row in await store.database.read(owners)} - {user}:
         await _erase_within(store, owner, user)
@@ -154,13 +154,14 @@ async def erase_documents(store: Store, user: int) -> None:
 
 
 async def leave_no_trace(store: Store) -> None:
+    """After erasing, clear the copies that the cache and SQLite's write-ahead log still hold."""
     store.shelf.forget_cached()
     if store.database.file:
         await asyncio.to_thread(empty_wal, store.database.file)
 
 
 def _readable(row: Row[Any], known: Games) -> Game[Any] | None:
-    """A game of an extension that is no longer loaded, or a damaged one, still holds people."""
+    """None if the game is damaged, or its extension is not loaded. It can still be erased."""
     try:
         return game_from(row, known[row.kind]) if row.kind in known else None
     except (Refusal, msgspec.DecodeError):
@@ -170,7 +171,7 @@ def _readable(row: Row[Any], known: Games) -> Game[Any] | None:
 async def _erase_snapshot(
     connection: AsyncConnection, row: Row[Any], known: Games, eraser: Eraser, others: set[int]
 ) -> set[str]:
-    """Gives the keys of the posts that the game keeps current."""
+    """Erase them from the game's row, and return the keys of the posts that it keeps current."""
     this_game = update(games).where(games.c.id == row.id)
     notices = decode(row.notices or b"{}", Notices)
     notices = replace(notices, items=tuple(i for i in notices.items if i.who != eraser.user))
@@ -187,7 +188,7 @@ async def _erase_snapshot(
         current = set() if standing.finished else {post.key for post in rules.posts(state)}
     else:
         standing = replace(decode(eraser.json(row.standing), Standing), summary="")
-    # Their notice may have been next, and the clock would look no further than that.
+    # The game may have been due for their notice, which is now gone.
     due_at = next_due(standing, notices)
     await connection.execute(this_game.values(standing=encode(standing), due_at=due_at))
     return current

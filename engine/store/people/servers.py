@@ -10,8 +10,8 @@ from engine.store.people.personal import leave_no_trace
 from engine.store.store import Store
 from engine.words import NOBODY
 
-_SERVERS_LOCK = -2
-_SHORTEST_DIGEST = 16
+_SERVERS_LOCK = -2  # No game or owner has a negative id.
+_SHORTEST_DIGEST = 16  # A shorter name could turn up in a game's state by chance.
 
 
 async def removals(store: Store) -> dict[int, float | None]:
@@ -21,6 +21,8 @@ async def removals(store: Store) -> dict[int, float | None]:
 
 
 async def note(store: Store, ids: Collection[int], removed_at: float | None) -> None:
+    """Record when these servers removed the bot, or with None, that the bot is in them."""
+
     async def job(connection: AsyncConnection) -> None:
         rows = [{"id": server, "removed_at": removed_at} for server in ids]
         await connection.execute(delete(servers).where(servers.c.id == bindparam("id")), rows)
@@ -31,7 +33,7 @@ async def note(store: Store, ids: Collection[int], removed_at: float | None) -> 
 
 
 def document_name(server: int, game_id: int = 0) -> str:
-    """For a person's document that must go with that server's data too."""
+    """The name for a person's document that must also be erased with this server's data."""
     return f"server/{server}/{game_id}" if game_id else f"server/{server}"
 
 
@@ -55,7 +57,7 @@ async def erase(store: Store, server: int) -> int:
 
 
 async def _named_only_by(store: Store, server: int) -> list[tuple[str, str]]:
-    """The bot's own documents that no other server's games refer to, such as a played pack."""
+    """The bot's own documents, such as packs, that only this server's games refer to."""
     read, holds = store.database.read, store.database.holds
     ours = await read(select(shelf.c.kind, shelf.c.name).where(shelf.c.owner == NOBODY))
     found = []

@@ -9,7 +9,7 @@ import shutil
 import sqlite3
 import tempfile
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -22,7 +22,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from engine.refusal import Refusal
 from engine.store.database import schema
 from engine.store.database.condition import cause_of
-from engine.store.database.connections import Database
+from engine.store.database.connections import Database, empty_wal, transaction
 from engine.store.database.sole_use import refuse_if_connected, sole_use
 from engine.store.database.urls import SQLITE_DRIVER
 from engine.store.upkeep.copying import (
@@ -31,7 +31,6 @@ from engine.store.upkeep.copying import (
     copy_rows,
     our_tables,
     quietly,
-    transaction,
 )
 from engine.words import NOBODY
 
@@ -46,6 +45,7 @@ def usual_folder(database: Database) -> Path:
 
 
 def new_name(folder: Path, reason: str) -> Path:
+    """An unused name such as `before-upgrade-20260101-120000.db`."""
     stem = f"{reason}-{datetime.now(UTC):%Y%m%d-%H%M%S}"
     names = (folder / (f"{stem}.db" if n == 1 else f"{stem}-{n}.db") for n in count(1))
     return next(name for name in names if not name.exists())
@@ -70,7 +70,7 @@ async def restore(
 
 
 async def copy(source: Database, target: Database, progress: Progress = quietly) -> Counts:
-    """Move house. The bot must be stopped, or its next moves would be left behind."""
+    """Copy into an empty database. The bot must be stopped, or its next moves would be lost."""
     with _explained("The database could not be copied"), sole_use(source.file):
         if source.url == target.url:
             raise Refusal("the target is the database itself")
@@ -80,16 +80,10 @@ async def copy(source: Database, target: Database, progress: Progress = quietly)
         return await _replace(target, source.url, None, progress)
 
 
-def empty_wal(file: Path) -> None:
-    """Move SQLite's write-ahead log into the file, unless somebody is in the way."""
-    with suppress(sqlite3.Error), closing(sqlite3.connect(file, timeout=0.2)) as connection:
-        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
-
 async def _replace(
     target: Database, source: URL, keep_as: Path | None, progress: Progress
 ) -> Counts:
-    """With nowhere to keep them, the target may hold no games."""
+    """Fill the target from the source. Without `keep_as`, a target that holds data is refused."""
     if target.file is None:
         return await _replace_tables(target, source, keep_as, progress)
     file = target.file.resolve()
@@ -98,11 +92,12 @@ async def _replace(
             async with transaction(target.url) as connection:
                 await _refuse_unless_empty(connection)
         async with _draft(source, file, progress) as (draft, counts):
-            if file.exists() and file.stat().st_size:  # SQLite drops an empty file's log
+            # Opening an empty file would make SQLite delete its log, which may be all that is left.
+            if file.exists() and file.stat().st_size:
                 empty_wal(file)
             if keep_as is not None:
                 _keep(file, keep_as)
-            for suffix in ("-wal", "-shm"):  # they would be read as part of the new file
+            for suffix in ("-wal", "-shm"):  # SQLite would read these as part of the new file.
                 Path(f"{file}{suffix}").unlink(missing_ok=True)
             _rename(draft, file)
     return counts
@@ -112,7 +107,7 @@ async def _replace_tables(
     target: Database, source: URL, keep_as: Path | None, progress: Progress
 ) -> Counts:
     async with transaction(target.url) as connection:
-        await target.lock(connection, {schema.SCHEMA_LOCK})  # a bot that starts now waits
+        await target.lock(connection, {schema.SCHEMA_LOCK})  # A bot that starts now has to wait.
         await refuse_if_connected(connection)
         if await connection.run_sync(schema.known_revision):
             tables = await connection.run_sync(our_tables)
@@ -129,7 +124,7 @@ async def _replace_tables(
 
 
 async def _refuse_unless_empty(connection: AsyncConnection) -> None:
-    """What a bot notes for itself when it first starts doesn't count."""
+    """A database still counts as empty if a bot has only started on it."""
     if await connection.run_sync(schema.known_revision) is None:
         if connection.dialect.name == "sqlite" and await connection.scalar(_ANY_TABLE):
             raise Refusal("the target is another program's database")
@@ -143,7 +138,7 @@ async def _refuse_unless_empty(connection: AsyncConnection) -> None:
 
 @asynccontextmanager
 async def _reading(url: URL) -> AsyncIterator[AsyncConnection]:
-    # SQLite would make a file that is missing.
+    # SQLite would create the file if it were missing.
     if url.get_backend_name() == "sqlite" and not Path(str(url.database)).is_file():
         raise Refusal(f"there is no file at {url.database}")
     async with transaction(url, snapshot=True) as connection:
@@ -164,17 +159,18 @@ async def _draft(
 @contextmanager
 def _scratch_file(beside: Path) -> Iterator[Path]:
     beside.parent.mkdir(parents=True, exist_ok=True)
-    handle, name = tempfile.mkstemp(".partial", f"{beside.name}.", beside.parent)  # mode 600
+    # Only its owner can read a file that mkstemp makes.
+    handle, name = tempfile.mkstemp(".partial", f"{beside.name}.", beside.parent)
     os.close(handle)
     try:
         yield Path(name)
     finally:
-        for suffix in ("", "-journal"):  # a full disk leaves SQLite's journal behind
+        for suffix in ("", "-journal"):  # A full disk leaves SQLite's journal behind.
             Path(name + suffix).unlink(missing_ok=True)
 
 
 def _keep(file: Path, keep_as: Path) -> None:
-    """Byte for byte, since a database that needs restoring may be damaged, or a newer release's."""
+    """Copy the file byte for byte, since it may be damaged or belong to a newer release."""
     for suffix in ("-wal", ""):
         if (part := Path(f"{file}{suffix}")).exists():
             with _scratch_file(keep_as) as draft:
@@ -183,11 +179,11 @@ def _keep(file: Path, keep_as: Path) -> None:
 
 
 def _rename(draft: Path, name: Path) -> None:
-    """So that a power cut leaves either the whole file or none of it."""
+    """Sync the file and then its folder, so that a power cut leaves the whole file or none."""
     with draft.open("r+b") as file:
         os.fsync(file.fileno())
     draft.replace(name)
-    with suppress(OSError):  # Windows can't open a folder
+    with suppress(OSError):  # Windows can't open a folder.
         folder = os.open(name.parent, os.O_RDONLY)
         try:
             os.fsync(folder)

@@ -2,43 +2,23 @@
 
 import hashlib
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
 from typing import Any
 
-from sqlalchemy import URL, Connection, MetaData, NullPool, Row, Table, event, func, select
-from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+from sqlalchemy import Connection, MetaData, Row, Table, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.refusal import Refusal
-from engine.store.database import postgres, schema
-from engine.store.database.connections import PATIENCE
+from engine.store.database import schema
 
 ROWS_AT_ONCE = 500
 
-# Told how many rows are done and how many there are. Each counts twice: written, then checked.
+# It is called with the rows done and the total. A row counts when written, and again when checked.
 Progress = Callable[[int, int], None]
 Counts = dict[str, int]  # rows, by table
 
 
 def quietly(done: int, total: int) -> None:
-    pass
-
-
-@asynccontextmanager
-async def transaction(url: URL, *, snapshot: bool = False) -> AsyncIterator[AsyncConnection]:
-    """A connection apart from the bot's. Unlike those, it sets nothing in a SQLite file."""
-    options: dict[str, Any] = {"poolclass": NullPool, "hide_parameters": True}
-    if url.get_backend_name() == "sqlite":
-        engine = create_async_engine(url, connect_args={"timeout": PATIENCE}, **options)
-        # The driver's own BEGIN leaves reads and DDL outside.
-        event.listen(engine.sync_engine, "begin", lambda c: c.exec_driver_sql("BEGIN"))
-    else:
-        options |= {"isolation_level": "REPEATABLE READ"} if snapshot else {}
-        engine = postgres.engine(url, "copying", PATIENCE, **options)
-    try:
-        async with engine.begin() as connection:
-            yield connection
-    finally:
-        await engine.dispose()
+    """The `Progress` that shows nothing."""
 
 
 async def copy_rows(source: AsyncConnection, target: AsyncConnection, progress: Progress) -> Counts:
@@ -81,5 +61,5 @@ async def _batches(connection: AsyncConnection, table: Table) -> AsyncIterator[S
 
 
 def _digest(rows: Sequence[Row[Any]]) -> int:
-    """A sum, since the two databases give their rows in different orders."""
+    """The sum of the rows' hashes. A sum ignores their order, which differs between databases."""
     return sum(int.from_bytes(hashlib.sha256(repr(tuple(row)).encode()).digest()) for row in rows)
