@@ -18,7 +18,7 @@ from engine.game import Rules, Standing
 from engine.notices import Notices
 from engine.refusal import Refusal
 from engine.store.database.connections import empty_wal
-from engine.store.database.tables import games, log, posts, seats, shelf
+from engine.store.database.tables import bookmarks, games, log, posts, seats, shelf
 from engine.store.play import outbox
 from engine.store.play.pages import MANY_EVENTS, PAGE, in_thread_if, read_log
 from engine.store.play.snapshots import LISTINGS, game_from, listing_from
@@ -202,6 +202,8 @@ async def _erase_log(connection: AsyncConnection, game_id: int, moves: int, eras
             if names(events, eraser.user) or names(draws, eraser.user)
         ]
 
+    # A bookmark's label can hold their id. The index is built again when it is next read.
+    await connection.execute(delete(bookmarks).filter_by(game_id=game_id))
     of_game = update(log).where(log.c.game_id == game_id)
     await connection.execute(of_game.filter_by(actor=eraser.user).values(actor=eraser.stand_in))
     query = select(*log.c["number", "events", "draws"]).where(log.c.game_id == game_id)

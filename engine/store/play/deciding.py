@@ -12,7 +12,7 @@ from engine.game import CHANNEL, Context, Outcome, Post, Rules, Standing, Worth
 from engine.language import speaking
 from engine.notices import Notices
 from engine.refusal import Stale
-from engine.store.play.pages import MANY_EVENTS
+from engine.store.play.pages import MANY_EVENTS, rows_of_move
 from engine.store.records import Game, Origin, Played
 
 
@@ -45,6 +45,12 @@ class Decision(NamedTuple):
     shown: dict[str, Post]  # These are all the posts of the new state, by key.
     owed: list[tuple[Post, Worth]]  # These are the posts that are new or changed.
     is_public: bool  # The other players can tell that a move was made.
+
+
+class LogRows(NamedTuple):
+    log: list[dict[str, Any]]
+    bookmarks: list[dict[str, Any]]
+    named: set[int]  # These people are named in the events or in the new state.
 
 
 def posts_of(rules: Rules[Any, Any], state: Any) -> dict[str, Post]:
@@ -85,29 +91,24 @@ def decide(
     return Decision(played, shown, owed, is_public)
 
 
-def log_rows(
-    played: Played[Any], move: Submission, state: bytes
-) -> tuple[list[dict[str, Any]], set[int]]:
-    """The move's rows of the log, and the people whom they or the encoded `state` name.
-
-    Those people need not be players. A character from another game brings the Tags that others
-    wrote for it, a chronicle may keep anyone's message, and an import brings a whole history.
-    """
+def log_rows(played: Played[Any], move: Submission, state: bytes) -> LogRows:
+    """What the move adds to the log. `state` is the game's new state, encoded."""
     game, origin, events = played.game, move.origin, played.outcome.events
-    parts = [
-        stamped(events[start : start + MANY_EVENTS], game.rules.version)
-        for start in _row_starts(played.outcome)
-    ]
+    by_row = [events[start : start + MANY_EVENTS] for start in _row_starts(played.outcome)]
+    parts = [stamped(some, game.rules.version) for some in by_row]
+    first = game.moves + 1 - len(parts)
+    # These need not be players. A character from another game brings the Tags that others wrote
+    # for it, a chronicle may keep anyone's message, and an import brings a whole history.
     named = authors_in(state).union(*map(authors_in, parts))
     if move.starts:
         named |= accounts_in(b"".join([state, *parts]))
     each = {"game_id": game.id, "at": origin.now, "actor": origin.actor}
     rows = [
         {**each, "number": number, "request": None, "move": "", "events": part, "draws": b"[]"}
-        for number, part in enumerate(parts, game.moves + 1 - len(parts))
+        for number, part in enumerate(parts, first)
     ]
     rows[-1] |= {"request": origin.request, "move": move.name, "draws": encode(played.draws)}
-    return rows, named
+    return LogRows(rows, rows_of_move(game, first, origin.now, by_row), named)
 
 
 def _row_starts(outcome: Outcome[Any]) -> range:

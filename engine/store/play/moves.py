@@ -12,7 +12,7 @@ from engine.codec import decode, encode
 from engine.game import CHANNEL, Post, Standing
 from engine.language import ENGLISH
 from engine.refusal import Refusal, Stale
-from engine.store.database.tables import games, links, log, played_in, seats
+from engine.store.database.tables import bookmarks, games, links, log, played_in, seats
 from engine.store.database.writer import write_rows
 from engine.store.play import outbox
 from engine.store.play.deciding import Submission, decide, log_rows, posts_of
@@ -30,6 +30,7 @@ _LOGGED = select(*log.c["at", "actor", "move"]).where(
     log.c.game_id == bindparam("game"), log.c.number == bindparam("number")
 )
 _START, _LOG, _SEAT, _LINK = insert(games), insert(log), insert(seats), insert(links)
+_BOOKMARK = insert(bookmarks)
 _SAVE = update(games).where(games.c.id == bindparam("game"))
 _OPEN_GAMES = (
     select(games.c.id, games.c.standing, seats.c.user_id)
@@ -88,6 +89,7 @@ class _Batch:
         self._seen_requests = seen_requests
         self._drafts: dict[int, _Draft] = {}
         self._log: list[dict[str, Any]] = []
+        self._bookmarks: list[dict[str, Any]] = []
         self._seats: list[dict[str, int]] = []
         self._documents: list[Put] = []
         self._changes: list[outbox.Change] = []
@@ -104,7 +106,7 @@ class _Batch:
             # Encode it all now, so that a fault in one game's output fails only this move.
             columns = columns_of(played.game)
             is_long = len(played.outcome.events) > MANY_EVENTS
-            rows, named = await in_thread_if(is_long, log_rows, played, move, columns["state"])
+            rows = await in_thread_if(is_long, log_rows, played, move, columns["state"])
             changes = outbox.changes(played, owed, origin)
         except Exception as error:
             return error
@@ -116,10 +118,11 @@ class _Batch:
             draft.moved_at = origin.now
         draft.channels_changed |= played.game.standing.channels != draft.game.standing.channels
         draft.game, draft.shown = played.game, shown
-        self._seat(draft, named | _people_in(played))
+        self._seat(draft, rows.named | _people_in(played))
         draft.columns = {**columns, "moved_at": draft.moved_at, "people": encode(draft.people)}
         self._drafts[move.game_id] = draft
-        self._log += rows
+        self._log += rows.log
+        self._bookmarks += rows.bookmarks
         self._changes += changes
         self._documents += played.documents
         if origin.request is not None:
@@ -133,6 +136,7 @@ class _Batch:
             (_START, [_new_row(d) for d in changed if d.is_new]),
             (_SAVE, [{**d.columns, "game": d.game.id} for d in changed if not d.is_new]),
             (_LOG, self._log),
+            (_BOOKMARK, self._bookmarks),
             (_SEAT, self._seats),
         ):
             await write_rows(self._connection, statement, rows)
