@@ -28,19 +28,18 @@ from cogs.chaser.checks import check_screen
 from cogs.chaser.chronicle import telling
 from cogs.chaser.common import table
 from cogs.chaser.notices import notice
-from cogs.chaser.places import linking, private_scenes
+from cogs.chaser.places import linking
 from cogs.chaser.present import present, summary
 from cogs.kit import Bot, Referee
 from engine.chaser.rules import RULES
 
-# Each has its routes, screens and subcommands.
+# Importing a topic registers its routes, screens and subcommands.
 TOPICS = (
     (board, desk, dream_map, guide, milestones, safety, scenes, seats, sessions, settings, vision),
     (gm_sheet, setting_up, undo),
     (prepared, tracker),
     (creation, sheet, wealth),
-    (check_screen, telling),
-    (linking, private_scenes),
+    (check_screen, telling, linking),
     transfer,
 )
 

@@ -24,74 +24,80 @@ from engine.chaser.model import events
 from engine.chaser.model.session import session_key
 from engine.chaser.model.state import Verdict
 from engine.chaser.model.update import Announcement
-from engine.chaser.model.wanted import Need, Wanted
+from engine.chaser.model.wanted import Awaited, Wanted
 from engine.language import Phrase
 
 # What the person is told, and what others read in a list.
 _WORDS = {
-    Need.PITCH: (
+    Awaited.PITCH: (
         Phrase("The table is waiting for you to pitch a Dream."),
         Phrase("a Dream to pitch"),
     ),
-    Need.DREAM_VOTE: (
+    Awaited.DREAM_VOTE: (
         Phrase("Vote for the Dream that you want to chase."),
         Phrase("a vote for the Dream"),
     ),
-    Need.ROLE: (Phrase("Name your Role: who are you in this story?"), Phrase("a Role to name")),
-    Need.MILESTONES: (
+    Awaited.ROLE: (Phrase("Name your Role: who are you in this story?"), Phrase("a Role to name")),
+    Awaited.MILESTONES: (
         Phrase("Write your Milestones: what do you want to do on the way?"),
         Phrase("Milestones to write"),
     ),
-    Need.CHARACTER: (Phrase("Your character isn't finished yet."), Phrase("a character to finish")),
-    Need.NEXT_STEP: (
+    Awaited.CHARACTER: (
+        Phrase("Your character isn't finished yet."),
+        Phrase("a character to finish"),
+    ),
+    Awaited.NEXT_STEP: (
         Phrase("The table is waiting for you to move the set-up on."),
         Phrase("the next step of the set-up"),
     ),
-    Need.ROLL: (Phrase("The GM calls for a check from **{name}**."), Phrase("a check to roll")),
-    Need.CHOOSE: (
+    Awaited.ROLL: (Phrase("The GM calls for a check from **{name}**."), Phrase("a check to roll")),
+    Awaited.CHOOSE: (
         Phrase("**{name}**'s check is open: accept it, or change it."),
         Phrase("a check to accept"),
     ),
-    Need.ANSWER_HINDER: (
+    Awaited.ANSWER_HINDER: (
         Phrase("The GM hindered **{name}**'s check with “{about}”. Accept it, or change it."),
         Phrase("an answer to the Hinder"),
     ),
-    Need.HINDER: (
+    Awaited.HINDER: (
         Phrase("**{name}** rolled against **{about}**. Hinder it, or let it stand."),
         Phrase("a roll to hinder or let stand"),
     ),
-    Need.SWITCH: (
+    Awaited.SWITCH: (
         Phrase("**{name}** rolled a critical. Switch its Soul Skill, or let it stand."),
         Phrase("a critical's Soul Skill"),
     ),
-    Need.COMPLICATE: (
+    Awaited.COMPLICATE: (
         Phrase("**{name}** missed against **{about}**. Add a Tag or a Doubt Tag, or dismiss this."),
         Phrase("a Tag for {name}'s miss"),
     ),
-    Need.ACT: (
+    Awaited.ACT: (
         Phrase("Round {step} against **{about}**: **{name}** has yet to act."),
         Phrase("a turn against {about}"),
     ),
-    Need.TAG_VOTE: (Phrase("Tag Vote: should **{name}** gain “{about}”?"), Phrase("a Tag Vote")),
-    Need.VOTE_OFF: (Phrase("Tag Vote: should **{name}** lose “{about}”?"), Phrase("a Tag Vote")),
-    Need.VISION_TAG: (
+    Awaited.TAG_VOTE: (Phrase("Tag Vote: should **{name}** gain “{about}”?"), Phrase("a Tag Vote")),
+    Awaited.VOTE_OFF: (Phrase("Tag Vote: should **{name}** lose “{about}”?"), Phrase("a Tag Vote")),
+    Awaited.VISION_TAG: (
         Phrase("**{name}**'s Vision Tag is yours to write."),
         Phrase("{name}'s Vision Tag"),
     ),
-    Need.REWARD: (Phrase("You have a Milestone's reward to claim."), Phrase("a reward to claim")),
-    Need.MARK_BELIEF: (
+    Awaited.REWARD: (
+        Phrase("You have a Milestone's reward to claim."),
+        Phrase("a reward to claim"),
+    ),
+    Awaited.MARK_BELIEF: (
         Phrase("The session is ending. Did your character live up to who they want to be?"),
         Phrase("Belief to mark"),
     ),
-    Need.CONFIRM_BELIEF: (
+    Awaited.CONFIRM_BELIEF: (
         Phrase("The session is ending. Confirm Belief once the players have marked it."),
         Phrase("Belief to confirm"),
     ),
-    Need.THANKS: (
+    Awaited.THANKS: (
         Phrase("Thank someone for a moment that they made better."),
         Phrase("a thank-you"),
     ),
-    Need.RESUME: (
+    Awaited.RESUME: (
         Phrase("Someone has asked for a pause. Check with everyone, then resume."),
         Phrase("the end of the pause"),
     ),
@@ -112,56 +118,56 @@ def notice(game_id: int, what: Wanted | Announcement) -> Notice:
 def _buttons(game: int, what: Wanted) -> list[Button]:
     key, character = what.key, what.character
     match what.need:
-        case Need.PITCH:
+        case Awaited.PITCH:
             return [Button(tr("Pitch a Dream"), PITCH(game))]
-        case Need.DREAM_VOTE | Need.NEXT_STEP:
+        case Awaited.DREAM_VOTE | Awaited.NEXT_STEP:
             return [Button(tr("Open the board"), COPY(game, BOARD))]
-        case Need.ROLE:
+        case Awaited.ROLE:
             return [Button(tr("Name my Role"), ROLE(game))]
-        case Need.MILESTONES:
+        case Awaited.MILESTONES:
             return [Button(tr("Write my Milestones"), MILESTONES(game, 0))]
-        case Need.CHARACTER:
+        case Awaited.CHARACTER:
             return [Button(tr("My character"), CREATE(game))]
-        case Need.ROLL:
+        case Awaited.ROLL:
             call = what.call
             assert call is not None
             intent = Intent(
                 character, call.challenge or None, call.strategy, call.soul, call.track, call.checks
             )
             return [Button(tr("Roll"), PICK(game, intent))]
-        case Need.CHOOSE | Need.ANSWER_HINDER | Need.SWITCH:
+        case Awaited.CHOOSE | Awaited.ANSWER_HINDER | Awaited.SWITCH:
             return [Button(tr("Open the check"), COPY(game, check_key(key)))]
-        case Need.HINDER:
+        case Awaited.HINDER:
             return [
                 Button(tr("Open the check"), COPY(game, check_key(key))),
                 Button(tr("Hinder"), TAGS(game, key, what.step, True, 0)),
                 Button(tr("Let it stand"), PLAY(game, LetStand(key, what.step))),
             ]
-        case Need.COMPLICATE:
+        case Awaited.COMPLICATE:
             every = tr_n("Dismiss {n} miss", "Dismiss all {n} misses", what.step)
             return [
                 Button(tr("Add a Tag"), COMPLICATE(game, key)),
                 Button(tr("Dismiss"), PLAY(game, DismissOffer(key))),
                 *[Button(every, PLAY(game, DismissOffer(key, True)))] * (what.step > 1),
             ]
-        case Need.ACT:
+        case Awaited.ACT:
             return [Button(tr("Act"), PICK(game, Intent(character, key)))]
-        case Need.TAG_VOTE | Need.VOTE_OFF:
+        case Awaited.TAG_VOTE | Awaited.VOTE_OFF:
             return [
                 Button(tr("Yes"), PLAY(game, CastVote(key, True))),
                 Button(tr("No"), PLAY(game, CastVote(key, False))),
             ]
-        case Need.VISION_TAG:
+        case Awaited.VISION_TAG:
             return [Button(tr("Write the Tag"), TAG(game, key, character))]
-        case Need.REWARD:
+        case Awaited.REWARD:
             return [Button(tr("Claim my reward"), REWARDS(game))]
-        case Need.MARK_BELIEF:
+        case Awaited.MARK_BELIEF:
             return [Button(tr("Mark my character"), DEEDS(game, key))]
-        case Need.CONFIRM_BELIEF:
+        case Awaited.CONFIRM_BELIEF:
             return [Button(tr("Open Belief"), COPY(game, session_key(key)))]
-        case Need.THANKS:
+        case Awaited.THANKS:
             return [Button(tr("Thank someone"), THANK(game, key))]
-        case Need.RESUME:
+        case Awaited.RESUME:
             return [resume_button(game, key)]
 
 

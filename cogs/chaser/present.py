@@ -12,6 +12,7 @@ from cogs.chaser.notices import notice
 from cogs.kit import Button, Control, Menu, Option, Route, Screen, Tap
 from cogs.kit.interactions.waiting import known_waits, nudge_button
 from cogs.kit.text import clip, lines, tr
+from cogs.kit.ui.pager import paged
 from cogs.kit.ui.screen import MOST_OPTIONS
 from engine.chaser.campaign.dream_map import BOARD
 from engine.chaser.campaign.vision import vision_key
@@ -27,11 +28,10 @@ from engine.refusal import Stale
 from engine.store import Game
 
 SHOW = Route[int]("chaser.show")
+PRESENT = Route[int, int]("chaser.present")  # with a page of its menu
 
-MOST_BUTTONS = 6
 
-
-async def present(tap: Tap, game: Game[Campaign]) -> Screen:
+async def present(tap: Tap, game: Game[Campaign], page: int = 0) -> Screen:
     here = seen(game, tap.user_id, tap.place)
     table, seat, running = here.table, here.seat, not here.table.finished
     where = tr("**Dreamchaser** in {channel}", channel=f"<#{game.place.channel_id}>")
@@ -51,10 +51,17 @@ async def present(tap: Tap, game: Game[Campaign]) -> Screen:
         buttons.append(nudge_button(RULES, here.id))
     if running:
         buttons.append(limits_button(here.id))
-    controls: list[Control] = [*buttons[:MOST_BUTTONS]]
-    if options := [Option(label, key) for key, label in others[:MOST_OPTIONS]]:
-        controls.append(Menu(tr("Show something else…"), SHOW(here.id), options))
-    return Screen(lines(text, *await waiting_list(tap, game)), controls, accent=ACCENT)
+    waiting, see_all = await waiting_list(tap, game)
+    controls: list[Control] = [*buttons, *see_all]
+    pager = paged(len(others), page, PRESENT, here.id, size=MOST_OPTIONS)
+    if options := [Option(label, key) for key, label in pager.shown(others)]:
+        controls += Menu(tr("Show something else…"), SHOW(here.id), options), pager.buttons()
+    return Screen(lines(text, *waiting), controls, accent=ACCENT)
+
+
+@PRESENT.handler
+async def turn(tap: Tap, game_id: int, page: int) -> None:
+    await tap.show(await present(tap, await tap.load(RULES, game_id), page))
 
 
 @SHOW.handler

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from engine.chaser.campaign import (
     desk,
     dream_map,
+    epilogues,
     milestones,
     safety,
     scenes,
@@ -38,8 +39,10 @@ from engine.chaser.checks.check_view import (
 from engine.chaser.checks.waits import offers
 from engine.chaser.checks.waits import waits as check_waits
 from engine.chaser.chronicle import names, passages, readers, telling
+from engine.chaser.chronicle.bookmarks import bookmarks
 from engine.chaser.model import session
 from engine.chaser.model.events import CampaignBegan, Events, Undone
+from engine.chaser.model.marks import OPEN, only
 from engine.chaser.model.state import Campaign, Desk, Phase, Settings, Step, Verdict
 from engine.chaser.model.terms import Record
 from engine.chaser.model.update import (
@@ -206,7 +209,14 @@ def _keep_for_undo(update: CampaignUpdate, before: Campaign, move: Move, how: Un
             for post in update.posts
             if post.key == update.answer or isinstance(post.view, Announcement | session.RecapView)
         )
-        step = Step(update.step, by, code, made, spot=routing.private_spot(update, move))
+        step = Step(
+            update.step,
+            by,
+            code,
+            made,
+            spot=routing.private_spot(update, move),
+            scene=scenes.scene_begun(update),
+        )
         update.state = undo.remember(before, update.state, step)
     took_a_step = any(step.id == update.step for step in update.state.undo[-1:])
     if not (took_a_step or update.ctx.by_bot or how is Undoing.IGNORES):
@@ -262,6 +272,7 @@ def _posts(state: Campaign) -> Iterator[Post]:
     for vote in state.votes.values():
         yield Post(votes.vote_key(vote.id), votes.vote_view(state, vote))
     yield from introductions.posts(state)
+    yield from epilogues.posts(state)
     if state.unclaimed:
         yield Post(returning.UNCLAIMED, returning.unclaimed_view(state))
     if state.vision:
@@ -283,30 +294,12 @@ def worth(before: View | None, after: View) -> Worth:
 
 def view(state: Campaign, viewer: int, at: int | None = None) -> TableView:
     gm, known = viewer in state.gms, seen_from(state, viewer, at)
-    # Field by field, so that a new one is secret until it is listed here.
-    table = Campaign(
-        gm=state.gm,
-        co_gm=state.co_gm,
-        seed_hash=state.seed_hash,
-        finished=state.finished,
-        settings=state.settings,
+    table = only(state, OPEN).but(
         map=state.map.but(pitches=()),
-        session=state.session,
-        scene=state.scene,
-        characters=state.characters,
         challenges=known.challenges,
         checks=known.checks,
-        vision=state.vision,
-        votes=state.votes,
-        passed=state.passed,
-        failed=state.failed,
-        desk=state.desk if gm else Desk(),
-        unclaimed=state.unclaimed,
         calls=known.calls,
-        last_choices=state.last_choices,
-        limits=state.limits,
-        known=state.known,
-        pause=state.pause,
+        desk=state.desk if gm else Desk(),
     )
     step = last_step(state) if gm else None
     last = LastMove(step.id, step.by, step.move, step.later) if step else None
@@ -335,6 +328,7 @@ def standing(state: Campaign) -> Standing:
 MOVES = Moves(
     desk.MOVES,
     dream_map.MOVES,
+    epilogues.MOVES,
     milestones.MOVES,
     safety.MOVES,
     scenes.MOVES,
@@ -373,6 +367,7 @@ RULES: Rules[Campaign, Move] = Rules(
     posts=posts,
     worth=worth,
     as_read_by=readers.as_read_by,
+    bookmarks=bookmarks,
     waits=waits,
     pace=lambda state: state.settings.pace,
     time_up=TimeUp(),

@@ -12,6 +12,7 @@ from cogs.chaser.campaign.routes import (
     NEXT,
     NOTES,
     PACE,
+    REDO_SCENE,
     SETTINGS,
     UNDO,
 )
@@ -117,7 +118,8 @@ async def run_and_advise(tap: Tap, game_id: int, move: Move) -> None:
 
 async def show_desk(tap: Tap, game_id: int) -> None:
     game = await tap.load(RULES, game_id)
-    here, waiting = seen(game, tap.user_id), await waiting_list(tap, game)
+    here = seen(game, tap.user_id)
+    waiting, see_all = await waiting_list(tap, game)
     table, key = here.table, here.id
     advice, onward = _what_now(here)
     usual = list(_set_up_buttons(here) if table.setting_up else _play_buttons(here))
@@ -127,6 +129,7 @@ async def show_desk(tap: Tap, game_id: int) -> None:
     controls: list[Control] = [
         *first,
         *(button for button in usual if not onward or button.id != onward.id),
+        *see_all,
         *(_lengths(here) if table.setting_up else ()),
         Menu(tr("Open…"), JOB(key), list(_jobs(here))),
     ]
@@ -191,6 +194,9 @@ def _jobs(here: Here) -> Iterator[Option]:
     yield Option(tr("Session"), SESSION(key), tr("End this one, or begin the next"))
     if here.view.last_move:
         yield Option(tr("Undo"), UNDO(key), tr("See the last move, and take it back"))
+    for draft in table.desk.drafts[-1:]:  # using it uncovers the one before
+        about = clip(draft.title or " ".join(draft.description.split()), 100)
+        yield Option(tr("The scene that you took back"), REDO_SCENE(key, draft.id), about)
     yield Option(tr("GM sheet"), GM_SHEET(key, 0), tr("Every character, and your notes"))
     if table.setting_up:
         yield Option(tr("Notes"), NOTES(key), tr("Secret from the players"))

@@ -16,6 +16,7 @@ from cogs.chaser.common.links import (
 )
 from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import BRING, Here, acknowledge, campaign, chaser, draws, step
+from cogs.chaser.common.wording import menu_label
 from cogs.kit import (
     Button,
     Control,
@@ -134,14 +135,16 @@ def map_changed(game_id: int, event: MapChanged) -> Screen:
 
 @EDIT.handler
 async def edit(tap: Tap, game_id: int) -> None:
-    await tap.show(_editor(await running(tap, game_id)))
+    await tap.show(await _editor(tap, await running(tap, game_id)))
 
 
-def _editor(here: Here) -> Screen:
+async def _editor(tap: Tap, here: Here) -> Screen:
     view = here.view.board
     controls: list[Control] = []
     if here.view.is_gm:
-        if owners := [Option(seat.called, str(seat.id)) for seat in here.table.seats]:
+        if owners := [
+            Option(await menu_label(tap, seat), str(seat.id)) for seat in here.table.seats
+        ]:
             controls.append(Menu(tr("Write Milestones for…"), MILESTONES(here.id, 0), owners))
         left = stops(view, done=False)
         controls += menus(tr("Take a Milestone off the map"), lambda n: DROP(here.id, n), left)
@@ -162,12 +165,12 @@ def _editor(here: Here) -> Screen:
 async def write_dream(tap: Tap, game_id: int) -> None:
     here = await as_gm(tap, game_id, Phrase("Only the GM can write the Dream."))
     voting = here.table.map.stage in (Stage.PITCH, Stage.VOTE)
-    hint = tr("This skips the vote. Use it when the table has agreed aloud.") * voting
+    hint = tr("This skips the vote. Use it when the table has agreed aloud.") if voting else ""
     box = Text("dream", tr("Our Dream is to…"), here.table.map.dream, hint, limit=LINE)
     if await tap.edit(Form(tr("Write the Dream"), DREAM(game_id), [box])):
         here = await step(tap, game_id, WriteDream(tap.fields.get("dream", "")))
         if tap.on_private_message:
-            await tap.show(_editor(here))
+            await tap.show(await _editor(tap, here))
 
 
 @ROLE.handler
@@ -201,7 +204,7 @@ async def write_milestones(tap: Tap, game_id: int, character: int) -> None:
             if n < here.table.map.each
             else tr("Milestone {n} (if you like)", n=n + 1),
             "".join(ahead[n : n + 1]),
-            tr("One thing to do on the way. You should know when it is done.") * (n == 0),
+            tr("One thing to do on the way. You should know when it is done.") if n == 0 else "",
             examples[n],
             LINE,
             required=n == 0 and len(ahead) < 2 and not here.view.is_gm,
@@ -213,7 +216,7 @@ async def write_milestones(tap: Tap, game_id: int, character: int) -> None:
         texts = tuple(tap.fields.get(box.key, "") for box in boxes)
         here = await step(tap, game_id, WriteMilestones(character, texts))
         if tap.on_private_message:
-            await tap.show(_editor(here))
+            await tap.show(await _editor(tap, here))
         await acknowledge(tap)
 
 
@@ -223,7 +226,7 @@ def _dream_note(here: Here) -> Note:
 
 @DROP.handler
 async def drop(tap: Tap, game_id: int, _menu: int) -> None:
-    await tap.show(_editor(await step(tap, game_id, DropMilestone(chosen(tap.values)))))
+    await tap.show(await _editor(tap, await step(tap, game_id, DropMilestone(chosen(tap.values)))))
 
 
 @ORDER.handler

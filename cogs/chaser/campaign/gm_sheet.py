@@ -1,6 +1,6 @@
 """What the GM reads and writes at the desk: the GM sheet, notes and what to prepare."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 
 from cogs.chaser.campaign.desk import GM_ONLY, show_desk
 from cogs.chaser.campaign.dream_map import dream_line, road
@@ -8,10 +8,10 @@ from cogs.chaser.campaign.routes import ACCENT, GM_SHEET, NOTES
 from cogs.chaser.common.links import DESK, PREP, PREPARED, as_gm
 from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import Here, seen
-from cogs.chaser.common.wording import dotted, health, name_of, tag_label
+from cogs.chaser.common.wording import dotted, health, menu_label, name_of, tag_label
 from cogs.kit import Button, Control, Form, Menu, Option, Route, Screen, Style, Tap, Text
 from cogs.kit.text import clip, lines, mention, pages, quote, safe, tr
-from cogs.kit.ui.screen import MOST_OPTIONS
+from cogs.kit.ui.pager import paged
 from engine.chaser.campaign.desk import WriteNotes, WritePrep
 from engine.chaser.model.character import Character
 from engine.chaser.rules import RULES
@@ -34,21 +34,18 @@ _QUESTIONS = {
 @GM_SHEET.handler
 async def sheet(tap: Tap, game_id: int, page: int) -> None:
     here = await as_gm(tap, game_id, GM_ONLY)
-    parts = [(name, part) for name, text in _sections(here) for part in pages(text)]
-    page = min(max(page, 0), len(parts) - 1)
-    controls: list[Control] = [Button(tr("Previous"), GM_SHEET(game_id, page - 1))] * (page > 0)
-    if page + 1 < len(parts):
-        controls.append(Button(tr("Next"), GM_SHEET(game_id, page + 1), Style.PRIMARY))
-    controls.append(Button(tr("Desk"), DESK(game_id)))
+    parts = [(name, part) async for name, text in _sections(tap, here) for part in pages(text)]
+    pager = paged(len(parts), page, GM_SHEET, game_id)
+    controls: list[Control] = [pager.buttons(leads=True), Button(tr("Desk"), DESK(game_id))]
     starts = [
         Option(name, str(n))
         for n, (name, _) in enumerate(parts)
         if n == 0 or parts[n - 1][0] != name
     ]
     if len(starts) > 2:
-        controls.append(Menu(tr("Turn to…"), TURN_TO(game_id), starts[:MOST_OPTIONS]))
-    title = tr("### The GM sheet, {page} of {pages}", page=page + 1, pages=len(parts))
-    await tap.show(Screen(lines(title, parts[page][1].rstrip()), controls, accent=ACCENT))
+        controls.append(Menu(tr("Turn to…"), TURN_TO(game_id), starts))
+    text = lines("### " + tr("GM sheet"), parts[pager.page][1].rstrip())
+    await tap.show(Screen(text, controls, accent=ACCENT))
 
 
 @TURN_TO.handler
@@ -56,13 +53,13 @@ async def turn_to(tap: Tap, game_id: int) -> None:
     await sheet(tap, game_id, chosen(tap.values))
 
 
-def _sections(here: Here) -> Iterator[tuple[str, str]]:
+async def _sections(tap: Tap, here: Here) -> AsyncIterator[tuple[str, str]]:
     table = here.table
     yield tr("Dream Map"), lines(dream_line(table.map.dream), *road(here.view.board))
     if visions := lines(*_visions(here)):
         yield tr("Vision Roll"), visions
     for one in table.characters.values():
-        yield one.called, lines(*_character(one))
+        yield await menu_label(tap, one), lines(*_character(one))
     if table.desk.notes:
         yield tr("Notes"), lines(tr("**Notes**"), quote(table.desk.notes))
 

@@ -4,20 +4,21 @@ from typing import NamedTuple
 
 from cogs.chaser.campaign.routes import ACCENT
 from cogs.chaser.common.links import DESK, GUIDE, MILESTONE, PREPARED, SESSION, running
-from cogs.kit import Button, Route, Screen, Style, Tap
+from cogs.kit import Button, Control, Route, Screen, Tap
 from cogs.kit.text import lines, tr
+from cogs.kit.ui.pager import paged
 from engine.chaser.model.state import Campaign, Phase, Stage
 from engine.language import Phrase
 
 
-class Page(NamedTuple):
+class Advice(NamedTuple):
     title: Phrase
     text: Phrase
     button: tuple[Phrase, Route[int]] | None = None
 
 
 PAGES = (
-    Page(
+    Advice(
         Phrase("Find the Dream"),
         Phrase(
             "You describe the world and play everyone in it. The players decide what their "
@@ -28,7 +29,7 @@ PAGES = (
             "- Press **Next step** for the vote. You vote only in a tie."
         ),
     ),
-    Page(
+    Advice(
         Phrase("Roles"),
         Phrase(
             "Each player says who they are in this story.\n"
@@ -37,7 +38,7 @@ PAGES = (
             "ask for a reason to stay with the group."
         ),
     ),
-    Page(
+    Advice(
         Phrase("The Dream Map"),
         Phrase(
             "Each player writes Milestones: scenes that they hope to play. Together they are the "
@@ -47,7 +48,7 @@ PAGES = (
             "doesn't lay the whole road."
         ),
     ),
-    Page(
+    Advice(
         Phrase("Characters"),
         Phrase(
             "Players make these in private, and you can read them on your **GM sheet**.\n"
@@ -57,7 +58,7 @@ PAGES = (
             "- Note a Relationship or two that you would enjoy playing."
         ),
     ),
-    Page(
+    Advice(
         Phrase("The Vision Roll"),
         Phrase(
             "This opens play: call it from your desk. Each player says what stands before the "
@@ -67,7 +68,7 @@ PAGES = (
             "ways."
         ),
     ),
-    Page(
+    Advice(
         Phrase("Scenes and checks"),
         Phrase(
             "Open a scene with something seen, heard and smelled. Then ask “what do you do?”\n"
@@ -78,7 +79,7 @@ PAGES = (
             "- A new scene refills Health. Flashbacks and jumps in time are welcome."
         ),
     ),
-    Page(
+    Advice(
         Phrase("A Challenge"),
         Phrase(
             "When something deserves more than one roll, reveal a Challenge.\n"
@@ -92,7 +93,7 @@ PAGES = (
         ),
         (Phrase("Challenges"), PREPARED),
     ),
-    Page(
+    Advice(
         Phrase("A Milestone"),
         Phrase(
             "When the story reaches a Milestone, mark it. Its owner and the helpers claim "
@@ -102,7 +103,7 @@ PAGES = (
         ),
         (Phrase("Milestones"), MILESTONE),
     ),
-    Page(
+    Advice(
         Phrase("The end of the evening"),
         Phrase(
             "Leave ten minutes for this.\n"
@@ -128,21 +129,19 @@ _SETTING_UP = {
 @GUIDE.handler
 async def guide(tap: Tap, game_id: int, number: int) -> None:
     here = await running(tap, game_id)
-    number = _fitting(here.table) if number < 0 else min(number, len(PAGES) - 1)
-    page = PAGES[number]
-    buttons = [Button(tr("Previous"), GUIDE(game_id, number - 1))] * (number > 0)
-    if number + 1 < len(PAGES):
-        buttons.append(Button(tr("Next"), GUIDE(game_id, number + 1), Style.PRIMARY))
+    pager = paged(len(PAGES), _fitting(here.table) if number < 0 else number, GUIDE, game_id)
+    advice = PAGES[pager.page]
+    controls: list[Control] = [pager.buttons(leads=True)]
     if here.view.is_gm:
-        buttons += [Button(str(page.button[0]), page.button[1](game_id))] if page.button else []
-        buttons.append(Button(tr("Desk"), DESK(game_id)))
-    place = tr("-# The GM's guide, {page} of {pages}", page=number + 1, pages=len(PAGES))
-    await tap.show(
-        Screen(lines(f"### {page.title}", str(page.text), place), buttons, accent=ACCENT)
-    )
+        if advice.button:
+            label, route = advice.button
+            controls.append(Button(str(label), route(game_id)))
+        controls.append(Button(tr("Desk"), DESK(game_id)))
+    await tap.show(Screen(lines(f"### {advice.title}", str(advice.text)), controls, accent=ACCENT))
 
 
 def _fitting(table: Campaign) -> int:
+    """The page for where the campaign stands."""
     if table.session.phase is not Phase.PLAYING:
         return 8
     if table.map.stage in _SETTING_UP:

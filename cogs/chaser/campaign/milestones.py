@@ -13,10 +13,9 @@ from cogs.chaser.common.links import (
     as_gm,
     menus,
     running,
-    seat_of,
 )
 from cogs.chaser.common.reading import all_chosen, chosen
-from cogs.chaser.common.table import Here, chaser, draws, play
+from cogs.chaser.common.table import Here, campaign, chaser, draws, play
 from cogs.chaser.common.wording import dotted
 from cogs.kit import (
     Button,
@@ -34,8 +33,9 @@ from cogs.kit import (
 )
 from cogs.kit.text import lines, mention, quote, safe, tr, tr_n
 from engine.chaser.campaign import milestones as rules
+from engine.chaser.campaign.epilogues import WriteEpilogue, epilogue_of
 from engine.chaser.campaign.milestones import Accomplish
-from engine.chaser.campaign.sessions import AchieveDream, WriteEpilogue, refuse_unless_achieved
+from engine.chaser.campaign.sessions import AchieveDream
 from engine.chaser.model.events import (
     DreamAchieved,
     EpilogueWritten,
@@ -190,21 +190,17 @@ def achieved(game_id: int, event: DreamAchieved) -> Screen:
 
 @EPILOGUE.handler
 async def epilogue(tap: Tap, game_id: int) -> None:
-    if tap.filled:
-        await play(
-            tap, game_id, WriteEpilogue(tap.fields.get("epilogue", "")), tr("It is written.")
-        )
-        return
-    here = await running(tap, game_id)
-    if here.view.is_gm:
-        question = tr("A day later, or fifty years: what became of the world?")
-    else:
-        name = safe(seat_of(here).called)
+    written = epilogue_of((await campaign(tap, game_id)).table, tap.user_id)
+    if written.character:
+        name = safe(name_shown(written.name))
         question = tr("A day later, or fifty years: what became of **{name}**?", name=name)
-    refuse_unless_achieved(here.table)
+    else:
+        question = tr("A day later, or fifty years: what became of the world?")
     note = Note(lines(question, tr("-# The whole table sees it.")))
-    box = Text("epilogue", tr("Epilogue"), limit=ENTRY, long=True)
-    await tap.form(Form(tr("Epilogue"), EPILOGUE(game_id), [note, box]))
+    box = Text("epilogue", tr("Epilogue"), written.text, limit=ENTRY, long=True)
+    if await tap.edit(Form(tr("Epilogue"), EPILOGUE(game_id), [note, box])):
+        move = WriteEpilogue(tap.fields.get("epilogue", ""))
+        await play(tap, game_id, move, tr("It is written."))
 
 
 @draws(EpilogueWritten)
@@ -214,4 +210,5 @@ def epilogue_written(game_id: int, event: EpilogueWritten) -> Screen:
         if event.name
         else tr("### The GM's epilogue")
     )
-    return Screen(lines(title, quote(event.text)))
+    own = Button(tr("Write or correct my epilogue"), EPILOGUE(game_id))
+    return Screen(lines(title, quote(event.text)), [own])

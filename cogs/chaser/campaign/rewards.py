@@ -54,8 +54,8 @@ def rewards_screen(here: Here) -> Screen:
     seat, to_map = seat_of(here), Button(tr("Dream Map"), MAP(here.id))
     if not seat.picks:
         text = tr("You have no reward to claim. The GM says when a Milestone is accomplished.")
-        epilogue = [Button(tr("Write an epilogue"), EPILOGUE(here.id))] * here.table.map.achieved
-        return Screen(text, [*epilogue, to_map])
+        epilogue = Button(tr("Write an epilogue"), EPILOGUE(here.id))
+        return Screen(text, [epilogue, to_map] if here.table.map.achieved else [to_map])
     if not seat.ready:
         finish = Button(tr("My character"), CREATE(here.id), Style.PRIMARY)
         return Screen(tr("Finish your character first. The reward will keep."), [finish])

@@ -21,3 +21,4 @@ SETTINGS = Route[int]("chaser.desk.settings")
 GM_SHEET = Route[int, int]("chaser.desk.sheet")  # with a page
 NOTES = Route[int]("chaser.desk.notes")
 UNDO = Route[int]("chaser.undo")
+REDO_SCENE = Route[int, int]("chaser.scene.again")  # with a draft on the desk

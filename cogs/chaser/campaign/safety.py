@@ -48,7 +48,7 @@ def resume_button(game_id: int, pause: int) -> Button:
 
 @draws(Paused)
 def paused(game_id: int, event: Paused) -> Screen:
-    """Release 1.0.0 announced a pause, which held nothing."""
+    """Release 1.0.0 stored a pause's message as this event. Its pauses stopped no play."""
     return pause(game_id, PauseView(0, over=True))
 
 

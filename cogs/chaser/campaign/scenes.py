@@ -2,14 +2,18 @@
 
 from discord import app_commands
 
-from cogs.chaser.common.links import DESCRIBE
+from cogs.chaser.campaign.routes import REDO_SCENE
+from cogs.chaser.common.links import DESCRIBE, as_gm
 from cogs.chaser.common.table import campaign, chaser, draws, play
-from cogs.kit import Button, Screen, Tap, tapped
+from cogs.kit import Button, Form, Screen, Tap, Text, tapped
 from cogs.kit.text import clip, lines, safe, tr
 from engine.chaser.campaign.scenes import NewScene
-from engine.chaser.model.events import NarrationBegan, SceneBegan, SceneDescribed
+from engine.chaser.model.events import NarrationBegan, PrivateSceneBegan, SceneBegan, SceneDescribed
 from engine.chaser.model.names import name_shown
 from engine.chaser.model.terms import Boon
+from engine.chaser.model.update import found
+from engine.language import Phrase
+from engine.words import ENTRY, LINE
 
 MOST_SHOWN = 1500  # characters of a description; the chronicle has it all
 
@@ -24,6 +28,23 @@ MOST_SHOWN = 1500  # characters of a description; the chronicle has it all
 async def scene(tap: Tap, title: str = "", heal: bool = True, description: str = "") -> None:
     here = await campaign(tap)
     await play(tap, here.id, NewScene(here.table.scene, heal, title, description))
+
+
+@REDO_SCENE.handler
+async def begin_again(tap: Tap, game_id: int, key: int) -> None:
+    table = (await as_gm(tap, game_id, Phrase("Only the GM can begin a scene."))).table
+    drafts = {one.id: one for one in table.desk.drafts}
+    draft = found(drafts, key, Phrase("That scene has already been begun again."))
+    if tap.filled:
+        title, text = tap.fields.get("title", ""), tap.fields.get("text", "")
+        await play(tap, game_id, NewScene(table.scene, True, title, text, key))
+        return
+    hint = tr("What they see and hear. Everyone can read it.")
+    boxes = [
+        Text("title", tr("Title"), draft.title, limit=LINE, required=False),
+        Text("text", tr("Description"), draft.description, hint, "", ENTRY, False, long=True),
+    ]
+    await tap.form(Form(tr("New scene"), REDO_SCENE(game_id, key), boxes))
 
 
 @draws(SceneBegan)
@@ -52,6 +73,21 @@ def _scene(game_id: int, event: SceneBegan | SceneDescribed, *notes: str | None)
     text = lines(f"## 🎬 {heading}", safe(clip(event.description, MOST_SHOWN)) or None, *notes)
     describe = Button(tr("Describe (GM)"), DESCRIBE(game_id, event.number))
     return Screen(text, [] if event.description else [describe])
+
+
+@draws(PrivateSceneBegan)
+def private_scene_began(game_id: int, event: PrivateSceneBegan) -> Screen:
+    note = tr(
+        "It stays in this thread, but sheets are the whole table's. "
+        "Health comes back with the table's next scene."
+    )
+    return Screen(
+        lines(
+            f"## 🔒 {safe(event.title) or tr('A private scene')}",
+            safe(event.description) or None,
+            f"-# {note}",
+        )
+    )
 
 
 @draws(NarrationBegan)

@@ -8,15 +8,14 @@ from cogs.chaser.characters import keeping
 from cogs.chaser.common.links import CREATE, DESK, END, SEATS, as_gm, running, seat_of
 from cogs.chaser.common.reading import chosen, items_in_line, numbers
 from cogs.chaser.common.table import BRING, PLAY, Here, chaser, draws, play, seen
-from cogs.chaser.common.wording import dotted, health, name_of
+from cogs.chaser.common.wording import dotted, health, menu_label, name_of
 from cogs.kit import (
     Button,
-    Control,
     Form,
     Menu,
     Note,
     Option,
-    PeopleMenu,
+    PeopleBox,
     Route,
     Screen,
     Style,
@@ -50,12 +49,12 @@ from engine.chaser.model.terms import MAX_ALLIES, MAX_PLAYERS
 from engine.chaser.rules import RULES
 from engine.language import Phrase
 from engine.refusal import Refusal
-from engine.words import NAME
+from engine.words import NAME, NOBODY
 
 SEAT = Route[int]("chaser.seat")
 ATTEND = Route[int, int, bool]("chaser.attend")
 LEAVE = Route[int, int, bool]("chaser.leave")  # with whether it is confirmed
-ALLY = Route[int, int]("chaser.ally")  # with the guest who runs it, or 0
+ALLY = Route[int]("chaser.ally.add")
 GUEST = Route[int]("chaser.guest")
 CO_GM = Route[int]("chaser.cogm")
 HEIR = Route[int]("chaser.heir")
@@ -64,15 +63,15 @@ HEIR = Route[int]("chaser.heir")
 @chaser.command(description="Seats, absence, allies and guests, leaving, and the GM's seat")
 @tapped
 async def table(tap: Tap) -> None:
-    await tap.show(_table(tap, await running(tap, None)))
+    await tap.show(await _table(tap, await running(tap, None)))
 
 
 @SEATS.handler
 async def pressed(tap: Tap, game_id: int) -> None:
-    await tap.show(_table(tap, await running(tap, game_id)))
+    await tap.show(await _table(tap, await running(tap, game_id)))
 
 
-def _table(tap: Tap, here: Here) -> Screen:
+async def _table(tap: Tap, here: Here) -> Screen:
     text = lines(
         tr("### The table"),
         who_runs_it(here.view.board),
@@ -83,14 +82,14 @@ def _table(tap: Tap, here: Here) -> Screen:
         if tap.admin and not here.view.is_gm
         else None,
     )
-    return Screen(text, [list(_buttons(tap, here)), *_menus(tap, here)], accent=ACCENT)
+    return Screen(text, [list(_buttons(tap, here)), *await _menu(tap, here)], accent=ACCENT)
 
 
 def _row(one: Character) -> str:
     notes = (
-        tr("an ally") * one.ally,
-        tr("not finished") * (not one.ready),
-        tr("away") * (not one.present),
+        tr("an ally") if one.ally else None,
+        None if one.ready else tr("not finished"),
+        None if one.present else tr("away"),
     )
     return "- " + " · ".join([mention(one.player), name_of(one), *filter(None, notes)])
 
@@ -111,7 +110,13 @@ def _buttons(tap: Tap, here: Here) -> Iterator[Button]:
     if not seat and not is_gm and len(table.seats) < MAX_PLAYERS:
         yield Button(tr("Join"), JOIN(here.id), Style.PRIMARY)
     if (seat or is_gm) and _has_room_for_an_ally(here):
-        yield Button(tr("Add an ally"), ALLY(here.id, 0))
+        yield Button(tr("Add an ally"), ALLY(here.id))
+    if is_gm and _has_room_for_an_ally(here):
+        yield Button(tr("Seat a guest…"), GUEST(here.id))
+    if tap.user_id == table.gm:
+        yield Button(tr("Choose a co-GM…"), CO_GM(here.id))
+    if tap.user_id == table.gm or tap.admin:
+        yield Button(tr("Hand the GM's seat to…"), HEIR(here.id))
     if is_gm and table.co_gm:
         label = tr("Step down as co-GM") if tap.user_id == table.co_gm else tr("Remove the co-GM")
         yield Button(label, PLAY(here.id, SetCoGm()))
@@ -124,20 +129,13 @@ def _buttons(tap: Tap, here: Here) -> Iterator[Button]:
     )
 
 
-def _menus(tap: Tap, here: Here) -> Iterator[Control]:
+async def _menu(tap: Tap, here: Here) -> list[Menu]:
     theirs = [
-        Option(one.called, str(one.id), tr("Here") if one.present else tr("Away"))
+        Option(await menu_label(tap, one), str(one.id), tr("Here") if one.present else tr("Away"))
         for one in here.table.characters.values()
         if here.view.is_gm or (one.ally and one.player == tap.user_id)
     ]
-    if theirs:
-        yield Menu(tr("Mark away or back, or remove…"), SEAT(here.id), theirs)
-    if here.view.is_gm and _has_room_for_an_ally(here):
-        yield PeopleMenu(tr("Seat a guest…"), GUEST(here.id))
-    if tap.user_id == here.table.gm:
-        yield PeopleMenu(tr("Choose a co-GM…"), CO_GM(here.id))
-    if tap.user_id == here.table.gm or tap.admin:
-        yield PeopleMenu(tr("Hand the GM's seat to…"), HEIR(here.id))
+    return [Menu(tr("Mark away or back, or remove…"), SEAT(here.id), theirs)] if theirs else []
 
 
 @SEAT.handler
@@ -147,17 +145,18 @@ async def one_seat(tap: Tap, game_id: int) -> None:
     label = tr("Mark as away") if one.present else tr("Mark as back")
     sits_out = one.player in here.table.gms and not one.ally
     buttons = [
-        *[Button(label, ATTEND(game_id, one.id, not one.present), Style.PRIMARY)] * (not sits_out),
         Button(tr("Remove"), LEAVE(game_id, one.id, False), Style.DANGER),
         Button(tr("Back"), SEATS(game_id)),
     ]
+    if not sits_out:
+        buttons.insert(0, Button(label, ATTEND(game_id, one.id, not one.present), Style.PRIMARY))
     await tap.show(Screen(_row(one), buttons))
 
 
 @ATTEND.handler
 async def attend(tap: Tap, game_id: int, character: int, present: bool) -> None:
     played = await tap.play(RULES, game_id, SetAttendance(character, present))
-    await tap.show(_table(tap, seen(played.game, tap.user_id)))
+    await tap.show(await _table(tap, seen(played.game, tap.user_id)))
 
 
 @LEAVE.handler
@@ -184,26 +183,37 @@ async def leave(tap: Tap, game_id: int, character: int, confirmed: bool) -> None
 @GUEST.handler
 async def guest(tap: Tap, game_id: int) -> None:
     await as_gm(tap, game_id, Phrase("Only the GM can seat a guest."))
-    await tap.form(_ally_form(game_id, _person(tap)))
+    if tap.filled:
+        await _add_ally(tap, game_id, _person(tap))
+    else:
+        boxes: list[PeopleBox | Note | Text] = [
+            PeopleBox("who", tr("Who is the guest?")),
+            *_ally_boxes(),
+        ]
+        await tap.form(Form(tr("A guest's character"), GUEST(game_id), boxes))
 
 
 @ALLY.handler
-async def ally(tap: Tap, game_id: int, player: int) -> None:
-    if not tap.filled:
-        if not (here := await running(tap, game_id)).view.is_gm:
-            seat_of(here)
-        await tap.form(_ally_form(game_id, player))
+async def ally(tap: Tap, game_id: int) -> None:
+    if tap.filled:
+        await _add_ally(tap, game_id, NOBODY)
         return
+    if not (here := await running(tap, game_id)).view.is_gm:
+        seat_of(here)
+    await tap.form(Form(tr("An ally"), ALLY(game_id), _ally_boxes()))
+
+
+async def _add_ally(tap: Tap, game_id: int, player: int) -> None:
     ratings = numbers(tap.fields.get("health", ""), Phrase("Each Health rating"))
     if len(ratings) != 3:
         raise Refusal("Give three numbers, for Mind, Body and Spirit, such as 4 6 5.")
     name, tags = tap.fields.get("name", ""), items_in_line(tap.fields.get("tags", ""))
     played = await tap.play(RULES, game_id, AddAlly(name, tags, ratings, player))
-    await tap.show(_table(tap, seen(played.game, tap.user_id)))
+    await tap.show(await _table(tap, seen(played.game, tap.user_id)))
 
 
-def _ally_form(game_id: int, player: int) -> Form:
-    fields: list[Note | Text] = [
+def _ally_boxes() -> list[Note | Text]:
+    return [
         Note(
             tr(
                 "An ally rolls one die against the Health that fits the action, and one against "
@@ -221,14 +231,15 @@ def _ally_form(game_id: int, player: int) -> Form:
             limit=20,
         ),
     ]
-    return Form(
-        tr("A guest's character") if player else tr("An ally"), ALLY(game_id, player), fields
-    )
 
 
 @HEIR.handler
 async def heir(tap: Tap, game_id: int) -> None:
-    here, user = await running(tap, game_id), _person(tap)
+    here = await running(tap, game_id)
+    if not tap.filled:
+        await _ask_who(tap, tr("Hand the GM's seat to…"), HEIR(game_id))
+        return
+    user = _person(tap)
     if user == here.table.gm:
         raise Refusal("They are already the GM.")
     seat = here.table.seat_of(user)
@@ -245,9 +256,13 @@ async def heir(tap: Tap, game_id: int) -> None:
 
 @CO_GM.handler
 async def co_gm(tap: Tap, game_id: int) -> None:
-    here, user = await running(tap, game_id), _person(tap)
+    here = await running(tap, game_id)
     if tap.user_id != here.table.gm:
         raise Refusal("Only the GM can choose a co-GM.")
+    if not tap.filled:
+        await _ask_who(tap, tr("Choose a co-GM…"), CO_GM(game_id))
+        return
+    user = _person(tap)
     if user in here.table.gms:
         raise Refusal("They already run this campaign. Pick someone else.")
     seat, before = here.table.seat_of(user), here.table.co_gm
@@ -259,6 +274,10 @@ async def co_gm(tap: Tap, game_id: int) -> None:
     )
     yes = Button(tr("Yes, share the desk"), PLAY(game_id, SetCoGm(user)), Style.DANGER)
     await tap.show(Screen(text, [yes, Button(tr("Back"), SEATS(game_id))]))
+
+
+async def _ask_who(tap: Tap, title: str, form_id: str) -> None:
+    await tap.form(Form(title, form_id, [PeopleBox("who", tr("Who?"))]))
 
 
 def _person(tap: Tap) -> int:

@@ -151,7 +151,9 @@ def _recap(game_id: int, view: SessionView, *, for_all: bool = True) -> Screen:
         else _ahead(view),
     )
     buttons = [_read(game_id, played.number, 0 if played.recap else 1, Style.PRIMARY)]
-    return Screen(text, buttons + [Button(tr("GM…"), BETWEEN(game_id))] * for_all)
+    if for_all:
+        buttons.append(Button(tr("GM…"), BETWEEN(game_id)))
+    return Screen(text, buttons)
 
 
 @draws(RecapView)

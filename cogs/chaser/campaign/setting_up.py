@@ -28,8 +28,16 @@ from cogs.chaser.common.table import (
 from cogs.kit import Beside, Button, Form, Note, Route, Screen, Style, Tap, Text, tapped
 from cogs.kit.prefs import PACE_NAMES, server_prefs
 from cogs.kit.text import lines, safe, tr, tr_n
+from cogs.kit.ui.pager import paged
 from engine.chance import whole_fingerprint
-from engine.chaser.campaign.dream_map import BOARD, BackDream, NextStage, PitchDream, SetLength
+from engine.chaser.campaign.dream_map import (
+    BOARD,
+    BackDream,
+    NextStage,
+    PitchDream,
+    PitchRow,
+    SetLength,
+)
 from engine.chaser.campaign.seats import Join
 from engine.chaser.campaign.settings import Configure
 from engine.chaser.characters.quick_start import QuickStart
@@ -41,6 +49,8 @@ from engine.refusal import Refusal, Stale
 from engine.words import LINE
 
 SET_PACE = Route[int, Pace]("chaser.pace.set")
+PITCHES = Route[int, int]("chaser.pitches")  # with a page
+REWORD = Route[int, int]("chaser.pitches.edit")  # with the place of the first in the form
 
 MOST_REWORDED = 4  # a form has five boxes, and one is for a new pitch
 
@@ -142,13 +152,39 @@ async def more(tap: Tap, game_id: int) -> None:
 
 @PITCH.handler
 async def pitch(tap: Tap, game_id: int) -> None:
+    if tap.filled or len(await _own_pitches(tap, game_id)) <= MOST_REWORDED:
+        await _pitch_form(tap, game_id, 0, PITCH(game_id))
+    else:
+        await list_pitches(tap, game_id, 0)
+
+
+@PITCHES.handler
+async def list_pitches(tap: Tap, game_id: int, page: int) -> None:
+    """For someone who has more pitches than one form holds."""
+    theirs = await _own_pitches(tap, game_id)
+    pager = paged(len(theirs), page, PITCHES, game_id, size=MOST_REWORDED)
+    text = lines(tr("**Your pitches**"), *(f"- {safe(one.text)}" for one in pager.shown(theirs)))
+    edit = Button(tr("Edit these, or add one"), REWORD(game_id, pager.span.start), Style.PRIMARY)
+    await tap.show(Screen(text, [edit, pager.buttons()]))
+
+
+@REWORD.handler
+async def reword(tap: Tap, game_id: int, first: int) -> None:
+    await _pitch_form(tap, game_id, first, REWORD(game_id, first))
+
+
+async def _own_pitches(tap: Tap, game_id: int) -> list[PitchRow]:
     here = await running(tap, game_id)
     if here.table.map.stage is not Stage.PITCH:
         raise Stale("The time for pitches is over.")
     if here.view.is_gm:
         raise Refusal("The players pitch. To settle the Dream yourself, open /chaser gm.")
-    theirs = (one for one in here.view.board.pitches if here.seat and one.character == here.seat.id)
-    mine = {f"pitch{one.id}": one for one in list(theirs)[-MOST_REWORDED:]}
+    return [one for one in here.view.board.pitches if here.seat and one.character == here.seat.id]
+
+
+async def _pitch_form(tap: Tap, game_id: int, first: int, form_id: str) -> None:
+    theirs = (await _own_pitches(tap, game_id))[first : first + MOST_REWORDED]
+    mine = {f"pitch{one.id}": one for one in theirs}
     fields: list[Note | Text] = [
         Text(key, tr("Your pitch"), one.text, tr("Empty it to withdraw it."), "", LINE, False)
         for key, one in mine.items()
@@ -161,7 +197,7 @@ async def pitch(tap: Tap, game_id: int) -> None:
             "short: “Steal back the moon”, “Open a restaurant on Mars”, “Get the band home”."
         )
         fields += Note(advice), Text("dream", tr("Our Dream is to…"), limit=LINE)
-    if await tap.edit(Form(tr("Pitch a Dream"), PITCH(game_id), fields)):
+    if await tap.edit(Form(tr("Pitch a Dream"), form_id, fields)):
         reworded = tuple((one.id, tap.fields.get(key, one.text)) for key, one in mine.items())
         move = PitchDream(tap.fields.get("dream", ""), reworded)
         await play(tap, game_id, move, tr("The board is up to date."))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from discord import app_commands
 
-from cogs.chaser.campaign.routes import ACCENT, UNDO
+from cogs.chaser.campaign.routes import ACCENT, REDO_SCENE, UNDO
 from cogs.chaser.common.links import DESK, as_gm
 from cogs.chaser.common.table import COMMANDS, draws
 from cogs.chaser.common.wording import changed, name_of
@@ -12,12 +12,14 @@ from cogs.kit import Button, Route, Screen, Style, Tap, tapped
 from cogs.kit.text import lines, mention, safe, tr
 from engine.chaser.campaign.undo import differences, rewound
 from engine.chaser.challenges.tracker import tracker_key
-from engine.chaser.model.changes import Change
+from engine.chaser.chronicle.telling import DescribeScene
+from engine.chaser.model.changes import SheetChange
 from engine.chaser.model.events import Undone
 from engine.chaser.model.names import name_shown
 from engine.chaser.model.state import Campaign, Step
 from engine.chaser.rules import MOVES, NOTHING_TO_UNDO, RULES, TakenBack, Undo, last_step
 from engine.language import Phrase
+from engine.moves import code_of
 from engine.refusal import Refusal
 
 TAKE_BACK = Route[int, int]("chaser.undo.step")
@@ -52,7 +54,7 @@ async def ask(tap: Tap, game_id: int) -> None:
 
 def _question(state: Campaign, step: Step) -> Iterator[str]:
     move, earlier = MOVES.called(step.move), rewound(state)
-    if step.later:
+    if step.later and not (step.scene and step.later == code_of(DescribeScene)):
         yield tr(
             "⚠️ The latest move, {move}, can't be taken back. This is an earlier one.",
             move=MOVES.called(step.later),
@@ -61,6 +63,7 @@ def _question(state: Campaign, step: Step) -> Iterator[str]:
         yield tr("**Take back {move}, by {name}?**", move=move, name=mention(step.by))
     else:
         yield tr("**Take back {move}?**", move=move)
+    yield from _of_the_story(state, earlier, step)
     now, then = state.challenges, earlier.challenges
     if gone := [safe(now[key].name) for key in now if key not in then]:
         yield tr("- Off the table: **{names}**", names=gone)
@@ -77,18 +80,36 @@ def _question(state: Campaign, step: Step) -> Iterator[str]:
         yield tr("-# The whole table is told.")
 
 
+def _of_the_story(now: Campaign, then: Campaign, step: Step) -> Iterator[str]:
+    """Name the scene, Dream or Milestones that the step is about."""
+    if step.scene and step.scene.title:
+        yield tr("- The scene: **{title}**", title=safe(step.scene.title))
+    if step.scene and (step.scene.title or step.scene.description):
+        yield tr("- What you wrote for it stays on your desk.")
+    if now.map.dream and (now.map.dream, now.map.achieved) != (then.map.dream, then.map.achieved):
+        yield tr("- The Dream: **{dream}**", dream=safe(now.map.dream))
+    differing = set(now.map.milestones) ^ set(then.map.milestones)
+    either = {
+        one.id: one for one in (*then.map.milestones, *now.map.milestones) if one in differing
+    }
+    for one in either.values():
+        yield tr("- The Milestone: **{milestone}**", milestone=safe(one.text))
+
+
 @TAKE_BACK.handler
 async def take_back(tap: Tap, game_id: int, step: int) -> None:
     before = (await as_gm(tap, game_id, _GM_ONLY)).table.challenges
     game = (await tap.play(RULES, game_id, Undo(step))).game
     if not tap.answered:
         again = [Button(tr("Undo another…"), UNDO(game_id))] if last_step(game.state) else []
+        if any(draft.id == step for draft in game.state.desk.drafts):
+            again.append(Button(tr("Begin that scene again…"), REDO_SCENE(game_id, step)))
         await tap.show(Screen(tr("Taken back."), [*again, Button(tr("Desk"), DESK(game_id))]))
     for key in game.state.challenges.keys() - before.keys():
         await tap.repost(game, tracker_key(key))  # only a new message is pinned
 
 
-def _briefly(changes: Sequence[Change]) -> list[str]:
+def _briefly(changes: Sequence[SheetChange]) -> list[str]:
     if len(said := changed(changes)) <= MOST_LISTED:
         return said
     names = dict.fromkeys(f"**{safe(name_shown(change.whose))}**" for change in changes)

@@ -7,7 +7,7 @@ from discord import app_commands
 from cogs.chaser.checks.calls import ask_call
 from cogs.chaser.checks.rolling import PICK, challenge_names
 from cogs.chaser.common.reading import chosen, items, items_in_line, number
-from cogs.chaser.common.table import COMMANDS, PLAY, bring, campaign, draws, play
+from cogs.chaser.common.table import COMMANDS, bring, campaign, draws, play
 from cogs.chaser.common.wording import dotted, health
 from cogs.kit import (
     Beside,
@@ -39,9 +39,6 @@ ADDED = Route[int]("chaser.challenge.added")
 EDIT = Route[int, int]("chaser.challenge.edit")
 DAMAGE = Route[int, int]("chaser.challenge.damage")
 MANAGE = Route[int, int]("chaser.challenge.menu")
-# Only release 1.0.0 made controls for these two.
-END = Route[int, int]("chaser.challenge.end")
-REVIVE = Route[int, int]("chaser.challenge.revive")
 
 ACCENT = 0xD9773B
 
@@ -120,7 +117,7 @@ async def manage(tap: Tap, game_id: int, key: int) -> None:
         case ["defeat" | "end" as how]:
             await play(tap, game_id, EndChallenge(key, how == "defeat"))
         case _:
-            await revive(tap, game_id, key)
+            await play(tap, game_id, BringBack(key, chosen(tap.values)))
 
 
 @EDIT.handler
@@ -151,24 +148,6 @@ async def damage(tap: Tap, game_id: int, key: int) -> None:
     if await tap.edit(Form(tr("Damage to {name}", name=one.name), DAMAGE(game_id, key), boxes)):
         mind, body, spirit = (number(tap.fields.get(t, ""), term(t), one.left[t]) for t in Track)
         await play(tap, game_id, EditChallenge(key, left=(mind, body, spirit)))
-
-
-@END.handler
-async def ask_ending(tap: Tap, game_id: int, key: int) -> None:
-    here = await campaign(tap, game_id)
-    here.gm_only(Phrase("Only the GM can end a Challenge."))
-    endings = [
-        Button(tr("They overcame it"), PLAY(game_id, EndChallenge(key, True)), Style.GOOD),
-        Button(tr("It just ends"), PLAY(game_id, EndChallenge(key))),
-    ]
-    await tap.show(
-        Screen(tr("How does **{name}** end?", name=safe(here.challenge(key).name)), endings)
-    )
-
-
-@REVIVE.handler
-async def revive(tap: Tap, game_id: int, key: int) -> None:
-    await play(tap, game_id, BringBack(key, chosen(tap.values)))
 
 
 def challenge_boxes(name: str, tags: str, ratings: Tracks) -> list[Text]:

@@ -25,29 +25,31 @@ from engine.chaser.characters.creation import (
     starting_wealth,
 )
 from engine.chaser.characters.quick_start import QuickStart, ReuseCharacter
-from engine.chaser.model.character import Character, Part
+from engine.chaser.model.character import Character, SheetPart
 from engine.chaser.model.state import Stage
 from engine.chaser.model.terms import Tracks
 from engine.game import Move
 from engine.language import Phrase
 from engine.refusal import Refusal, Stale
 
-WRITE = Route[int, Part]("chaser.create.write")
-PRESET = Route[int, Part]("chaser.create.preset")
+WRITE = Route[int, SheetPart]("chaser.create.write")
+PRESET = Route[int, SheetPart]("chaser.create.preset")
 REUSE = Route[int]("chaser.create.reuse")
 TURN_TO = Route[int]("chaser.create.part")
 
 _ASKS = {
-    Part.TAGS: Phrase("What are you like? Write 3 words or phrases. They earn you rerolls."),
-    Part.HEALTH: Phrase("What can you endure? Share {n} points. Higher is safer.", n=HEALTH_POINTS),
-    Part.SOUL: Phrase(
+    SheetPart.TAGS: Phrase("What are you like? Write 3 words or phrases. They earn you rerolls."),
+    SheetPart.HEALTH: Phrase(
+        "What can you endure? Share {n} points. Higher is safer.", n=HEALTH_POINTS
+    ),
+    SheetPart.SOUL: Phrase(
         "Every roll uses one: Imagine to improvise, or Reason for what you have practised. "
         "Higher is better."
     ),
-    Part.STRATEGIES: Phrase("What are you good at? Name up to 3 skills or powers."),
-    Part.RELATIONSHIPS: Phrase("Who or what can you turn to? Name up to 3."),
-    Part.BELONGINGS: Phrase("What would you hate to lose? Name 1 to 3 things."),
-    Part.NAME: Phrase("Now that you know them, what are they called?"),
+    SheetPart.STRATEGIES: Phrase("What are you good at? Name up to 3 skills or powers."),
+    SheetPart.RELATIONSHIPS: Phrase("Who or what can you turn to? Name up to 3."),
+    SheetPart.BELONGINGS: Phrase("What would you hate to lose? Name 1 to 3 things."),
+    SheetPart.NAME: Phrase("Now that you know them, what are they called?"),
 }
 
 
@@ -56,7 +58,7 @@ async def create(tap: Tap, game_id: int) -> None:
     await tap.show(await creation_screen(tap, await running(tap, game_id)))
 
 
-async def creation_screen(tap: Tap, here: Here, part: Part | None = None) -> Screen:
+async def creation_screen(tap: Tap, here: Here, part: SheetPart | None = None) -> Screen:
     """What is written so far, and the next part, or else this one."""
     seat = seat_of(here)
     if seat.played:
@@ -64,9 +66,11 @@ async def creation_screen(tap: Tap, here: Here, part: Part | None = None) -> Scr
     part = part or next(iter(seat.todo), None)
     blocks: list[Block] = [parts.heading(seat)]
     blocks += _ask(here, seat, part) if part else _ready(here, seat)
-    if so_far := [*filter(None, (parts.written(seat, one) for one in Part)), *_wealth(seat)]:
+    if so_far := [*filter(None, (parts.written(seat, one) for one in SheetPart)), *_wealth(seat)]:
         blocks += [Divider(), *so_far]
-    options = [Option(f"{'☐' if one in seat.todo else '✓'} {TITLES[one]}", one) for one in Part]
+    options = [
+        Option(f"{'☐' if one in seat.todo else '✓'} {TITLES[one]}", one) for one in SheetPart
+    ]
     blocks.append(Menu(tr("Go to a part…"), TURN_TO(here.id), options))
     if kept := await keeping.kept_elsewhere(tap, here.id):
         options = [Option(one.sheet.name, str(one.game), one.sheet.role) for one in kept]
@@ -79,20 +83,22 @@ async def creation_screen(tap: Tap, here: Here, part: Part | None = None) -> Scr
     )
 
 
-def _ask(here: Here, seat: Character, part: Part) -> Iterator[Block]:
+def _ask(here: Here, seat: Character, part: SheetPart) -> Iterator[Block]:
     title = f"**{TITLES[part]}**"
     if part in seat.todo:
-        place = len(Part) - len(seat.todo) + 1
-        title = tr("**Step {n} of {steps}: {part}**", n=place, steps=len(Part), part=TITLES[part])
+        place = len(SheetPart) - len(seat.todo) + 1
+        title = tr(
+            "**Step {n} of {steps}: {part}**", n=place, steps=len(SheetPart), part=TITLES[part]
+        )
     question = lines(title, str(_ASKS[part]))
-    if part is Part.HEALTH:
+    if part is SheetPart.HEALTH:
         yield Beside(question, Button(tr("Type my own"), WRITE(here.id, part)))
         spreads = [
             Option(str(name), str(place), health(Tracks(*spread), Tracks(*spread)))
             for place, (name, spread) in enumerate(HEALTH_PRESETS)
         ]
         yield Menu(tr("Health: pick a spread"), PRESET(here.id, part), spreads)
-    elif part is Part.SOUL:
+    elif part is SheetPart.SOUL:
         yield question
         evenest = sorted(range(1, SOUL_POINTS), key=lambda n: abs(SOUL_POINTS - 2 * n))
         splits = [_split(n, SOUL_POINTS - n) for n in evenest]
@@ -169,8 +175,8 @@ async def reuse(tap: Tap, game_id: int) -> None:
 @TURN_TO.handler
 async def turn_to(tap: Tap, game_id: int) -> None:
     here = await running(tap, game_id)
-    part = next((part for part in Part if part in tap.values), None)
-    if part in (Part.HEALTH, Part.SOUL):
+    part = next((part for part in SheetPart if part in tap.values), None)
+    if part in (SheetPart.HEALTH, SheetPart.SOUL):
         await tap.show(await creation_screen(tap, here, part))
     elif part:
         await write(tap, game_id, part)
@@ -179,10 +185,10 @@ async def turn_to(tap: Tap, game_id: int) -> None:
 
 
 @PRESET.handler
-async def preset(tap: Tap, game_id: int, part: Part) -> None:
+async def preset(tap: Tap, game_id: int, part: SheetPart) -> None:
     here = await running(tap, game_id)
     seat, choice = seat_of(here), chosen(tap.values)
-    if part is Part.SOUL:
+    if part is SheetPart.SOUL:
         move: Move = sheets.RateSoul(seat.id, choice, SOUL_POINTS - choice)
         same = (choice, SOUL_POINTS - choice) == (seat.imagine, seat.reason)
     elif 0 <= choice < len(HEALTH_PRESETS):
@@ -197,7 +203,7 @@ async def preset(tap: Tap, game_id: int, part: Part) -> None:
 
 
 @WRITE.handler
-async def write(tap: Tap, game_id: int, part: Part) -> None:
+async def write(tap: Tap, game_id: int, part: SheetPart) -> None:
     here = await running(tap, game_id)
     seat = seat_of(here)
     if seat.played:

@@ -11,7 +11,7 @@ from cogs.kit import Choice, Note, Option, Text
 from cogs.kit.text import tr
 from engine.chaser.characters import sheets
 from engine.chaser.characters.creation import BEST_STRATEGY, HEALTH_POINTS, PER_SCRATCH, SLOTS
-from engine.chaser.model.character import Character, Part, TagKind
+from engine.chaser.model.character import Character, SheetPart, TagKind
 from engine.chaser.model.names import term
 from engine.chaser.model.state import Settings
 from engine.chaser.model.terms import Track
@@ -42,31 +42,31 @@ _EXAMPLES = {
 }
 
 
-def entries(seat: Character, part: Part) -> int:
+def entries(seat: Character, part: SheetPart) -> int:
     return {
-        Part.TAGS: len(seat.tags_of(TagKind.OWN)),
-        Part.STRATEGIES: len(seat.strategies),
-        Part.RELATIONSHIPS: len(seat.relationships),
-        Part.BELONGINGS: len(seat.belongings),
+        SheetPart.TAGS: len(seat.tags_of(TagKind.OWN)),
+        SheetPart.STRATEGIES: len(seat.strategies),
+        SheetPart.RELATIONSHIPS: len(seat.relationships),
+        SheetPart.BELONGINGS: len(seat.belongings),
     }.get(part, 0)
 
 
-def fields(settings: Settings, seat: Character, part: Part) -> Sequence[Text | Choice | Note]:
+def fields(settings: Settings, seat: Character, part: SheetPart) -> Sequence[Text | Choice | Note]:
     match part:
-        case Part.TAGS:
+        case SheetPart.TAGS:
             note = tr(
                 "When a Tag helps, you reroll a failed die. When it gets in the way, the GM "
                 "rerolls your successes. The best Tags can do both."
             )
             return [Note(note), *_three("tag", [t.text for t in seat.tags_of(TagKind.OWN)], 3)]
-        case Part.STRATEGIES:
+        case SheetPart.STRATEGIES:
             return _strategies(settings, seat)
-        case Part.RELATIONSHIPS:
+        case SheetPart.RELATIONSHIPS:
             return _relationships(seat)
-        case Part.BELONGINGS:
+        case SheetPart.BELONGINGS:
             note = tr("Only what matters to you. Everyday things are taken for granted.")
             return [Note(note), *_three("belonging", seat.belongings, 1)]
-        case Part.NAME:
+        case SheetPart.NAME:
             return sheet_forms.boxes(seat, Section.NAME, sheets.Access.CREATE)
         case _:
             note = tr(
@@ -78,22 +78,22 @@ def fields(settings: Settings, seat: Character, part: Part) -> Sequence[Text | C
 
 
 def move_of(
-    seat: Character, part: Part, typed: Mapping[str, str], picks: Mapping[str, list[str]]
+    seat: Character, part: SheetPart, typed: Mapping[str, str], picks: Mapping[str, list[str]]
 ) -> Move:
     boxes = [text.strip() for key, text in typed.items() if key[-1:].isdigit()]
     match part:
-        case Part.TAGS:
+        case SheetPart.TAGS:
             return sheets.WriteTags(seat.id, tuple(filter(None, boxes)))
-        case Part.STRATEGIES:
+        case SheetPart.STRATEGIES:
             return sheets.WriteStrategies(seat.id, _rated(boxes, typed.get("ratings", "")))
-        case Part.RELATIONSHIPS:
+        case SheetPart.RELATIONSHIPS:
             groups = picks.get("organization", [])
             bonds = (_bond(seat, t, str(n) in groups) for n, t in enumerate(boxes) if t)
             return sheets.WriteRelationships(seat.id, tuple(bonds))
-        case Part.BELONGINGS:
+        case SheetPart.BELONGINGS:
             return sheets.WriteBelongings(seat.id, tuple(filter(None, boxes)))
         case _:
-            section = Section.NAME if part is Part.NAME else Section.HEALTH
+            section = Section.NAME if part is SheetPart.NAME else Section.HEALTH
             return sheet_forms.move_of(seat, section, typed)
 
 

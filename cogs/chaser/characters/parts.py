@@ -3,7 +3,7 @@
 from cogs.chaser.characters.relationships import line_of
 from cogs.chaser.common.wording import dotted, health, tag_label
 from cogs.kit.text import lines, safe, tr
-from engine.chaser.model.character import Character, Part
+from engine.chaser.model.character import Character, SheetPart
 from engine.chaser.model.names import term
 from engine.chaser.model.terms import Soul
 from engine.language import Phrase
@@ -11,13 +11,13 @@ from engine.language import Phrase
 ACCENT = 0x3AA6A0
 
 TITLES = {
-    Part.TAGS: Phrase("Tags"),
-    Part.HEALTH: Phrase("Health"),
-    Part.SOUL: Phrase("Soul Skills"),
-    Part.STRATEGIES: Phrase("Strategies"),
-    Part.RELATIONSHIPS: Phrase("Relationships"),
-    Part.BELONGINGS: Phrase("Belongings"),
-    Part.NAME: Phrase("Name and description"),
+    SheetPart.TAGS: Phrase("Tags"),
+    SheetPart.HEALTH: Phrase("Health"),
+    SheetPart.SOUL: Phrase("Soul Skills"),
+    SheetPart.STRATEGIES: Phrase("Strategies"),
+    SheetPart.RELATIONSHIPS: Phrase("Relationships"),
+    SheetPart.BELONGINGS: Phrase("Belongings"),
+    SheetPart.NAME: Phrase("Name and description"),
 }
 RATINGS = {
     1: Phrase("Trivial"),
@@ -52,25 +52,25 @@ def heading(one: Character, *also: str) -> str:
     return lines(f"### {safe(one.called)}", under or None)
 
 
-def written(one: Character, part: Part) -> str | None:
+def written(one: Character, part: SheetPart) -> str | None:
     """None until it is written, and for the name, which is in the heading."""
-    if part in one.todo or part is Part.NAME:
+    if part in one.todo or part is SheetPart.NAME:
         return None
     match part:
-        case Part.TAGS:
+        case SheetPart.TAGS:
             text = dotted(tag_label(tag) for tag in one.tags if not tag.relationship)
-        case Part.HEALTH:
+        case SheetPart.HEALTH:
             text = health(one.left, one.health)
-        case Part.SOUL:
+        case SheetPart.SOUL:
             text = ", ".join(f"{term(soul)} {one.soul(soul)}" for soul in Soul)
-        case Part.STRATEGIES:
+        case SheetPart.STRATEGIES:
             text = dotted(f"{strategy.name} {strategy.rating}" for strategy in one.strategies)
-        case Part.RELATIONSHIPS if one.relationships:
+        case SheetPart.RELATIONSHIPS if one.relationships:
             bonds = (f"- {safe(line_of(one, bond))}" for bond in one.relationships)
             return lines(f"**{TITLES[part]}**", *bonds)
-        case Part.RELATIONSHIPS:
+        case SheetPart.RELATIONSHIPS:
             text = dotted(())
-        case Part.BELONGINGS:
+        case SheetPart.BELONGINGS:
             text = dotted(one.belongings)
     return f"**{TITLES[part]}** {text}"
 

@@ -12,7 +12,7 @@ from cogs.chaser.checks.rolling import PICK
 from cogs.chaser.common.links import BUY, CREATE, KEEP, REWARDS, running
 from cogs.chaser.common.reading import NOT_A_CHOICE, chosen
 from cogs.chaser.common.table import COMMANDS, PLAY, Here, campaign, draws, seen
-from cogs.chaser.common.wording import changed, dotted
+from cogs.chaser.common.wording import changed, dotted, menu_label
 from cogs.kit import (
     Beside,
     Block,
@@ -33,7 +33,7 @@ from engine.chaser.campaign.scenes import Narrate, narrations
 from engine.chaser.characters.sheets import Access, access_of
 from engine.chaser.checks.intent import Intent
 from engine.chaser.checks.scoring import BOON_COST, tag_rerolls
-from engine.chaser.model.character import Character, Part
+from engine.chaser.model.character import Character, SheetPart
 from engine.chaser.model.events import Edited
 from engine.chaser.model.names import term
 from engine.chaser.model.terms import Boon
@@ -177,7 +177,11 @@ async def sheet_screen(tap: Tap, here: Here, one: Character, news: str = "") -> 
         options = [Option(str(TITLES[part]), part) for part in sheet_forms.sections(one, access)]
         options += portraits.options(here, one, png)
         controls.append(Menu(tr("Edit…"), EDIT(here.id, one.id), options))
-    others = [Option(c.called, str(c.id)) for c in here.table.characters.values() if c.id != one.id]
+    others = [
+        Option(await menu_label(tap, other), str(key))
+        for key, other in here.table.characters.items()
+        if key != one.id
+    ]
     if others:
         controls.append(Menu(tr("Another sheet…"), SHEET(here.id, 0), others))
     picture = portraits.picture(one, png)
@@ -193,18 +197,18 @@ def _blocks(one: Character) -> Iterator[Block]:
         todo = dotted(str(parts.TITLES[part]) for part in one.todo)
         yield tr("**Still to write:** {parts}", parts=todo)
     yield Divider()
-    yield parts.written(one, Part.HEALTH)
+    yield parts.written(one, SheetPart.HEALTH)
     if one.ally:
-        yield parts.written(one, Part.TAGS)
+        yield parts.written(one, SheetPart.TAGS)
         return
-    yield parts.written(one, Part.SOUL)
+    yield parts.written(one, SheetPart.SOUL)
     yield _belief(one)
     yield tr("-# The next Boon is free.") if one.free_boon else None
     yield str(_NARRATING[one.narrating]) if one.narrating else None
     yield parts.wealth(one)
     if one.wealth_now < one.wealth:
         yield tr("-# Back to {n} when the session ends.", n=one.wealth)
-    listed = (Part.TAGS, Part.STRATEGIES, Part.RELATIONSHIPS, Part.BELONGINGS)
+    listed = (SheetPart.TAGS, SheetPart.STRATEGIES, SheetPart.RELATIONSHIPS, SheetPart.BELONGINGS)
     if written := [text for part in listed if (text := parts.written(one, part))]:
         yield Divider()
         yield from written

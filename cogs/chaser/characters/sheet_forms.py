@@ -33,7 +33,7 @@ from engine.words import LINE, NAME
 
 
 class Section(StrEnum):
-    """Each `Part` of a sheet, and the numbers that change in play."""
+    """Each `SheetPart` of a sheet, and the numbers that change in play."""
 
     NAME = "name"
     TAGS = "tags"

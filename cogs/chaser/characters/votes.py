@@ -27,7 +27,7 @@ from cogs.kit import (
 )
 from cogs.kit.interactions.permissions import may_react
 from cogs.kit.text import countdown, lines, mention, safe, tr
-from cogs.kit.ui.screen import MOST_OPTIONS
+from cogs.kit.ui.pager import in_menus
 from engine.chaser.characters.votes import (
     CastVote,
     ProposeTag,
@@ -111,10 +111,9 @@ async def _ask(tap: Tap, here: Here, one: Character) -> None:
         Text("add", tr("Add a Tag"), "", hint, limit=NAME, required=False)
     ]
     options = [Option(tag_label(tag), str(tag.id)) for tag in one.tags]
-    for start in range(0, len(options), MOST_OPTIONS):
-        label = tr("Or one of these") if start else tr("Or remove one")
-        key = "more" if start else "remove"
-        fields.append(Choice(key, label, options[start : start + MOST_OPTIONS], least=0))
+    for n, some in enumerate(in_menus(options)):
+        key, label = ("more", tr("Or one of these")) if n else ("remove", tr("Or remove one"))
+        fields.append(Choice(key, label, some, least=0))
     await tap.form(Form(tr("Tag Vote: {name}", name=one.called), PROPOSED(here.id, one.id), fields))
 
 

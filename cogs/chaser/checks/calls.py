@@ -38,9 +38,10 @@ async def ask_call(tap: Tap, game_id: int, intent: Intent, action: str) -> None:
         await tap.form(_form(here, intent, action, private=private))
         return
     picks = tap.picks
-    challenge = chosen(picks.get("challenge", ()), 0)
+    target = " ".join(picks.get("challenge", ())).split()
+    challenge = chosen(target[:1], 0)
     soul = next((soul for soul in Soul if soul in picks.get("soul", ())), None)
-    track = next((track for track in Track if track in picks.get("track", ())), None)
+    track = next((track for track in Track if track in target), None)
     who = all_chosen(picks.get("who", ()))
     if EVERYONE in who:
         if challenge and here.challenge(challenge).spot.private:
@@ -73,14 +74,26 @@ def _form(here: Here, intent: Intent, action: str, *, private: bool) -> Form:
         Text("action", tr("What for?"), action, limit=LINE, required=False, long=True),
         Choice("soul", tr("Soul Skill"), souls, left_open, least=0),
     ]
-    if challenges := here.table.challenges.values():
-        targets = [Option(c.name, str(c.id), chosen=c.id == intent.challenge) for c in challenges]
-        tracks = [Option(term(track), track, chosen=track is intent.track) for track in Track]
-        fields += [
-            Choice("challenge", tr("Against a Challenge?"), targets, least=0),
-            Choice("track", tr("Track"), tracks, left_open, least=0),
-        ]
+    if targets := _targets(here, intent):
+        hint = tr("With no track, the player chooses one.")
+        fields.append(Choice("challenge", tr("Against a Challenge?"), targets, hint, least=0))
     return Form(tr("Call for a check"), CALL(here.id, Intent()), fields)
+
+
+def _targets(here: Here, intent: Intent) -> list[Option]:
+    """Each Challenge alone, and with each of its own tracks as far as one menu has room."""
+    challenges = here.table.challenges.values()
+    room = MOST_OPTIONS - len(challenges)
+    options = []
+    for one in sorted(challenges, key=lambda one: one.id != intent.challenge):
+        tracks = one.tracks if 1 < len(one.tracks) <= room else ()
+        room -= len(tracks)
+        wanted = intent.track if intent.track in tracks else None
+        for track in (None, *tracks):
+            label = f"{one.name} · {term(track)}" if track else one.name
+            is_wanted = one.id == intent.challenge and track is wanted
+            options.append(Option(label, f"{one.id} {track or ''}".strip(), chosen=is_wanted))
+    return options
 
 
 @draws(CallView)
@@ -109,4 +122,5 @@ def call_screen(game_id: int, view: CallView) -> Screen:
 
 @draws(CheckCalled)
 def called_in_1_0_0(game_id: int, event: CheckCalled) -> Screen:
+    """Release 1.0.0 stored a call's message as this event."""
     return call_screen(game_id, CallView(action=event.action))

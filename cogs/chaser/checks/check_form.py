@@ -1,6 +1,7 @@
 """The one form that a check is made in. It opens with the character's last choices."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import product
 
 from msgspec.structs import replace
 
@@ -16,7 +17,7 @@ from engine.chaser.model.character import Character
 from engine.chaser.model.names import term
 from engine.chaser.model.state import LastChoice
 from engine.chaser.model.terms import Soul, Track
-from engine.language import Phrase
+from engine.language import Phrase, joined
 from engine.words import LINE
 
 DESCRIBE = Route[int, Intent]("chaser.describe")
@@ -37,18 +38,30 @@ def check_form(here: Here, one: Character, intent: Intent, action: str, dice: st
     fields: list[Text | Choice] = []
     if intent.challenge is None and (able := targets(here.table, one)):
         usual = {it.id for it in here.nearby} & {last.challenge}
-        options = [Option(it.name, str(it.id), chosen=it.id in usual) for it in able]
+        options = [
+            Option(it.name, str(it.id), joined(map(term, usable_tracks(it, one))), it.id in usual)
+            for it in able
+        ]
         hint = tr("Leave it empty for a check on its own.")
         fields.append(Choice("challenge", tr("Against a Challenge?"), options, hint, least=0))
+    ways = approaches(here.table, one, intent)
     if intent.strategy is None:
         options = [
             Option(rated(here, it.name, it.rating), str(key), chosen=key == last.strategy)
             for key, it in strategies_of(one).items()
         ]
-        options = _one_chosen([*options, *_allies(here, one, intent)][:MOST_OPTIONS])
+        allies = _allies(here, one, intent)
+        by_track = [_ally_option(here, ally, track) for ally, track in allies]
+        if len(options) + len(by_track) <= MOST_OPTIONS:
+            options += by_track
+        else:  # one option an ally always fits, and the Approach then gives the track
+            options += {ally.id: _ally_option(here, ally, None) for ally, _ in allies}.values()
+            if not (intent.track or any(track for _, track in ways)):
+                souls = [soul for soul, _ in ways] or [intent.soul or Soul.REASON]
+                ways = list(product(souls, Track))
         hint = tr("Each shows its chance to succeed. If none fits, choose Untrained.")
-        fields.append(Choice("strategy", tr("Strategy"), options, hint))
-    if ways := approaches(here.table, one, intent):
+        fields.append(Choice("strategy", tr("Strategy"), _one_chosen(options), hint))
+    if ways:
         options = [_approach(here, one, soul, track, last) for soul, track in ways]
         hint = tr("Damage lands on Mind, Body or Spirit, for both sides.") if ways[0][1] else ""
         fields.append(Choice("approach", tr("Approach"), _one_chosen(options), hint))
@@ -75,10 +88,10 @@ def as_filled(tap: Tap, here: Here, intent: Intent) -> Intent:
     soul = next((soul for soul in Soul if soul in approach), intent.soul)
     track = next((track for track in Track if track in approach), intent.track)
     intent = replace(intent, soul=soul, track=track)
-    if ally_track := next((track for track in Track if track in strategy), None):
-        ally = here.character(chosen(strategy[:1]))
-        checks = chosen(strategy[1:2])
-        return Intent(ally.id, intent.challenge, UNTRAINED, Soul.IMAGINE, ally_track, checks)
+    if len(strategy) > 1:  # an ally's id and count of checks, and perhaps a track
+        ally, checks = here.character(chosen(strategy[:1])), chosen(strategy[1:2])
+        track = next((track for track in Track if track in strategy), track)
+        return Intent(ally.id, intent.challenge, UNTRAINED, Soul.IMAGINE, track, checks)
     return replace(intent, strategy=chosen(strategy)) if strategy else intent
 
 
@@ -87,17 +100,25 @@ def rated(here: Here, name: str, rating: int) -> str:
     return tr("{name} {rating} ({chance}%)", name=name, rating=rating, chance=chance)
 
 
-def _allies(here: Here, one: Character, intent: Intent) -> Iterator[Option]:
-    """A player's allies can act in their place, with no Strategy or Soul Skill to choose."""
-    for ally in actors(here.table, one.player):
-        if ally.ally and ally.player == one.player:
-            against = intent.challenge
-            for track in usable_tracks(here.challenge(against), ally) if against else Track:
-                yield Option(
-                    f"{ally.called} · {rated(here, term(track), ally.health[track])}",
-                    f"{ally.id} {ally.checks} {track}",
-                    tr("Your ally acts instead"),
-                )
+def _allies(here: Here, one: Character, intent: Intent) -> list[tuple[Character, Track]]:
+    """A player's allies can act in their place, with a track and no Strategy or Soul Skill."""
+    against = here.challenge(intent.challenge) if intent.challenge else None
+    return [
+        (ally, track)
+        for ally in actors(here.table, one.player)
+        if ally.ally and ally.player == one.player
+        for track in (usable_tracks(against, ally) if against else tuple(Track))
+    ]
+
+
+def _ally_option(here: Here, ally: Character, track: Track | None) -> Option:
+    label, value = ally.called, f"{ally.id} {ally.checks}"
+    if track:
+        label, value = (
+            f"{label} · {rated(here, term(track), ally.health[track])}",
+            f"{value} {track}",
+        )
+    return Option(label, value, tr("Your ally acts instead"))
 
 
 def _approach(

@@ -9,6 +9,7 @@ from cogs.chaser.common.table import COPY, Here, campaign
 from cogs.chaser.common.wording import die_names, outcome, tag_label
 from cogs.kit import Button, Choice, Form, Option, Route, Screen, Tap, Text
 from cogs.kit.text import lines, tr
+from cogs.kit.ui.pager import in_menus
 from cogs.kit.ui.screen import MOST_OPTIONS
 from engine.chaser.checks.check_view import CheckView, check_key, check_view, open_check
 from engine.chaser.checks.rolling import Hinder, HoldCheck, UseTag
@@ -25,9 +26,6 @@ from engine.words import LINE
 # Game, check, step, whether it is the GM's; then the page.
 TAGS = Route[int, int, int, bool, int]("chaser.tags")
 TELL = Route[int, int, int, bool, int]("chaser.tell")
-# Only release 1.0.0 made buttons for these.
-WHICH = Route[int, int, int, int]("chaser.die")  # game, check, step, Tag
-REROLL = Route[int, UseTag | Hinder]("chaser.reroll")
 
 
 @TAGS.handler
@@ -39,17 +37,10 @@ async def ask_tag(tap: Tap, game_id: int, check: int, step: int, gm: bool, page:
     else:
         pages = [
             Button(f"{some[0].text} … {some[-1].text}", TELL(game_id, check, step, gm, number))
-            for number, some in enumerate(_pages(tags))
+            for number, some in enumerate(in_menus(tags))
         ]
         await tap.show(Screen(tr("There are too many Tags for one list. Pick a part."), pages))
     await _hold(tap, game_id, view.check, gm)
-
-
-@WHICH.handler
-async def ask_die(tap: Tap, game_id: int, check: int, step: int, tag: int) -> None:
-    here = await campaign(tap, game_id)
-    view, tags = _tags(here, check, step, False)
-    await tap.form(_form(here, view, [one for one in tags if one.id == tag] or tags, False, 0))
 
 
 @TELL.handler
@@ -63,14 +54,13 @@ async def tell(tap: Tap, game_id: int, check: int, step: int, gm: bool, page: in
     tag = chosen(tap.picks.get("tag", ()))
     how, real = tap.fields.get("how", ""), faces(tap.fields.get("dice", ""))
     if gm:
-        await reroll(tap, game_id, Hinder(check, step, tag, how, real))
+        await _reroll(tap, game_id, Hinder(check, step, tag, how, real))
     else:
         die = Die.STRATEGY if chosen(tap.picks.get("die", ()), view.choices.dice[-1]) else Die.SOUL
-        await reroll(tap, game_id, UseTag(check, step, die, tag, how, real))
+        await _reroll(tap, game_id, UseTag(check, step, die, tag, how, real))
 
 
-@REROLL.handler
-async def reroll(tap: Tap, game_id: int, move: UseTag | Hinder) -> None:
+async def _reroll(tap: Tap, game_id: int, move: UseTag | Hinder) -> None:
     await report(tap, await tap.play(RULES, game_id, move), check_key(move.check))
 
 
@@ -92,9 +82,9 @@ async def report(tap: Tap, played: Played[Campaign], key: str) -> None:
 
 
 async def _hold(tap: Tap, game_id: int, check: Check, gm: bool) -> None:
-    """After the form, which has to be the first response."""
+    """Give the GM more time. Call it after opening the form, which must be the first response."""
     if gm and check.challenge:
-        with suppress(Refusal):  # sending the form will say what got in first
+        with suppress(Refusal):  # if the check has moved on, sending the form will say so
             await tap.play(RULES, game_id, HoldCheck(check.id, check.step))
 
 
@@ -112,12 +102,8 @@ def _tags(here: Here, check: int, step: int, gm: bool) -> tuple[CheckView, Seque
     return view, sorted(tags, key=lambda tag: (tag not in own, tag.kind is TagKind.RELATIONSHIP))
 
 
-def _pages(tags: Sequence[Tag]) -> list[Sequence[Tag]]:
-    return [tags[start : start + MOST_OPTIONS] for start in range(0, len(tags), MOST_OPTIONS)]
-
-
 def _form(here: Here, view: CheckView, tags: Sequence[Tag], gm: bool, page: int) -> Form:
-    check, pages = view.check, _pages(tags)
+    check, pages = view.check, in_menus(tags)
     dice = [die for die in Die if hits(check)[die]] if gm else view.choices.dice
     labels = {die: rated(here, die_names(check)[die], check.ratings[die]) for die in dice}
     options = [_option(here, check, tag) for tag in pages[page % len(pages)]]

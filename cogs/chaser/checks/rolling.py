@@ -25,7 +25,6 @@ from engine.refusal import Refusal, Stale
 from engine.words import named
 
 PICK = Route[int, Intent]("chaser.check")
-DESCRIBED = Route[int, Intent]("chaser.described")
 
 
 @suggests
@@ -110,7 +109,6 @@ async def pick(tap: Tap, game_id: int, intent: Intent) -> None:
 
 
 @DESCRIBE.handler
-@DESCRIBED.handler  # the forms of release 1.0.0
 async def describe(tap: Tap, game_id: int, intent: Intent) -> None:
     here = await campaign(tap, game_id)
     if not tap.filled:

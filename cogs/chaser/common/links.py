@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from cogs.chaser.common.table import Here, campaign
 from cogs.kit import Menu, Option, Route, Tap
 from cogs.kit.text import tr
-from cogs.kit.ui.screen import MOST_OPTIONS
+from cogs.kit.ui.pager import in_menus
 from engine.chaser.model.character import Character
 from engine.chaser.model.update import refuse_if_finished, seated
 from engine.chaser.rules import ButtonMove
@@ -58,10 +58,6 @@ def seat_of(here: Here) -> Character:
 def menus(placeholder: str, route: Callable[[int], str], options: Sequence[Option]) -> list[Menu]:
     """As many menus as the options need. `route` is given a number that keeps their ids apart."""
     return [
-        Menu(
-            tr("{menu} (more)", menu=placeholder) if start else placeholder,
-            route(start),
-            options[start : start + MOST_OPTIONS],
-        )
-        for start in range(0, len(options), MOST_OPTIONS)
+        Menu(tr("{menu} (more)", menu=placeholder) if n else placeholder, route(n), some)
+        for n, some in enumerate(in_menus(options))
     ]

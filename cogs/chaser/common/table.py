@@ -120,13 +120,13 @@ async def play(tap: Tap, game_id: int, move: Move, done: str = "") -> Played[Cam
 
 
 async def acknowledge(tap: Tap, done: str = "") -> None:
-    """A press on a notice, or on a private copy of a post, changes nothing under the finger."""
+    """Confirm the move with a reply, if the pressed message hasn't changed to show it."""
     if not tap.answered:
         await tap.show(done or tr("Done."))
 
 
 async def step(tap: Tap, game_id: int, move: Move) -> Here:
-    """Make a move. If it opens a step of the set-up, the board comes down to meet the table."""
+    """Make a move. If it opens a step of the set-up, the board is posted again at the bottom."""
     before = (await campaign(tap, game_id)).table.map.stage
     game = (await tap.play(RULES, game_id, move)).game
     here = seen(game, tap.user_id)

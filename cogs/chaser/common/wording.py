@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from cogs.kit import Tap
 from cogs.kit.text import safe, tr, tr_n
-from engine.chaser.model.changes import Change, SheetLine
+from engine.chaser.model.changes import SheetChange, SheetLine
 from engine.chaser.model.character import Character, Tag, TagKind
 from engine.chaser.model.names import name_shown, term
 from engine.chaser.model.state import Check, Result
@@ -63,6 +64,13 @@ def name_of(character: Character) -> str:
     return f"**{safe(character.called)}**"
 
 
+async def menu_label(tap: Tap, character: Character) -> str:
+    """Plain text that tells characters apart, even before they have names of their own."""
+    if character.name:
+        return character.called
+    return f"{await tap.name_of(character.player)} · {character.called}"
+
+
 def tag_label(tag: Tag) -> str:
     """Plain text, for a button or a menu."""
     return tr(_MARKS[tag.kind].message, tag=tag.text) if tag.kind in _MARKS else str(tag.text)
@@ -94,7 +102,7 @@ def duration(seconds: int) -> str:
     return tr_n("{n} second", "{n} seconds", seconds)
 
 
-def changed(changes: Sequence[Change]) -> list[str]:
+def changed(changes: Sequence[SheetChange]) -> list[str]:
     """A list item for each change."""
     # A rating and what is left of it move together, which needs saying only once.
     implied = {(c.whose, _LEFT[c.number], _step(c)) for c in changes if c.number in _LEFT}
@@ -102,11 +110,11 @@ def changed(changes: Sequence[Change]) -> list[str]:
     return [f"- {said}" for change in worth_saying if (said := _change(change))]
 
 
-def _step(change: Change) -> int:
+def _step(change: SheetChange) -> int:
     return (change.after or 0) - (change.before or 0)
 
 
-def _change(change: Change) -> str | None:
+def _change(change: SheetChange) -> str | None:
     whose, name = safe(name_shown(change.whose)), safe(change.subject)
     levels = change.before, change.after
     if change.line is SheetLine.NUMBER or None not in levels:

@@ -117,7 +117,7 @@ class BoardView(View, frozen=True):
 
 def board_view(state: Campaign) -> BoardView:
     road, tie = state.map, tied(state)
-    owners = {seat.id: seat.stored_name for seat in state.seats}
+    owners = {key: one.stored_name for key, one in state.whole_cast.items()}
     return BoardView(
         state.gm,
         state.seed_hash,

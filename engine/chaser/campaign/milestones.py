@@ -106,13 +106,14 @@ def accomplish(update: CampaignUpdate, move: Accomplish) -> None:
     state = update.state
     helped = update.state.present if move.helpers is None else map(update.character, move.helpers)
     caps = {one.id: HELPER_CAP for one in helped if one.ready and not one.ally}
-    if owner := state.characters.get(milestone.owner):
+    if owner := state.whole_cast.get(milestone.owner):
         caps[owner.id] = OWNER_CAP
         update.put(owner.but(deeds=owner.deeds.but(milestone=True)))
     first = not any(one.done for one in road)
     picks = 2 if first != state.settings.later_double_picks else 1
-    expired = tuple(tag.text for one in state.seats for tag in one.tags_of(TagKind.VISION))
-    for one in update.state.characters.values():
+    cast = update.state.whole_cast.values()
+    expired = tuple(tag.text for one in cast for tag in one.tags_of(TagKind.VISION))
+    for one in cast:
         earned = (caps[one.id],) * picks if one.id in caps else ()
         tags = tuple(tag for tag in one.tags if tag.kind is not TagKind.VISION)
         update.put(one.but(tags=tags, picks=(*one.picks, *earned)[: 2 * MAX_MILESTONES]))
@@ -131,7 +132,8 @@ def accomplish(update: CampaignUpdate, move: Accomplish) -> None:
             milestone.text,
             owner.stored_name if owner else BLANK,
             tuple(state.characters[key].stored_name for key in caps if key != milestone.owner),
-            tuple(state.characters[key].player for key in caps),
+            # An unclaimed character's account came from a file, so it is never mentioned.
+            tuple(state.characters[key].player for key in caps if key in state.characters),
             picks,
             expired,
             update.state.map.ahead,

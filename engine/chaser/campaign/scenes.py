@@ -6,6 +6,7 @@ from engine.chaser.model.character import Character
 from engine.chaser.model.events import NarrationBegan, PrivateSceneBegan, SceneBegan
 from engine.chaser.model.names import term
 from engine.chaser.model.session import be_in_session
+from engine.chaser.model.state import SceneDraft
 from engine.chaser.model.terms import Boon, Tracks
 from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move
@@ -20,6 +21,7 @@ class NewScene(Move, frozen=True):
     heal: bool = True
     title: str = ""
     description: str = ""
+    draft: int = 0  # the one on the desk that it was written from
 
 
 class Narrate(Move, frozen=True):
@@ -41,23 +43,34 @@ def new_scene(update: CampaignUpdate, move: NewScene) -> None:
     title = update.ctx.words(move.title, Phrase("A scene's title"), LINE, optional=True)
     told = update.ctx.words(move.description, Phrase("A description"), ENTRY, optional=True)
     be_in_session(update)
+    desk = update.state.desk
+    update.set(desk=desk.but(drafts=tuple(one for one in desk.drafts if one.id != move.draft)))
     opening = update.answer  # of a session, which reads better before its first scene
     if update.spot.private:  # the table's own scene goes on
         update.announce(PrivateSceneBegan(title, told))
         return
     close_checks(update)
     hurt = any(one.damage != Tracks() for one in update.state.characters.values())
-    in_zone = [one for one in update.state.characters.values() if one.narrating is Boon.ZONE]
+    in_zone = [one for one in update.state.whole_cast.values() if one.narrating is Boon.ZONE]
     for character in in_zone:
         update.put(character.but(narrating=None))
     if move.heal:
-        for character in update.state.characters.values():
+        for character in update.state.whole_cast.values():
             update.put(character.but(damage=Tracks()))
     update.set(scene=move.after + 1)
     ended = tuple(one.stored_name for one in in_zone)
     update.announce(SceneBegan(update.state.scene, title, move.heal, ended, told, hurt))
     update.set(scene_post=update.answer)
     update.answer = opening or update.answer
+
+
+def scene_begun(update: CampaignUpdate) -> SceneDraft | None:
+    """The scene that this move began, if any, for its undo step to keep."""
+    for event in update.events:
+        if isinstance(event, SceneBegan | PrivateSceneBegan):
+            number = event.number if isinstance(event, SceneBegan) else 0
+            return SceneDraft(update.step, number, event.title, event.description)
+    return None
 
 
 def narrate(update: CampaignUpdate, move: Narrate) -> None:

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from engine.chaser.campaign.epilogues import WriteEpilogue as WriteEpilogue
 from engine.chaser.challenges.tracker import tracker_key, tracker_view
 from engine.chaser.characters import votes
 from engine.chaser.checks.settling import close_checks
@@ -9,7 +10,6 @@ from engine.chaser.model.character import Deeds
 from engine.chaser.model.events import (
     CampaignEnded,
     DreamAchieved,
-    EpilogueWritten,
 )
 from engine.chaser.model.session import (
     be_in_session,
@@ -21,13 +21,13 @@ from engine.chaser.model.session import (
     waiting,
 )
 from engine.chaser.model.state import Campaign, Phase, Thanks
-from engine.chaser.model.terms import BLANK, MAX_THANKS
+from engine.chaser.model.terms import MAX_PEOPLE
 from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move
 from engine.language import Phrase
 from engine.moves import rule
 from engine.refusal import Refusal, Stale
-from engine.words import ENTRY, LINE
+from engine.words import LINE
 
 
 class Deed(StrEnum):
@@ -79,10 +79,6 @@ class AchieveDream(Move, frozen=True):
     pass
 
 
-class WriteEpilogue(Move, frozen=True):
-    text: str
-
-
 class EndCampaign(Move, frozen=True):
     pass
 
@@ -108,11 +104,6 @@ def refuse_unless_marking(state: Campaign, number: int) -> None:
     _during(state, number, Phase.BELIEF, Phrase("That session's Belief isn't open."))
 
 
-def refuse_unless_achieved(state: Campaign) -> None:
-    if not state.map.achieved:
-        raise Refusal("Epilogues come once the Dream is achieved.")
-
-
 def end_session(update: CampaignUpdate, move: EndSession) -> None:
     update.gm_only(Phrase("Only the GM can end the session."))
     _during(
@@ -132,9 +123,11 @@ def keep_playing(update: CampaignUpdate, move: KeepPlaying) -> None:
 
 def mark_deed(update: CampaignUpdate, move: MarkDeed) -> None:
     refuse_unless_marking(update.state, move.session)
-    seat = update.own(
-        move.character, Phrase("Only {name}'s player or the GM can say that of them."), or_gm=True
-    )
+    if update.by_gm and move.character in update.state.unclaimed:
+        seat = update.state.unclaimed[move.character]
+    else:
+        otherwise = Phrase("Only {name}'s player or the GM can say that of them.")
+        seat = update.own(move.character, otherwise, or_gm=True)
     if seat.ally:
         raise Refusal("An ally has no Belief.")
     if move.deed in LOGGED:
@@ -147,7 +140,7 @@ def confirm_belief(update: CampaignUpdate, move: ConfirmBelief) -> None:
     refuse_unless_marking(update.state, move.session)
     paid = belief_changes(update.state)
     after = {change.character: change.after for change in paid}
-    for one in update.state.characters.values():
+    for one in update.state.whole_cast.values():
         belief = after.get(one.id, one.belief)
         update.put(one.but(belief=belief, deeds=Deeds(), stretched=0, tally=0, narrating=None))
     update.set(passed={})
@@ -166,7 +159,7 @@ def thank(update: CampaignUpdate, move: Thank) -> None:
     moment = update.ctx.words(move.moment, Phrase("The moment"), LINE, optional=True)
     thanks = (*state.session.thanks, Thanks(giver, move.receiver, moment))
     _change(update, thanks=thanks)
-    if not waiting(update.state) or len(thanks) == MAX_THANKS:
+    if not waiting(update.state) or len(thanks) == MAX_PEOPLE:
         finish_session(update)
 
 
@@ -192,13 +185,6 @@ def achieve_dream(update: CampaignUpdate, move: AchieveDream) -> None:
     update.set(map=update.state.map.but(achieved=True))
     _change(update, dream_achieved=True)
     update.announce(DreamAchieved(update.state.map.dream))
-
-
-def write_epilogue(update: CampaignUpdate, move: WriteEpilogue) -> None:
-    name = BLANK if update.by_gm else update.seat().stored_name
-    refuse_unless_achieved(update.state)
-    text = update.ctx.words(move.text, Phrase("An epilogue"), ENTRY)
-    update.announce(EpilogueWritten(update.ctx.actor, name, text))
 
 
 def end_campaign(update: CampaignUpdate, move: EndCampaign) -> None:
@@ -235,6 +221,5 @@ MOVES = [
     rule(CloseSession, close_session, Phrase("closing the session")),
     rule(BeginSession, begin_session, Phrase("the start of a session")),
     rule(AchieveDream, achieve_dream, Phrase("achieving the Dream")),
-    rule(WriteEpilogue, write_epilogue, Phrase("an epilogue")),
     rule(EndCampaign, end_campaign, Phrase("the end of the campaign")),
 ]

@@ -7,30 +7,18 @@ from typing import Any
 from msgspec import Raw, Struct
 from msgspec.structs import astuple
 
-from engine.chaser.model.changes import Change, changes
-from engine.chaser.model.state import Campaign, Step
+from engine.chaser.model.changes import SheetChange, changes
+from engine.chaser.model.marks import NOT_UNDONE, marked
+from engine.chaser.model.state import MAX_DRAFTS, Campaign, Step
 from engine.codec import decode, encode
+from engine.words import Words
 
 DEPTH = 10
-BUDGET = 6000  # bytes; older steps go first, and the latest always stays
+BUDGET = 6000  # bytes, besides scenes' texts; older steps go first, and the latest always stays
 
-# Undo leaves these alone: ids are never reused, a vote's clock can't run backwards, the desk
-# is nobody else's business, and neither a pause nor a limit is a move of the story.
-_APART = {
-    "serial",
-    "votes",
-    "failed",
-    "voted_before",
-    "desk",
-    "undo",
-    "finished",
-    "pause",
-    "limits",
-    "linked",
-}
-_FIELDS = [name for name in Campaign.__struct_fields__ if name not in _APART]
+_FIELDS = [name for name in Campaign.__struct_fields__ if name not in marked(Campaign, NOT_UNDONE)]
 _parts = attrgetter(*_FIELDS)
-_SHELVES = ("characters", "challenges", "checks", "passed")
+_SHELVES = ("characters", "challenges", "checks", "passed", "unclaimed", "epilogues")
 
 
 def remember(before: Campaign, after: Campaign, step: Step) -> Campaign:
@@ -38,7 +26,7 @@ def remember(before: Campaign, after: Campaign, step: Step) -> Campaign:
     if not patch and not step.posts:
         return after
     steps = (*after.undo, step.but(patch=Raw(encode(patch))))[-DEPTH:]
-    while len(steps) > 1 and len(encode(steps)) > BUDGET:
+    while len(steps) > 1 and len(encode([one.but(scene=None) for one in steps])) > BUDGET:
         steps = steps[1:]
     return after.but(undo=steps)
 
@@ -50,8 +38,21 @@ def passed_over(state: Campaign, code: str) -> Campaign:
     return state.but(undo=(*state.undo[:-1], state.undo[-1].but(later=code)))
 
 
+def with_scene_text(state: Campaign, number: int, title: Words, description: Words) -> Campaign:
+    """Keep a scene's new text with its step, if it can still be taken back."""
+    steps = (
+        step.but(scene=step.scene.but(title=title, description=description))
+        if step.scene and step.scene.number == number
+        else step
+        for step in state.undo
+    )
+    return state.but(undo=tuple(steps))
+
+
 def rewound(state: Campaign) -> Campaign:
-    """The campaign without its last step."""
+    """The campaign without its last step. What the GM wrote for a scene goes to the desk."""
+    if (scene := state.undo[-1].scene) and (scene.title or scene.description):
+        state = state.but(desk=state.desk.but(drafts=(*state.desk.drafts, scene)[-MAX_DRAFTS:]))
     document = decode(encode(state.but(undo=state.undo[:-1])))
     for (*parents, last), value in decode(bytes(state.undo[-1].patch)):
         place = document
@@ -62,18 +63,18 @@ def rewound(state: Campaign) -> Campaign:
         else:
             place[last] = value
     earlier: Campaign = decode(encode(document), Campaign)
-    # What came back was added last, and ids are the order of things.
+    # A restored thing was put at the end of its dict, but things are shown in the order of ids.
     return earlier.but(**{name: dict(sorted(getattr(earlier, name).items())) for name in _SHELVES})
 
 
-def differences(before: Campaign, after: Campaign) -> tuple[Change, ...]:
+def differences(before: Campaign, after: Campaign) -> tuple[SheetChange, ...]:
     """What undoing the last step changes, less the Challenges of any other private thread."""
     told_in = before.undo[-1].spot
     known = {k: c for k, c in before.challenges.items() if not c.spot.private or c.spot == told_in}
     return tuple(
         change
         for old, new in (
-            (before.characters, after.characters),
+            (before.whole_cast, after.whole_cast),
             (known, after.challenges),
         )
         for key in old

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from engine.chaser.campaign import dream_map, safety, vision
 from engine.chaser.model import session
 from engine.chaser.model.state import Campaign, OpenPause, Phase, Stage
-from engine.chaser.model.wanted import Need, Wanted
+from engine.chaser.model.wanted import Awaited, Wanted
 from engine.game import Wait
 
 _STEPS = {
-    Stage.PITCH: Need.PITCH,
-    Stage.VOTE: Need.DREAM_VOTE,
-    Stage.ROLES: Need.ROLE,
-    Stage.MILESTONES: Need.MILESTONES,
-    Stage.CHARACTERS: Need.CHARACTER,
+    Stage.PITCH: Awaited.PITCH,
+    Stage.VOTE: Awaited.DREAM_VOTE,
+    Stage.ROLES: Awaited.ROLE,
+    Stage.MILESTONES: Awaited.MILESTONES,
+    Stage.CHARACTERS: Awaited.CHARACTER,
 }
 
 
@@ -23,30 +23,30 @@ def waits(state: Campaign) -> Iterator[Wait]:
     if roll := state.vision:
         key, playing = vision.vision_key(roll.id), state.session.phase is Phase.PLAYING
         for sight in roll.sights:
-            what = Wanted(Need.VISION_TAG, roll.id, character=sight.character, name=sight.name)
+            what = Wanted(Awaited.VISION_TAG, roll.id, character=sight.character, name=sight.name)
             for user in vision.writers(state, sight):
                 yield Wait(user, what, told_by=key, remind=playing)
-    reward = Wanted(Need.REWARD, step=sum(one.done for one in state.map.milestones))
+    reward = Wanted(Awaited.REWARD, step=sum(one.done for one in state.map.milestones))
     for seat in state.seats:
         if seat.picks and seat.ready:
             yield Wait(seat.player, reward, told_by=state.rewards_post or None, remind=False)
 
 
 def while_paused(state: Campaign, pause: OpenPause) -> Iterator[Wait]:
-    what, key = Wanted(Need.RESUME, pause.id), safety.pause_key(pause.id)
+    what, key = Wanted(Awaited.RESUME, pause.id), safety.pause_key(pause.id)
     return (Wait(user, what, told_by=key) for user in safety.resumers(state))
 
 
 def _set_up(state: Campaign) -> Iterator[Wait]:
     if not state.setting_up:
         unready = (seat for seat in state.present if not seat.ready)
-        yield from (Wait(seat.player, Wanted(Need.CHARACTER), remind=False) for seat in unready)
+        yield from (Wait(seat.player, Wanted(Awaited.CHARACTER), remind=False) for seat in unready)
         return
     # The board pings at the start of each step. Only the order starts with the GM.
     stage = state.map.stage
     for user in dream_map.waiting(state):
         if user in state.gms:
-            what = Wanted(Need.NEXT_STEP, step=list(Stage).index(stage))
+            what = Wanted(Awaited.NEXT_STEP, step=list(Stage).index(stage))
             yield Wait(user, what, told_by=dream_map.BOARD if stage is Stage.ORDER else None)
         else:
             yield Wait(user, Wanted(_STEPS[stage]), told_by=dream_map.BOARD)
@@ -56,10 +56,10 @@ def _session_end(state: Campaign) -> Iterator[Wait]:
     number = state.session.number
     key = session.session_key(number)
     if state.session.phase is not Phase.BELIEF:
-        thanks = Wanted(Need.THANKS, number)
+        thanks = Wanted(Awaited.THANKS, number)
         yield from (Wait(user, thanks, told_by=key) for user in session.waiting(state))
         return
-    yield from (Wait(gm, Wanted(Need.CONFIRM_BELIEF, number)) for gm in state.gms)
+    yield from (Wait(gm, Wanted(Awaited.CONFIRM_BELIEF, number)) for gm in state.gms)
     for seat in state.present:
         if seat.ready and not (seat.deeds.lived_up or seat.deeds.sank):  # neither may be true
-            yield Wait(seat.player, Wanted(Need.MARK_BELIEF, number), told_by=key, remind=False)
+            yield Wait(seat.player, Wanted(Awaited.MARK_BELIEF, number), told_by=key, remind=False)

@@ -8,7 +8,7 @@ from engine.chaser.model.events import ChallengeEnded
 from engine.chaser.model.state import Campaign, Challenge, Phase
 from engine.chaser.model.terms import Record, Tracks
 from engine.chaser.model.update import CampaignUpdate
-from engine.chaser.model.wanted import Need, Wanted
+from engine.chaser.model.wanted import Awaited, Wanted
 from engine.game import View, Wait
 from engine.words import Words
 
@@ -75,5 +75,5 @@ def waits(state: Campaign) -> Iterator[Wait]:
         number, due = round_of(state, challenge)
         for one in due:
             if one.id not in busy:
-                what = Wanted(Need.ACT, challenge.id, number, one.id, one.name, challenge.name)
+                what = Wanted(Awaited.ACT, challenge.id, number, one.id, one.name, challenge.name)
                 yield Wait(one.player, what)

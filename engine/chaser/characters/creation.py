@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from engine.chaser.model.character import Character, Part, Strategy
+from engine.chaser.model.character import Character, SheetPart, Strategy
 from engine.chaser.model.events import Joined
 from engine.chaser.model.names import term
 from engine.chaser.model.state import Campaign, Settings, Stage
 from engine.chaser.model.terms import (
     MAX_ALLIES,
+    MAX_CHARACTERS,
     MAX_PLAYERS,
     MAX_RATING,
     Soul,
@@ -35,8 +36,8 @@ def relationship_slots(character: Character) -> int:
 def scratched(character: Character) -> int:
     """A Strategy or Relationship left out is scratched, once that part has been written."""
     filled = {
-        Part.STRATEGIES: len(character.strategies),
-        Part.RELATIONSHIPS: relationship_slots(character),
+        SheetPart.STRATEGIES: len(character.strategies),
+        SheetPart.RELATIONSHIPS: relationship_slots(character),
     }
     return sum(max(0, SLOTS - n) for part, n in filled.items() if part not in character.todo)
 
@@ -46,6 +47,17 @@ def starting_wealth(character: Character) -> int:
 
 
 def refuse_if_full(state: Campaign, *, ally: bool) -> None:
+    """Refuse a new character. Unclaimed ones keep their places, so that an export can hold all."""
+    refuse_without_a_seat(state, ally=ally)
+    if len(state.whole_cast) >= MAX_CHARACTERS:
+        raise Refusal(
+            "This campaign has {limit} characters, counting those that nobody has taken back. "
+            "The GM can give one of those to someone.",
+            limit=MAX_CHARACTERS,
+        )
+
+
+def refuse_without_a_seat(state: Campaign, *, ally: bool) -> None:
     taken = sum(one.ally == ally for one in state.characters.values())
     if ally and taken >= MAX_ALLIES:
         raise Refusal("This campaign has {limit} allies, which is the limit.", limit=MAX_ALLIES)
@@ -165,7 +177,7 @@ def take_seat(update: CampaignUpdate) -> Character:
     if update.state.seat_of(update.ctx.actor):
         raise Stale("You already have a seat.")
     refuse_if_full(update.state, ally=False)
-    seat = Character(update.new_id(), update.ctx.actor, todo=tuple(Part))
+    seat = Character(update.new_id(), update.ctx.actor, todo=tuple(SheetPart))
     update.put(seat)
     late = update.state.map.stage is Stage.PLAY  # by then nobody is watching the board
     (update.announce if late else update.log)(Joined(seat.player, len(update.state.seats)))

@@ -6,7 +6,7 @@ from engine.chaser.characters import creation, returning
 from engine.chaser.characters.archetypes import ARCHETYPES, Archetype
 from engine.chaser.characters.creation import take_seat
 from engine.chaser.characters.introductions import words_in
-from engine.chaser.model.character import Character, Part, Relationship, Strategy, Tag, TagKind
+from engine.chaser.model.character import Character, Relationship, SheetPart, Strategy, Tag, TagKind
 from engine.chaser.model.events import CharacterMade
 from engine.chaser.model.names import term
 from engine.chaser.model.state import Stage
@@ -105,21 +105,21 @@ def _fill_in(update: CampaignUpdate, seat: Character) -> None:
     """Finish a character from an archetype, keeping every part that was written."""
     model, todo = _archetype(update, seat), seat.todo
     new = seat.but(todo=(), role=seat.role or _worded(model.role))
-    if Part.NAME in todo:
+    if SheetPart.NAME in todo:
         new = new.but(name=_free_name(update, _worded(model.name)))
-    if Part.HEALTH in todo:
+    if SheetPart.HEALTH in todo:
         new = new.but(health=Tracks(*model.health), damage=Tracks())
-    if Part.SOUL in todo:
+    if SheetPart.SOUL in todo:
         new = new.but(imagine=model.imagine, reason=creation.SOUL_POINTS - model.imagine)
-    if Part.STRATEGIES in todo:
+    if SheetPart.STRATEGIES in todo:
         rated = zip(_strategies(model, seat), (7, 6, 5), strict=True)
         new = new.but(strategies=tuple(Strategy(update.new_id(), s, n) for s, n in rated))
-    if Part.BELONGINGS in todo:
+    if SheetPart.BELONGINGS in todo:
         new = new.but(belongings=(_worded(model.belonging),))
-    if Part.TAGS in todo:
+    if SheetPart.TAGS in todo:
         for text in model.tags:
             new = _with_tag(update, new, text, TagKind.OWN)
-    if Part.RELATIONSHIPS in todo:
+    if SheetPart.RELATIONSHIPS in todo:
         for name, text in model.relationships:
             bond = Relationship(update.new_id(), _worded(name))
             new = new.but(relationships=(*new.relationships, bond))
@@ -149,7 +149,7 @@ def _worded(phrase: Phrase) -> Words:
 
 def _archetype(update: CampaignUpdate, seat: Character) -> Archetype:
     """The one that the table has least of, and of those, one that suits the Role."""
-    others = (update.state.characters | update.state.unclaimed).values()
+    others = update.state.whole_cast.values()
     taken = {words for one in others for words in (one.name, *(s.name for s in one.strategies))}
 
     def is_taken(phrase: Phrase) -> bool:
@@ -184,7 +184,7 @@ def _strategies(model: Archetype, seat: Character) -> list[Words]:
 
 
 def _free_name(update: CampaignUpdate, name: str) -> Words:
-    taken = [one.name for one in (update.state.characters | update.state.unclaimed).values()]
+    taken = [one.name for one in update.state.whole_cast.values()]
     options = (name, *(f"{name} {n}" for n in range(2, len(taken) + 3)))
     return Words(next(option for option in options if not named(option, taken)))
 

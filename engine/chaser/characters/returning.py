@@ -59,7 +59,7 @@ def reclaim(update: CampaignUpdate, move: Reclaim) -> None:
         raise Refusal(
             "You already play {name}. Leave that seat in /chaser table first.", name=seat.called
         )
-    creation.refuse_if_full(state, ally=one.ally)
+    creation.refuse_without_a_seat(state, ally=one.ally)
     if one.name:
         try:
             creation.unique_name(update, one.name)

@@ -9,7 +9,7 @@ from enum import StrEnum
 
 from engine.chaser.characters import creation
 from engine.chaser.model.changes import changes
-from engine.chaser.model.character import Character, Part, Relationship, Strategy, Tag, TagKind
+from engine.chaser.model.character import Character, Relationship, SheetPart, Strategy, Tag, TagKind
 from engine.chaser.model.events import CharacterMade, Edited
 from engine.chaser.model.names import term
 from engine.chaser.model.terms import (
@@ -36,7 +36,7 @@ from engine.moves import rule
 from engine.refusal import Refusal
 from engine.words import LINE, NAME, named
 
-_ALLY_PARTS = (Part.NAME, Part.TAGS, Part.HEALTH)
+_ALLY_PARTS = (SheetPart.NAME, SheetPart.TAGS, SheetPart.HEALTH)
 
 
 class WriteName(Move, frozen=True):
@@ -116,15 +116,15 @@ def access_of(gms: tuple[int, ...], user: int, character: Character) -> Access |
     return Access.REWORD if character.played or character.ally else Access.CREATE
 
 
-def parts_for(character: Character, access: Access) -> list[Part]:
+def parts_for(character: Character, access: Access) -> list[SheetPart]:
     """What may be edited with this access."""
-    parts = _ALLY_PARTS if character.ally else tuple(Part)
-    wordless = (Part.HEALTH, Part.SOUL) if access is Access.REWORD else ()
+    parts = _ALLY_PARTS if character.ally else tuple(SheetPart)
+    wordless = (SheetPart.HEALTH, SheetPart.SOUL) if access is Access.REWORD else ()
     return [part for part in parts if part not in wordless]
 
 
 def write_name(update: CampaignUpdate, move: WriteName) -> None:
-    old, _ = _editable(update, move.character, Part.NAME)
+    old, _ = _editable(update, move.character, SheetPart.NAME)
     new = old.but(name=kept(creation.unique_name(update, move.name, old.id), [old.name]))
     for field, typed, what, limit in (
         ("role", move.role, Phrase("A Role"), NAME),
@@ -134,14 +134,14 @@ def write_name(update: CampaignUpdate, move: WriteName) -> None:
         if typed is not None:
             words = update.ctx.words(typed, what, limit, optional=True)
             new = new.but(**{field: kept(words, [getattr(old, field)])})
-    _save(update, old, new, Part.NAME)
+    _save(update, old, new, SheetPart.NAME)
 
 
 def write_tags(update: CampaignUpdate, move: WriteTags) -> None:
-    old, access = _editable(update, move.character, Part.TAGS)
+    old, access = _editable(update, move.character, SheetPart.TAGS)
     if move.kind is not TagKind.OWN:
         update.gm_only(Phrase("Only the GM can write that kind of Tag."))
-    if Part.TAGS in old.todo or len(move.tags) != len(old.tags_of(TagKind.OWN)):
+    if SheetPart.TAGS in old.todo or len(move.tags) != len(old.tags_of(TagKind.OWN)):
         if access is Access.CREATE:
             creation.check_tags(move.tags)
         elif access is Access.REWORD:
@@ -150,7 +150,7 @@ def write_tags(update: CampaignUpdate, move: WriteTags) -> None:
                 "Tags, unless the table votes.",
                 name=old.called,
             )
-    part = Part.TAGS if move.kind is TagKind.OWN else None
+    part = SheetPart.TAGS if move.kind is TagKind.OWN else None
     _save(update, old, _retagged(update, old, [(move.kind, move.tags)]), part)
 
 
@@ -158,11 +158,11 @@ def write_every_tag(update: CampaignUpdate, move: WriteEveryTag) -> None:
     update.gm_only(Phrase("Only the GM can write those Tags."))
     old = update.character(move.character)
     new = _retagged(update, old, move.tags)
-    _save(update, old, new, Part.TAGS if new.tags_of(TagKind.OWN) else None)
+    _save(update, old, new, SheetPart.TAGS if new.tags_of(TagKind.OWN) else None)
 
 
 def rate_health(update: CampaignUpdate, move: RateHealth) -> None:
-    old, access = _editable(update, move.character, Part.HEALTH)
+    old, access = _editable(update, move.character, SheetPart.HEALTH)
     health = creation.rated_health((move.mind, move.body, move.spirit))
     if access is Access.CREATE:
         creation.check_health(health)
@@ -171,11 +171,11 @@ def rate_health(update: CampaignUpdate, move: RateHealth) -> None:
             "{name} is in play. You can reword, but only the GM can change Health.", name=old.called
         )
     new = old.but(health=health, damage=health.less(health.less(old.damage)))
-    _save(update, old, new, Part.HEALTH)
+    _save(update, old, new, SheetPart.HEALTH)
 
 
 def rate_soul(update: CampaignUpdate, move: RateSoul) -> None:
-    old, access = _editable(update, move.character, Part.SOUL)
+    old, access = _editable(update, move.character, SheetPart.SOUL)
     new = old.but(
         imagine=within(move.imagine, term(Number.IMAGINE)),
         reason=within(move.reason, term(Number.REASON)),
@@ -187,11 +187,11 @@ def rate_soul(update: CampaignUpdate, move: RateSoul) -> None:
             "{name} is in play. You can reword, but only the GM can change Soul Skills.",
             name=old.called,
         )
-    _save(update, old, new, Part.SOUL)
+    _save(update, old, new, SheetPart.SOUL)
 
 
 def write_strategies(update: CampaignUpdate, move: WriteStrategies) -> None:
-    old, access = _editable(update, move.character, Part.STRATEGIES)
+    old, access = _editable(update, move.character, SheetPart.STRATEGIES)
     _at_most(
         move.strategies,
         MAX_STRATEGIES,
@@ -216,11 +216,11 @@ def write_strategies(update: CampaignUpdate, move: WriteStrategies) -> None:
                 "re-rate Strategies.",
                 name=old.called,
             )
-    _save(update, old, old.but(strategies=tuple(strategies)), Part.STRATEGIES)
+    _save(update, old, old.but(strategies=tuple(strategies)), SheetPart.STRATEGIES)
 
 
 def write_relationships(update: CampaignUpdate, move: WriteRelationships) -> None:
-    old, access = _editable(update, move.character, Part.RELATIONSHIPS)
+    old, access = _editable(update, move.character, SheetPart.RELATIONSHIPS)
     _at_most(
         move.relationships,
         MAX_RELATIONSHIPS,
@@ -238,11 +238,11 @@ def write_relationships(update: CampaignUpdate, move: WriteRelationships) -> Non
                 "Relationships, Organizations or their Tags.",
                 name=old.called,
             )
-    _save(update, old, new, Part.RELATIONSHIPS)
+    _save(update, old, new, SheetPart.RELATIONSHIPS)
 
 
 def write_belongings(update: CampaignUpdate, move: WriteBelongings) -> None:
-    old, access = _editable(update, move.character, Part.BELONGINGS)
+    old, access = _editable(update, move.character, SheetPart.BELONGINGS)
     _at_most(
         move.belongings,
         MAX_BELONGINGS,
@@ -256,7 +256,7 @@ def write_belongings(update: CampaignUpdate, move: WriteBelongings) -> None:
         for text in move.belongings
     ]
     distinct(items, Phrase("“{name}” is there twice. Give each Belonging its own name."))
-    _save(update, old, old.but(belongings=tuple(items)), Part.BELONGINGS)
+    _save(update, old, old.but(belongings=tuple(items)), SheetPart.BELONGINGS)
 
 
 def set_condition(update: CampaignUpdate, move: SetCondition) -> None:
@@ -301,7 +301,7 @@ def related(
 
 
 def _editable(
-    update: CampaignUpdate, character: int, part: Part
+    update: CampaignUpdate, character: int, part: SheetPart
 ) -> tuple[Character, Access | None]:
     old = update.own(
         character, Phrase("Only {name}'s player or the GM can edit that sheet."), or_gm=True
@@ -311,7 +311,7 @@ def _editable(
     return old, access_of(update.state.gms, update.ctx.actor, old)
 
 
-def _save(update: CampaignUpdate, old: Character, new: Character, part: Part | None) -> None:
+def _save(update: CampaignUpdate, old: Character, new: Character, part: SheetPart | None) -> None:
     new = new.but(todo=tuple(other for other in old.todo if other is not part))
     if not old.played:
         # Only the difference, so that a Wealth set by the GM survives.

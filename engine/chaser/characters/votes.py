@@ -8,7 +8,7 @@ from engine.chaser.model.pace import RULEBOOK_VOTE, vote_window
 from engine.chaser.model.state import Bonus, Campaign, OpenPause, Verdict, Via, Vote
 from engine.chaser.model.terms import MAX_RATING, MAX_TAGS
 from engine.chaser.model.update import CampaignUpdate, found, seated, without
-from engine.chaser.model.wanted import Need, Wanted
+from engine.chaser.model.wanted import Awaited, Wanted
 from engine.game import Move, View, Wait
 from engine.language import Phrase
 from engine.moves import rule
@@ -187,7 +187,7 @@ def restart_clocks(update: CampaignUpdate, pause: OpenPause) -> None:
 
 def waits(state: Campaign) -> Iterator[Wait]:
     for vote in state.votes.values():
-        need = Need.VOTE_OFF if vote.remove else Need.TAG_VOTE
+        need = Awaited.VOTE_OFF if vote.remove else Awaited.TAG_VOTE
         what = Wanted(need, vote.id, 0, vote.character, vote.name, vote.tag.text)
         until = closes_at(vote) if vote.seconds > RULEBOOK_VOTE else None
         yield from (Wait(user, what, until, vote_key(vote.id)) for user in waiting(vote))

@@ -5,6 +5,7 @@ import unicodedata
 from engine.chaser.model.character import Character
 from engine.chaser.model.events import Loss, Purchased
 from engine.chaser.model.session import be_in_session
+from engine.chaser.model.terms import DEAREST
 from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move
 from engine.language import Phrase, Sense, number
@@ -23,7 +24,6 @@ MEANS = {
     8: 20_000_000_00,
     9: 200_000_000_00,
 }
-DEAREST = 10**15
 
 
 class Purchase(Move, frozen=True):

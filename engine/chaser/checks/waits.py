@@ -11,14 +11,14 @@ from engine.chaser.checks.check_view import (
 )
 from engine.chaser.checks.settling import gm_offers
 from engine.chaser.model.state import Campaign, Check
-from engine.chaser.model.wanted import Need, Wanted
+from engine.chaser.model.wanted import Awaited, Wanted
 from engine.game import Pace, Wait
 
 
 def waits(state: Campaign) -> Iterator[Wait]:
     for key, call in state.calls.items():
         one = state.characters[key]
-        wanted = Wanted(Need.ROLL, character=key, name=one.stored_name, call=call)
+        wanted = Wanted(Awaited.ROLL, character=key, name=one.stored_name, call=call)
         yield Wait(one.player, wanted, told_by=call.post)
     for check in open_checks(state):
         yield from _waits_of(state, check)
@@ -36,7 +36,7 @@ def offers(state: Campaign) -> Iterator[Wait]:
         check = open_offers[-1]
         one = state.characters[check.character]
         what = Wanted(
-            Need.COMPLICATE, check.id, len(open_offers), one.id, one.stored_name, check.against
+            Awaited.COMPLICATE, check.id, len(open_offers), one.id, one.stored_name, check.against
         )
         seen_on = check_key(check.id) if state.settings.pace is Pace.LIVE else None
         yield from (Wait(gm, what, told_by=seen_on, remind=False) for gm in state.gms)
@@ -45,23 +45,23 @@ def offers(state: Campaign) -> Iterator[Wait]:
 def _waits_of(state: Campaign, check: Check) -> Iterator[Wait]:
     one, last = state.characters[check.character], check.throws[-1]
 
-    def wanted(need: Need) -> Wanted:
-        about = last.tag.text if last.tag and need is Need.ANSWER_HINDER else check.against
+    def wanted(need: Awaited) -> Wanted:
+        about = last.tag.text if last.tag and need is Awaited.ANSWER_HINDER else check.against
         return Wanted(need, check.id, check.step, one.id, one.stored_name, about)
 
     if not check.accepted:
         # Outside a Challenge it settles as it lies, when play moves on.
-        need = Need.ANSWER_HINDER if last.by_gm else Need.CHOOSE
+        need = Awaited.ANSWER_HINDER if last.by_gm else Awaited.CHOOSE
         yield Wait(one.player, wanted(need), remind=bool(check.challenge))
     distant = state.settings.pace is not Pace.LIVE
     if check.accepted and may_switch_critical(state, check):
         until = grace_ends(state, check) if distant else None
-        yield from (Wait(gm, wanted(Need.SWITCH), until=until) for gm in state.gms)
+        yield from (Wait(gm, wanted(Awaited.SWITCH), until=until) for gm in state.gms)
     elif check.accepted or (distant and check.challenge and choices(state, check).hindering):
         for gm in state.gms:
             yield Wait(
                 gm,
-                wanted(Need.HINDER),
+                wanted(Awaited.HINDER),
                 until=grace_ends(state, check) if distant and check.accepted else None,
                 # The check's message pings the GM when it is sent, and not when a reroll edits it.
                 told_by=check_key(check.id) if distant and check.step == check.id else None,

@@ -31,7 +31,7 @@ class Row(NamedTuple):
 def listing(state: Campaign) -> list[Row]:
     """People, then places, each by name."""
     rows = {folded(one.name): Row(one) for one in state.known.values()}
-    for _, character in sorted((state.characters | state.unclaimed).items()):
+    for character in state.whole_cast.values():
         for bond in character.relationships:
             row = rows.get(folded(bond.name), Row(Known(0, bond.name)))
             rows[folded(bond.name)] = Row(row.known, (*row.close_to, character.called), bond.id)

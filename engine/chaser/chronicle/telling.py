@@ -1,5 +1,6 @@
 """The GM's own words for a scene and for a session. Either can be rewritten at any time."""
 
+from engine.chaser.campaign.undo import with_scene_text
 from engine.chaser.model.events import RecapWritten, SceneDescribed
 from engine.chaser.model.session import session_key, session_view
 from engine.chaser.model.state import Phase
@@ -37,6 +38,7 @@ def describe(update: CampaignUpdate, move: DescribeScene) -> None:
         update.ctx.words(move.description, Phrase("A description"), ENTRY, optional=True),
     )
     update.log(event)
+    update.state = with_scene_text(update.state, move.scene, event.title, event.description)
     if move.scene == update.state.scene and update.state.scene_post:
         update.post(update.state.scene_post, Announcement(event))
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from engine.chaser.model.character import Character, TagKind
 from engine.chaser.model.names import term
 from engine.chaser.model.state import Challenge
-from engine.chaser.model.terms import BLANK, LEFT, Number, Record, Track
+from engine.chaser.model.terms import BLANK, LEFT, Name, Number, Record, Track
 from engine.words import Words
 
 
@@ -27,12 +27,12 @@ class SheetLine(StrEnum):
     ABOUT = "about"  # too long to quote
 
 
-class Change(Record, frozen=True):
+class SheetChange(Record, frozen=True):
     """None is a line that wasn't there, and 0 stands for one that has no number."""
 
-    whose: Words
+    whose: Name
     line: SheetLine
-    name: Words  # blank for a number
+    name: Name  # blank for a number
     before: int | None = None
     after: int | None = None
     number: Number | None = None
@@ -46,7 +46,7 @@ _Key = Number | tuple[SheetLine, Words]
 _TAG_LINES = {TagKind.DOUBT: SheetLine.DOUBT_TAG, TagKind.VISION: SheetLine.VISION_TAG}
 
 
-def changes(old: Character | Challenge, new: Character | Challenge) -> tuple[Change, ...]:
+def changes(old: Character | Challenge, new: Character | Challenge) -> tuple[SheetChange, ...]:
     before, after = dict(_lines(old)), dict(_lines(new))
     whose = old.stored_name if isinstance(old, Character) else old.name
     made = [
@@ -60,14 +60,16 @@ def changes(old: Character | Challenge, new: Character | Challenge) -> tuple[Cha
             (SheetLine.ABOUT, old.about, new.about, BLANK),
         ):
             if was != now:
-                made.append(Change(whose, line, quoted, None if now else 0, 0 if now else None))
+                made.append(
+                    SheetChange(whose, line, quoted, None if now else 0, 0 if now else None)
+                )
     return tuple(made)
 
 
-def _change(whose: Words, key: _Key, before: int | None, after: int | None) -> Change:
+def _change(whose: Words, key: _Key, before: int | None, after: int | None) -> SheetChange:
     if isinstance(key, Number):
-        return Change(whose, SheetLine.NUMBER, BLANK, before, after, key)
-    return Change(whose, *key, before, after)
+        return SheetChange(whose, SheetLine.NUMBER, BLANK, before, after, key)
+    return SheetChange(whose, *key, before, after)
 
 
 def _lines(thing: Character | Challenge) -> Iterator[tuple[_Key, int]]:
@@ -97,3 +99,6 @@ def _lines(thing: Character | Challenge) -> Iterator[tuple[_Key, int]]:
         )
     for belonging in thing.belongings:
         yield (SheetLine.BELONGING, belonging), 0
+
+
+Change = SheetChange

@@ -14,9 +14,12 @@ from engine.chaser.model.terms import (
     MAX_STRATEGIES,
     MAX_TAGS,
     Boon,
+    Cents,
     Count,
     Id,
     Level,
+    Line,
+    Name,
     Rating,
     Record,
     Soul,
@@ -38,24 +41,24 @@ class TagKind(StrEnum):
 
 class Tag(Record, frozen=True):
     id: Id
-    text: Words
+    text: Name
     kind: TagKind = TagKind.OWN
     relationship: Id = 0
 
 
 class Strategy(Record, frozen=True):
     id: Id
-    name: Words
+    name: Name
     rating: Rating
 
 
 class Relationship(Record, frozen=True):
     id: Id
-    name: Words
+    name: Name
     organization: bool = False
 
 
-class Part(StrEnum):
+class SheetPart(StrEnum):
     """What a new character needs, in the rulebook's order."""
 
     TAGS = "tags"
@@ -83,10 +86,10 @@ class Character(Record, frozen=True):
     player: User  # for an ally, whoever runs it
     ally: bool = False
     present: bool = True
-    todo: tuple[Part, ...] = ()
+    todo: tuple[SheetPart, ...] = ()
     played: bool = False  # from then on its player may reword it, but not rebuild it
-    name: Words = BLANK
-    role: Words = BLANK
+    name: Name = BLANK
+    role: Name = BLANK
     tags: Annotated[tuple[Tag, ...], Meta(max_length=MAX_TAGS)] = ()
     belief: Level = 4
     wealth: Rating = 3
@@ -96,19 +99,19 @@ class Character(Record, frozen=True):
     reason: Rating = 5
     strategies: Annotated[tuple[Strategy, ...], Meta(max_length=MAX_STRATEGIES)] = ()
     relationships: Annotated[tuple[Relationship, ...], Meta(max_length=MAX_RELATIONSHIPS)] = ()
-    belongings: Annotated[tuple[Words, ...], Meta(max_length=MAX_BELONGINGS)] = ()
+    belongings: Annotated[tuple[Name, ...], Meta(max_length=MAX_BELONGINGS)] = ()
     narrating: Boon | None = None  # The Zone or The One
     free_boon: bool = False
     stretched: Level = 0  # Wealth lost until the session ends
-    tally: Count = 0  # this session's small purchases, in cents
+    tally: Cents = 0  # this session's small purchases, in cents
     picks: Annotated[tuple[Rating, ...], Meta(max_length=2 * MAX_MILESTONES)] = ()  # their caps
     deeds: Deeds = Deeds()
     # Buttons name these counts, so that a second press is stale.
     checks: Count = 0
     purchases: Count = 0
     claims: Count = 0
-    pronouns: Words = BLANK
-    about: Words = BLANK
+    pronouns: Name = BLANK
+    about: Line = BLANK
     currency: Sign = ""  # of their last price
 
     @property

@@ -7,7 +7,7 @@ that an `Undone` names.
 from enum import StrEnum
 from typing import ClassVar
 
-from engine.chaser.model.changes import Change
+from engine.chaser.model.changes import SheetChange
 from engine.chaser.model.character import Character, Sign
 from engine.chaser.model.state import (
     Challenge,
@@ -21,10 +21,23 @@ from engine.chaser.model.state import (
     Vision,
     Vote,
 )
-from engine.chaser.model.terms import BLANK, Boon, Count, Id, Rating, Soul, Track, User
+from engine.chaser.model.terms import (
+    BLANK,
+    Boon,
+    Cents,
+    Count,
+    Entry,
+    Id,
+    Line,
+    Name,
+    Rating,
+    Soul,
+    Track,
+    User,
+)
 from engine.export import Time
 from engine.game import Event
-from engine.words import NOBODY, Words
+from engine.words import NOBODY
 
 
 class Happening(Event, frozen=True, kw_only=True):
@@ -41,21 +54,21 @@ class Happening(Event, frozen=True, kw_only=True):
 
 class CheckCalled(Happening, frozen=True):
     character: Id
-    name: Words
+    name: Name
     player: User
     checks: Count  # how many the character had made by then
     soul: Soul | None = None
     strategy: int | None = None
     challenge: Id = 0
     track: Track | None = None
-    action: Words = BLANK
-    against: Words = BLANK
+    action: Line = BLANK
+    against: Name = BLANK
 
     local = True
 
 
 class CheckSettled(Happening, frozen=True):
-    name: Words
+    name: Name
     player: User
     check: Check
 
@@ -67,25 +80,25 @@ class ChallengeBegan(Happening, frozen=True):
 class ChallengeEnded(Happening, frozen=True):
     challenge: Challenge
     defeated: bool = False
-    by: Words = BLANK  # who struck the final blow
+    by: Name = BLANK  # who struck the final blow
 
 
 class Edited(Happening, frozen=True):
     by: User
-    changes: tuple[Change, ...]
+    changes: tuple[SheetChange, ...]
     as_gm: bool = False
 
 
 class OfferTaken(Happening, frozen=True):
     by: User
-    changes: tuple[Change, ...]
+    changes: tuple[SheetChange, ...]
 
     local = True
 
 
 class BackIn(Happening, frozen=True):
-    name: Words
-    challenge: Words
+    name: Name
+    challenge: Name
 
     local = True
 
@@ -97,18 +110,18 @@ class VoteClosed(Happening, frozen=True):
 
 class SceneBegan(Happening, frozen=True):
     number: Count
-    title: Words = BLANK
+    title: Line = BLANK
     healed: bool = True
-    zones_ended: tuple[Words, ...] = ()
-    description: Words = BLANK
+    zones_ended: tuple[Name, ...] = ()
+    description: Entry = BLANK
     hurt: bool = True  # somebody had damage
 
 
 class PrivateSceneBegan(Happening, frozen=True):
     """A scene in a private thread."""
 
-    title: Words = BLANK
-    description: Words = BLANK
+    title: Line = BLANK
+    description: Entry = BLANK
 
     local = True
 
@@ -120,7 +133,7 @@ class RolledInPrivate(Happening, frozen=True):
 
 
 class NarrationBegan(Happening, frozen=True):
-    name: Words
+    name: Name
     boon: Boon
     belief: int
 
@@ -153,7 +166,7 @@ class Undone(Happening, frozen=True):
     undid: Id  # a step
     by: User
     move: str = ""  # the code of its kind
-    changes: tuple[Change, ...] = ()
+    changes: tuple[SheetChange, ...] = ()
 
     local = True
 
@@ -176,7 +189,7 @@ class CampaignImported(Happening, frozen=True):
 class Returned(Happening, frozen=True):
     """A player took an imported character back."""
 
-    name: Words
+    name: Name
     player: User
 
 
@@ -191,7 +204,7 @@ class Left(Happening, frozen=True):
 
 
 class AttendanceChanged(Happening, frozen=True):
-    name: Words
+    name: Name
     player: User
     present: bool
 
@@ -213,7 +226,7 @@ class CharacterMade(Happening, frozen=True):
 
 
 class DreamChosen(Happening, frozen=True):
-    dream: Words
+    dream: Line
 
 
 class MapChanged(Happening, frozen=True):
@@ -231,8 +244,8 @@ class VisionAnswered(Happening, frozen=True):
 
 
 class VisionTagWritten(Happening, frozen=True):
-    name: Words
-    tag: Words
+    name: Name
+    tag: Name
 
 
 class Loss(StrEnum):
@@ -242,30 +255,30 @@ class Loss(StrEnum):
 
 
 class Purchased(Happening, frozen=True):
-    name: Words
-    what: Words
-    cents: Count
+    name: Name
+    what: Name
+    cents: Cents
     loss: Loss
     before: Rating
     after: Rating
-    tally: Count
+    tally: Cents
     currency: Sign = ""
 
     local = True
 
 
 class MilestoneAccomplished(Happening, frozen=True):
-    text: Words
-    owner: Words  # blank if they have left
-    helpers: tuple[Words, ...]
+    text: Line
+    owner: Name  # blank if they have left
+    helpers: tuple[Name, ...]
     players: tuple[User, ...]  # who has picks to claim
     picks: int
-    expired: tuple[Words, ...] = ()  # Vision Tags
-    ahead: Words = BLANK  # the next Milestone, if any is left
+    expired: tuple[Name, ...] = ()  # Vision Tags
+    ahead: Line = BLANK  # the next Milestone, if any is left
 
 
 class RewardClaimed(Happening, frozen=True):
-    changes: tuple[Change, ...]
+    changes: tuple[SheetChange, ...]
 
 
 class SessionBegan(Happening, frozen=True):
@@ -277,17 +290,18 @@ class SessionEnded(Happening, frozen=True):
 
 
 class DreamAchieved(Happening, frozen=True):
-    dream: Words
+    dream: Line
 
 
 class EpilogueWritten(Happening, frozen=True):
     by: User
-    name: Words  # blank for the GM's
-    text: Words
+    name: Name  # blank for the GM's
+    text: Entry
+    corrects: Id = 0  # the step of the first version, which this one replaces
 
 
 class CampaignEnded(Happening, frozen=True):
-    dream: Words
+    dream: Line
     achieved: bool
     seed: str
     mix: str | None
@@ -300,8 +314,8 @@ class CampaignEnded(Happening, frozen=True):
 class PassageAdded(Happening, frozen=True):
     message: str  # its id, as text, since a number of that size is taken for an account
     author: User
-    name: Words  # who speaks; blank for the GM
-    text: Words
+    name: Name  # who speaks; blank for the GM
+    text: Entry
     written: Time
     by: User
 
@@ -318,13 +332,13 @@ class PassageRemoved(Happening, frozen=True):
 
 class SceneDescribed(Happening, frozen=True):
     number: Count
-    title: Words = BLANK
-    description: Words = BLANK
+    title: Line = BLANK
+    description: Entry = BLANK
 
 
 class RecapWritten(Happening, frozen=True):
     number: Count  # of its session
-    text: Words = BLANK
+    text: Entry = BLANK
 
 
 Events = (

@@ -48,10 +48,11 @@ def session_view(state: Campaign) -> SessionView:
 
 def belief_changes(state: Campaign) -> tuple[BeliefChange, ...]:
     dream = state.session.dream_achieved
+    present = {seat.id for seat in state.present}
     return tuple(
-        _belief_change(seat, dream)
-        for seat in state.seats
-        if seat.ready and (seat.present or dream or seat.deeds != Deeds())
+        _belief_change(one, dream)
+        for one in state.whole_cast.values()
+        if one.ready and not one.ally and (one.id in present or dream or one.deeds != Deeds())
     )
 
 

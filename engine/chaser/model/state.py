@@ -10,25 +10,29 @@ from typing import Annotated
 from msgspec import Meta, Raw
 
 from engine.chaser.model.character import Character, Deeds, Tag
+from engine.chaser.model.marks import CARRIED, NOT_UNDONE, OPEN, RECORDED, RESET
 from engine.chaser.model.names import term
 from engine.chaser.model.terms import (
     BLANK,
     LONGEST_VOTE,
-    MAX_ALLIES,
     MAX_CHALLENGE_TAGS,
     MAX_CHALLENGES,
+    MAX_CHARACTERS,
     MAX_LIMITS,
     MAX_LINKS,
     MAX_MILESTONES,
     MAX_OFFERS,
+    MAX_PEOPLE,
     MAX_PITCHES,
     MAX_PLAYERS,
-    MAX_THANKS,
     Boon,
     Count,
     Dice,
+    Entry,
     Id,
     Level,
+    Line,
+    Name,
     Rating,
     Record,
     Soul,
@@ -42,8 +46,9 @@ from engine.game import Context, Pace
 from engine.words import NOBODY, Words
 
 MAX_KNOWN = 100
+MAX_DRAFTS = 10
 
-MOST_CHECKS = MAX_PLAYERS + MAX_ALLIES + MAX_OFFERS
+MOST_CHECKS = MAX_CHARACTERS + MAX_OFFERS
 
 
 # As text, since a number of this size is taken for an account. It is empty for none.
@@ -67,7 +72,7 @@ class Spot(Record, frozen=True):
 
 class Challenge(Record, frozen=True):
     id: Id
-    name: Words
+    name: Name
     ratings: Tracks  # 0 where it has no such track
     tags: Annotated[tuple[Tag, ...], Meta(max_length=MAX_CHALLENGE_TAGS)] = ()
     damage: Tracks = Tracks()
@@ -94,7 +99,7 @@ class Throw(Record, frozen=True):
     thrown: tuple[bool, bool] = (True, True)
     tag: Tag | None = None
     by_gm: bool = False
-    how: Words = BLANK
+    how: Line = BLANK
     real: bool = False  # typed in from dice on a real table
     roll: Count | None = None  # the counter of the bot's dice, which ties them to the seed
 
@@ -117,13 +122,13 @@ class Check(Record, frozen=True):
     step: Id  # changes with the dice, so that a choice made on the old ones is stale
     character: Id
     soul: Soul | None  # an ally rolls against the Health of `track` instead
-    strategy: Words  # blank if it is `stock`
+    strategy: Name  # blank if it is `stock`
     ratings: tuple[Rating, Rating]
     rolled_at: float
     throws: Annotated[tuple[Throw, ...], Meta(max_length=64)] = ()  # none while narrating
-    action: Words = BLANK
+    action: Line = BLANK
     challenge: Id = 0
-    against: Words = BLANK  # the Challenge's name, which outlasts it
+    against: Name = BLANK  # the Challenge's name, which outlasts it
     track: Track | None = None
     opening: bool = False  # the first action of its Challenge
     equal_succeeds: bool = False
@@ -152,7 +157,7 @@ class Call(Record, frozen=True):
     strategy: int | None = None
     soul: Soul | None = None
     track: Track | None = None
-    action: Words = BLANK
+    action: Line = BLANK
     spot: Spot = Spot()
 
 
@@ -191,7 +196,7 @@ class Vote(Record, frozen=True):
     id: Id
     proposer: User
     character: Id
-    name: Words
+    name: Name
     tag: Tag
     voters: tuple[User, ...]
     seconds: Annotated[int, Meta(ge=1, le=LONGEST_VOTE)]
@@ -228,14 +233,14 @@ class Stage(StrEnum):
 class Pitch(Record, frozen=True):
     id: Id
     character: Id
-    text: Words
+    text: Line
     backers: tuple[Id, ...] = ()
 
 
 class Milestone(Record, frozen=True):
     id: Id
     owner: Id  # a character, who may have left since
-    text: Words
+    text: Line
     done: bool = False
 
 
@@ -243,7 +248,7 @@ class DreamMap(Record, frozen=True):
     stage: Stage = Stage.PITCH
     each: Annotated[int, Meta(ge=1, le=3)] = 1  # Milestones a player: the campaign's length
     pitches: Annotated[tuple[Pitch, ...], Meta(max_length=MAX_PITCHES)] = ()
-    dream: Words = BLANK
+    dream: Line = BLANK
     milestones: Annotated[tuple[Milestone, ...], Meta(max_length=MAX_MILESTONES)] = ()
     achieved: bool = False
 
@@ -257,13 +262,13 @@ class Sight(Record, frozen=True):
     """One character's share of a Vision Roll."""
 
     character: Id
-    name: Words
+    name: Name
     dice: Dice  # against Imagine, then Reason
     ratings: tuple[Rating, Rating]
     successes: Successes
-    obstacle: Words = BLANK
-    approach: Words = BLANK
-    tag: Words = BLANK
+    obstacle: Line = BLANK
+    approach: Line = BLANK
+    tag: Name = BLANK
     roll: Count | None = None  # as in a Throw
 
 
@@ -282,7 +287,7 @@ class Phase(StrEnum):
 
 class BeliefChange(Record, frozen=True):
     character: Id
-    name: Words
+    name: Name
     deeds: Deeds
     gain: Level
     loss: Level
@@ -293,7 +298,7 @@ class BeliefChange(Record, frozen=True):
 class Thanks(Record, frozen=True):
     giver: User
     receiver: User
-    moment: Words = BLANK
+    moment: Line = BLANK
 
 
 class Session(Record, frozen=True):
@@ -303,38 +308,48 @@ class Session(Record, frozen=True):
     phase: Phase = Phase.PLAYING
     checks: Count = 0
     criticals: Count = 0
-    overcome: Annotated[tuple[Words, ...], Meta(max_length=10)] = ()  # the latest Challenges
+    overcome: Annotated[tuple[Name, ...], Meta(max_length=10)] = ()  # the latest Challenges
     milestones: Annotated[tuple[Id, ...], Meta(max_length=MAX_MILESTONES)] = ()
     dream_achieved: bool = False
-    belief: Annotated[tuple[BeliefChange, ...], Meta(max_length=MAX_PLAYERS)] = ()
-    thanks: Annotated[tuple[Thanks, ...], Meta(max_length=MAX_THANKS)] = ()
-    recap: Words = BLANK  # in the GM's words
+    belief: Annotated[tuple[BeliefChange, ...], Meta(max_length=MAX_CHARACTERS)] = ()
+    thanks: Annotated[tuple[Thanks, ...], Meta(max_length=MAX_PEOPLE)] = ()
+    recap: Entry = BLANK  # in the GM's words
 
 
 class Prep(Record, frozen=True):
     """The five things to prepare between sessions."""
 
-    milestone: Words = BLANK
-    challenges: Words = BLANK
-    entrance: Words = BLANK
-    relationships: Words = BLANK
-    place: Words = BLANK
+    milestone: Line = BLANK
+    challenges: Line = BLANK
+    entrance: Line = BLANK
+    relationships: Line = BLANK
+    place: Line = BLANK
+
+
+class SceneDraft(Record, frozen=True):
+    """What the GM wrote for a scene. It goes to their desk if the scene is taken back."""
+
+    id: Id  # the step that began it
+    number: Count  # 0 for a private scene
+    title: Line = BLANK
+    description: Entry = BLANK
 
 
 class Desk(Record, frozen=True):
     """What only the GM may see."""
 
-    notes: Words = BLANK
+    notes: Entry = BLANK
     prep: Prep = Prep()
     prepared: Annotated[tuple[Challenge, ...], Meta(max_length=MAX_CHALLENGES)] = ()
     active: dict[Id, float] = {}  # when each character's player last did something
+    drafts: Annotated[tuple[SceneDraft, ...], Meta(max_length=MAX_DRAFTS)] = ()  # oldest first
 
 
 class Limit(Record, frozen=True):
     """A line stays out of the story, and a veil off-screen. Nothing records who asked for it."""
 
     id: Id
-    text: Words
+    text: Name
     veil: bool = False
 
 
@@ -342,8 +357,8 @@ class Known(Record, frozen=True):
     """A person or a place on the table's list."""
 
     id: Id
-    name: Words
-    note: Words = BLANK
+    name: Name
+    note: Line = BLANK
     place: bool = False
     by: User = NOBODY  # who added it
 
@@ -367,38 +382,64 @@ class Step(Record, frozen=True):
     patch: Raw = Raw(b"[]")  # pairs of a path and the JSON that was there
     later: str = ""  # the code of the latest move since, if it can't be taken back
     spot: Spot = Spot()  # if it was made in a private thread
+    scene: SceneDraft | None = None  # if it began one
+
+
+class Epilogue(Record, frozen=True):
+    """Somebody's epilogue as it now reads. It is kept so that they can correct it."""
+
+    id: Id  # the step that first wrote it
+    by: User
+    character: Id  # 0 for a GM's
+    name: Name
+    text: Entry
+    post: str = ""  # the key of its message; it has none after an import
+
+
+Characters = Annotated[dict[Id, Character], Meta(max_length=MAX_CHARACTERS)]
 
 
 class Campaign(Record, frozen=True):
-    gm: User = NOBODY  # nobody, while the seat is empty
-    seed_hash: str = ""
-    serial: Id = 0  # the last id given out
-    finished: bool = False
-    settings: Settings = Settings()
-    map: DreamMap = DreamMap()
-    session: Session = Session()
-    scene: Count = 1  # a campaign begins at 0, before its first
-    characters: Annotated[dict[Id, Character], Meta(max_length=MAX_PLAYERS + MAX_ALLIES)] = {}
-    challenges: Annotated[dict[Id, Challenge], Meta(max_length=MAX_CHALLENGES)] = {}
-    checks: Annotated[dict[Id, Check], Meta(max_length=MOST_CHECKS)] = {}
-    vision: Vision | None = None
-    votes: dict[Id, Vote] = {}  # open
-    passed: dict[Id, Vote] = {}  # open to a veto
-    failed: dict[Id, Vote] = {}  # the last few, to run again
-    voted_before: bool = False
-    desk: Desk = Desk()
-    undo: tuple[Step, ...] = ()
+    """`marks.Mark` says what each mark means. `rules.view` filters what is only partly open."""
+
+    gm: Annotated[User, OPEN, RECORDED] = NOBODY  # nobody, while the seat is empty
+    seed_hash: Annotated[str, OPEN, RECORDED] = ""
+    serial: Annotated[Id, RESET, NOT_UNDONE] = 0  # the last id given out; none is ever reused
+    finished: Annotated[bool, OPEN, RECORDED, NOT_UNDONE] = False
+    settings: Annotated[Settings, OPEN, CARRIED] = Settings()
+    map: Annotated[DreamMap, CARRIED] = DreamMap()
+    session: Annotated[Session, OPEN, CARRIED] = Session()
+    scene: Annotated[Count, OPEN, CARRIED] = 1  # a campaign begins at 0, before its first
+    characters: Annotated[Characters, OPEN, CARRIED] = {}
+    challenges: Annotated[dict[Id, Challenge], Meta(max_length=MAX_CHALLENGES), CARRIED] = {}
+    checks: Annotated[dict[Id, Check], Meta(max_length=MOST_CHECKS), RESET] = {}
+    vision: Annotated[Vision | None, OPEN, CARRIED] = None
+    # Tag Votes that are open, open to a veto, and kept to run again. A clock can't be undone.
+    votes: Annotated[dict[Id, Vote], OPEN, RESET, NOT_UNDONE] = {}
+    passed: Annotated[dict[Id, Vote], OPEN, RESET] = {}
+    failed: Annotated[dict[Id, Vote], OPEN, RESET, NOT_UNDONE] = {}
+    voted_before: Annotated[bool, OPEN, CARRIED, NOT_UNDONE] = False
+    desk: Annotated[Desk, CARRIED, NOT_UNDONE] = Desk()
+    undo: Annotated[tuple[Step, ...], RESET, NOT_UNDONE] = ()
     # After an import: characters who are off the table until their `player` takes them back.
-    unclaimed: Annotated[dict[Id, Character], Meta(max_length=MAX_PLAYERS + MAX_ALLIES)] = {}
-    calls: dict[Id, Call] = {}  # by character
-    rewards_post: str = ""  # the key of the message that offered the latest rewards
-    limits: Annotated[tuple[Limit, ...], Meta(max_length=MAX_LIMITS)] = ()
-    pause: OpenPause | None = None
-    scene_post: str = ""  # the key of the message that began this scene
-    known: Annotated[dict[Id, Known], Meta(max_length=MAX_KNOWN)] = {}
-    co_gm: User = NOBODY
-    last_choices: dict[Id, LastChoice] = {}  # by character
-    linked: Annotated[tuple[Channel, ...], Meta(max_length=MAX_LINKS)] = ()
+    unclaimed: Annotated[Characters, OPEN, CARRIED] = {}
+    calls: Annotated[dict[Id, Call], RESET] = {}  # by character
+    rewards_post: Annotated[str, RESET] = ""  # the key of the message with the latest rewards
+    limits: Annotated[
+        tuple[Limit, ...], Meta(max_length=MAX_LIMITS), OPEN, CARRIED, NOT_UNDONE
+    ] = ()
+    pause: Annotated[OpenPause | None, OPEN, RESET, NOT_UNDONE] = None
+    scene_post: Annotated[str, RESET] = ""  # the key of the message that began this scene
+    known: Annotated[dict[Id, Known], Meta(max_length=MAX_KNOWN), OPEN, CARRIED] = {}
+    co_gm: Annotated[User, OPEN, RECORDED] = NOBODY
+    last_choices: Annotated[dict[Id, LastChoice], OPEN, RESET] = {}  # by character
+    linked: Annotated[tuple[Channel, ...], Meta(max_length=MAX_LINKS), RESET, NOT_UNDONE] = ()
+    epilogues: Annotated[dict[Id, Epilogue], Meta(max_length=MAX_PEOPLE), OPEN, CARRIED] = {}
+
+    @property
+    def whole_cast(self) -> dict[int, Character]:
+        """Every character in seat order, with the unclaimed ones, who count as away."""
+        return dict(sorted((self.characters | self.unclaimed).items()))
 
     @property
     def gms(self) -> tuple[int, ...]:

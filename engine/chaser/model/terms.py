@@ -10,10 +10,12 @@ from typing import Annotated, Any, Self
 from msgspec import Meta, Struct
 from msgspec.structs import astuple, replace
 
-from engine.words import Words
+from engine.chaser.model.marks import Highest, Longest
+from engine.words import ENTRY, LINE, NAME, Words
 
 MAX_PLAYERS = 10
 MAX_ALLIES = 10
+MAX_CHARACTERS = MAX_PLAYERS + MAX_ALLIES  # with those that an import left unclaimed
 MAX_TAGS = 50
 MAX_CHALLENGE_TAGS = 25
 MAX_CHALLENGES = 25
@@ -25,17 +27,25 @@ MAX_PITCHES = 25
 MAX_LINKS = 10
 MAX_LIMITS = 50
 MAX_MILESTONES = 50
-MAX_THANKS = MAX_PLAYERS + MAX_ALLIES + 2
+MAX_PEOPLE = MAX_CHARACTERS + 2  # with the GM and the co-GM
 MAX_RATING = 10
 LONGEST_VOTE = 7 * 24 * 3600
+DEAREST = 10**15  # cents
 
 Id = Annotated[int, Meta(ge=0, le=2**40)]
-User = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]  # negative once they erase their data
+# It is negative once they erase their data.
+User = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1), Highest(2**63 - 1)]
 Count = Annotated[int, Meta(ge=0, le=2**53)]
+Cents = Annotated[Count, Highest(DEAREST)]
 Rating = Annotated[int, Meta(ge=1, le=MAX_RATING)]
 Level = Annotated[int, Meta(ge=0, le=MAX_RATING)]
 Successes = Annotated[int, Meta(ge=0, le=2)]
 Dice = tuple[Rating, Rating]  # the Soul die, then the Strategy die
+
+# Every text in a campaign or its history is one of these, and its rule applies the same limit.
+Name = Annotated[Words, Longest(NAME)]
+Line = Annotated[Words, Longest(LINE)]
+Entry = Annotated[Words, Longest(ENTRY)]
 
 BLANK = Words("")
 

@@ -42,7 +42,8 @@ class CampaignUpdate(Update[Campaign, Events]):
         return self.state.serial
 
     def put(self, thing: Character | Challenge | Check) -> None:
-        shelf = _SHELVES[type(thing)]
+        is_unclaimed = isinstance(thing, Character) and thing.id in self.state.unclaimed
+        shelf = "unclaimed" if is_unclaimed else _SHELVES[type(thing)]
         self.set(**{shelf: {**getattr(self.state, shelf), thing.id: thing}})
 
     def drop(self, thing: Character | Challenge | Check) -> None:

@@ -8,7 +8,7 @@ from engine.game import View
 from engine.words import Words
 
 
-class Need(StrEnum):
+class Awaited(StrEnum):
     PITCH = "pitch"
     DREAM_VOTE = "dream vote"
     ROLE = "role"
@@ -33,7 +33,7 @@ class Need(StrEnum):
 
 
 class Wanted(View, frozen=True):
-    need: Need
+    need: Awaited
     key: int = 0  # the id of the check, Challenge, vote, Vision Roll or pause; a session's number
     step: int = 0  # a check's step, a Challenge's round, a stage's place, a count of things
     character: int = 0

@@ -7,7 +7,7 @@ from engine.chaser.checks.check_view import CheckView
 from engine.chaser.model import events
 from engine.chaser.model.state import Campaign, Spot
 from engine.chaser.model.update import Announcement, CampaignUpdate, challenge_in, found
-from engine.chaser.model.wanted import Need, Wanted
+from engine.chaser.model.wanted import Awaited, Wanted
 from engine.chaser.places.sight import seen_from
 from engine.game import Context, Move, Post, Wait
 from engine.language import Phrase
@@ -61,7 +61,7 @@ def told_at(state: Campaign, wait: Wait) -> Wait:
     assert isinstance(what, Wanted)
     if what.call:
         return replace(wait, thread=what.call.spot.id)
-    kind = "challenge" if what.need is Need.ACT else "check"
+    kind = "challenge" if what.need is Awaited.ACT else "check"
     spot = spot_of_post(state, f"{kind}:{what.key}")
     return replace(wait, thread=spot.id) if spot else wait
 

@@ -23,7 +23,6 @@ from engine.chaser.model.events import (
 from engine.chaser.model.state import Sight, Vision
 from engine.chaser.model.update import STREAM
 from engine.chaser.transfer.export import CampaignExport
-from engine.export import skimmed
 
 SIDES = 10
 
@@ -33,7 +32,7 @@ def verify(file: CampaignExport) -> Findings:
     expect("$.table.seed_hash", file.table.seed_hash, seed.hash)
     expect("$.table.checks", file.table.checks, {}, "an export has")
     # Whatever came before the last import had another seed.
-    events = skimmed(file.history, Events)
+    events = (moment.event for moment in file.history)
     starts = (n for n, event in enumerate(events) if isinstance(event, CampaignImported))
     start = max(starts, default=0)
     first = file.history[start].event if file.history else None

@@ -1,7 +1,7 @@
-"""A limit on every text and count of a campaign from a file, and so on fields added later too.
+"""Holds a campaign from a file to the limits that its fields declare.
 
-Each of the game's types gets a twin with those limits, for msgspec to check as it decodes. In
-Python, looking at each value of a long campaign would take seconds.
+Each of the game's types gets a stricter twin, for msgspec to check as it decodes. The game's own
+types can't be that strict: a text's length is beyond `Meta`, and stored games must always load.
 """
 
 import re
@@ -14,94 +14,57 @@ from typing import Annotated, Any, Union, get_args, get_origin
 from msgspec import Meta, Struct, defstruct
 from msgspec.structs import fields
 
-from engine.chaser.characters.wealth import DEAREST
 from engine.chaser.model import events
-from engine.chaser.model.character import Character
-from engine.chaser.model.state import (
-    Check,
-    Desk,
-    DreamMap,
-    Known,
-    Milestone,
-    Pitch,
-    Prep,
-    Session,
-    Sight,
-    Thanks,
-    Throw,
-)
-from engine.chaser.model.terms import Count, Id
+from engine.chaser.model.marks import Highest, Longest
+from engine.chaser.model.state import Check
+from engine.chaser.model.terms import Id
 from engine.export import Flaw
 from engine.language import Phrase
-from engine.words import ENTRY, LINE, NAME, Words, is_tidy
+from engine.words import LINE, Words, is_tidy
 
-# More than any campaign counts to, yet short enough for several to fit in a button's id.
+# The `Highest` of a number that declares none. It is more than any campaign counts to, yet
+# short enough for several to fit in a button's id.
 HIGHEST = 9_999_999
 
 _MESSAGE = re.compile("[1-9][0-9]{0,18}")
-_MONEY = {"cents", "tally"}
-# Any other text is as short as a name.
-_LONGER = {
-    (Desk, "notes"): ENTRY,
-    (events.EpilogueWritten, "text"): ENTRY,
-    (events.PassageAdded, "text"): ENTRY,
-    (events.RecapWritten, "text"): ENTRY,
-    (events.SceneBegan, "description"): ENTRY,
-    (events.SceneDescribed, "description"): ENTRY,
-    (Session, "recap"): ENTRY,
-    **dict.fromkeys(
-        [
-            *((Prep, name) for name in Prep.__struct_fields__),
-            (Character, "about"),
-            (Check, "action"),
-            (DreamMap, "dream"),
-            (Known, "note"),
-            (Milestone, "text"),
-            (Pitch, "text"),
-            (Sight, "approach"),
-            (Sight, "obstacle"),
-            (Thanks, "moment"),
-            (Throw, "how"),
-            (events.CampaignEnded, "dream"),
-            (events.CheckCalled, "action"),
-            (events.DreamAchieved, "dream"),
-            (events.DreamChosen, "dream"),
-            (events.MilestoneAccomplished, "ahead"),
-            (events.MilestoneAccomplished, "text"),
-            (events.SceneBegan, "title"),
-            (events.SceneDescribed, "title"),
-        ],
-        LINE,
-    ),
-}
 
 
 @cache
-def bounded(hint: Any, highest: int = HIGHEST, longest: int = NAME) -> Any:
+def bounded(hint: Any) -> Any:
     """The twin of a type. It has the same fields and tag, but no methods, and None for defaults."""
     origin, parts = get_origin(hint), get_args(hint)
-    if hint is Words:
-        return _words(longest)
-    if hint is str:
-        return Annotated[str, Meta(max_length=LINE)]
-    if hint in (int, Id, Count):
-        return Annotated[int, Meta(ge=-highest if hint is int else 0, le=highest)]
     if origin is Annotated:
-        inner = parts[0] if parts[0] in (int, str) else bounded(parts[0], highest, longest)
-        return Annotated[inner, *parts[1:]]
+        return _annotated(*parts)
+    if hint in (Words, str, int):
+        return _annotated(hint)
     if origin is not None:
-        twins = tuple(bounded(part, highest, longest) for part in parts)
+        twins = tuple(map(bounded, parts))
         return reduce(or_, twins) if origin in (Union, UnionType) else origin[twins]
     return _record(hint) if isinstance(hint, type) and issubclass(hint, Struct) else hint
 
 
+def _annotated(kind: Any, *notes: object) -> Any:
+    meta = next((note for note in notes if isinstance(note, Meta)), None)
+    if kind is Words:
+        longest = next((note for note in notes if isinstance(note, Longest)), None)
+        if longest is None:
+            raise TypeError("A campaign's text must be declared as a Name, a Line or an Entry")
+        return _words(longest.characters)
+    if kind is str:
+        return Annotated[str, meta or Meta(max_length=LINE)]
+    if kind is int:
+        highest = next((note.number for note in notes if isinstance(note, Highest)), HIGHEST)
+        low, high = (meta.ge, meta.le) if meta else (-highest, highest)
+        return Annotated[int, Meta(ge=low, le=min(high or highest, highest))]
+    return Annotated[bounded(kind), meta] if meta else bounded(kind)
+
+
 @cache
 def _record(kind: Any) -> Any:
-    twins: list[Any] = []
-    for one in fields(kind):
-        highest = DEAREST if one.name in _MONEY else HIGHEST
-        hint = bounded(one.type, highest, _LONGER.get((kind, one.name), NAME))
-        twins.append((one.name, hint) if one.required else (one.name, hint, None))
+    twins = [
+        (one.name, bounded(one.type)) if one.required else (one.name, bounded(one.type), None)
+        for one in fields(kind)
+    ]
     return _twin(kind.__name__, twins, _CHECKS.get(kind), kind.__struct_config__.tag)
 
 
@@ -139,7 +102,7 @@ _CHECKS: dict[Any, Callable[[Any], None]] = {Check: _settled, events.PassageAdde
 
 
 def highest_id(value: Any) -> int:
-    """In a record, however deep."""
+    """The highest `Id` anywhere in a record."""
     if isinstance(value, Struct):
         value = tuple(getattr(value, name) for name in _with_ids(type(value)))
     elif type(value) is dict:
@@ -157,4 +120,5 @@ def _with_ids(kind: Any) -> list[str]:
 def _has_ids(hint: Any) -> bool:
     if isinstance(hint, type) and issubclass(hint, Struct):
         return bool(_with_ids(hint))
-    return hint == Id or any(map(_has_ids, get_args(hint)))
+    parts = get_args(hint)
+    return parts[:2] == get_args(Id) or any(map(_has_ids, parts))

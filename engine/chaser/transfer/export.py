@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from engine.chance import Draw, Seed
 from engine.chaser.chronicle.readers import as_read_by
 from engine.chaser.model.events import CheckSettled, Events, RolledInPrivate
+from engine.chaser.model.marks import CARRIED, RECORDED, only
 from engine.chaser.model.state import Campaign
 from engine.chaser.rules import RULES, view
 from engine.export import Dice, Export, Moment
@@ -43,17 +44,8 @@ def export(
     return Export(
         game=RULES.kind,
         game_version=RULES.version,
-        table=table.but(
-            map=table.map.but(pitches=pitches),
-            checks={},
-            calls={},
-            last_choices={},
-            pause=None,
-            votes={},
-            passed={},
-            failed={},
-            voted_before=state.voted_before,
-            desk=table.desk.but(active={}),
+        table=only(table, CARRIED, RECORDED).but(
+            map=table.map.but(pitches=pitches), desk=table.desk.but(active={})
         ),
         history=tuple(Moment(event.dated or one.at, event) for one, event in read if event),
         dice=Dice.of(seed, draws, finished=state.finished),

@@ -1,15 +1,19 @@
 """Carrying a campaign on from its export, with new dice and nobody seated but the importer."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from engine.chaser.campaign.dream_map import BOARD
 from engine.chaser.model.events import CampaignImported, Events, SessionEnded
+from engine.chaser.model.marks import CARRIED, only
 from engine.chaser.model.state import Campaign, Challenge, Phase, Session, Spot
 from engine.chaser.model.terms import MAX_CHALLENGES
 from engine.chaser.rules import RULES
 from engine.chaser.transfer.bounds import highest_id
 from engine.chaser.transfer.export import CampaignExport
-from engine.chaser.transfer.vetting import vetted
+from engine.chaser.transfer.vetting import vet
+from engine.codec import decode, encode
 from engine.export import opened, read_game
 from engine.game import Context, Outcome
 from engine.language import Phrase
@@ -18,7 +22,7 @@ from engine.words import NOBODY, folded
 
 
 class Import:
-    """A file that has passed every check. Making one is slow, and `begin` is quick."""
+    """A file that has passed every check. It is made in a worker process, and `begin` is quick."""
 
     def __init__(self, data: bytes) -> None:
         self.doubts: list[Phrase] = []
@@ -26,13 +30,21 @@ class Import:
         if game != RULES.kind:
             raise Refusal("This file holds another game. Only a Dreamchaser campaign can go on.")
         file: CampaignExport = read_game(json, CampaignExport, RULES)
+        vet(file)
         self.table = file.table
-        self.history = [replace(moment.event, dated=moment.at) for moment in vetted(file)]
+        self.history = [replace(moment.event, dated=moment.at) for moment in file.history]
         self._step = highest_id((self.table, *self.history)) + 1
+
+    # Pickling copies default values, and msgspec would then write each of them out when storing.
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"history": encode(self.history)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, history=decode(state["history"], list[Events]))
 
     def begin(self, ctx: Context) -> Outcome[Campaign]:
         old, step = self.table, self._step
-        everyone = sorted((old.characters | old.unclaimed).items())
+        everyone = old.whole_cast.items()
         # The GM's allies come with the GM's seat. Other people must agree first.
         theirs = {
             key: one.but(player=ctx.actor)
@@ -41,26 +53,21 @@ class Import:
         }
         unclaimed = {key: one for key, one in everyone if key not in theirs}
         pitches = tuple(pitch.but(backers=()) for pitch in old.map.pitches)
-        state = Campaign(
+        state = only(old, CARRIED).but(
             gm=ctx.actor,
             seed_hash=ctx.chance.seed.hash,
             serial=step,
-            settings=old.settings,
             map=old.map.but(pitches=pitches),
             session=_resumed(old.session),
-            scene=old.scene,
             characters=theirs,
             challenges={
                 key: one.but(spot=Spot(), cast=())
                 for key, one in sorted(old.challenges.items())
                 if not one.spot.private
             },
-            vision=old.vision,
-            voted_before=old.voted_before,
-            limits=old.limits,
-            known=old.known,
             desk=old.desk.but(active={}, prepared=_prepared(old)),
             unclaimed=unclaimed,
+            epilogues={key: one.but(post="") for key, one in old.epilogues.items()},
         )
         events: list[Events] = list(self.history)
         if old.session.phase is Phase.GRATITUDE:
@@ -79,7 +86,7 @@ def _prepared(old: Campaign) -> tuple[Challenge, ...]:
 
 
 def _resumed(session: Session) -> Session:
-    """A session's end waits for people who aren't here yet, and its thanks would mention them."""
+    """Leave the end of a session: it would wait for, and mention, people who aren't here yet."""
     if session.phase in (Phase.PLAYING, Phase.BELIEF):
         return session.but(phase=Phase.PLAYING, belief=(), thanks=())
     return session.but(phase=Phase.OVER, thanks=())

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
-from engine.chaser.model.character import Character, Part, TagKind
+from engine.chaser.model.character import Character, SheetPart, TagKind
 from engine.chaser.model.events import Events, VisionRolled
 from engine.chaser.model.pace import RULEBOOK_VOTE
 from engine.chaser.model.state import Campaign, Challenge, Stage, Vision
-from engine.chaser.model.terms import MAX_ALLIES, MAX_PLAYERS, Boon, Track
+from engine.chaser.model.terms import MAX_ALLIES, MAX_CHARACTERS, MAX_PLAYERS, Boon, Track
 from engine.chaser.transfer.bounds import bounded
 from engine.chaser.transfer.export import CampaignExport
-from engine.export import Moment, check_as, damaged, skimmed
+from engine.export import check_as, damaged
 from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.words import folded
@@ -23,20 +23,15 @@ _ID_TWICE = Phrase("An id is there twice.")
 _CHARACTER_TWICE = Phrase("A character is there twice.")
 
 
-def vetted(file: CampaignExport) -> list[Moment[Events]]:
-    """Its history, or a refusal that names the place. Nothing is kept until all has been seen."""
-    vision, rolled, of_event = file.table.vision, False, bounded(Events)
+def vet(file: CampaignExport) -> None:
+    """Refuse a file that play couldn't go on from, and name the place of its fault."""
     check_as(bounded(Campaign), file.table, "$.table")
     _table(file.table)
-    for event in skimmed(file.history, of_event):
-        if vision and type(event) is bounded(VisionRolled):
-            rolled |= _as_rolled(event.vision) == _as_rolled(vision)
-    if vision:
-        _vision(vision, rolled)
-    history = list(file.history)
-    for n, moment in enumerate(history):  # again, since skimming may leave out an upgrade
-        check_as(of_event, moment.event, f"$.history[{n}].event")
-    return history
+    for n, moment in enumerate(file.history):
+        check_as(bounded(Events), moment.event, f"$.history[{n}].event")
+    if vision := file.table.vision:
+        rolls = (one.event.vision for one in file.history if isinstance(one.event, VisionRolled))
+        _vision(vision, rolled=_as_rolled(vision) in map(_as_rolled, rolls))
 
 
 def _table(table: Campaign) -> None:
@@ -56,10 +51,10 @@ def _table(table: Campaign) -> None:
         place,
         Phrase("There are more than {n} players.", n=MAX_PLAYERS),
     )
-    if len(everyone) > (most := MAX_PLAYERS + MAX_ALLIES):
+    if len(everyone) > MAX_CHARACTERS:
         raise Refusal(
             "An import can bring at most {most} characters. This has {n}.",
-            most=most,
+            most=MAX_CHARACTERS,
             n=len(everyone),
         )
     _things(place, everyone)
@@ -73,7 +68,9 @@ def _table(table: Campaign) -> None:
         _need(not clash, place, Phrase("A Tag has the same id as one of {name}'s.", name=one.name))
 
     _things("$.table.known", table.known.values(), lambda one: one.name)
-    _need(all(key == one.id for key, one in table.known.items()), "$.table.known", _MISFILED)
+    for shelf in ("known", "epilogues"):
+        filed = all(key == one.id for key, one in getattr(table, shelf).items())
+        _need(filed, f"$.table.{shelf}", _MISFILED)
 
     road = table.map
     _things("$.table.map.pitches", road.pitches, lambda one: one.text)
@@ -117,7 +114,11 @@ def _character(place: str, one: Character) -> None:
     _need(all(one.belongings), f"{place}.belongings", _NO_TEXT)
     _distinct(f"{place}.todo", one.todo, Phrase("A part is there twice."))
     _need(not (one.ally and one.todo), f"{place}.todo", Phrase("An ally is always finished."))
-    _need(bool(one.name) or Part.NAME in one.todo, f"{place}.name", Phrase("The name is missing."))
+    _need(
+        bool(one.name) or SheetPart.NAME in one.todo,
+        f"{place}.name",
+        Phrase("The name is missing."),
+    )
     for track in Track:
         _need(one.health[track] > 0, f"{place}.health.{track}", Phrase("A rating is at least 1."))
         _need(

@@ -14,7 +14,7 @@ from engine.chaser.checks.calls import CallCheck
 from engine.chaser.checks.rolling import AcceptCheck, Hinder
 from engine.chaser.model.state import Stage
 from engine.chaser.model.terms import Tracks
-from engine.chaser.model.wanted import Need
+from engine.chaser.model.wanted import Awaited
 from engine.chaser.rules import RULES
 from engine.game import Pace
 from engine.words import NOBODY
@@ -43,35 +43,35 @@ def heard(outcome, user):
 def test_the_set_up_waits_for_those_behind_and_then_for_the_gm():
     table = Table(ANN, BO)
     table.play(ANN, PitchDream("Steal the moon"))
-    assert needs(table) == {(BO, Need.PITCH)}
+    assert needs(table) == {(BO, Awaited.PITCH)}
     table.play(BO, PitchDream("Open a café"))
-    assert needs(table) == {(GM, Need.NEXT_STEP)}
+    assert needs(table) == {(GM, Awaited.NEXT_STEP)}
     table.play(GM, NextStage(Stage.PITCH))
-    assert needs(table) == {(ANN, Need.DREAM_VOTE), (BO, Need.DREAM_VOTE)}
+    assert needs(table) == {(ANN, Awaited.DREAM_VOTE), (BO, Awaited.DREAM_VOTE)}
 
 
 def test_the_set_up_waits_for_nobody_while_the_table_plays_instead():
     table = Table(ANN, BO)
     table.play(CY, PitchDream("Steal the moon"))
-    pitching = {(ANN, Need.PITCH), (BO, Need.PITCH)}
+    pitching = {(ANN, Awaited.PITCH), (BO, Awaited.PITCH)}
     assert needs(table) == pitching
     storm = table.add_challenge()
-    assert needs(table) == {(ANN, Need.ACT), (BO, Need.ACT), (CY, Need.CHARACTER)}
+    assert needs(table) == {(ANN, Awaited.ACT), (BO, Awaited.ACT), (CY, Awaited.CHARACTER)}
     board = table.posts["board"].view
     assert not board.waiting and board.pitches
     table.play(GM, EndChallenge(storm))
     assert needs(table) == pitching, "nothing was played, so it was a false start"
     table.settle(table.roll())
-    assert needs(table) == {(CY, Need.CHARACTER)}
+    assert needs(table) == {(CY, Awaited.CHARACTER)}
 
 
 def test_a_call_waits_until_it_is_rolled_or_play_moves_on(table, dice):
     for over in (table.roll, table.undo, lambda: table.play(GM, NewScene(table.state.scene))):
         dice.load(3, 3)
         table.play(GM, CallCheck(table.sheet().id))
-        assert (ANN, Need.ROLL) in needs(table)
+        assert (ANN, Awaited.ROLL) in needs(table)
         over()
-        assert (ANN, Need.ROLL) not in needs(table)
+        assert (ANN, Awaited.ROLL) not in needs(table)
 
 
 def test_a_call_lapses_with_its_challenge_or_its_character(table):
@@ -79,7 +79,7 @@ def test_a_call_lapses_with_its_challenge_or_its_character(table):
     table.play(GM, CallCheck(table.sheet(ANN).id, challenge=storm))
     table.play(GM, CallCheck(table.sheet(BO).id))
     table.play(GM, EndChallenge(storm))
-    assert needs(table) == {(BO, Need.ROLL)}
+    assert needs(table) == {(BO, Awaited.ROLL)}
     removed = table.play(GM, Depart(table.sheet(BO).id))
     assert not needs(table) and "The GM takes" in heard(removed, BO)[0]
 
@@ -87,11 +87,11 @@ def test_a_call_lapses_with_its_challenge_or_its_character(table):
 def test_a_check_passes_between_its_player_and_the_gm(table, dice):
     dice.load(1, 2, 8, 9)
     check = table.roll(challenge=table.add_challenge())
-    assert needs(table) == {(ANN, Need.CHOOSE), (GM, Need.HINDER), (BO, Need.ACT)}
+    assert needs(table) == {(ANN, Awaited.CHOOSE), (GM, Awaited.HINDER), (BO, Awaited.ACT)}
     table.play(ANN, AcceptCheck(*table.at(check)))
     assert (GM, table.now + 12 * 3600) in {(w.who, w.until) for w in RULES.waits(table.state)}
     table.play(GM, Hinder(*table.at(check), table.sheet().tags[0].id))
-    assert needs(table) == {(ANN, Need.ANSWER_HINDER), (BO, Need.ACT)}
+    assert needs(table) == {(ANN, Awaited.ANSWER_HINDER), (BO, Awaited.ACT)}
 
 
 def test_a_hinder_that_settles_the_check_is_news(table, dice):
@@ -109,7 +109,7 @@ def test_a_round_turns_once_all_who_are_able_have_acted(table, dice, how):
     storm = table.add_challenge(ratings=(0, 9, 0))
     dice.load(1, 2, 1, 2)
     table.settle(table.roll(ANN, storm))
-    assert needs(table) == {(BO, Need.ACT)}
+    assert needs(table) == {(BO, Awaited.ACT)}
     if how == "acts":
         table.settle(table.roll(BO, storm))
     elif how == "goes away":
@@ -132,17 +132,20 @@ def test_everyone_hears_who_won_a_challenge_and_who_ended_the_campaign(table, di
 def test_vision_rewards_belief_and_gratitude_each_wait_for_their_people(table, dice):
     dice.load(1, 2, 9, 9)
     table.play(GM, RollVision())
-    assert needs(table) == {(ANN, Need.VISION_TAG), (GM, Need.VISION_TAG)}
+    assert needs(table) == {(ANN, Awaited.VISION_TAG), (GM, Awaited.VISION_TAG)}
     table.play(ANN, WriteMilestones(table.sheet().id, ("Find the map",)))
     table.play(GM, Accomplish(table.state.map.milestones[0].id, ()))
-    assert needs(table) == {(ANN, Need.REWARD)}
+    assert needs(table) == {(ANN, Awaited.REWARD)}
     for claims in (0, 1):
         table.play(ANN, RaiseStat(claims, Stat.MIND))
     table.play(GM, EndSession(1))
-    assert needs(table) == {(GM, Need.CONFIRM_BELIEF), *((u, Need.MARK_BELIEF) for u in (ANN, BO))}
+    assert needs(table) == {
+        (GM, Awaited.CONFIRM_BELIEF),
+        *((u, Awaited.MARK_BELIEF) for u in (ANN, BO)),
+    }
     table.play(GM, ConfirmBelief(1))
     table.play(ANN, Thank(1, BO))
-    assert needs(table) == {(BO, Need.THANKS), (GM, Need.THANKS)}
+    assert needs(table) == {(BO, Awaited.THANKS), (GM, Awaited.THANKS)}
 
 
 @pytest.mark.parametrize("pace", Pace)

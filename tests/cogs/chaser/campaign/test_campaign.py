@@ -106,7 +106,7 @@ async def test_a_gm_and_three_players_play_two_sessions_with_a_restart_and_a_lat
     await gm.press("GM…")
     await gm.choose("Open", "GM sheet")
     await gm.press("Next")
-    assert "Borrow a boat" in newest(gm, "The GM sheet").content
+    assert "Borrow a boat" in newest(gm, "### GM sheet").content
 
     # Session 1.
     await ann.run("chaser buy", price="$8,000", what="A boat")

@@ -57,8 +57,8 @@ async def test_a_player_who_leaves_keeps_the_character_and_nobody_else_does(stag
 async def test_a_guest_is_seated_with_one_form_and_can_roll(stage, party, dice):
     guest = stage.person("guest")
     await party.gm.run("chaser table")
-    await party.gm.choose("Seat a guest", guest)
-    await party.gm.fill(name="Bertram", tags="Gruff, Strong, Loyal", health="2 7 3")
+    await party.gm.press("Seat a guest…")
+    await party.gm.fill(who=guest, name="Bertram", tags="Gruff, Strong, Loyal", health="2 7 3")
     dice.load(6, 2)  # under Body alone
     await guest.run("check", track="body")
     assert "Double Success" in stage.messages()[-1].content
@@ -70,7 +70,8 @@ async def test_an_admin_rescues_a_campaign_and_the_old_gm_loses_the_desk(stage, 
     assert "Hand the GM" not in str((await bo.run("chaser table")).response.components)
     admin = stage.person("admin", admin=True)
     await admin.run("chaser table")
-    await admin.choose("Hand the GM's seat", ann)
+    await admin.press("Hand the GM's seat to…")
+    await admin.fill(who=ann)
     await admin.press("Yes, hand it over")
     assert "who manages this server" in stage.messages()[-1].content
     assert "The GM's desk" in private(await ann.run("chaser gm"))

@@ -7,7 +7,8 @@ from tests.support.chaser_play import climb, pinged, private, storm
 async def dee(stage, party):
     dee = stage.person("dee")
     await party.gm.run("chaser table")
-    await party.gm.choose("Choose a co-GM", dee)
+    await party.gm.press("Choose a co-GM…")
+    await party.gm.fill(who=dee)
     await party.gm.press("Yes, share the desk")
     return dee
 

@@ -1,3 +1,4 @@
+from ops.playground.stage import boxes
 from tests.support.chaser_play import private, storm
 
 
@@ -38,3 +39,40 @@ async def test_the_receipt_for_a_whole_table_of_characters_is_two_lines(stage):
     assert stage.messages()[-1].content.split("\n")[1:] == [
         "- Back as before: **Juniper** and **Osric**"
     ]
+
+
+async def test_it_names_the_milestone(party):
+    await party.ann.run("chaser map")
+    await party.ann.press("Edit")
+    await party.ann.press("Write my Milestones")
+    await party.ann.fill(**{boxes(party.ann.form)[0]["custom_id"]: "Find the lens"})
+    assert "The Milestone: **Find the lens**" in private(await party.gm.run("undo"))
+    await party.gm.run("chaser milestone")
+    await party.gm.choose("Which is accomplished?", "1. Find")
+    await party.gm.press("Accomplished")
+    asked = private(await party.gm.run("undo"))
+    assert "Take back a Milestone" in asked and "The Milestone: **Find the lens**" in asked
+
+
+async def test_a_tag_vote_is_its_proposers_move(stage, party):
+    vote = (await party.bo.run("tagvote", player=party.ann, tag="Brave")).response
+    await party.cy.react(vote, "✅")
+    asked = private(await party.gm.run("undo"))
+    assert "Take back a Tag Vote, by bo?" in asked and "Brave" in asked
+
+
+async def test_a_scene_that_is_taken_back_keeps_its_words_for_the_gm(stage, party):
+    gm = party.gm
+    await gm.run("chaser scene", title="The wreck")
+    await gm.press("Describe (GM)")
+    await gm.fill(text="Tar and cold salt.")
+    asked = private(await gm.run("undo"))
+    assert "**The wreck**" in asked and "stays on your desk" in asked and "can't be" not in asked
+    await gm.press("Take it back")
+    assert not any("cold salt" in one.content for one in party.ann.sees())
+    await stage.restart()
+    await gm.run("chaser gm")
+    await gm.choose("Open", "The scene that you took back")
+    await gm.fill()
+    assert "The wreck\nTar and cold salt." in next(party.ann.sees()).content
+    assert "took back" not in str((await gm.run("chaser gm")).response.components)

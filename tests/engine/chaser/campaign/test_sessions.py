@@ -1,6 +1,7 @@
 import pytest
 
 from engine.chaser.campaign.dream_map import WriteMilestones
+from engine.chaser.campaign.epilogues import WriteEpilogue
 from engine.chaser.campaign.milestones import Accomplish
 from engine.chaser.campaign.scenes import Narrate, NewScene
 from engine.chaser.campaign.seats import SetAttendance
@@ -15,7 +16,6 @@ from engine.chaser.campaign.sessions import (
     KeepPlaying,
     MarkDeed,
     Thank,
-    WriteEpilogue,
 )
 from engine.chaser.model.events import CampaignEnded
 from engine.chaser.model.session import RecapView

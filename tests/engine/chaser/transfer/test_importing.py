@@ -6,6 +6,7 @@ import pytest
 
 from engine.chaser.campaign.desk import WritePrep
 from engine.chaser.campaign.dream_map import PitchDream, WriteDream, WriteMilestones
+from engine.chaser.campaign.epilogues import WriteEpilogue
 from engine.chaser.campaign.milestones import Accomplish
 from engine.chaser.campaign.safety import AddLimits
 from engine.chaser.campaign.scenes import NewScene
@@ -16,7 +17,6 @@ from engine.chaser.campaign.sessions import (
     EndCampaign,
     EndSession,
     Thank,
-    WriteEpilogue,
 )
 from engine.chaser.campaign.vision import AnswerVision, RollVision
 from engine.chaser.characters.quick_start import QuickStart
