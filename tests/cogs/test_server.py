@@ -60,7 +60,8 @@ async def test_an_admin_can_rescue_a_campaign(stage, admin):
     await seat_table(gm, ann, stage.person("Bo"))
     await admin.run("server")
     await admin.press("Rescue")
-    await admin.choose("Hand the GM's seat", ann)
+    await admin.press("Hand the GM's seat to…")
+    await admin.fill(who=ann)
     await admin.press("Yes, hand it over")
     added = await ann.run("challenge add", name="A storm", body=3)
     assert not added.response.ephemeral
