@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from cogs.pictures import Bar
 from cogs.pictures.canvas import DUSK, GOLD, MIST, NIGHT, PAPER, Canvas, mix, write
 from cogs.pictures.lettering import font
+from cogs.pictures.subjects import Bar
 from cogs.pictures.tiles import png
 
 WIDTH, HEIGHT, MARGIN, FLOOR, TALLEST = 560, 240, 24, 196, 148

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 
 from cogs.kit.text import tr
-from cogs.pictures import Stop
 from cogs.pictures.canvas import DUSK, GOLD, INK, MINT, MIST, NIGHT, PAPER, Canvas, mix, write
 from cogs.pictures.lettering import legible, wrap
+from cogs.pictures.subjects import Stop
 from cogs.pictures.tiles import png
 
 WIDTH, ROW, TOP, TEXT = 560, 68, 52, 156

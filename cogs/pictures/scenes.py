@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from PIL import Image, ImageChops
 
 from cogs.kit.text import tr
-from cogs.pictures import Rated, sprites
+from cogs.pictures import sprites
 from cogs.pictures.canvas import (
     DUSK,
     GOLD,
@@ -22,6 +22,7 @@ from cogs.pictures.canvas import (
     write,
 )
 from cogs.pictures.lettering import legible, wrap
+from cogs.pictures.subjects import Rated
 from cogs.pictures.tiles import Tile, mosaic, tile
 from engine.cards import Card
 

@@ -5,8 +5,9 @@ from functools import lru_cache
 
 from PIL import Image
 
-from cogs.pictures import MOST_DICE, Thrown, sprites
+from cogs.pictures import sprites
 from cogs.pictures.canvas import VIOLET
+from cogs.pictures.subjects import MOST_DICE, Thrown
 from cogs.pictures.tiles import Tile, mosaic, png, tile
 from engine.cards import Card
 

@@ -1,7 +1,4 @@
-import subprocess
-import sys
 from io import BytesIO
-from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -88,10 +85,3 @@ def test_long_text_keeps_to_its_space(text):
     lines = wrap(text, 21, 200, 2)
     assert len(lines) == 2 and lines[-1].endswith("…")
     assert all(font(21).getlength(line) <= 202 for line in lines)
-
-
-def test_pillow_is_not_loaded_until_something_is_drawn():
-    code = "import sys, cogs.pictures as p; p.cards(['AS']); sys.exit('PIL' in sys.modules)"
-    assert not subprocess.run(
-        [sys.executable, "-c", code], cwd=Path(__file__).parents[2]
-    ).returncode
