@@ -1,28 +1,34 @@
-"""What the costliest files that we know of take to refuse, each in a new process (Linux only)."""
+"""How soon a worker answers the costliest files that we know of, and at what cost (Linux only)."""
 
 import argparse
+import asyncio
+import io
 import json
+import os
 import re
-import tempfile
 import time
 from collections.abc import Callable, Iterator
-from multiprocessing import get_context
+from contextlib import suppress
 from pathlib import Path
 
+from PIL import Image
+
+from cogs.chaser.characters import portraits
+from cogs.kit.workers import Caps, Job, TooCostly
 from engine.chaser.transfer.importing import Import
 from engine.export import LARGEST
 from engine.refusal import Refusal
 from engine.skate.model.pack import built_in_toml
-from engine.skate.packs.pack_file import read_pack
-from ops import config
+from engine.skate.packs.pack_file import MOST_SECONDS, read_pack
 from ops.verify import report
 
 _GAMES = Path(__file__).parents[1] / "tests/fixtures/1.0.0"
-_READERS: dict[str, Callable[[Path], object]] = {
-    "pack": lambda path: read_pack(path.read_bytes()),
-    "config": config.load,
-    "import": lambda path: Import(path.read_bytes()),
-    "verify": lambda path: report(path.read_bytes()),
+# Each with its caps for a file of a given size.
+_READERS: dict[str, tuple[Callable[[bytes], object], Callable[[int], Caps]]] = {
+    "pack": (read_pack, lambda _: Caps(MOST_SECONDS)),
+    "portrait": (portraits.small_copy, lambda _: portraits.CAPS),
+    "import": (Import, Caps.for_export),
+    "verify": (report, Caps.for_export),
 }
 _HEADER = b"Section,Card,Text,Tags\n"
 _ACCENTS = "\u0301".encode() * 30_000 + "\u0316".encode() * 30_000  # in the wrong order
@@ -37,20 +43,34 @@ def _spliced(game: bytes, after: bytes, piece: bytes, size: int = LARGEST) -> by
     return _filled(start + after, piece, end, size)
 
 
+def _picture(kind: str, mode: str, size: tuple[int, int], **options: object) -> bytes:
+    Image.new(mode, size).save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+def repeated_scan() -> bytes:
+    """A small progressive JPEG that makes a decoder go over every pixel thousands of times."""
+    jpeg = _picture("JPEG", "L", (4000, 4000), progressive=True)[:-2]
+    return jpeg + jpeg[jpeg.rindex(b"\xff\xda") :] * 5000 + b"\xff\xd9"
+
+
 def _files() -> Iterator[tuple[str, str, bytes]]:
     """The readers to try, a name and the file."""
-    toml = "pack config"
+    for kind in ("PNG", "WEBP", "AVIF"):
+        yield "portrait", f"(4096 × 4096 {kind})", _picture(kind, "RGBA", (4096, 4096))
+    yield "portrait", "a repeated scan", repeated_scan()
+    yield "portrait", "1 × 16,000,000 pixels", _picture("PNG", "1", (1, 16_000_000))
+
     yield "pack", "(the built-in pack)", built_in_toml()
-    yield toml, "long dotted key", _filled(b"name = {", b"a.", b"a=1}", 160_000)
-    yield toml, "dotted key with no end", _filled(b"name = {", b"a.", b"", 19_000)
-    yield toml, "many tables", b"".join(b"[t%d]\n" % n for n in range(100_000))
-    yield toml, "deep brackets", _filled(b"name = ", b"[", size=19_000)
-    yield toml, "long number", _filled(b"name = 0x", b"f")
-    yield toml, "blank lines", _filled(b"name = 1", b"\n")
-    yield toml, "escapes, unclosed", _filled(b'name = "', b"\\t")
-    yield toml, "one long text", _filled(b'name = "', b"a", b'"\n=')
-    keys = b"".join(b"%d" % n + b".a" * 99 + b"=1\n" for n in range(98))
-    yield toml, "deepest keys allowed", keys + "\xa0=".encode()
+    yield "pack", "long dotted key", _filled(b"name = {", b"a.", b"a=1}", 160_000)
+    yield "pack", "long dotted key, outermost", _filled(b"", b"a.", b"a=1", 160_000)
+    yield "pack", "dotted key with no end", _filled(b"name = {", b"a.", b"", 19_000)
+    yield "pack", "many tables", b"".join(b"[t%d]\n" % n for n in range(100_000))
+    yield "pack", "deep brackets", _filled(b"name = ", b"[", size=19_000)
+    yield "pack", "long number", _filled(b"name = 0x", b"f")
+    yield "pack", "blank lines", _filled(b"name = 1", b"\n")
+    yield "pack", "escapes, unclosed", _filled(b'name = "', b"\\t")
+    yield "pack", "one long text", _filled(b'name = "', b"a", b'"\n=')
     yield "pack", "blank rows", _filled(_HEADER, b"\n")
     yield "pack", "empty prompts", _filled(_HEADER, b"Dream,AH,,\n")
     yield "pack", "one wide row", _filled(_HEADER, b",", b"x")
@@ -62,8 +82,8 @@ def _files() -> Iterator[tuple[str, str, bytes]]:
     campaign = (_GAMES / "campaign-over.json").read_bytes()
     history = b'"history": ['
     paused = b'{"at":0,"event":{"type":"Paused"}},'
-    yield both, "empty lists", _filled(b'{"format":[', b"[],", b"[]]}", LARGEST)
-    yield both, "deep brackets", _filled(b'{"format":', b"[", b"", LARGEST)
+    yield both, "empty lists", _filled(b'{"format":[', b"[],", b'"dreamtable"]}', LARGEST)
+    yield both, "deep brackets", _filled(b'{"format":', b"[", b'"dreamtable"', LARGEST)
     yield both, "carriage returns", _filled(b"{", b"\r", "😀".encode(), LARGEST)
     yield both, "code fences", _filled(b"{", b"\n```!", b"", LARGEST)
     yield both, "a code page", _filled(b"{", b"\x80", b"", LARGEST)
@@ -85,39 +105,43 @@ def _files() -> Iterator[tuple[str, str, bytes]]:
             f"{size // 10**6} MB of play, last event faulty",
             _spliced(faulty, history, story, size),
         )
-    yield both, "most events, last faulty", _spliced(faulty, history, paused, 3_490_000)
-    texts = b'{"at":0,"event":{"type":"SceneBegan","number":1,"zones_ended":[%s]}},'
-    texts %= b",".join(['{"by":1,"words":"a\u200db"}'.encode()] * 1000)
-    yield both, "most texts, last event faulty", _spliced(faulty, history, texts, 7_400_000)
-    mixed = _spliced(_spliced(faulty, history, texts, 4_200_000), history, story, 17_000_000)
-    yield both, "texts and play, last event faulty", mixed
-    untidy = re.sub(rb'("CampaignEnded".*"words":")', rb"\1 ", campaign)
-    yield "import", "20 MB of play, last text untidy", _spliced(untidy, history, story)
-    fell = b'{"at":0,"event":{"type":"ChallengeBegan","challenge":{"id":1,"ratings":{},"name":%s}},'
-    fell %= b'{"by":1,"words":""},"out":[%s1]}' % (b"1," * 1000)
-    yield both, "most numbers, last event faulty", _spliced(faulty, history, fell, 4_900_000)
+    yield "import", "(20 MB of play)", _spliced(campaign, history, story)
 
 
-def _peak() -> int:
-    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+def _kilobytes(pid: int, field: str) -> int:
+    """Zero once the process has ended."""
+    with suppress(OSError, IndexError):
+        return int(re.findall(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0])
+    return 0
 
 
-def _measure(reader: str, path: Path) -> tuple[float, float, str]:
-    """Seconds of CPU, MiB added to the peak (with the file itself), and the answer."""
-    before, start, said = _peak(), time.process_time(), "(read)"
+async def _answer(reader: str, data: bytes) -> str:
+    read, caps = _READERS[reader]
     try:
-        _READERS[reader](path)
+        with Job(1, caps(len(data))) as job:
+            await job.run(read, data)
     except Refusal as refusal:
-        said = str(refusal).replace(str(path), "FILE")
-    return time.process_time() - start, (_peak() - before) / 1024, said
+        return str(refusal)
+    return "(read)"
 
 
-def _write(folder: Path) -> list[tuple[str, str, Path]]:
-    cases = []
-    for n, (readers, name, data) in enumerate(_files()):
-        (path := folder / str(n)).write_bytes(data)
-        cases += [(reader, name, path) for reader in readers.split()]
-    return cases
+async def _fresh_worker(reader: str) -> int:
+    """The id of a process that has loaded the reader, and holds nothing of an earlier file."""
+    with suppress(TooCostly):
+        await Job(1).run(os._exit, 1)
+    await _answer(reader, b"")
+    return await Job(1).run(os.getpid)
+
+
+async def _measure(reader: str, data: bytes) -> tuple[float, float, str]:
+    """Seconds until the answer, MiB added to the worker's peak (with the file), and the answer."""
+    worker = await _fresh_worker(reader)
+    before = peak = _kilobytes(worker, "VmHWM")
+    start, answer = time.perf_counter(), asyncio.create_task(_answer(reader, data))
+    while not answer.done():
+        await asyncio.wait([answer], timeout=0.02)
+        peak = max(peak, _kilobytes(worker, "VmHWM"))
+    return time.perf_counter() - start, (peak - before) / 1024, answer.result()
 
 
 def main(arguments: list[str]) -> None:
@@ -125,11 +149,9 @@ def main(arguments: list[str]) -> None:
     parser.add_argument("--only", default="", metavar="TEXT", help="files with this in their name")
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args(arguments)
-    with tempfile.TemporaryDirectory() as folder, get_context("fork").Pool(1, None, (), 1) as pool:
-        for reader, name, path in pool.apply(_write, (Path(folder),)):
-            if options.only not in name:
-                continue
-            seconds, mib, said = pool.apply(_measure, (reader, path))
+    for readers, name, data in _files():
+        for reader in readers.split() if options.only in name else ():
+            seconds, mib, said = asyncio.run(_measure(reader, data))
             row = {"reader": reader, "file": name, "seconds": seconds, "mib": mib, "said": said}
-            line = f"{reader:7}{name:36}{seconds:5.2f} s{mib:5.0f} MiB  {said[:70]}"
+            line = f"{reader:9}{name:36}{seconds:5.2f} s{mib:5.0f} MiB  {said[:70]}"
             print(json.dumps(row) if options.json else line)

@@ -1,11 +1,8 @@
 """`/mydata`: a copy of all that is stored about you, or the end of it."""
 
-import io
 import logging
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import msgspec
@@ -14,20 +11,20 @@ from discord import app_commands
 from cogs.kit import BaseBot, Bot, Button, File, Route, Screen, Style, Tap, anywhere, tapped
 from cogs.kit.delivery.posts import edit_if_there
 from cogs.kit.interactions.replies import UNDELIVERED
-from cogs.kit.slow_work import run_slow
 from cogs.kit.text import lines, safe, tr, tr_n
+from cogs.kit.workers import Job
+from cogs.pages.exporting import CAPS, fitted, in_messages, upload_limit
 from engine.export import fields, rows
 from engine.game import Rules
 from engine.language import Plural
 from engine.refusal import Refusal
 from engine.store import Listing, Unsaved
 from engine.store.people import personal
-from engine.store.play.pages import drained
+from engine.store.people.parts import StoredPart, stored_part
 
 log = logging.getLogger(__name__)
 
 FORMAT, VERSION = "dreamtable-mydata", 1
-LARGEST_FILE = 8_000_000  # bytes; Discord takes 10 MiB
 MOST_RETOUCHED = 25  # old messages a game, as Discord is slow to let those be edited
 
 HOME = Route[()]("mydata.home")
@@ -81,15 +78,21 @@ async def home(tap: Tap) -> None:
 async def export(tap: Tap) -> None:
     if tap.place.guild_id and not tap.interaction.app_permissions.attach_files:
         raise Refusal("I may not send files in this channel. Use /mydata in a DM with me.")
-    await _store_buffers(tap)
     store, user = tap.store, tap.user_id
-    known = _known(tap.bot)
-    parts = []
-    for game in await personal.games_with(store, user):
-        if part := await personal.part_in(store, known, game.id, user):
-            parts.append(await run_slow(partial(_written, part)))
-    documents = await personal.documents_of(store, user)
-    files = await run_slow(lambda: list(_files(user, documents, parts, "mydata")))
+    with Job(user, CAPS) as job:
+        await _store_buffers(tap)
+        parts = []
+        for game in await personal.games_with(store, user):
+            if part := await stored_part(store, _known(tap.bot), game.id, user):
+                parts.append(await job.run(_written, part))
+        documents = await personal.documents_of(store, user)
+        for screen in await job.run(_download, user, documents, parts, upload_limit(tap)):
+            await tap.reply(screen)
+
+
+def _download(
+    user: int, documents: list[personal.Document], parts: list[bytes], limit: int
+) -> list[Screen]:
     text = lines(
         tr("**Here is everything that I store about you.** Only you can see this message."),
         tr(
@@ -99,10 +102,7 @@ async def export(tap: Tap) -> None:
         if parts
         else None,
     )
-    for number, file in enumerate(files):
-        await tap.reply(
-            Screen(tr("Part {number}.", number=number + 1) if number else text, files=[file])
-        )
+    return in_messages(Screen(text), list(_files(user, documents, parts, "mydata", limit)))
 
 
 @ASK.handler
@@ -224,28 +224,24 @@ def _known(bot: BaseBot) -> personal.Games:
     return {kind: referee.rules for kind, referee in bot.games.items()}
 
 
-def _written(part: personal.Part) -> bytes:
-    history, moves = rows(drained(part.history)), rows(drained(part.moves))
-    return fields(part, history=history, moves=moves, rolls=rows(drained(part.rolls)))
+def _written(stored: StoredPart) -> bytes:
+    part = stored.read()
+    return fields(part, history=rows(part.history), moves=rows(part.moves), rolls=rows(part.rolls))
 
 
 def _files(
-    user: int, documents: list[personal.Document], parts: list[bytes], name: str
-) -> Iterator[File]:
-    """One JSON file if it fits in a message; else zipped; else the games split between several."""
-    games = b"".join([b"[", b",\n".join(parts), b"]"])  # `join` lets other threads run
+    user: int, documents: list[personal.Document], parts: list[bytes], name: str, limit: int
+) -> Iterator[Sequence[File]]:
+    """Each message's file. Games are shared out among several before a file is cut in pieces."""
+    games = b"[%s]" % b",\n".join(parts)
     whole = fields(_Download(FORMAT, VERSION, user), saved=rows(documents), games=games)
-    file = File(f"{name}.json", whole)
-    if len(file.data) > LARGEST_FILE:
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr(file.name, file.data)
-        file = File(f"{name}.zip", packed.getvalue())
-    if len(file.data) <= LARGEST_FILE or len(parts) < 2:
-        yield file
+    messages = list(fitted([File(f"{name}.json", whole)], limit))
+    if len(messages) == 1 or len(parts) < 2:
+        yield from messages
     else:
-        yield from _files(user, documents, parts[: len(parts) // 2], f"{name}-1")
-        yield from _files(user, [], parts[len(parts) // 2 :], f"{name}-2")
+        half = len(parts) // 2
+        yield from _files(user, documents, parts[:half], f"{name}-1", limit)
+        yield from _files(user, [], parts[half:], f"{name}-2", limit)
 
 
 async def setup(bot: Bot) -> None:

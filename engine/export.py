@@ -1,7 +1,7 @@
 """The one file that both games export: its envelope, and writing and reading it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Generic, TypeVar, cast, get_args
 
 import msgspec
@@ -9,7 +9,7 @@ from msgspec import Meta, Raw, Struct
 
 from engine import files
 from engine.chance import Draw, Seed, fingerprint
-from engine.codec import Upgrades, decode, decoder, encode, upgraded
+from engine.codec import Upgrades, decode, encode, upgraded
 from engine.game import Rules
 from engine.language import Phrase
 from engine.refusal import Refusal
@@ -20,18 +20,6 @@ E = TypeVar("E")  # its events
 FORMAT = "dreamtable"
 VERSION = 1
 LARGEST = 20_000_000  # bytes
-# A real campaign of that size has up to 1.8 million values, and the numbers below.
-MOST_VALUES = 2_400_000
-_MOST = {
-    b"{": 650_000,  # 500,000
-    b'"event"': 100_000,  # 37,000
-    b'"words"': 300_000,  # 200,000
-    **dict.fromkeys([rb"\u006", rb"\u007"], 1000),  # none: they could hide those two names
-}
-# Of events that fit no type until they are upgraded. A test sees that no release wrote any.
-_MOST_MISFIT_BYTES = 100_000
-_PART_VALUES = 400_000  # in the table, the dice or one event
-_PART_BYTES = 4_000_000
 
 Hex = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 Time = Annotated[float, Meta(ge=0, le=2**33)]
@@ -94,25 +82,19 @@ class _Parts(Struct):
 def write(export: Export[Any, Any]) -> bytes:
     """An event or a draw to a line, so that people can read and compare the file."""
     dice = fields(export.dice, draws=rows(export.dice.draws))
-    return _joined([fields(export, history=rows(export.history), dice=dice), b"\n"])
+    return fields(export, history=rows(export.history), dice=dice) + b"\n"
 
 
 def rows(things: Iterable[object]) -> bytes:
-    """A JSON list, a thing to a line. Other threads get their turn between two."""
-    return _joined([b"[", _joined((b"\n" + encode(thing) for thing in things), b","), b"\n]"])
+    """A JSON list, a thing to a line."""
+    return b"[%s\n]" % b",".join(b"\n" + encode(thing) for thing in things)
 
 
 def fields(thing: Struct, **written: bytes) -> bytes:
     """A JSON object, a field to a line, of which those in `written` are encoded already."""
     rest = encode(msgspec.structs.replace(thing, **dict.fromkeys(written)))
     pairs = {**decode(rest, dict[str, Raw]), **written}.items()
-    pieces = [piece for key, value in pairs for piece in (b",\n", encode(key), b": ", value)]
-    return _joined([b"{\n", *pieces[1:], b"\n}"])
-
-
-def _joined(pieces: Iterable[bytes | Raw], between: bytes = b"") -> bytes:
-    """Other threads run during a large join of plain bytes, but not during `+` or `%`."""
-    return between.join(map(bytes, pieces))
+    return b"{\n%s\n}" % b",\n".join(b"%s: %s" % (encode(key), value) for key, value in pairs)
 
 
 def check_size(size: int) -> None:
@@ -123,10 +105,10 @@ def opened(data: bytes, doubts: list[Phrase]) -> tuple[str, bytes]:
     """Which game a file holds, and its JSON, however it was saved."""
     if data.startswith(b"PK"):
         raise Refusal("This is a zip archive. Unpack it, and use the .json file.")
-    json = files.utf8_of(data, LARGEST, doubts, _AS_SENT)
+    json = files.text_of(data, LARGEST, doubts, _AS_SENT).encode()
     if not json or json.isspace():
         raise Refusal("This file is empty.")
-    if not re.match(rb"\s*+\{", json) and encode(FORMAT) not in json:
+    if encode(FORMAT) not in json:
         raise _foreign()
     heading: _Heading = _read(json, _Heading)
     form, version, game = (
@@ -142,59 +124,29 @@ def opened(data: bytes, doubts: list[Phrase]) -> tuple[str, bytes]:
 
 
 def read_game(json: bytes, kind: Any, rules: Rules[Any, Any]) -> Any:
-    """An `Export` of this `kind`, whichever release wrote it.
-
-    Decoded JSON can take 25 times the room of its text. So each part is measured first, and an
-    event is decoded only when it is asked for: have `history` `skimmed` before you keep any.
-    """
-    if _values_in(json) > MOST_VALUES or any(_count(json, of) > most for of, most in _MOST.items()):
-        raise _too_much("$")
+    """An `Export` of this `kind`, whichever release wrote it."""
     parts: _Parts = _read(json, _Parts)
     if parts.game_version > rules.version:
         raise _newer()
     table, event = get_args(kind)
     of_table = rules.upgrades if table is rules.state else rules.table_upgrades
+    how = event, parts.game_version, rules.event_upgrades
+    history = [
+        Moment(moment.at, _part(f"$.history[{n}].event", moment.event, *how))
+        for n, moment in enumerate(parts.history)
+    ]
     return Export(
         game=rules.kind,
         game_version=rules.version,
         table=_part("$.table", parts.table, table, parts.game_version, of_table),
-        history=_History(parts, event, rules.event_upgrades),
+        history=history,
         dice=_part("$.dice", parts.dice, Dice, 1, {}),
     )
 
 
-class _History(Sequence[Moment[Any]]):
-    def __init__(self, parts: _Parts, event: Any, upgrades: Upgrades) -> None:
-        self._moments, self._how = parts.history, (event, parts.game_version, upgrades)
-
-    def __len__(self) -> int:
-        return len(self._moments)
-
-    def __getitem__(self, n: Any) -> Any:
-        if isinstance(n, slice):
-            return [self[one] for one in range(len(self))[n]]
-        moment = self._moments[n]
-        return Moment(moment.at, _part(f"$.history[{n}].event", moment.event, *self._how))
-
-    def skimmed(self, kind: Any) -> Iterator[Any]:
-        read, misfit_bytes = decoder(kind).decode, 0
-        for n, moment in enumerate(self._moments):
-            try:
-                event = read(moment.event) if len(moment.event) <= _PART_VALUES else None
-            except (msgspec.DecodeError, RecursionError):
-                event = None
-            if event is None:
-                event = _part(f"$.history[{n}].event", moment.event, kind, *self._how[1:])
-                if (misfit_bytes := misfit_bytes + len(moment.event)) > _MOST_MISFIT_BYTES:
-                    raise _too_much("$.history")
-            yield event
-
-
-def skimmed(history: Sequence[Moment[Any]], kind: Any) -> Iterator[Any]:
-    """A file's events as `kind`, to find a fault soon. Only those that don't fit are upgraded."""
-    if isinstance(history, _History):
-        return history.skimmed(kind)
-    return (moment.event for moment in history)
+def skimmed(history: Sequence[Moment[Any]], kind: Any) -> Iterable[Any]:
+    places = (f"$.history[{n}].event" for n in range(len(history)))
+    return (_read(encode(one.event), kind, at) for one, at in zip(history, places, strict=True))
 
 
 def check_as(kind: Any, part: object, place: str) -> None:
@@ -203,24 +155,12 @@ def check_as(kind: Any, part: object, place: str) -> None:
 
 
 def _part(place: str, raw: Raw, kind: Any, version: int, upgrades: Upgrades) -> Any:
-    if len(raw) > _PART_BYTES or (len(raw) > _PART_VALUES < _values_in(bytes(raw))):
-        raise _too_much(place)
     try:
         json = upgraded(bytes(raw), version, upgrades) if upgrades else raw
     # An upgrade expects what the bot wrote, and a file can hold anything.
     except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
         raise damaged(place, Phrase("It isn't as Dreamtable wrote it.")) from None
     return _read(json, kind, place)
-
-
-def _values_in(json: bytes) -> int:
-    """At least as many as there are: it also counts the commas and brackets in text."""
-    return sum(_count(json, mark) for mark in (b",", b"[", b"{"))
-
-
-def _count(json: bytes, part: bytes, step: int = 1 << 20) -> int:
-    """A step at a time, so that other threads get their turn."""
-    return sum(json.count(part, at, at + step + len(part) - 1) for at in range(0, len(json), step))
 
 
 def _read(json: Any, kind: Any, within: str = "$") -> Any:
@@ -264,10 +204,6 @@ def _foreign() -> Refusal:
 
 def _newer() -> Refusal:
     return Refusal("A newer release of Dreamtable wrote this file, so this one needs upgrading.")
-
-
-def _too_much(place: str) -> Refusal:
-    return damaged(place, Phrase("There is far more in it than any game has."))
 
 
 def damaged(place: str, fault: Phrase) -> Refusal:

@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
+from cogs.kit.workers import Caps, run_alone
 from engine.files import file_bytes
-from engine.language import Phrase
 from engine.refusal import Refusal
-from engine.skate.packs.pack_file import LARGEST, listing, read_pack
+from engine.skate.packs.pack_file import LARGEST, MOST_SECONDS, listing, pack_and_doubts
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,9 +15,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> None:
     data = file_bytes(args.file, LARGEST)
-    doubts: list[Phrase] = []
     try:
-        pack = read_pack(data, doubts)
+        pack, doubts = run_alone(Caps(MOST_SECONDS), pack_and_doubts, data)
     except Refusal as refusal:
         raise Refusal(f"{args.file}: {refusal}") from None
     print("\n".join(listing(pack, doubts)))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from cogs.kit.text import counted
+from cogs.kit.workers import Caps, run_alone
 from engine import export
 from engine.audit import Findings, check_fingerprint, shown
 from engine.chance import Roll, whole_fingerprint
@@ -35,12 +35,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> None:
-    print(*report(file_bytes(args.file, export.LARGEST), args.fingerprint), sep="\n")
+    data = file_bytes(args.file, export.LARGEST)
+    print(*run_alone(Caps.for_export(len(data)), report, data, args.fingerprint), sep="\n")
 
 
 def report(data: bytes, seen: str | None = None) -> list[str]:
     """What was verified. Anything less is a `Refusal`. `seen` is the fingerprint in Discord."""
-    doubts: list[Phrase] = []  # of no account here: no word of the story bears on the dice
+    doubts: list[Phrase] = []  # never shown, since a misread accent can't change a die
     kind, json = export.opened(data, doubts)
     if kind not in _GAMES:
         raise Refusal(f"This file holds a game that this release doesn't know: {shown(kind)}.")
@@ -53,27 +54,33 @@ def report(data: bytes, seen: str | None = None) -> list[str]:
     return list(_lines(rules.name, file.dice, found, compared=seen is not None))
 
 
+def _count(n: int, noun: str) -> str:
+    return f"1 {noun}" if n == 1 else f"{n:,} {noun}s"
+
+
 def _lines(game: str, dice: export.Dice, found: Findings, *, compared: bool) -> Iterator[str]:
     rolls = sum(isinstance(draw, Roll) for draw in dice.draws)
     shuffles = len(dice.draws) - rolls
     verified = "Verified" if compared else "Verified only against itself"
     if dice.draws:
-        what = counted(rolls, "roll") + f" and {counted(shuffles, 'shuffle')}" * bool(shuffles)
+        what = _count(rolls, "roll")
+        if shuffles:
+            what += f" and {_count(shuffles, 'shuffle')}"
         yield f"{verified}: the seed of this {game} game gives its {what}, as the story shows."
     else:
         yield f"{verified}: the seed fits its hash, but this {game} game rolled nothing from it."
     if found.undone:
-        yield f"Taken back by the GM before settling: {counted(found.undone, 'roll')}."
+        yield f"Taken back by the GM before settling: {_count(found.undone, 'roll')}."
     if found.private:
         yield (
-            f"Made in private threads: {counted(found.private, 'roll')}. They match the seed, "
+            f"Made in private threads: {_count(found.private, 'roll')}. They match the seed, "
             "but only the GM's copy shows how they were used."
         )
     if found.real:
-        yield f"Not checkable: {counted(found.real, 'throw')} of real dice, typed in."
+        yield f"Not checkable: {_count(found.real, 'throw')} of real dice, typed in."
     if found.imported:
         yield (
-            f"Not checkable: {counted(found.imported, 'throw')} from before an import, "
+            f"Not checkable: {_count(found.imported, 'throw')} from before an import, "
             "made with another seed."
         )
     yield f"Fingerprint: {dice.fingerprint}"

@@ -11,12 +11,13 @@ from benchmarks.speed.rig import Rig, running
 from benchmarks.wire import Does, Interaction, Person, until
 from benchmarks.wire.people import Upload
 from benchmarks.wire.players import Campaign
-from cogs.pages import past
+from cogs.pages.exporting import past
 from engine.chaser.rules import RULES
 from engine.chaser.transfer.export import export
 from engine.export import LARGEST, write
 from engine.skate.packs.pack_file import LARGEST as LARGEST_PACK
 from engine.store import Place, Store
+from engine.store.play.whole_log import whole_log
 
 CHECKS = 35_000
 PATIENCE = 180  # seconds for a job
@@ -80,7 +81,7 @@ async def _exported(url: str, place: Place) -> bytes:
         listing = await store.find(RULES.kind, place, finished=True)
         assert listing is not None
         game = await store.load(RULES, listing.id)
-        history, _ = await past(store, game)
+        history, _ = past(RULES, await whole_log(store.database, game.id, game.moves))
     finally:
         await store.close()
     while True:

@@ -47,6 +47,11 @@ class Caps(NamedTuple):
     seconds: float = 5
     megabytes: int = 100  # on top of what the idle worker holds; only Linux enforces it
 
+    @classmethod
+    def for_export(cls, size: int) -> Self:
+        """For reading an export of so many bytes. A long game honestly takes more."""
+        return cls(5 + size / 10**6, 100 + 15 * size // 10**6)
+
 
 class TooCostly(Refusal):
     """The work went past a cap, and was stopped."""
@@ -89,6 +94,11 @@ class Job:
                 "That takes more time or memory than I can give it. Try something smaller or "
                 "simpler."
             ) from None
+
+
+def run_alone(caps: Caps, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    """`Job.run` for the command line, which may be given a stranger's file too."""
+    return asyncio.run(Job(0, caps).run(work, *args, **kwargs))
 
 
 def _supervise(task: Callable[[], T], seconds: float, abandoned: Future[None]) -> T:

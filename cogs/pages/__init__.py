@@ -1,7 +1,5 @@
-"""What both games' exports share: reading a game's past, rendering pages, and sending files."""
+"""What every export shares: rendering pages, and making and sending files."""
 
-from cogs.pages.exporting import past, zipped_if_large
-from cogs.pages.rendering import render
 from engine.language import day
 
-__all__ = ["day", "past", "render", "zipped_if_large"]
+__all__ = ["day"]

@@ -2,15 +2,12 @@
 
 import re
 from functools import cache
-from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import jinja2
 
 from cogs.kit.text import tr, tr_n
 from engine import language
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
 
 # Wider than Discord's markup: a file may be read by any Markdown viewer, and they pass HTML on.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$@{}^]|:(?=\S)|(?<=www)\.|=(?==)", re.IGNORECASE)
@@ -28,21 +25,14 @@ def markdown(value: object) -> str:
 
 
 def render(template: Path, **values: object) -> bytes:
-    """It is slow, so call it off the event loop."""
+    """It is slow, so call it in a worker."""
     environment = _environment(template.parent, html=template.suffix == ".html")
     words = {"tr": tr, "tr_n": tr_n, "language": language.current().replace("_", "-")}
-    compiled = environment.get_template(template.name)
-    context = compiled.new_context(words | values)
-    page = BytesIO()  # piece by piece, so that other threads get their turn
-    page.writelines(piece.encode() for piece in compiled.root_render_func(context))
-    context.parent.clear()  # a macro puts it in a cycle, which would keep the whole story
-    return page.getvalue()
+    return environment.get_template(template.name).render(words | values).encode()
 
 
 @cache
-def _environment(folder: Path, *, html: bool) -> "Environment":
-    import jinja2  # late, since most days nobody exports
-
+def _environment(folder: Path, *, html: bool) -> jinja2.Environment:
     return jinja2.Environment(
         loader=jinja2.FileSystemLoader([folder, Path(__file__).parent]),
         autoescape=html,

@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from cogs import mydata
+from cogs.kit.workers import Job
 from engine.chaser.rules import RULES as CHASER
 from engine.export import Moment, write
 from engine.skate.model.pack import built_in
@@ -277,10 +278,20 @@ async def test_a_large_export_is_zipped_and_split_with_nothing_lost(stage, ann, 
     stakes = [str(hash((n, 0.5)) ** 12) for n in range(4)]
     for each in stakes:
         await pig(ann, bo, each)
-    monkeypatch.setattr(mydata, "LARGEST_FILE", 800)
+    monkeypatch.setattr("cogs.pages.exporting.LARGEST_MESSAGE", 800)
     await download(ann)
     files = [await file.read() for message in ann.sees() for file in message.attachments]
     assert len(files) > 1
     unpacked = [zipfile.ZipFile(io.BytesIO(file)) for file in files]
     games = [game for z in unpacked for game in json.loads(z.read(z.namelist()[0]))["games"]]
     assert sorted(game["writing"][0] for game in games) == sorted(stakes)
+
+
+async def test_presses_of_download_do_not_pile_up(ann, bo, monkeypatch):
+    await pig(ann, bo)
+    await ann.run("mydata")
+    with Job(ann.id):  # as while their first press is served
+        assert await download(bo)
+        monkeypatch.setattr(mydata, "stored_part", None)  # no game may be loaded for them
+        for _ in range(9):
+            assert "still working" in (await ann.press("Download")).response.content

@@ -3,12 +3,9 @@ import dataclasses
 import pytest
 
 from engine import export
-from engine.chaser.model.events import Events
 from engine.chaser.rules import RULES
 from engine.chaser.transfer.export import CampaignExport
-from engine.codec import decode
 from engine.refusal import Refusal
-from tests import manifest
 from tests.support.chaser import ANN, GM, Table
 from tests.support.exports import changed, file_of
 
@@ -26,9 +23,8 @@ def test_an_older_file_is_upgraded_part_by_part():
 
 
 def test_what_an_upgrade_cannot_take_is_refused_with_its_place():
-    file = export.read_game(FILE, CampaignExport, later(event_upgrades=lambda it: it["nothing"]))
     with pytest.raises(Refusal, match=r"\$.history\[0\].event"):
-        list(file.history)
+        export.read_game(FILE, CampaignExport, later(event_upgrades=lambda it: it["nothing"]))
 
 
 def test_a_file_names_its_games_version(monkeypatch):
@@ -39,26 +35,3 @@ def test_a_file_names_its_games_version(monkeypatch):
 def test_a_newer_games_file_is_refused():
     with pytest.raises(Refusal, match="newer release"):
         export.read_game(changed(FILE, ("game_version",), RULES.version + 1), CampaignExport, RULES)
-
-
-def test_skimming_upgrades_only_the_events_that_need_it():
-    rules = later(event_upgrades=lambda it: it | {"step": 9})
-    file = export.read_game(
-        changed(FILE, ("history", 1, "event", "step"), "?"), CampaignExport, rules
-    )
-    first, second, *_ = export.skimmed(file.history, Events)
-    assert (first.step, second.step) == (1, 9)
-
-
-def test_a_file_that_is_mostly_such_events_is_refused():
-    history = [{"at": 0, "event": {"type": "Paused", "step": "?"}}] * 4000
-    rules = later(event_upgrades=lambda it: it | {"step": 9})
-    file = export.read_game(changed(FILE, ("history",), history), CampaignExport, rules)
-    with pytest.raises(Refusal, match="far more"):
-        list(export.skimmed(file.history, Events))
-
-
-def test_no_release_wrote_such_an_event():
-    """Or its long campaigns would be refused. Give a new or renamed field a default."""
-    events = [one.split("\t")[2] for one in manifest.released() if one.startswith("event chaser")]
-    assert events and all(decode(event, Events) for event in events)

@@ -1,5 +1,4 @@
 import random
-import tomllib
 from contextlib import suppress
 
 import pytest
@@ -39,7 +38,7 @@ def test_every_way_of_saving_reads_the_same(encoding, newline):
         (b"%PDF-1.7", "PDF"),
         (b"\0\0\0\0", "isn't text"),
         ("é\r\nb\r\n".encode() + b"\xe9", "Line 3"),
-        pytest.param("é\n".encode() * 30_000 + b"\xe9", "Line 30,001", id="late"),
+        pytest.param(b"a\r" * 30_000 + b"\0", "Line 30,001", id="late"),
         ("a\nb".encode("utf-16")[:-1], "Line 2"),
     ],
 )
@@ -74,44 +73,25 @@ def test_a_code_fence_goes_and_its_lines_stay():
     assert text_of(b"```toml \r\na = '```'\r\n```") == "\na = '```'\n"
 
 
-def test_a_character_may_straddle_two_chunks():
-    for encoding in ("utf-8", "utf-16"):
-        assert text_of(("a" + "😀" * 40_000).encode(encoding)) == "a" + "😀" * 40_000
+def test_utf8_is_known_by_an_accent_far_into_the_file():
+    text = "plain\n" * 100_000 + "Café\n"
+    assert text_of(text.encode(), doubts := []) == text and not doubts
 
 
 @pytest.mark.parametrize(
     ("read", "text", "cause"),
     [
-        (files.toml_of, "a = [" + "1," * 10_000 + "]", "too many"),
-        (files.toml_of, "\n" * 20_001, "too many"),
-        (files.toml_of, 'a = "' + "\\t" * 101_000 + '"', "too many"),
-        (files.toml_of, "\n[" + '"a" . ' * 200 + "a]", "Line 2: .*dots"),
+        (files.toml_of, "a = " + "[" * 10_000, "too deep"),
+        (files.toml_of, "a = 0x" + "f" * 10_000, "too long"),
+        (files.toml_of, "a = " + "1" * 10_000, "too long"),
         (rows_of, "text\n" + "a\n" * 3001, "3,000 filled rows"),
         (rows_of, "text" + ",a" * 100, "Line 1: .*100 columns"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
-def test_what_would_be_costly_to_read_is_refused(read, text, cause):
+def test_what_is_past_a_plain_limit_is_refused(read, text, cause):
     with pytest.raises(Refusal, match=cause):
         read(text)
-
-
-def test_no_toml_string_hides_a_costly_key_or_is_taken_for_one():
-    rng, valid = random.Random(0), 0
-    dots = "a." * 150
-    for _ in range(1500):
-        quote = rng.choice(['"', "'", '"""', "'''"])
-        inside = "".join(rng.choices(['"', "'", "\\", "\\\\", "#", "\n", "=", dots], k=3))
-        text = f"a = [{quote}{inside}{quote}]"
-        try:
-            due = tomllib.loads(text)
-        except tomllib.TOMLDecodeError:
-            continue
-        valid += 1
-        assert files.toml_of(text) == due
-        with pytest.raises(Refusal, match="dots"):
-            files.toml_of(f"{text[:-1]}, {{{dots}a = 1}}]")
-    assert valid > 300
 
 
 def test_any_spreadsheet_gives_rows_or_a_refusal():

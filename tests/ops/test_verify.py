@@ -16,7 +16,6 @@ from engine.chaser.campaign.sessions import EndCampaign
 from engine.chaser.campaign.vision import RollVision
 from engine.chaser.checks.rolling import RollCheck, UseTag
 from engine.chaser.model.terms import Track
-from engine.export import MOST_VALUES
 from engine.refusal import Refusal
 from engine.skate.model import moves
 from engine.skate.model.terms import Action
@@ -321,28 +320,17 @@ def test_another_file_is_refused_with_the_cause(data, cause):
     assert cause in refusal(data) and refusal(data).isprintable()
 
 
-def padded(values):
-    return CAMPAIGN.replace(b"{", b'{"x":[%s0],' % values, 1)
-
-
-COSTLY = {
+TOO_LARGE = {
     "lists for a format": (b'{"format":[' + b"[]," * 99 + b"[]]}", "isn't a Dreamtable export"),
-    "lists in the table": (changed(DUEL, ("table", "x"), [[]] * 210_000), "$.table. There is far"),
-    "a long text": (changed(CAMPAIGN, ("history", 1, "event", "x"), "a" * 4_000_000), "[1].event."),
-    "values": (padded(b"0," * MOST_VALUES), "far more"),
-    "objects": (padded(b"{}," * 650_000), "far more"),
-    "events": (padded(b'{"event":0},' * 100_000), "far more"),
-    "texts": (padded(b'{"words":0},' * 300_000), "far more"),
-    "texts by another name": (padded(rb'{"\u0077ords":0},' * 1001), "far more"),
     "a shuffle": (changed(DUEL, ("dice", "draws", 0, "order"), [0] * 101), "so large a draw"),
     "a mix": (changed(DUEL, ("dice", "mix"), "1" * 101), "so large a draw"),
     "a duel": (DUEL.ljust(4_000_001), "at most 4 MB"),
 }
 
 
-@pytest.mark.parametrize("name", COSTLY)
-def test_a_costly_file_is_refused_before_it_is_decoded(name):
-    data, cause = COSTLY[name]
+@pytest.mark.parametrize("name", TOO_LARGE)
+def test_what_no_game_has_is_refused(name):
+    data, cause = TOO_LARGE[name]
     assert cause in refusal(data)
 
 

@@ -3,10 +3,12 @@
 import hashlib
 import io
 
+from PIL import AvifImagePlugin, Image, ImageOps
+
 from cogs.chaser.common.table import Here
 from cogs.kit import FileBox, Form, Note, Option, Picture, Route, Tap
-from cogs.kit.slow_work import one_at_a_time, run_slow
 from cogs.kit.text import tr
+from cogs.kit.workers import Caps, Job
 from engine.chaser.model.character import Character
 from engine.language import Phrase
 from engine.refusal import Refusal
@@ -14,17 +16,21 @@ from engine.store import Kind, Store
 from engine.store.people import servers
 
 MOST_MEGABYTES = 10
-MOST_MEGAPIXELS = 16  # to decode; a JPEG is decoded at down to an eighth of its width
+LARGEST_SQUARE = 4096  # pixels a side; another shape may have the same area
+LONGEST_SIDE = 20_000  # pixels
+CAPS = Caps(megabytes=350)  # the largest square takes 64 MB, and decoders make copies of it
 SIDE = 192  # pixels of a byte each, so a copy is under 40 kB
 
 PORTRAITS = Kind("chaser-portraits", dict[int, bytes])  # a person's in one campaign, by character
 PORTRAIT = Route[int, int]("chaser.portrait")
 CHOOSE, REMOVE = "portrait", "no portrait"  # in menus
 
-_FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "AVIF")
 _TOO_MANY_PIXELS = Phrase(
-    "That picture has more than {n} million pixels. Send a smaller copy.", n=MOST_MEGAPIXELS
+    "That picture has too many pixels. Send a copy of up to {n} × {n}.", n=str(LARGEST_SQUARE)
 )
+# The default is a thread for each core, and each thread's stack would count against the memory cap.
+AvifImagePlugin.DEFAULT_MAX_THREADS = 1
 
 
 async def stored(store: Store, server: int, game_id: int, one: Character) -> bytes | None:
@@ -64,7 +70,7 @@ def options(here: Here, one: Character, png: bytes | None) -> list[Option]:
 async def ask(tap: Tap, here: Here, one: Character) -> None:
     _refuse_unless_theirs(tap, one)
     note = tr("I keep a small copy, which anyone who opens the sheet can see.")
-    hint = tr("PNG, JPEG, WebP or GIF, up to {n} MB.", n=MOST_MEGABYTES)
+    hint = tr("PNG, JPEG, WebP, AVIF or GIF, up to {n} MB.", n=MOST_MEGABYTES)
     box = FileBox("picture", tr("Picture"), hint)
     await tap.form(Form(tr("Portrait"), PORTRAIT(here.id, one.id), [Note(note), box]))
 
@@ -75,31 +81,31 @@ async def receive(tap: Tap, here: Here, one: Character) -> None:
         raise Refusal("No picture came with that form. Please try again.")
     if tap.files[0].size > MOST_MEGABYTES << 20:
         raise Refusal("A portrait can be at most {n} MB. Send a smaller copy.", n=MOST_MEGABYTES)
-    with one_at_a_time(tap.user_id):
+    with Job(tap.user_id, CAPS) as job:
         data = await tap.download(tap.files[0])
-        await put(tap, here, one, await run_slow(lambda: small_copy(data)))
+        await put(tap, here, one, await job.run(small_copy, data))
 
 
 def small_copy(data: bytes) -> bytes:
-    """Pixels alone are carried over: a photo's place and date are not."""
-    from PIL import Image, ImageOps  # megabytes, which a bot without pictures never loads
-
+    """A small PNG of the picture, without a photo's notes on where and when it was taken."""
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             # A progressive JPEG is held whole while it is decoded, however small it comes out.
             if not image.info.get("progressive"):
                 image.draft(None, (2 * SIDE, 2 * SIDE))
-            if image.width * image.height > MOST_MEGAPIXELS * 10**6:
+            if image.width * image.height > LARGEST_SQUARE**2 or max(image.size) > LONGEST_SIDE:
                 raise Refusal(_TOO_MANY_PIXELS)
             ImageOps.exif_transpose(image, in_place=True)
             deep = image.mode.startswith("I")  # 16 bits of grey, which `convert` would clip
             small = (image.point(lambda level: level / 256) if deep else image).convert("RGBA")
-    except Refusal:
+    except (Refusal, MemoryError):
         raise
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise Refusal(_TOO_MANY_PIXELS) from None
     except Exception:  # decoders raise errors of many kinds
-        raise Refusal("I can't read that as a picture. Send a PNG, JPEG, WebP or GIF.") from None
+        raise Refusal(
+            "I can't read that as a picture. Send a PNG, JPEG, WebP, AVIF or GIF."
+        ) from None
     small.thumbnail((SIDE, SIDE))
     small.info.clear()
     opaque = small.getchannel("A").getextrema()[0] == 255

@@ -11,9 +11,11 @@ from cogs.chaser.common.table import chaser
 from cogs.chaser.transfer import importing  # noqa: F401  (it registers its command and screens)
 from cogs.chaser.transfer.chronicle import Chronicle
 from cogs.kit import Button, File, Screen, Tap, tapped
-from cogs.kit.slow_work import let_go, one_at_a_time, run_slow
 from cogs.kit.text import lines, tr
-from cogs.pages import past, render, zipped_if_large
+from cogs.pages.exporting import Log, past, send_export
+from cogs.pages.rendering import render
+from engine.chance import Seed
+from engine.chaser.model.state import Campaign
 from engine.chaser.rules import RULES
 from engine.chaser.transfer.export import CampaignExport, export, reader_of
 from engine.export import LARGEST, write
@@ -44,17 +46,29 @@ async def send(tap: Tap, game_id: int, for_all: bool) -> None:
     game = await tap.load(RULES, game_id)
     nearby = game.is_at(tap.place)
     viewer = reader_of(game.state, tap.user_id, in_its_channel=nearby, for_all=for_all)
-    secret = viewer in game.state.gms
     at = 0 if for_all else tap.place.channel_id
-    with one_at_a_time(tap.user_id):
-        history, draws = await past(tap.store, game)
-        faces = {
-            one.id: await portraits.stored(tap.store, game.place.guild_id, game_id, one) or b""
-            for one in game.state.characters.values()
-        }
-        known = await run_slow(lambda: export(game.state, viewer, history, game.seed, draws, at))
-        made = await run_slow(partial(files, known, faces, secret=secret))
-        sent = await run_slow(lambda: zipped_if_large(made, tap.interaction.filesize_limit))
+    faces = {
+        one.id: await portraits.stored(tap.store, game.place.guild_id, game_id, one) or b""
+        for one in game.state.characters.values()
+    }
+    await send_export(
+        tap, game, partial(_screen, game_id, game.state, game.seed, viewer, at, faces)
+    )
+
+
+def _screen(
+    game_id: int,
+    state: Campaign,
+    seed: Seed,
+    viewer: int,
+    at: int,
+    faces: Mapping[int, bytes],
+    log: Log,
+) -> Screen:
+    secret = viewer in state.gms
+    history, draws = past(RULES, log)
+    known = export(state, viewer, history, seed, draws, at)
+    made = files(known, faces, secret=secret)
     text = lines(
         tr("**The GM's copy of the chronicle.** It holds your notes and prepared Challenges.")
         if secret
@@ -67,10 +81,8 @@ async def send(tap: Tap, game_id: int, for_all: bool) -> None:
         if len(made[-1].data) <= LARGEST
         else tr("The .json has grown past what `/chaser import` takes."),
         tr("-# `dreamtable verify` checks every die in the .json.")
-        if game.state.finished
+        if state.finished
         else tr("-# Once the campaign has ended, the .json has the seed, for checking the dice."),
     )
-    controls = [Button(tr("A copy for the players"), EXPORT(game_id, True))] * secret
-    await tap.reply(Screen(text, controls, files=sent))
-    del known
-    await let_go(history)
+    controls = [Button(tr("A copy for the players"), EXPORT(game_id, True))] if secret else []
+    return Screen(text, controls, files=made)

@@ -4,9 +4,9 @@ import discord
 from discord import app_commands
 
 from cogs.chaser.common.table import PLAY, campaign, chaser, draws
-from cogs.kit import Button, Menu, Option, PeopleMenu, Route, Screen, Tap, tapped
-from cogs.kit.slow_work import let_go, one_at_a_time, run_slow
+from cogs.kit import Button, Form, Menu, Note, Option, PeopleBox, Route, Screen, Tap, tapped
 from cogs.kit.text import clip, lines, mention, safe, tr, tr_n
+from cogs.kit.workers import Caps, Job
 from engine.chaser.characters.returning import Reassign, Reclaim, UnclaimedView
 from engine.chaser.model.names import name_shown
 from engine.chaser.model.state import Desk
@@ -30,9 +30,9 @@ _BACK = Phrase("That character is already back at the table.")
 async def import_campaign(tap: Tap, file: discord.Attachment) -> None:
     try:
         check_size(file.size)
-        with one_at_a_time(tap.user_id):
+        with Job(tap.user_id, Caps.for_export(file.size)) as job:
             data = await tap.download(file)
-            arrival = await run_slow(lambda: Import(data))
+            arrival = await job.run(Import, data)
     except Refusal as refusal:
         name = clip(file.filename, 60)
         raise Refusal(
@@ -59,7 +59,6 @@ async def import_campaign(tap: Tap, file: discord.Attachment) -> None:
             "-# " + tr("Portraits, open checks and votes, and `/undo`'s memory don't travel."),
         )
     )
-    await let_go(arrival.history)
 
 
 @draws(UnclaimedView)
@@ -75,21 +74,31 @@ def unclaimed(game_id: int, view: UnclaimedView) -> Screen:
         "-# "
         + tr("On another account now, or taking someone over? The GM gives you the character."),
     )
+    called = _numbered([name_shown(one.name) for one in view.characters])
     names = [
-        Button(
-            tr("{name} (ally)", name=name_shown(one.name)) if one.ally else name_shown(one.name),
-            PLAY(game_id, Reclaim(one.id)),
-        )
-        for one in view.characters
+        Button(tr("{name} (ally)", name=name) if one.ally else name, PLAY(game_id, Reclaim(one.id)))
+        for one, name in zip(view.characters, called, strict=True)
     ]
     return Screen(text, [names, Button(tr("Give a character"), GIVE(game_id))])
+
+
+def _numbered(names: list[str]) -> list[str]:
+    """Tell apart characters who are called alike, as all those are who have no name yet."""
+    return [
+        f"{name} {names[: n + 1].count(name)}" if names.count(name) > 1 else name
+        for n, name in enumerate(names)
+    ]
 
 
 @GIVE.handler
 async def give(tap: Tap, game_id: int) -> None:
     here = await campaign(tap, game_id)
     here.gm_only(Phrase("Only the GM can give a character to someone else."))
-    options = [Option(one.called, str(one.id), one.role) for one in here.table.unclaimed.values()]
+    waiting = here.table.unclaimed.values()
+    called = _numbered([one.called for one in waiting])
+    options = [
+        Option(name, str(one.id), one.role) for one, name in zip(waiting, called, strict=True)
+    ]
     if not options:
         raise Stale("Every character is back at the table.")
     menu = Menu(tr("Character"), GIVE_WHOM(game_id), options)
@@ -102,8 +111,9 @@ async def give_whom(tap: Tap, game_id: int) -> None:
     one = next((one for one in waiting.values() if [str(one.id)] == tap.values), None)
     if one is None:
         raise Stale(_BACK)
-    menu = PeopleMenu(tr("Their new player"), GIVE_TO(game_id, one.id))
-    await tap.show(Screen(tr("**Who will play {name}?**", name=safe(one.called)), [menu]))
+    question = Note(tr("**Who will play {name}?**", name=safe(one.called)))
+    who = PeopleBox("who", tr("Their new player"))
+    await tap.form(Form(tr("Give a character"), GIVE_TO(game_id, one.id), [question, who]))
 
 
 @GIVE_TO.handler

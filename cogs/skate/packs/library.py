@@ -9,8 +9,8 @@ from cachetools import LRUCache
 from discord import app_commands
 
 from cogs.kit import BaseBot, Bot, File, Screen, Tap, tapped
-from cogs.kit.slow_work import run_slow
-from cogs.kit.text import clip, lines, quote, safe, tr, tr_n
+from cogs.kit.text import clip, lines, quote, safe, tr
+from cogs.kit.workers import Caps, Job
 from cogs.skate.common import phrases
 from engine.cards import label
 from engine.files import check_size
@@ -18,7 +18,7 @@ from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.skate.model.pack import Pack, built_in, built_in_toml, rematch_pack, worded_trait
 from engine.skate.packs.pack_csv import write_csv
-from engine.skate.packs.pack_file import LARGEST, own_prompts, read_pack
+from engine.skate.packs.pack_file import LARGEST, MOST_SECONDS, own_prompts, pack_and_doubts
 from engine.store import Kind
 from engine.words import NOBODY
 
@@ -26,8 +26,6 @@ LOADED = Kind("pack", Pack)  # a server's present pack
 # By digest, every pack that a duel has begun with. They are nobody's, so no later load, reset or
 # upgrade can change a duel's prompts.
 PLAYED = Kind("played-pack", Pack)
-
-_MOST_DOUBTS = 5
 
 _played: WeakKeyDictionary[BaseBot, LRUCache[str, Pack]] = WeakKeyDictionary()
 
@@ -108,11 +106,10 @@ async def send_template(tap: Tap, format: Literal["CSV", "TOML"] = "CSV") -> Non
 @tapped
 async def load_pack(tap: Tap, file: discord.Attachment) -> None:
     _check_manager(tap)
-    doubts: list[Phrase] = []
     try:
         check_size(file.size, LARGEST)
-        data = await tap.download(file)
-        pack = await run_slow(lambda: read_pack(data, doubts))
+        with Job(tap.user_id, Caps(MOST_SECONDS)) as job:
+            pack, doubts = await job.run(pack_and_doubts, await tap.download(file))
     except Refusal as refusal:
         name = clip(file.filename, 60)
         raise Refusal(
@@ -149,9 +146,7 @@ async def reset_pack(tap: Tap) -> None:
 
 
 def _warnings(doubts: list[Phrase]) -> Iterator[str]:
-    yield from (f"⚠️ {safe(str(doubt))}" for doubt in doubts[:_MOST_DOUBTS])
-    if (more := len(doubts) - _MOST_DOUBTS) > 0:
-        yield tr_n("There is {n} more warning.", "There are {n} more warnings.", more)
+    yield from (f"⚠️ {safe(str(doubt))}" for doubt in doubts)
     if doubts:
         yield tr("If that isn't what you meant, change the file and `/pack load` it again.")
 

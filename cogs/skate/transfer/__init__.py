@@ -1,16 +1,20 @@
 """The keepsake: a duel as a page, as Markdown and as JSON."""
 
+from functools import partial
 from pathlib import Path
 
 from cogs.kit import File, Screen, Tap
-from cogs.kit.slow_work import one_at_a_time, run_slow
 from cogs.kit.text import lines, tr
-from cogs.pages import past, render, zipped_if_large
+from cogs.pages.exporting import Log, past, send_export
+from cogs.pages.rendering import render
 from cogs.skate.common import routes
 from cogs.skate.packs import library
 from cogs.skate.transfer.story import Story
+from engine.chance import Seed
 from engine.export import write
 from engine.skate.journal.reading import check_may_keep
+from engine.skate.model.pack import Pack
+from engine.skate.model.state import Duel
 from engine.skate.rules import SKATE
 from engine.skate.transfer.export import DuelExport, export
 
@@ -31,13 +35,14 @@ async def keepsake(tap: Tap, game_id: int) -> None:
     game = await tap.load(SKATE, game_id)
     duel = game.state
     check_may_keep(duel, tap.user_id)
-    is_player = duel.seat_of(tap.user_id) is not None
-    with one_at_a_time(tap.user_id):
-        history, draws = await past(tap.store, game)
-        pack = await library.load(tap.bot, duel.pack.digest)
-        known = export(duel, tap.user_id, history, game.seed, draws, pack)
-        limit = tap.interaction.filesize_limit
-        sent = await run_slow(lambda: zipped_if_large(files(known, data=is_player), limit))
+    pack = await library.load(tap.bot, duel.pack.digest)
+    await send_export(tap, game, partial(_screen, duel, game.seed, tap.user_id, pack))
+
+
+def _screen(duel: Duel, seed: Seed, viewer: int, pack: Pack, log: Log) -> Screen:
+    is_player = duel.seat_of(viewer) is not None
+    history, draws = past(SKATE, log)
+    known = export(duel, viewer, history, seed, draws, pack)
     if not is_player:
         heading = tr("**Both journals**, as their writers shared them.")
     elif duel.ending:
@@ -51,4 +56,4 @@ async def keepsake(tap: Tap, game_id: int) -> None:
         if known.dice.seed
         else None,
     )
-    await tap.reply(Screen(text, files=sent))
+    return Screen(text, files=files(known, data=is_player))

@@ -12,6 +12,7 @@ from engine.skate.packs.pack_csv import effects_of, read_csv
 from engine.skate.packs.pack_toml import is_toml, read_toml
 
 LARGEST = 1 << 20  # bytes
+MOST_SECONDS = 2  # to read one
 
 
 def read_pack(data: bytes, doubts: list[Phrase] | None = None) -> Pack:
@@ -29,6 +30,12 @@ def read_pack(data: bytes, doubts: list[Phrase] | None = None) -> Pack:
     else:
         read_csv(text, builder, doubts)
     return builder.finish()
+
+
+def pack_and_doubts(data: bytes) -> tuple[Pack, list[Phrase]]:
+    """`read_pack` for a worker process, which can't add to its caller's list."""
+    doubts: list[Phrase] = []
+    return read_pack(data, doubts), doubts
 
 
 def own_prompts(pack: Pack) -> list[tuple[Scape, Card]]:

@@ -1,12 +1,9 @@
 """Both games' pages, read back as a browser and a Markdown viewer would."""
 
-import gc
 import io
+import random
 import re
 import shutil
-import subprocess
-import sys
-import weakref
 import zipfile
 from collections import Counter
 from html.parser import HTMLParser
@@ -17,13 +14,11 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from cogs.chaser import transfer as chaser
-from cogs.kit import File
-from cogs.kit.slow_work import one_at_a_time
-from cogs.pages import zipped_if_large
-from cogs.pages.rendering import markdown, render
+from cogs.kit import File, Screen
+from cogs.pages.exporting import fitted, in_messages
+from cogs.pages.rendering import markdown
 from cogs.skate import transfer as skate
 from engine.chaser.campaign.scenes import NewScene
-from engine.refusal import Refusal
 from engine.skate.model import moves
 from engine.skate.model.events import Played
 from engine.skate.model.pack import built_in
@@ -140,29 +135,22 @@ def test_the_chronicle_leaves_out_what_was_undone():
         assert "The real one" in page.text and "A false start" not in page.text
 
 
-def test_files_past_discords_limit_are_zipped():
+def test_files_that_fit_go_together():
     files = [File("a.html", b"a" * 5000), File("a.json", b"b" * 10)]
-    assert zipped_if_large(files, 5000) == files
-    (zipped,) = zipped_if_large(files, 4999)
-    assert zipped.name == "a.zip"
-    assert zipfile.ZipFile(io.BytesIO(zipped.data)).read("a.html") == files[0].data
-    with pytest.raises(Refusal, match="limit"):
-        zipped_if_large(files, 100)
+    assert in_messages(Screen("Here"), list(fitted(files, 5000))) == [Screen("Here", files=files)]
 
 
-def test_nobody_can_pile_up_exports():
-    busy = pytest.raises(Refusal, match="still working")
-    with one_at_a_time(ANN), one_at_a_time(BO), busy, one_at_a_time(ANN):
-        pass
-    with one_at_a_time(ANN):
-        pass
-
-
-def test_jinja_waits_for_the_first_export():
-    code = (
-        "import sys, cogs.skate.transfer, cogs.chaser.transfer; sys.exit('jinja2' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+def test_files_past_discords_limit_go_apart_zipped_or_in_pieces():
+    noise = random.Random(0).randbytes(2500)
+    files = [File("a.html", b"a" * 5000), File("a.md", b"b" * 10), File("a.json", noise)]
+    screens = in_messages(Screen("Here"), list(fitted(files, 1000)))
+    sent = {file.name: file.data for screen in screens for file in screen.files}
+    assert list(sent) == ["a.html.zip", "a.md", *(f"a.json.zip.00{n}" for n in (1, 2, 3))]
+    assert len(screens) == 5 and max(map(len, sent.values())) <= 1000
+    assert "numbered pieces" in screens[0].text and screens[4].text == "Part 5."
+    assert zipfile.ZipFile(io.BytesIO(sent["a.html.zip"])).read("a.html") == files[0].data
+    joined = b"".join(list(sent.values())[2:])
+    assert zipfile.ZipFile(io.BytesIO(joined)).read("a.json") == noise
 
 
 @pytest.mark.browser
@@ -185,14 +173,3 @@ async def test_the_pages_fit_a_small_phone_and_fetch_nothing():
             assert await tab.evaluate("document.documentElement.scrollWidth") == 320
         assert not fetched
         await browser.close()
-
-
-def test_a_page_lets_go_of_its_story_without_the_garbage_collector(tmp_path):
-    template, story = tmp_path / "story.html", {"told"}
-    template.write_text("{% macro tell() %}{{ story | first }}{% endmacro %}{{ tell() }}")
-    kept = weakref.ref(story)
-    render(template, story={"compiled"})
-    gc.collect()  # so that none falls due below
-    assert render(template, story=story) == b"told"
-    del story
-    assert kept() is None

@@ -2,14 +2,15 @@ import base64
 import io
 import json
 import random
-import threading
 
 import pytest
 from PIL import Image
 
+from benchmarks.files import repeated_scan
 from cogs.chaser.characters import portraits
 from cogs.chaser.characters.portraits import PORTRAITS, small_copy
 from cogs.kit.ui.layout import walk
+from cogs.kit.workers import Job
 from engine.chaser.rules import RULES
 from engine.codec import encode
 from engine.refusal import Refusal
@@ -41,7 +42,8 @@ async def kept(stage, person):
     ("kind", "mode", "colour", "shown"),
     [("PNG", "RGB", "red", (255, 0, 0, 255)), ("PNG", "RGBA", (0, 0, 0, 0), (0, 0, 0, 0)),
      ("PNG", "I;16", 0x8000, (128, 128, 128, 255)), ("GIF", "P", "blue", (0, 0, 255, 255)),
-     ("JPEG", "CMYK", (0, 0, 0, 0), (255,) * 4), ("WEBP", "L", 0, (0, 0, 0, 255))],
+     ("JPEG", "CMYK", (0, 0, 0, 0), (255,) * 4), ("WEBP", "L", 0, (0, 0, 0, 255)),
+     ("AVIF", "RGB", "white", (255,) * 4)],
 )  # fmt: skip
 def test_each_kind_of_picture_becomes_a_small_png(kind, mode, colour, shown):
     copy = opened(small_copy(picture(kind, mode=mode, colour=colour)))
@@ -67,28 +69,20 @@ def test_even_noise_stays_small():
 @pytest.mark.parametrize(
     ("data", "reason"),
     [(b"", "can't read"), (b"<svg/>", "can't read"), (picture()[:200], "can't read"),
-     (picture("BMP"), "can't read"), (picture(size=(4001, 4000), mode="1"), "million pixels")],
-    ids=["empty", "text", "cut short", "another format", "too many pixels"],
+     (picture("BMP"), "can't read"), (picture(size=(4097, 4096), mode="1"), "too many pixels"),
+     (picture(size=(1, 20_001), mode="1"), "too many pixels")],
+    ids=["empty", "text", "cut short", "another format", "too many pixels", "a strip"],
 )  # fmt: skip
 def test_what_is_no_fit_picture_is_refused(data, reason):
     with pytest.raises(Refusal, match=reason):
         small_copy(data)
 
 
-async def test_a_portrait_is_beside_the_name_for_everyone_and_not_in_the_game(
-    stage, party, monkeypatch
-):
+async def test_a_portrait_is_beside_the_name_for_everyone_and_not_in_the_game(stage, party):
     gm, ann, bo, _ = party
-    threads = []
-    monkeypatch.setattr(
-        portraits,
-        "small_copy",
-        lambda data: threads.append(threading.get_ident()) or small_copy(data),
-    )
     (game,) = await stage.bot.store.games_of(gm.id)
     before = encode((await stage.bot.store.load(RULES, game.id)).state)
     assert "The portrait is saved" in private(await upload(ann))
-    assert threading.get_ident() not in threads
     assert encode((await stage.bot.store.load(RULES, game.id)).state) == before
     await stage.restart()
     sheet = (await bo.run("sheet", player=ann)).response
@@ -104,6 +98,21 @@ async def test_a_portrait_is_beside_the_name_for_everyone_and_not_in_the_game(
     await gm.choose("Edit", "Remove the portrait")
     assert not sheet.attachments
     assert not await kept(stage, ann)
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [("PNG", {"compress_level": 1}), ("WEBP", {"method": 0}), ("AVIF", {"speed": 10})],
+)
+async def test_the_largest_square_fits_the_workers_memory(kind, options):
+    data = picture(kind, (4096, 4096), "RGBA", (255, 0, 0, 128), **options)
+    with Job(1, portraits.CAPS._replace(seconds=60)) as job:
+        assert opened(await job.run(small_copy, data)).size == (192, 192)
+
+
+async def test_a_small_file_that_is_slow_to_decode_is_stopped(party, monkeypatch):
+    monkeypatch.setattr(portraits, "CAPS", portraits.CAPS._replace(seconds=0.3))
+    assert "more time or memory" in private(await upload(party.ann, repeated_scan()))
 
 
 async def test_a_bad_file_leaves_the_old_portrait(stage, party):

@@ -43,6 +43,13 @@ async def test_a_manager_is_told_what_was_guessed_or_left_out(stage):
     assert all(part in said for part in ("in doubt", "1250", "“Triggers”", "łóżko płynie"))
 
 
+async def test_no_warning_is_left_out(stage):
+    extra = ["Weather", "Smell", "Music", "Colour", "Omen", "Guest", "Season"]
+    data = f"Section,Card,Text,{','.join(extra)}\nDream,AH,Who?{',x' * 7}".encode()
+    reply = (await stage.person("Ann", admin=True).run("pack load", file=("a.csv", data))).response
+    assert all(f"“{heading}”" in reply.content for heading in extra)
+
+
 @pytest.mark.parametrize("command", ["pack load", "pack reset"])
 async def test_only_a_manager_changes_the_pack_and_only_on_a_server(stage, command):
     ann, bo = stage.person("Ann", admin=True), stage.person("Bo")
@@ -59,8 +66,9 @@ async def test_only_a_manager_changes_the_pack_and_only_on_a_server(stage, comma
         (b'[dreamscape]\nAH = "Who?"\nXH = "Why?"', "Line 3: “XH” is not a card"),
         (b"PK\x03\x04", "workbook"),
         (b"#" * (2 << 20), "at most 1 MB"),
+        (b"name = {" + b"a." * 400_000 + b"a=1}", "more time or memory"),
     ],
-    ids=["faulty", "workbook", "huge"],
+    ids=["faulty", "workbook", "huge", "costly"],
 )
 async def test_a_faulty_file_changes_nothing(stage, data, cause):
     ann = stage.person("Ann", admin=True)
