@@ -63,7 +63,7 @@ def _files() -> Iterator[tuple[str, str, bytes]]:
 
     yield "pack", "(the built-in pack)", built_in_toml()
     yield "pack", "long dotted key", _filled(b"name = {", b"a.", b"a=1}", 160_000)
-    yield "pack", "long dotted key, outermost", _filled(b"", b"a.", b"a=1", 160_000)
+    yield "pack", "long dotted key, outermost", _filled(b"x=1\n", b"a.", b"a=1", 160_000)
     yield "pack", "dotted key with no end", _filled(b"name = {", b"a.", b"", 19_000)
     yield "pack", "many tables", b"".join(b"[t%d]\n" % n for n in range(100_000))
     yield "pack", "deep brackets", _filled(b"name = ", b"[", size=19_000)
@@ -88,7 +88,7 @@ def _files() -> Iterator[tuple[str, str, bytes]]:
     yield both, "code fences", _filled(b"{", b"\n```!", b"", LARGEST)
     yield both, "a code page", _filled(b"{", b"\x80", b"", LARGEST)
     yield both, "one long text", _spliced(campaign, b'"words":"', "a😀".encode() + b"a" * 999)
-    yield both, "lists in a text", _spliced(campaign, b'"name":{', b'"x":[[],[]],', 1_100_000)
+    yield both, "(lists in an unknown field)", _spliced(campaign, b'"name":{', b'"x":[[],[]],', 1_100_000)
     yield both, "empty events", _spliced(campaign, history, b"{},", 1_900_000)
     yield both, "tiny events", _spliced(campaign, history, paused)
     yield "verify", "a huge roll", _spliced(campaign, b'"faces":[', b"1,", 700_000)
@@ -105,7 +105,7 @@ def _files() -> Iterator[tuple[str, str, bytes]]:
             f"{size // 10**6} MB of play, last event faulty",
             _spliced(faulty, history, story, size),
         )
-    yield "import", "(20 MB of play)", _spliced(campaign, history, story)
+    yield "import", "(20 MB of play)", _spliced(campaign.replace(b'"words":"', '"words":"😀'.encode(), 1), history, story)
 
 
 def _kilobytes(pid: int, field: str) -> int:

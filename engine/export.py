@@ -20,6 +20,7 @@ E = TypeVar("E")  # its events
 FORMAT = "dreamtable"
 VERSION = 1
 LARGEST = 20_000_000  # bytes
+MOST_EVENTS = 100_000  # a real campaign of that size has about 37,000
 
 Hex = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 Time = Annotated[float, Meta(ge=0, le=2**33)]
@@ -128,6 +129,8 @@ def read_game(json: bytes, kind: Any, rules: Rules[Any, Any]) -> Any:
     parts: _Parts = _read(json, _Parts)
     if parts.game_version > rules.version:
         raise _newer()
+    if len(parts.history) > MOST_EVENTS:
+        raise damaged("$.history", Phrase("There is far more in it than any game has."))
     table, event = get_args(kind)
     of_table = rules.upgrades if table is rules.state else rules.table_upgrades
     how = event, parts.game_version, rules.event_upgrades

@@ -35,7 +35,6 @@ _ENCODINGS = (
 )
 _AS_UTF8 = Phrase("Save it as plain text in UTF-8; a spreadsheet calls that “CSV UTF-8”.")
 _FENCE = re.compile(r"(?m)^```\w*+[ \t]*+$")
-_LINE_END = re.compile(r"\r{1,2}\n|\r")  # Windows makes CR CR LF of text that had CR LF already
 
 
 def file_bytes(path: str | Path, largest: int) -> bytes:
@@ -77,15 +76,20 @@ def text_of(data: bytes, largest: int, doubts: list[Phrase], remedy: Phrase = _A
             )
         )
     # A tool may add a second BOM, and some DOS tools still end a file with Ctrl-Z.
-    text = _LINE_END.sub("\n", text).lstrip("\ufeff").removesuffix("\x1a")
+    text = _with_line_feeds(text).lstrip("\ufeff").removesuffix("\x1a")
     # Text copied from a chat comes in a code fence. Its lines are emptied, to keep the numbering.
     return _FENCE.sub("", text)
+
+
+def _with_line_feeds(text: str) -> str:
+    # Windows makes CR CR LF of text that had CR LF already.
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _unreadable(before: str, remedy: Phrase) -> Refusal:
     return Refusal(
         "Line {line} has something that isn't text, or a character that I can't read. {remedy}",
-        line=_LINE_END.sub("\n", before).count("\n") + 1,
+        line=_with_line_feeds(before).count("\n") + 1,
         remedy=remedy,
     )
 

@@ -50,7 +50,7 @@ class Caps(NamedTuple):
     @classmethod
     def for_export(cls, size: int) -> Self:
         """For reading an export of so many bytes. A long game honestly takes more."""
-        return cls(5 + size / 10**6, 100 + 15 * size // 10**6)
+        return cls(5 + 2 * size / 10**6, 100 + 20 * size // 10**6)
 
 
 class TooCostly(Refusal):

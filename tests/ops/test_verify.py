@@ -322,6 +322,7 @@ def test_another_file_is_refused_with_the_cause(data, cause):
 
 TOO_LARGE = {
     "lists for a format": (b'{"format":[' + b"[]," * 99 + b"[]]}", "isn't a Dreamtable export"),
+    "events": (changed(CAMPAIGN, ("history",), [{"at": 0, "event": 0}] * 100_001), "far more"),
     "a shuffle": (changed(DUEL, ("dice", "draws", 0, "order"), [0] * 101), "so large a draw"),
     "a mix": (changed(DUEL, ("dice", "mix"), "1" * 101), "so large a draw"),
     "a duel": (DUEL.ljust(4_000_001), "at most 4 MB"),

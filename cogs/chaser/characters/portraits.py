@@ -18,7 +18,7 @@ from engine.store.people import servers
 MOST_MEGABYTES = 10
 LARGEST_SQUARE = 4096  # pixels a side; another shape may have the same area
 LONGEST_SIDE = 20_000  # pixels
-CAPS = Caps(megabytes=350)  # the largest square takes 64 MB, and decoders make copies of it
+CAPS = Caps(megabytes=400)  # the largest square takes 64 MB, and decoders make copies of it
 SIDE = 192  # pixels of a byte each, so a copy is under 40 kB
 
 PORTRAITS = Kind("chaser-portraits", dict[int, bytes])  # a person's in one campaign, by character

@@ -75,7 +75,7 @@ async def test_a_campaign_moves_and_is_played_on_and_verified(stage, party):
     assert "Only the GM" in (await dee.press("Give a character", waiting)).response.content
     await host.press("Give a character", waiting)
     await host.choose("Character", "Osric")
-    await host.fill(who=[dee.member])
+    await host.fill(who=dee)
     await dee.press("Osric", waiting)
     assert labels(waiting) == ["Mirela", "Give a character"]
 
