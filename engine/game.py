@@ -119,7 +119,7 @@ class Context:
 class Outcome(Generic[S]):
     state: S
     events: Sequence[Event] = ()
-    # Besides `Rules.posts`: announcements, and the last look of a post that leaves the state.
+    # Besides `Rules.posts`: announcements, and the final state of a post that the game drops.
     posts: Sequence[Post] = ()
     # The key of the post that best answers the move. A new one is sent as the reply, if it belongs
     # where the move was made: in that channel, or in the actor's DMs.
@@ -166,11 +166,11 @@ class Rules(Generic[S, M]):
     # Given a post's view before a move, if the state had that post, and its view after.
     worth: Callable[[Any, Any], Worth] = lambda before, after: Worth.NEWS
     may_read: Callable[[S, int, Any], bool] = _public  # state, viewer, event
-    # For secrets that take the whole history to tell: each event as the viewer reads it, or None.
+    # Gives each event as the viewer may read it, or None, where that depends on later events.
     as_read_by: Callable[[S, int, Sequence[Any]], Sequence[Any]] | None = None
     # Given an event and its time, the labels by which a screen can find it without reading the log.
     bookmarks: Callable[[Any, float], Iterable[Bookmark]] = lambda event, at: ()
-    # With none, each of `Standing.waiting_for` is simply told that it is their move.
+    # Without this, each of `Standing.waiting_for` is simply told that it is their move.
     waits: Callable[[S], Iterable[Wait]] | None = None
     pace: Callable[[S], Pace] = _live  # how soon notices and reminders come
 
@@ -181,7 +181,7 @@ class Rules(Generic[S, M]):
     one_per_channel: bool = False
     # A private thread gets only the posts that name it. The rest go to the game's own channel.
     private_threads: bool = False
-    # The threads whose waits are listed to this user only there, unless they are their own.
+    # Private threads. This user sees other people's waits in them only from inside them.
     unseen_threads: Callable[[S, int], Container[int]] = lambda state, viewer: ()
     # For any change but a new field with a default. `upgrades[n]` turns the JSON of a version n
     # snapshot into version n + 1. The others do so for one event, one posted view, and an export's

@@ -1,7 +1,7 @@
 """Dreamchaser on Discord, a file a topic.
 
 A topic adds subcommands with `@chaser.command`, says how a view or an announced event looks with
-`@draws`, and makes moves with `play` or a `PLAY` button. All of those are in `table`.
+`@draws`, and makes moves with `play` or a `PLAY` button. All of those are in `common/table.py`.
 """
 
 from cogs.chaser import transfer

@@ -148,7 +148,7 @@ def _buttons(game: int, what: Wanted) -> list[Button]:
             return [
                 Button(tr("Add a Tag"), COMPLICATE(game, key)),
                 Button(tr("Dismiss"), PLAY(game, DismissOffer(key))),
-                *[Button(every, PLAY(game, DismissOffer(key, True)))] * (what.step > 1),
+                *([Button(every, PLAY(game, DismissOffer(key, True)))] if what.step > 1 else []),
             ]
         case Awaited.ACT:
             return [Button(tr("Act"), PICK(game, Intent(character, key)))]

@@ -124,7 +124,7 @@ Views = (
     | Wanted
 )
 
-# An id can be forged, so a button may carry only these. A released one is never taken off.
+# An id can be forged, so a button may carry only these. mypy refuses a button with any other.
 ButtonMove = (
     desk.RevealChallenge
     | editing.EndChallenge

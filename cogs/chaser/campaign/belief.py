@@ -69,7 +69,7 @@ def marking(here: Here, number: int, whose: int) -> Screen:
                 done = getattr(change.deeds, deed)
                 route = MARK(here.id, number, whose, deed, not done)
                 button = Button(
-                    "✓ " * done + str(label), route, Style.GOOD if done else Style.PLAIN
+                    f"✓ {label}" if done else str(label), route, Style.GOOD if done else Style.PLAIN
                 )
                 blocks.append(Beside(str(meaning), button))
         blocks.append("-# " + tr("Only the greatest gain and the greatest loss count."))
@@ -95,4 +95,5 @@ def marking(here: Here, number: int, whose: int) -> Screen:
 async def confirm(tap: Tap, game_id: int, number: int) -> None:
     played = await tap.play(RULES, game_id, rules.ConfirmBelief(number))
     await acknowledge(tap, tr("Belief is settled."))
-    await tap.repost(played.game, session_key(number))  # an edit would tell nobody it's their turn
+    # A new message pings everyone for Gratitude, which an edit wouldn't.
+    await tap.repost(played.game, session_key(number))

@@ -183,5 +183,6 @@ def _gm_button(game_id: int, view: BoardView) -> Button:
         return Button(tr("GM…"), DESK(game_id))
     if view.stage is Stage.CHARACTERS and any(s.present and not s.ally for s in view.seats):
         return Button(tr("Vision Roll (GM)"), VISION(game_id), Style.PRIMARY)
-    style = Style.PLAIN if view.stage is Stage.PITCH else Style.PRIMARY  # others may yet join
+    # More players may still join while Dreams are pitched, so don't urge the GM on.
+    style = Style.PLAIN if view.stage is Stage.PITCH else Style.PRIMARY
     return Button(tr("Next step (GM)"), NEXT(game_id, view.stage), style)

@@ -194,7 +194,8 @@ def _jobs(here: Here) -> Iterator[Option]:
     yield Option(tr("Session"), SESSION(key), tr("End this one, or begin the next"))
     if here.view.last_move:
         yield Option(tr("Undo"), UNDO(key), tr("See the last move, and take it back"))
-    for draft in table.desk.drafts[-1:]:  # using it uncovers the one before
+    # Only the latest draft is offered. Once it is used, the one before it is.
+    for draft in table.desk.drafts[-1:]:
         about = clip(draft.title or " ".join(draft.description.split()), 100)
         yield Option(tr("The scene that you took back"), REDO_SCENE(key, draft.id), about)
     yield Option(tr("GM sheet"), GM_SHEET(key, 0), tr("Every character, and your notes"))

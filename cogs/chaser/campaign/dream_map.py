@@ -91,7 +91,8 @@ async def map_command(tap: Tap) -> None:
     here = await campaign(tap)
     if here.table.map.stage is Stage.PLAY:
         await tap.announce(_map(here))
-    else:  # the board is the map in the making
+    else:
+        # During the set-up, the board shows the map as it is being written.
         await tap.bring(await tap.load(RULES, here.id), BOARD)
 
 

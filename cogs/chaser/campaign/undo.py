@@ -106,7 +106,8 @@ async def take_back(tap: Tap, game_id: int, step: int) -> None:
             again.append(Button(tr("Begin that scene again…"), REDO_SCENE(game_id, step)))
         await tap.show(Screen(tr("Taken back."), [*again, Button(tr("Desk"), DESK(game_id))]))
     for key in game.state.challenges.keys() - before.keys():
-        await tap.repost(game, tracker_key(key))  # only a new message is pinned
+        # Post a returning Challenge's tracker afresh, because only a new message gets pinned.
+        await tap.repost(game, tracker_key(key))
 
 
 def _briefly(changes: Sequence[SheetChange]) -> list[str]:

@@ -45,7 +45,8 @@ ANSWER = Route[int, int]("chaser.vision.answer")
 DICE = Route[int, int]("chaser.vision.dice")
 TAG = Route[int, int, int]("chaser.vision.tag")
 
-_MOST_NAMED = 3  # writers of one Tag; past that they are called once, or the list would not fit
+# When more people than this may write a Tag, they aren't listed, or the message wouldn't fit.
+_MOST_NAMED = 3
 
 
 @chaser.command(description="Vision Roll: everyone looks ahead to the next Milestone")
@@ -187,7 +188,7 @@ async def write_tag(tap: Tap, game_id: int, key: int, character: int) -> None:
     here = await running(tap, game_id)
     _, sight = sight_in(here.table, key, character)
     refuse_unless_writer(here.table, sight, tap.user_id)
-    said = f"\n> {safe(sight.obstacle)}\n> {safe(sight.approach)}" * bool(sight.obstacle)
+    said = f"\n> {safe(sight.obstacle)}\n> {safe(sight.approach)}" if sight.obstacle else ""
     note = Note(
         tr("How does **{name}** face what lies ahead? A few words will do.", name=safe(sight.name))
         + said

@@ -73,7 +73,8 @@ async def prepare(
 @prepare.autocomplete("name")
 @suggests
 async def prepared_names(typing: Typing) -> list[str]:
-    desk = (await campaign_for(typing)).table.desk  # empty, but for the GM
+    # Anyone but the GM is given an empty desk.
+    desk = (await campaign_for(typing)).table.desk
     return typing.matching(one.name for one in desk.prepared)
 
 

@@ -59,7 +59,7 @@ async def create(tap: Tap, game_id: int) -> None:
 
 
 async def creation_screen(tap: Tap, here: Here, part: SheetPart | None = None) -> Screen:
-    """What is written so far, and the next part, or else this one."""
+    """What is written so far, with the controls for `part`, or for the next that is due."""
     seat = seat_of(here)
     if seat.played:
         return await sheet_screen(tap, here, seat)
@@ -196,7 +196,8 @@ async def preset(tap: Tap, game_id: int, part: SheetPart) -> None:
         same = Tracks(*HEALTH_PRESETS[choice][1]) == seat.health
     else:
         raise Refusal(NOT_A_CHOICE)
-    if same and part not in seat.todo:  # which is how one keeps it and goes on
+    # Choosing the same again means "keep it", so go on without a move.
+    if same and part not in seat.todo:
         await tap.show(await creation_screen(tap, here))
     else:
         await _make(tap, game_id, move)
@@ -208,7 +209,7 @@ async def write(tap: Tap, game_id: int, part: SheetPart) -> None:
     seat = seat_of(here)
     if seat.played:
         raise Stale("{name} is in play now, so changes go through /sheet.", name=seat.called)
-    # A veteran has more than three boxes would hold.
+    # A character from another campaign may have more entries than this form has boxes.
     if creation_forms.entries(seat, part) > SLOTS:
         if tap.filled:
             raise Stale("Your sheet has grown since you opened this form. Please open it again.")

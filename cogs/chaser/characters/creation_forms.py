@@ -155,7 +155,7 @@ def _relationships(seat: Character) -> list[Text | Choice | Note]:
 
 
 def _rated(boxes: list[str], typed: str) -> tuple[tuple[str, int], ...]:
-    """Ratings go box by box, or else in order to the boxes that were filled."""
+    """Pair names with ratings. There may be a rating for every box, or for each filled one."""
     ratings = numbers(typed, Phrase("Each rating"))
     names = boxes if len(ratings) == len(boxes) else list(filter(None, boxes))
     if len(ratings) != len(names):

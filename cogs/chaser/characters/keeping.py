@@ -15,7 +15,7 @@ MOST_KEPT = 25
 class Kept(Struct, frozen=True):
     game: int
     sheet: Character
-    # Where its portrait would be.
+    # With `game`, these find the character's portrait, if it has one.
     server: int = 0
     character: int = 0
 

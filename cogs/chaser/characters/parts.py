@@ -53,7 +53,7 @@ def heading(one: Character, *also: str) -> str:
 
 
 def written(one: Character, part: SheetPart) -> str | None:
-    """None until it is written, and for the name, which is in the heading."""
+    """A part's text. It is None for an unwritten part, and for the name, which is the heading."""
     if part in one.todo or part is SheetPart.NAME:
         return None
     match part:

@@ -54,7 +54,8 @@ def check_form(here: Here, one: Character, intent: Intent, action: str, dice: st
         by_track = [_ally_option(here, ally, track) for ally, track in allies]
         if len(options) + len(by_track) <= MOST_OPTIONS:
             options += by_track
-        else:  # one option an ally always fits, and the Approach then gives the track
+        else:
+            # List each ally once, which always fits. The Approach box then gives their track.
             options += {ally.id: _ally_option(here, ally, None) for ally, _ in allies}.values()
             if not (intent.track or any(track for _, track in ways)):
                 souls = [soul for soul, _ in ways] or [intent.soul or Soul.REASON]

@@ -56,7 +56,7 @@ def check_screen(game_id: int, view: CheckView) -> Screen:
 
 @CHOOSE.handler
 async def choose(tap: Tap, game_id: int, check: int, step: int, gm: bool) -> None:
-    """The menus: with them, neither a Boon nor the GM's say needs a private message."""
+    """A choice in one of a check's menus: a Boon, or the GM's ruling."""
     moves: dict[str, Move] = {boon: UseBoon(check, step, boon) for boon in Boon}
     if gm:
         kinds = {"stand": LetStand, "switch": SwitchSoul}
@@ -89,7 +89,7 @@ def _open(view: CheckView) -> Iterator[str]:
 
 
 def _settled(view: CheckView) -> Iterator[str]:
-    """Only what people wrote, and what is out of the ordinary, makes it more than two lines."""
+    """A settled check: two lines, plus people's own words and anything unusual."""
     check, result = view.check, view.result
     heading = tr("**{outcome}** for {name}", outcome=outcome(result), name=_name(view))
     how = [str(face) for throw in check.throws[-1:] for face in throw.dice]
@@ -127,7 +127,7 @@ def _tag(throw: Throw) -> str:
 
 
 def _marks(view: CheckView) -> str:
-    return _MARKS[view.result.successes] + "💥" * view.result.critical
+    return _MARKS[view.result.successes] + ("💥" if view.result.critical else "")
 
 
 def _meaning(view: CheckView) -> str:

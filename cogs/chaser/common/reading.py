@@ -13,12 +13,12 @@ _ITEM = re.compile(r'\s*["“„«]([^"“”»]+)["“”»]\s*(?=[,，、]|$)|
 
 
 def items(typed: str) -> tuple[str, ...]:
-    """A form's box has one to a line, so a comma is part of its item."""
+    """Split a form's box into items, one to a line. A comma is part of its item."""
     return tuple(filter(None, map(str.strip, typed.splitlines())))
 
 
 def items_in_line(typed: str) -> tuple[str, ...]:
-    """A command's option has one line. Commas part it, unless semicolons or quotes do."""
+    """Split a command's option at its commas, or at semicolons if it has any. Quotes group."""
     if "\n" in typed.strip():
         return items(typed)
     if re.search("[;；]", typed):

@@ -131,7 +131,8 @@ async def step(tap: Tap, game_id: int, move: Move) -> Here:
     game = (await tap.play(RULES, game_id, move)).game
     here = seen(game, tap.user_id)
     if here.table.map.stage is not before:
-        if not tap.on_private_message:  # before the message that was pressed is deleted
+        # Reply first, because reposting the board deletes the message that was pressed.
+        if not tap.on_private_message:
             await acknowledge(tap, tr("The set-up has moved on."))
         await tap.repost(game, BOARD)
     return here

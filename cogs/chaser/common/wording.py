@@ -17,7 +17,7 @@ _OUTCOMES = (
 )
 _LEFT = {Number(track): left for track, left in LEFT.items()}
 _MARKS = {TagKind.DOUBT: Phrase("{tag} (Doubt)"), TagKind.VISION: Phrase("{tag} (Vision)")}
-# When the line comes, and when it goes.
+# For each kind of line on a sheet: what to say when it is added, and when it is removed.
 _CHANGES = {
     SheetLine.NAME: (Phrase("**{whose}** is now called “{name}”"), None),
     SheetLine.ROLE: (Phrase("**{whose}** now has the Role “{name}”"), None),

@@ -59,7 +59,7 @@ def spotlight(state: Campaign, now: float) -> list[tuple[Character, int]]:
 def note_activity(update: CampaignUpdate) -> None:
     state, now = update.state, update.ctx.now
     if state.map.stage is Stage.PLAY:
-        # A wait starts with the session, or on coming back to the table.
+        # A quiet spell is counted from the session's start, or from the player's return.
         active = {
             seat.id: now if seat.player == update.ctx.actor else state.desk.active.get(seat.id, now)
             for seat in state.present
@@ -85,7 +85,8 @@ def prepare(update: CampaignUpdate, move: PrepareChallenge) -> None:
     update.gm_only(Phrase("Only the GM can prepare a Challenge."))
     new = make_challenge(update, move.name, move.tags, move.ratings)
     others = [one for one in update.state.desk.prepared if one.id != move.instead_of]
-    if len(others) < len(update.state.desk.prepared):  # its buttons and open forms still name it
+    # An edited Challenge keeps its id, because buttons and open forms still name it.
+    if len(others) < len(update.state.desk.prepared):
         new = new.but(id=move.instead_of)
     if twin := named(new.name, others, lambda one: one.name):
         raise Refusal(

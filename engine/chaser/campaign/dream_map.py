@@ -252,10 +252,12 @@ def write_milestones(update: CampaignUpdate, move: WriteMilestones) -> None:
     theirs = [
         one.text for one in update.state.map.milestones if one.owner == owner.id and not one.done
     ]
-    if set(filter(None, texts)) < set(theirs):  # none was reworded, whichever boxes they are in
+    # If some were only removed, match the rest by their text, whichever boxes they are in.
+    if set(filter(None, texts)) < set(theirs):
         texts = [text if text in texts else BLANK for text in theirs]
     written = []
-    for one in update.state.map.milestones:  # each box keeps its place on the road
+    # The texts replace the owner's open Milestones in order, so each keeps its place on the map.
+    for one in update.state.map.milestones:
         if one.owner != owner.id or one.done:
             written.append(one)
         elif texts and (text := texts.pop(0)):

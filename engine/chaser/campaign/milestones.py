@@ -223,7 +223,7 @@ def _within_cap(character: Character, what: str, level: int) -> None:
 
 
 def _claim(update: CampaignUpdate, old: Character, new: Character, level: int = 0) -> None:
-    """Spend the least pick that allows it."""
+    """Spend the pick with the lowest cap that allows this reward, and announce it."""
     picks = list(old.picks)
     picks.remove(min(cap for cap in picks if cap >= level))
     update.put(new.but(picks=tuple(picks), claims=old.claims + 1, played=True))

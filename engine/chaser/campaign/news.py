@@ -63,6 +63,6 @@ def _hearers(state: Campaign, event: events.Events) -> Iterable[int]:
 
 
 def _is_news(state: Campaign, check: Check) -> bool:
-    """Whether it may have come out otherwise, or later, than its player saw."""
+    """Whether its player may have missed the result, as the GM hindered it or it settled late."""
     hindered = bool(check.throws) and check.throws[-1].by_gm
     return hindered or (bool(check.challenge) and state.settings.pace is not Pace.LIVE)

@@ -51,7 +51,7 @@ def pause_view(state: Campaign, pause: OpenPause) -> PauseView:
 
 
 def resumers(state: Campaign) -> tuple[int, ...]:
-    """One person checks with the table. Asking each to press would show who had paused."""
+    """Who may resume. One press is enough: waiting for everyone would show who had paused."""
     return state.gms or state.everyone
 
 

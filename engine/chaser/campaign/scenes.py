@@ -45,8 +45,10 @@ def new_scene(update: CampaignUpdate, move: NewScene) -> None:
     be_in_session(update)
     desk = update.state.desk
     update.set(desk=desk.but(drafts=tuple(one for one in desk.drafts if one.id != move.draft)))
-    opening = update.answer  # of a session, which reads better before its first scene
-    if update.spot.private:  # the table's own scene goes on
+    # If this scene opened a session, the session's recap is the reply, so that it comes first.
+    opening = update.answer
+    # A scene in a private thread leaves the table's own scene running.
+    if update.spot.private:
         update.announce(PrivateSceneBegan(title, told))
         return
     close_checks(update)

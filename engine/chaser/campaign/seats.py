@@ -46,7 +46,7 @@ class AddAlly(Move, frozen=True):
 
 
 class HandOver(Move, frozen=True):
-    """By the GM; by a server admin as a rescue; or by any player, to themself, if it is empty."""
+    """The GM or a server admin names a new GM. If the seat is empty, a player may take it."""
 
     to: int
 

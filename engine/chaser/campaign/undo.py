@@ -95,7 +95,7 @@ def _overwritten(path: tuple[str, ...], old: Any, new: Any) -> Iterator[tuple[An
     if isinstance(old, dict):
         keys = old | new
         yield from _within(path, keys, map(old.get, keys), map(new.get, keys))
-    # No deeper than a character's own fields: below them, a default may be left out of the JSON.
+    # Go no deeper than a character's own fields. Below them, the JSON may leave out a default.
     elif isinstance(old, Struct) and new is not None and len(path) <= 1 + (path[0] in _SHELVES):
         yield from _within(path, old.__struct_fields__, astuple(old), astuple(new))
     else:

@@ -42,7 +42,7 @@ def _set_up(state: Campaign) -> Iterator[Wait]:
         unready = (seat for seat in state.present if not seat.ready)
         yield from (Wait(seat.player, Wanted(Awaited.CHARACTER), remind=False) for seat in unready)
         return
-    # The board pings at the start of each step. Only the order starts with the GM.
+    # The board pings the players as each step starts. It pings the GM only for the ordering.
     stage = state.map.stage
     for user in dream_map.waiting(state):
         if user in state.gms:
@@ -61,5 +61,6 @@ def _session_end(state: Campaign) -> Iterator[Wait]:
         return
     yield from (Wait(gm, Wanted(Awaited.CONFIRM_BELIEF, number)) for gm in state.gms)
     for seat in state.present:
-        if seat.ready and not (seat.deeds.lived_up or seat.deeds.sank):  # neither may be true
+        # A player may have nothing to mark, so they aren't reminded.
+        if seat.ready and not (seat.deeds.lived_up or seat.deeds.sank):
             yield Wait(seat.player, Wanted(Awaited.MARK_BELIEF, number), told_by=key, remind=False)

@@ -12,7 +12,7 @@ class ReadyMade(NamedTuple):
     opening: Phrase
 
     def worded(self) -> tuple[str, tuple[str, ...], tuple[int, int, int]]:
-        """In the language of the GM who takes it, whose own words they then are."""
+        """Word it in the GM's language. From then on it is stored as the GM's own text."""
         return str(self.name), tuple(map(str, self.tags)), self.ratings
 
 

@@ -59,7 +59,7 @@ def tracker_view(
 
 
 def close_trackers(update: CampaignUpdate) -> None:
-    """Post the last look of each Challenge that this move ended."""
+    """Post the final state of each Challenge that this move ended."""
     for event in update.events:
         if isinstance(event, ChallengeEnded):
             last = tracker_view(update.state, event.challenge, over=True, defeated=event.defeated)

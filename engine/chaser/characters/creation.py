@@ -179,6 +179,7 @@ def take_seat(update: CampaignUpdate) -> Character:
     refuse_if_full(update.state, ally=False)
     seat = Character(update.new_id(), update.ctx.actor, todo=tuple(SheetPart))
     update.put(seat)
-    late = update.state.map.stage is Stage.PLAY  # by then nobody is watching the board
+    # Once play has begun nobody watches the board, so a newcomer is announced.
+    late = update.state.map.stage is Stage.PLAY
     (update.announce if late else update.log)(Joined(seat.player, len(update.state.seats)))
     return seat

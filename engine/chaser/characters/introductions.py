@@ -77,7 +77,7 @@ def _are_forms(word: str, other: str) -> bool:
     stem = max(STEM, len(short) - ENDING)
     if short[:stem] == long[:stem]:
         return True
-    # Compounds, and scripts that put no spaces between words.
+    # One word may be inside the other: in a compound, or in a script that has no spaces.
     return short in long and len(short) > (1 if short >= "\u2e80" else STEM)
 
 

@@ -148,7 +148,7 @@ def _worded(phrase: Phrase) -> Words:
 
 
 def _archetype(update: CampaignUpdate, seat: Character) -> Archetype:
-    """The one that the table has least of, and of those, one that suits the Role."""
+    """The archetype that overlaps least with the table's, preferring one that suits the Role."""
     others = update.state.whole_cast.values()
     taken = {words for one in others for words in (one.name, *(s.name for s in one.strategies))}
 
@@ -157,7 +157,8 @@ def _archetype(update: CampaignUpdate, seat: Character) -> Archetype:
 
     def order(model: Archetype) -> tuple[int, bool]:
         used = 2 * is_taken(model.name) + sum(map(is_taken, model.strategies))
-        return used // 2, not _suits(model, seat)  # one Strategy in common is chance
+        # Halving ignores a single shared Strategy, which may be a coincidence.
+        return used // 2, not _suits(model, seat)
 
     return min(ARCHETYPES, key=order)
 

@@ -171,7 +171,7 @@ def call_off(update: CampaignUpdate, leaver: Character | None = None) -> None:
 
 
 def stop_clocks(update: CampaignUpdate) -> None:
-    """A vote of seconds is a snap judgement, which is run again and not taken up later."""
+    """Call off ten-second votes for a pause. A snap judgement is run again, not resumed."""
     for vote in update.state.votes.values():
         if vote.seconds <= RULEBOOK_VOTE:
             _close(update, vote, Verdict.CALLED_OFF)

@@ -90,7 +90,7 @@ def posts(state: Campaign) -> Iterator[Post]:
 
 
 def close(update: CampaignUpdate, before: Campaign) -> None:
-    """Post the last look of each call that now waits for nobody."""
+    """Post the final state of each call that now waits for nobody."""
     for call in before.calls.values():
         if not update.has_posted(call.post) and not called(update.state, call.post):
             update.post(call.post, CallView(action=call.action))

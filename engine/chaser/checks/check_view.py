@@ -50,7 +50,8 @@ class CheckView(View, frozen=True):
     paused: bool = False
     distant_co_gm: int = 0
     may_switch: bool = False  # a critical that waits for the GM to confirm its Soul Skill
-    goes_on: bool = False  # it is settled, and the way on to its Challenge is still on it
+    # It is settled, and still has the button that leads back to its Challenge.
+    goes_on: bool = False
 
 
 def check_key(check: int) -> str:
@@ -140,7 +141,7 @@ def result_of(state: Campaign, check: Check) -> Result:
 
 
 def rerolls_left(state: Campaign, check: Check) -> tuple[int, int]:
-    """The player's, and the GM's."""
+    """How many rerolls the player has left, and how many the GM has."""
     character = state.characters[check.character]
     by_gm = sum(throw.by_gm for throw in check.throws)
     by_player = len(check.throws) - 1 - by_gm

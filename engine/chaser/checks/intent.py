@@ -88,7 +88,7 @@ def with_the_obvious(state: Campaign, one: Character, intent: Intent) -> Intent:
 
 
 def approaches(state: Campaign, one: Character, intent: Intent) -> list[tuple[Soul, Track | None]]:
-    """The Soul Skill and the track are one question. It is empty once both are known."""
+    """The pairs of Soul Skill and track to choose from. It is empty once both are known."""
     tracks: Iterable[Track | None] = [intent.track]
     if intent.track is None and intent.challenge:
         tracks = usable_tracks(challenge_in(state, intent.challenge), one)

@@ -113,10 +113,12 @@ def roll(update: CampaignUpdate, move: RollCheck) -> None:
     action = update.ctx.words(move.action, Phrase("The action"), LINE, optional=True)
     call = update.state.calls.get(character.id)
     if call and call.challenge not in (0, move.challenge):
-        call = None  # they did something else
+        # The call was for another Challenge, so this check doesn't answer it.
+        call = None
     going_to = update.spot.id if update.spot.private else update.ctx.channel
     if call and call.spot.private and going_to not in (0, call.spot.id):
-        call = None  # its words stay in its thread
+        # A private call's text must not appear on a check outside its thread.
+        call = None
     if call and (call.spot.private or not (update.ctx.channel or update.spot.private)):
         update.spot = call.spot
     if call:

@@ -63,7 +63,7 @@ def settle(update: CampaignUpdate, check: Check) -> None:
 
 
 def make_way(update: CampaignUpdate, character: int | None) -> None:
-    """Settle what is open as it lies, and let calls and players' offers lapse: all, or one's."""
+    """Settle a character's open checks, and end their calls and offers. None is everyone."""
     update.set(calls={} if character is None else without(update.state.calls, character))
     for key in list(update.state.checks):
         check = update.state.checks.get(key)
@@ -76,7 +76,7 @@ def make_way(update: CampaignUpdate, character: int | None) -> None:
 
 
 def close_checks(update: CampaignUpdate, character: int | None = None) -> None:
-    """For a new scene, or a character who leaves play. Only the second ends the GM's offers."""
+    """Close everyone's checks for a new scene, or all of a leaver's, with the GM's offers."""
     make_way(update, character)
     _withdraw(update, (check for check in gm_offers(update.state) if check.character == character))
 

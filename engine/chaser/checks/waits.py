@@ -25,9 +25,9 @@ def waits(state: Campaign) -> Iterator[Wait]:
 
 
 def offers(state: Campaign) -> Iterator[Wait]:
-    """One line for all of the GM's, so that they never crowd out what holds play up.
+    """One wait for all the GM's offers, so that they don't crowd out what holds up play.
 
-    Each private thread has a line of its own.
+    Each private thread has a wait of its own.
     """
     groups: dict[str, list[Check]] = {}
     for check in gm_offers(state):

@@ -28,7 +28,7 @@ def contenders(state: Campaign) -> list[Character]:
 
 
 def facing(state: Campaign, challenge: Challenge) -> list[Character]:
-    """A private Challenge waits for no one else: a mention would add them to its thread."""
+    """Who a Challenge waits for: in a private thread only its cast, as a mention adds people."""
     everyone = contenders(state)
     return [one for one in everyone if one.id in challenge.cast or not challenge.spot.private]
 
@@ -76,7 +76,7 @@ def refuse_unless_free(state: Campaign, character: Character, now: float) -> Non
         )
     for check in open_checks(state):
         if check.character == character.id and check.challenge:
-            # Stale, so that they are shown the way back to it.
+            # Raising Stale shows them the present screen, which leads back to the open check.
             names = {"name": character.called, "challenge": check.against}
             if check.accepted:
                 raise Stale(

@@ -31,6 +31,6 @@ def seen_from(state: Campaign, viewer: int, at: int | None) -> Campaign:
 
 
 def private_threads(state: Campaign) -> set[int]:
-    """Those where something is going on."""
+    """The private threads that have an open Challenge, check or call."""
     shelves = (state.challenges, state.checks, state.calls)
     return {one.spot.id for shelf in shelves for one in shelf.values() if one.spot.private}
