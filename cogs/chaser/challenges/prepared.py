@@ -28,8 +28,10 @@ from cogs.kit.text import lines, safe, tr, tr_n
 from engine.chaser.campaign.desk import DiscardChallenge, PrepareChallenge, RevealChallenge, on_desk
 from engine.chaser.challenges.editing import AddChallenge
 from engine.chaser.challenges.ready_made import READY_MADE, ReadyMade
+from engine.chaser.model.names import term
 from engine.chaser.model.state import Challenge
-from engine.chaser.model.terms import Tracks
+from engine.chaser.model.terms import Track, Tracks
+from engine.chaser.model.update import within
 from engine.chaser.rules import RULES
 from engine.language import Phrase
 from engine.refusal import Refusal
@@ -58,14 +60,14 @@ async def prepare(
 ) -> None:
     here = await as_gm(tap, None, _PREPARE)
     known = named(name, here.table.desk.prepared, lambda one: one.name)
-    if mind or body or spirit:
-        await _prepare(
-            tap, here.id, PrepareChallenge(name, items_in_line(tags), (mind, body, spirit))
-        )
+    ratings = (mind, body, spirit)
+    if name and any(ratings):
+        await _prepare(tap, here.id, PrepareChallenge(name, items_in_line(tags), ratings))
     elif known and not tags:
         await tap.show(_card(here.id, known))
-    elif name or tags:
-        await tap.form(_form(here.id, name, items_in_line(tags), Tracks()))
+    elif name or tags or any(ratings):
+        given = (within(level, term(track), 0) for track, level in zip(Track, ratings, strict=True))
+        await tap.form(_form(here.id, name, items_in_line(tags), Tracks(*given)))
     else:
         await tap.show(_drawer(here))
 

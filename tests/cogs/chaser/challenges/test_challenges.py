@@ -163,3 +163,10 @@ async def test_discarding_a_prepared_challenge_asks_first(party):
     await gm.choose("Prepared", "The door")
     await gm.press("Discard")
     assert "prepared." not in (await gm.press("Yes, discard it")).response.content
+
+
+async def test_ratings_with_no_name_open_the_form_with_them_filled_in(party):
+    await party.gm.run("challenge prepare", body=6)
+    reply = await party.gm.fill(name="Wolf")
+    assert "Wolf" in private(reply) and "Body 6" in private(reply)
+    assert "from 0 to 10" in private(await party.gm.run("challenge prepare", body=99999))
