@@ -14,17 +14,19 @@ from cogs.dice.spread import percent, spread, table
 from cogs.dice.suggestions import dice_suggestions
 from cogs.dice.typed import DIALECT_HELP, read
 from cogs.kit import Route, Screen, Tap, tapped
-from cogs.kit.slow_work import run_slow
 from cogs.kit.text import lines, tr
+from cogs.kit.workers import Caps, Job, TooCostly
 from cogs.pictures import Bar
 from engine.chaser.checks.scoring import UNTRAINED_RATING, succeeds
 from engine.dice.dialects import DialectName
 from engine.dice.notation import Ambiguous
+from engine.dice.odds.summary import summary
 from engine.dice.terms import Request
 from engine.language import Phrase, Sense, number
 from engine.refusal import Refusal
 from engine.skate.turns.odds import full_deck_odds
 
+CAPS = Caps(seconds=3)
 PUBLIC = "Show the answer to the whole channel"
 # By successes.
 OUTCOMES = (Phrase("No Success"), Phrase("Success with a Catch"), Phrase("Double Success"))
@@ -63,8 +65,15 @@ async def answer(tap: Tap, public: bool, choice: int, dialects: Dialects) -> Non
 async def _tell(tap: Tap, request: Request, public: bool) -> None:
     if len(request.expressions) > 1 or request.expressions[0].times > 1:
         raise Refusal("I work out one roll at a time. Leave out the others.")
-    screen = await run_slow(lambda: spread(request))
-    await (tap.announce if public else tap.reply)(screen)
+    try:
+        with Job(tap.user_id, CAPS) as job:
+            found = await job.run(summary, request.notation)
+    except TooCostly:
+        raise Refusal(
+            "That has too many outcomes to work out exactly. Try fewer dice or fewer sides: "
+            "100d20 and 20d20kh10 both fit."
+        ) from None
+    await (tap.announce if public else tap.reply)(spread(request, found))
 
 
 @odds_group.command(description="The chances of a Dream Skate test: Wake Up or Harm")

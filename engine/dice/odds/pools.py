@@ -13,7 +13,7 @@ from math import comb
 from operator import sub
 
 from engine.dice.arithmetic import Number
-from engine.dice.odds.ways import FRACTION_STEPS, UNLIKELY, Budget, Ways
+from engine.dice.odds.ways import UNLIKELY, Ways, blend, changed, combine, plus
 from engine.dice.terms import (
     Clamp,
     Dice,
@@ -34,14 +34,10 @@ Hand = tuple[Number, ...]  # from low to high
 Hands = dict[Hand, int]
 Worth = Callable[[Number], Number]
 
-HAND_STEPS = 4  # to add a die to a hand
-PICK_STEPS = 25  # to pick among a hand
-
 
 class PoolOdds:
-    def __init__(self, budget: Budget, dice: Dice, worth: Worth | None = None) -> None:
-        budget.spend(dice.sides * 3 + 30)
-        self.budget, self.dice = budget, dice
+    def __init__(self, dice: Dice, worth: Worth | None = None) -> None:
+        self.dice = dice
         self.worth = worth or (dice.score.worth if dice.score else None)
         self.fresh: Ways = dict(Counter(dice.faces))  # a die as it lands
         if dice.reroll:
@@ -67,23 +63,20 @@ class PoolOdds:
                     return self.kept(values, wanted, highest=(end == "h") != drop)
         hands, later = self.hands(steps[: last + 1]), steps[last + 1 :]
         if not later:
-            return summed(self.budget, hands, self.worth)
+            return summed(hands, self.worth)
         if any(isinstance(step, Implode) for step in later) and any(
             isinstance(step, Explode) for step in steps[:last]
         ):
             raise _unworkable()
         alone = {value: self.alone({value: 1}, later) for value in set().union(*hands)}
-        return self.budget.blend(
-            (n, self.added(alone[v] for v in hand)) for hand, n in hands.items()
-        )
+        return blend((n, self.added(alone[v] for v in hand)) for hand, n in hands.items())
 
     def added(self, dice: Iterable[Ways]) -> Ways:
-        return reduce(self.budget.plus, dice, {0: 1})
+        return reduce(plus, dice, {0: 1})
 
     def plain(self) -> Ways:
         """Each new die sums a sliding window, which is far cheaper than pairing totals."""
         count, sides = self.dice.count, self.dice.sides
-        self.budget.spend(count**2 * sides // 4, count * sides.bit_length())
         ways, padding = [1], [0] * (sides - 1)
         for _ in range(count):
             sums = list(accumulate(ways + padding))
@@ -93,7 +86,7 @@ class PoolOdds:
     def several(self, one: Ways, count: int) -> Ways:
         ways = one
         for _ in range(count - 1):
-            ways = self.budget.plus(ways, one)
+            ways = plus(ways, one)
             if is_endless(self.dice):
                 negligible = sum(ways.values()) // UNLIKELY
                 ways = {total: n for total, n in ways.items() if n > negligible}
@@ -101,18 +94,17 @@ class PoolOdds:
 
     def split(self, values: Ways, pick: Pick) -> tuple[Ways, Ways]:
         """The values that are picked, and the others."""
-        self.budget.spend(len(values) * (1 + len(pick)) + 10)
         hit = {value: n for value, n in values.items() if matches(pick, value)}
         return hit, {value: n for value, n in values.items() if value not in hit}
 
     def either(self, *cases: tuple[Ways, Callable[[Ways], Ways]]) -> Ways:
         """What becomes of each part of a die's values, weighed by the size of that part."""
-        return self.budget.blend((sum(part.values()), then(part)) for part, then in cases if part)
+        return blend((sum(part.values()), then(part)) for part, then in cases if part)
 
     def turned(self, values: Ways, step: Step) -> Ways:
         """A die's values after a step that leaves it one die."""
         if isinstance(step, Clamp):
-            return self.budget.changed(values, step.of)
+            return changed(values, step.of)
         hit, missed = self.split(values, step.pick)
         again, stops = self.split(self.fresh, step.pick)
         if isinstance(step, Reroll):
@@ -123,12 +115,12 @@ class PoolOdds:
                 return new
             return self.either((missed, _same), (hit, lambda _: new))
         more = self.chain(again, stops, _same, _share(hit, values))
-        return self.either((missed, _same), (hit, lambda part: self.budget.plus(part, more)))
+        return self.either((missed, _same), (hit, lambda part: plus(part, more)))
 
     def alone(self, values: Ways, steps: Sequence[Step]) -> Ways:
         """What a die with these values, and all that it sets off, adds to the total."""
         if not steps:
-            return self.budget.changed(values, self.worth) if self.worth else values
+            return changed(values, self.worth) if self.worth else values
         step, later = steps[0], steps[1:]
         if _turns_one_die(step):
             return self.alone(self.turned(values, step), later)
@@ -143,20 +135,18 @@ class PoolOdds:
             return self.either((kept, onward), (dropped, lambda _: {0: 1}))
         for_added = [each for each in later if not isinstance(each, Implode)]
         more = self.set_off(step, for_added, _share(hit, values))
-        return self.either(
-            (missed, onward), (hit, lambda part: self.budget.plus(onward(part), more))
-        )
+        return self.either((missed, onward), (hit, lambda part: plus(onward(part), more)))
 
     def set_off(self, step: Explode | Implode, later: Sequence[Step], chance: Fraction) -> Ways:
         """What the dice that one die sets off add to the total."""
         if isinstance(step, Implode):
-            return self.budget.changed(self.fresh, lambda face: -face)
+            return changed(self.fresh, lambda face: -face)
         if step.how == "once":
             return self.alone(self.fresh, later)
         less = step.how == "penetrate"
         return self.chain(
             *self.split(self.fresh, step.pick),
-            lambda part: self.alone(self.budget.changed(part, lambda face: face - less), later),
+            lambda part: self.alone(changed(part, lambda face: face - less), later),
             chance,
         )
 
@@ -170,10 +160,10 @@ class PoolOdds:
             return worth(stops)
         goes_on, ends = sum(again.values()), sum(stops.values())
         again, stops = worth(again), worth(stops)
-        ways = self.budget.blend([(goes_on, again), (ends, stops)])
+        ways = blend([(goes_on, again), (ends, stops)])
         unfinished, out_of = goes_on * chance.numerator, (goes_on + ends) * chance.denominator
         while unfinished * UNLIKELY > out_of:
-            ways = self.budget.blend([(goes_on, self.budget.plus(again, ways)), (ends, stops)])
+            ways = blend([(goes_on, plus(again, ways)), (ends, stops)])
             unfinished, out_of = unfinished * goes_on, out_of * (goes_on + ends)
         return ways
 
@@ -183,14 +173,6 @@ class PoolOdds:
             return {0: 1}
         count = self.dice.count
         worths = {face: self.worth(face) if self.worth else face for face in faces}
-        different = set(worths.values())
-        # Listed faces far apart have more sums than as many faces in a row.
-        in_a_row = max(different) - min(different) < 2 * len(different) + 30
-        spread = len(different) if in_a_row else len(different) ** min(wanted, 4)
-        self.budget.spend(
-            len(faces) * wanted**2 * (6 + (1 if spread == 2 else spread) * (wanted - 1) // 12),
-            2 * count * sum(faces.values()).bit_length(),
-        )
         done: Ways = defaultdict(int)
         dealt: dict[int, Ways] = {0: {0: 1}}  # by the number of dice that have a face so far
         worse = sum(faces.values())
@@ -199,8 +181,6 @@ class PoolOdds:
             following: dict[int, Ways] = defaultdict(lambda: defaultdict(int))
             for used, totals in dealt.items():
                 free, needed = count - used, wanted - used
-                if not in_a_row:
-                    self.budget.spend(len(totals) * needed)
                 enough = (faces[face] + worse) ** free
                 for showing in range(needed):
                     n = comb(free, showing) * faces[face] ** showing
@@ -215,54 +195,44 @@ class PoolOdds:
         values, steps = self.fresh, list(steps)
         while steps and _turns_one_die(steps[0]):
             values = self.turned(values, steps.pop(0))
-        hands = dealt(self.budget, [values] * self.dice.count)
+        hands = dealt([values] * self.dice.count)
         for step in steps:
             if isinstance(step, Keep):
-                hands = kept_among(self.budget, hands, step)
+                hands = kept_among(hands, step)
             else:
-                hands = self.budget.blend((n, self.after(hand, step)) for hand, n in hands.items())
+                hands = blend((n, self.after(hand, step)) for hand, n in hands.items())
         return hands
 
     def after(self, hand: Hand, step: Step) -> Hands:
-        self.budget.spend(PICK_STEPS + len(hand))
         if _turns_one_die(step):
-            return dealt(self.budget, [self.turned({value: 1}, step) for value in hand])
+            return dealt([self.turned({value: 1}, step) for value in hand])
         if isinstance(step, Reroll):
             chosen = picked(step.pick, hand)
             rest = tuple(value for place, value in enumerate(hand) if place not in chosen)
-            return dealt(self.budget, [self.fresh] * len(chosen), rest)
+            return dealt([self.fresh] * len(chosen), rest)
         if isinstance(step, Explode) and step.how in ("once", "one"):
             chosen = picked(step.pick, hand)[: 1 if step.how == "one" else None]
-            return dealt(self.budget, [self.fresh] * len(chosen), hand)
+            return dealt([self.fresh] * len(chosen), hand)
         raise _unworkable()
 
 
-def dealt(budget: Budget, dice: Sequence[Ways], onto: Hand = ()) -> Hands:
+def dealt(dice: Sequence[Ways], onto: Hand = ()) -> Hands:
     hands: Hands = {onto: 1}
-    for held, die in enumerate(dice, len(onto)):
-        hands = budget.combine(
-            hands, lambda hand, value: tuple(sorted((*hand, value))), die, _cost(hands, held)
-        )
+    for die in dice:
+        hands = combine(hands, lambda hand, value: tuple(sorted((*hand, value))), die)
     return hands
 
 
-def _cost(hands: Hands, held: int) -> int:
-    fractions = any(type(value) is not int for hand in hands for value in hand)
-    return (HAND_STEPS + held // 4) * (FRACTION_STEPS if fractions else 1)
-
-
-def kept_among(budget: Budget, hands: Hands, step: Keep) -> Hands:
+def kept_among(hands: Hands, step: Keep) -> Hands:
     def kept(hand: Hand) -> Hand:
         chosen = set(picked(step.pick, hand))
         return tuple(value for place, value in enumerate(hand) if (place in chosen) != step.drop)
 
-    longest = max(map(len, hands))
-    return budget.changed(hands, kept, _cost(hands, longest) * (2 + len(step.pick)))
+    return changed(hands, kept)
 
 
-def summed(budget: Budget, hands: Hands, worth: Worth | None) -> Ways:
-    cost = _cost(hands, max(map(len, hands)) * (8 if worth else 1))
-    return budget.changed(hands, lambda hand: sum(map(worth, hand) if worth else hand), cost)
+def summed(hands: Hands, worth: Worth | None) -> Ways:
+    return changed(hands, lambda hand: sum(map(worth, hand) if worth else hand))
 
 
 def is_endless(dice: Dice) -> bool:
@@ -295,6 +265,6 @@ def _same(ways: Ways) -> Ways:
     return ways
 
 
-def _pour(totals: Ways, plus: Number, times: int, into: Ways) -> None:
+def _pour(totals: Ways, bonus: Number, times: int, into: Ways) -> None:
     for total, n in totals.items():
-        into[total + plus] += n * times
+        into[total + bonus] += n * times

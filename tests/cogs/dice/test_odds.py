@@ -1,11 +1,9 @@
-import threading
 from fractions import Fraction
 from itertools import product
 
 import pytest
 
 from cogs.dice.spread import percent
-from engine.dice.odds.ways import Budget
 
 
 @pytest.fixture
@@ -72,13 +70,14 @@ async def test_a_named_system_has_the_odds_of_its_outcomes(ann):
     assert "not each named outcome" in (await ann.run("odds dice", dice="sr30")).response.content
 
 
-async def test_no_counting_is_done_on_the_event_loop(ann, monkeypatch):
-    threads, spend = set(), Budget.spend
-    monkeypatch.setattr(
-        Budget, "spend", lambda *args: threads.add(threading.current_thread()) or spend(*args)
-    )
-    await ann.run("odds dice", dice="fitd2")
-    assert threads and threading.current_thread() not in threads
+async def test_no_counting_is_done_in_the_bots_own_process(ann, monkeypatch):
+    monkeypatch.setattr("engine.dice.odds.summary.odds", None)
+    assert "Full success" in (await ann.run("odds dice", dice="fitd2")).response.content
+
+
+async def test_a_target_in_words(ann):
+    shown = (await ann.run("odds dice", dice="d20 stealth +5 vs 15")).response.content
+    assert shown.startswith("**55.0%** that `1d20[stealth]+5` gives 15 or more")
 
 
 async def test_a_dream_skate_test(ann):

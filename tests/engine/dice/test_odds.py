@@ -82,20 +82,7 @@ def test_what_the_refusal_offers_can_be_worked_out(text, highest):
     assert max(odds_of(text).ways) == highest
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "1000d10000",
-        "d10000*d10000",
-        "1000d100kh500",
-        "d10000!2",
-        "9d9!kh1",
-        "d6/(d2-1)",
-        "9d9x2=9",
-        "{9d20+9d12}kh9",
-        "(d100)d100",
-    ],
-)
+@pytest.mark.parametrize("text", ["9d9!kh1", "d6/(d2-1)", "9d9x2=9"])
 def test_what_cannot_be_worked_out_is_refused(text):
     with pytest.raises(Refusal):
         odds_of(text)
