@@ -13,16 +13,16 @@ from cogs.kit.interactions import waiting
 from cogs.kit.prefs import person_prefs, set_person_prefs
 from cogs.kit.text import clip, countdown, lines, mention, safe, tr, tr_n
 from cogs.kit.ui.layout import flattened
+from cogs.kit.ui.pager import paged
 from engine.notices import DAY
 from engine.refusal import Refusal
 from engine.store import Game, Listing
 
 PAGE = 3
 LATELY = 14 * DAY  # for how long a game that ended is listed
-MOST_WAITS = 3  # of one game
+MOST_WAITS = 3  # shown for one game; its Open button leads to the rest
 
 LIST = Route[int]("games.page")
-OPEN = Route[()]("games.open")  # a menu in older messages
 NOTICES = Route[()]("games.notices")
 REMINDERS = Route[bool]("games.reminders")
 MENTIONS = Route[bool]("games.mentions")
@@ -49,20 +49,12 @@ async def show_page(tap: Tap, page: int) -> None:
             "You aren't in any game. `/skate practice` starts a duel against me, "
             "`/skate start` one against a friend, and `/chaser start` a campaign."
         )
-    last_page = max(len(mine) - 1, 0) // PAGE
-    page = min(max(page, 0), last_page)
+    pager = paged(len(mine), page, LIST, size=PAGE)
     blocks: list[Block] = [heading]
-    for listing in mine[page * PAGE :][:PAGE]:
+    for listing in pager.shown(mine):
         blocks += Divider(), await _entry(tap, listing)
-    buttons = [Button(tr("Previous"), LIST(page - 1))] * (page > 0)
-    buttons += [Button(tr("Next"), LIST(page + 1))] * (page < last_page)
-    await tap.show(Screen(blocks=blocks, controls=[*buttons, Button(tr("Notices…"), NOTICES())]))
-
-
-@OPEN.handler
-async def open_chosen(tap: Tap) -> None:
-    listing = await chosen(tap)
-    await show(tap, listing.kind, listing.id)
+    notices = Button(tr("Notices…"), NOTICES())
+    await tap.show(Screen(blocks=blocks, controls=[pager.buttons(), notices]))
 
 
 @SHOW.handler
@@ -124,13 +116,6 @@ async def games_of(tap: Tap, *, ended_since: float | None = None) -> list[Listin
         mine,
         key=lambda game: (game.standing.finished, tap.user_id not in game.standing.waiting_for),
     )
-
-
-async def chosen(tap: Tap) -> Listing:
-    listing = next((game for game in await games_of(tap) if str(game.id) in tap.values), None)
-    if listing is None:
-        raise Refusal("That game is over, or you are no longer in it. /games has the new list.")
-    return listing
 
 
 async def readable(tap: Tap, listing: Listing) -> Game[Any] | None:

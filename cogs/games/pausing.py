@@ -4,69 +4,72 @@ from contextlib import suppress
 
 from discord import app_commands
 
-from cogs.games.listing import chosen, games_of, readable, summary
+from cogs.games.listing import games_of, readable, summary
 from cogs.kit import Menu, Option, Route, Screen, Tap, tapped
 from cogs.kit.text import lines, tr
+from cogs.kit.ui.pager import paged
 from cogs.kit.ui.screen import MOST_OPTIONS
 from engine.refusal import Refusal, Stale
 from engine.store import Listing
 
 PAUSE = Route[()]("games.pause")
+WHICH = Route[int]("games.pause-which")
 
 
 @app_commands.command(description="Stop the story for now. You need no reason")
 @tapped
 async def pause(tap: Tap) -> None:
-    mine = await games_of(tap)
-    if tap.place.guild_id:
-        await _pause(tap, await _played_here(tap, mine))
-    elif len(mine) > 1:  # every duel's turns come to the same DM
-        text = tr("**Which game?** Nothing is paused yet.")
-        options = [await _option(tap, *game) for game in enumerate(mine[:MOST_OPTIONS], 1)]
-        menu = Menu(tr("Pause a game"), PAUSE(), options)
-        await tap.reply(Screen(text, [menu]))
+    games = await _pausable(tap)
+    if len(games) == 1:
+        await _pause(tap, games[0])
     else:
-        await _pause(tap, mine)
+        await ask_which(tap, 0)
+
+
+@WHICH.handler
+async def ask_which(tap: Tap, page: int) -> None:
+    """Only one is paused. If several stopped at once, the person who is in all of them would be
+    known to have asked."""
+    games = await _pausable(tap)
+    if not games:
+        raise Refusal("You have no game in this channel. Use /pause where the game is played.")
+    pager = paged(len(games), page, WHICH, size=MOST_OPTIONS)
+    options = [await _option(tap, place + 1, games[place]) for place in pager.span]
+    menu = Menu(tr("Pause a game"), PAUSE(), options)
+    await tap.show(Screen(tr("**Which game?** Nothing is paused yet."), [menu, pager.buttons()]))
 
 
 @PAUSE.handler
 async def pause_chosen(tap: Tap) -> None:
-    await _pause(tap, [await chosen(tap)])
+    game = next((game for game in await _pausable(tap) if str(game.id) in tap.values), None)
+    if game is None:
+        raise Refusal("That game is over, or you are no longer in it. /games has the new list.")
+    await _pause(tap, game)
 
 
-async def _played_here(tap: Tap, mine: list[Listing]) -> list[Listing]:
-    """This channel's games, or for a thread with none, its parent's."""
-    campaign = await tap.store.find("chaser", tap.place)  # someone who only listens may need it too
-    for channel_id in (tap.place.channel_id, tap.place.parent_id):
-        for games in (mine, [campaign] if campaign else []):
-            if here := [game for game in games if channel_id in game.channels]:
-                return here
-    return []
+async def _pausable(tap: Tap) -> list[Listing]:
+    """The games that `/pause` may mean here. Every game sends DMs, so in a DM it may be any."""
+    games = await games_of(tap)
+    if tap.place.guild_id:
+        here = [game for game in games if tap.place.channel_id in game.channels]
+        games = here or [game for game in games if tap.place.parent_id in game.channels]
+        # Someone who only listens to a campaign may need to stop it too.
+        if campaign := await tap.store.find("chaser", tap.place):
+            games = [campaign, *(game for game in games if game.id != campaign.id)]
+    return [game for game in games if tap.bot.games[game.kind].rules.pause is not None]
 
 
-async def _pause(tap: Tap, games: list[Listing]) -> None:
-    paused = []
-    for game in games:
-        rules = tap.bot.games[game.kind].rules
-        if rules.pause is not None:
-            with suppress(Stale):
-                await tap.bot.play(rules, game.id, rules.pause)
-            paused.append(game)
-    if not paused:
-        raise Refusal("You have no game in this channel. Use /pause where the game is played.")
-    guessable = any(len({*g.standing.players, *g.standing.waiting_for}) == 2 for g in paused)
-    where = sorted({f"<#{game.place.channel_id}>" for game in paused})
-    await tap.show(
-        lines(
-            tr(
-                "Paused. The notice in {where} has no name on it, and you owe nobody a reason.",
-                where=where,
-            ),
-            tr("With only two of you, the other can tell that it wasn't them.")
-            if guessable
-            else None,
-        )
+async def _pause(tap: Tap, game: Listing) -> None:
+    rules = tap.bot.games[game.kind].rules
+    with suppress(Stale):  # it is paused already
+        await tap.bot.play(rules, game.id, rules.pause)
+    text = tr(
+        "Paused. The notice in {where} has no name on it, and you owe nobody a reason.",
+        where=f"<#{game.place.channel_id}>",
     )
+    if len({*game.standing.players, *game.standing.waiting_for}) == 2:
+        text = lines(text, tr("With only two of you, the other can tell that it wasn't them."))
+    await tap.show(text)
 
 
 async def _option(tap: Tap, number: int, game: Listing) -> Option:

@@ -8,6 +8,7 @@ from cogs.help.manual import Topic, commands, guide_called, guides, terms, topic
 from cogs.kit import Bot, Button, Route, Screen, Style, Tap, Typing, anywhere, suggests, tapped
 from cogs.kit.interactions.permissions import has_no_bot
 from cogs.kit.text import clip, lines, tr
+from cogs.kit.ui.pager import paged
 from cogs.skate.common.routes import PRACTICE
 from engine.language import Phrase
 from engine.refusal import Refusal
@@ -75,23 +76,15 @@ async def all_commands(tap: Tap) -> None:
 @GUIDE.handler
 async def page(tap: Tap, key: str, number: int) -> None:
     guide = guides().get(key)
-    if guide is None or number not in range(len(guide.pages)):
+    if guide is None:
         await home(tap)
         return
-    buttons = [Button(tr("Back"), GUIDE(key, number - 1))] if number else []
-    if number + 1 < len(guide.pages):
-        buttons.append(Button(tr("Next"), GUIDE(key, number + 1), Style.PRIMARY))
-    if number in (0, len(guide.pages) - 1):
-        buttons.append(Button(tr("All help"), HOME()))
-    if number + 1 == len(guide.pages):
+    pager = paged(len(guide.pages), number, GUIDE, key)
+    buttons = [] if pager.previous and pager.next else [Button(tr("All help"), HOME())]
+    if not pager.next:
         buttons += _ways_to_start(tap, key)
-    heading = tr(
-        "{title} · {page} of {pages}",
-        title=tr(guide.title),
-        page=number + 1,
-        pages=len(guide.pages),
-    )
-    await tap.show(Screen(blocks=[f"### {heading}", tr(guide.pages[number]), buttons]))
+    text = lines(f"### {tr(guide.title)}", tr(guide.pages[pager.page]))
+    await tap.show(Screen(blocks=[text, pager.buttons(leads=True), buttons]))
 
 
 @TERM.handler
@@ -118,7 +111,7 @@ def _game_of(topic: Topic) -> str:
 
 
 def _ways_to_start(tap: Tap, key: str) -> list[Button]:
-    """An app on someone's account reaches places where the bot itself can't post."""
+    """No game is offered where only a person has installed the app, as the bot can't post there."""
     if key == "skate" and not has_no_bot(tap.interaction):
         return [Button(tr("Try a practice duel"), PRACTICE(), Style.PRIMARY)]
     if key == "chaser" and tap.place.guild_id and not has_no_bot(tap.interaction):

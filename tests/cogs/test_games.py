@@ -1,4 +1,5 @@
 import discord
+import pytest
 
 from ops.playground.chaser import seat_table
 from ops.playground.skate import draw, start_duel, write
@@ -66,6 +67,23 @@ async def test_a_pause_from_a_dm_never_guesses_the_game(stage):
     await ann.choose("Pause a game", "2.")
     assert "Paused" in board.content and "Paused" not in practice.content
     assert "Paused." in (await bo.run("pause", bo.dm)).response.content
+
+
+@pytest.mark.parametrize("is_seated", [True, False])
+async def test_a_pause_stops_one_game_so_that_a_duel_gives_nobody_away(stage, is_seated):
+    gm, ann, bo, cy = (stage.person(name) for name in ("Gil", "Ann", "Bo", "Cy"))
+    await seat_table(gm, ann, bo)
+    duellist = ann if is_seated else stage.person("Lee")
+    board = await start_duel(duellist, cy)
+    before = len(stage.messages())
+    assert "Nothing is paused yet" in (await duellist.run("pause")).response.content
+    assert len(stage.messages()) == before
+    assert "Paused." in (await duellist.choose("Pause a game", "1. Dreamchaser")).response.content
+    (notice,) = stage.messages()[before:]
+    assert f"<@{bo.id}>" in notice.content and "Paused" not in board.content
+    await duellist.run("pause")
+    await duellist.choose("Pause a game", "2. Dream Skate")
+    assert "Paused" in board.content
 
 
 async def test_a_pause_in_a_thread_with_a_game_leaves_the_channels_alone(stage):

@@ -129,4 +129,4 @@ async def test_a_new_server_is_greeted_once(stage):
     newcomer = guild.add_member(stage.env.create_user("Dee"))
     lesson = (await newcomer.click(hello, label="Learn Dreamchaser")).response
     assert lesson.ephemeral
-    assert "Dreamchaser · 1 of" in lesson.content
+    assert lesson.content.startswith("### Dreamchaser") and labels(lesson)[0].startswith("1 of")
