@@ -1,11 +1,10 @@
 """`/draw`, `/deck` and `/table`: cards and random tables for any game."""
 
-from cogs.cards import channel_decks, drawing, hands, library, posts, tables
+# Importing channel_decks, hands and library adds their commands to /deck.
+from cogs.cards import channel_decks, drawing, hands, library, posts, tables  # noqa: F401
 from cogs.cards.finding import deck_commands
 from cogs.kit import Bot, Referee
 from engine.cards.rules import RULES
-
-__all__ = ["channel_decks", "hands", "library"]  # importing them adds their commands to /deck
 
 
 async def setup(bot: Bot) -> None:

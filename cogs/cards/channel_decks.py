@@ -60,10 +60,11 @@ async def status(tap: Tap, deck: str | None = None) -> None:
         ),
     ]
     ids = seat.game_id, seat.number
-    buttons = [
-        *[Button(tr("See my hand"), HAND(*ids))] * bool(seen.hand),
-        *[Button(tr("Shuffle the discards in"), DISCARDS(*ids))] * bool(seen.face_down),
-    ]
+    buttons = []
+    if seen.hand:
+        buttons.append(Button(tr("See my hand"), HAND(*ids, 0)))
+    if seen.face_down:
+        buttons.append(Button(tr("Shuffle the discards in"), DISCARDS(*ids)))
     await tap.reply(Screen(blocks=blocks, controls=buttons, accent=ACCENT))
 
 
@@ -81,7 +82,7 @@ def _holders(seen: DeckView) -> list[str]:
 
 
 def _in_a_line(seen: DeckView) -> str:
-    name = safe(seen.deck.name or tr("The usual deck"))
+    name = safe(seen.deck.title or tr("The usual deck"))
     return "- " + tr_n("{deck}: {n} card left", "{deck}: {n} cards left", seen.left, deck=name)
 
 
@@ -174,7 +175,7 @@ async def remove(tap: Tap, deck: str) -> None:
     seat = await look(tap, deck)
     question = tr(
         "**Remove {deck} from this channel?** Its order and its hands are lost.",
-        deck=safe(seat.seen.deck.name or ""),
+        deck=safe(seat.seen.deck.title),
     )
     sure = Button(tr("Remove the deck"), REMOVE(seat.game_id, seat.number), Style.DANGER)
     await tap.reply(Screen(blocks=[question, *_holders(seat.seen)], controls=[sure], accent=ACCENT))

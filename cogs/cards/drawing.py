@@ -1,13 +1,16 @@
 """The ways that cards come off the top: drawing, dealing and peeking."""
 
+from typing import Annotated
+
 from discord import app_commands
+from msgspec import Meta
 
 from cogs import pictures
 from cogs.cards.finding import WHICH, deck_commands, decks_to_use, opened, pressed, seat_at
 from cogs.cards.hands import show_hand
 from cogs.cards.routes import DEAL, DRAW, TAKE
 from cogs.cards.wording import ACCENT, bold, footer, left, texts
-from cogs.kit import PeopleMenu, Screen, Tap, tapped
+from cogs.kit import Button, Form, PeopleBox, Screen, Style, Tap, tapped
 from cogs.kit.text import tr, tr_n
 from engine.cards.model import MOST_CARDS, MOST_DEALT_TO, USUAL, DealCards, DrawCards, Peek, Saw
 from engine.cards.rules import RULES
@@ -57,21 +60,23 @@ async def deal(tap: Tap, count: Count = 1, deck: str | None = None) -> None:
     seen = seat.seen
     if count > seen.left:
         raise Refusal("Too few cards are left. Deal fewer, or use /deck shuffle.")
-    menu = PeopleMenu(
-        tr("Deal to…"),
-        DEAL(seat.game_id, count, seat.number),
-        min(MOST_DEALT_TO, seen.left // count),
-    )
+    # Adding the deck may have taken too long for a form to be the reply, so a button opens it.
+    choose = Button(tr("Deal to…"), DEAL(seat.game_id, count, seat.number), Style.PRIMARY)
     blocks = [
         tr_n("**Who gets {n} card each?**", "**Who gets {n} cards each?**", count),
-        tr("Choose yourself too, if you are playing."),
         footer(seen.deck, left(seen.left)),
     ]
-    await tap.reply(Screen(blocks=blocks, controls=[menu], accent=ACCENT))
+    await tap.reply(Screen(blocks=blocks, controls=[choose], accent=ACCENT))
 
 
 @DEAL.handler
-async def deal_to(tap: Tap, game_id: int, count: int, deck: int) -> None:
+async def deal_to(tap: Tap, game_id: int, count: Annotated[int, Meta(ge=1)], deck: int) -> None:
+    if not tap.people:
+        hands = (await pressed(tap, game_id, deck)).seen.left // count
+        hint = tr("Choose yourself too, if you are playing.")
+        who = PeopleBox("who", tr("Players"), hint=hint, most=max(1, min(hands, MOST_DEALT_TO)))
+        await tap.form(Form(tr("Deal to…"), DEAL(game_id, count, deck), [who]))
+        return
     played = await tap.play(RULES, game_id, DealCards(count, tuple(tap.people), deck))
     if tap.user_id in tap.people:
         seat = seat_at(game_id, played.game.state, tap.user_id, deck)

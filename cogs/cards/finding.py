@@ -1,5 +1,6 @@
 """Which deck a command means."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from discord import app_commands
@@ -7,18 +8,14 @@ from discord import app_commands
 from cogs.cards.shelf import DECKS
 from cogs.kit import Tap, Typing, suggests
 from engine.cards import DECK
-from engine.cards.model import AddDeck, Deck, Decks, DeckView, Sort
-from engine.cards.playing import bare
+from engine.cards.model import BUILT_IN, AddDeck, Deck, Decks, DeckView, Sort, built_in_called
 from engine.cards.rules import GONE, RULES, begin, view
 from engine.files import excerpt
-from engine.language import Phrase, Sense
 from engine.refusal import Refusal
-from engine.words import named
 
 deck_commands = app_commands.Group(name="deck", description="This channel's decks, and your hand")
 
 WHICH = "Which deck. Leave it out for the usual 52 cards"
-BUILT_IN = {Sort.TAROT: Sense("a deck's name", "Tarot"), Sort.PLAYING: Phrase("Playing cards")}
 
 
 class Seat(NamedTuple):
@@ -49,7 +46,7 @@ async def look(asker: Tap | Typing, name: str | None = None) -> Seat:
     game_id = await _found(asker)
     state = (await asker.store.load(RULES, game_id)).state if game_id else Decks((Deck(DECK),))
     every = view(state, asker.user_id).all
-    seen = named(name, every[1:], lambda one: one.deck.name or "") if name else every[0]
+    seen = _called(name, every) if name else every[0]
     if seen is None:
         raise Refusal(
             "This channel has no deck called {name}. /deck status lists its decks, and "
@@ -60,17 +57,17 @@ async def look(asker: Tap | Typing, name: str | None = None) -> Seat:
 
 
 async def opened(tap: Tap, name: str | None = None) -> Seat:
-    """Like `look`, for a move. First use brings in the usual deck, the tarot or a server's deck."""
+    """Like `look`, but a built-in or server's deck that the channel lacks is added first."""
     try:
         seat = await look(tap, name)
     except Refusal:
         if not name or (move := await adding(tap, name, quietly=True)) is None:
             raise
-        seat, name = await opened(tap), move.name
+        seat = await opened(tap)
         try:
             await tap.play(RULES, seat.game_id, move)
         except Refusal:  # somebody else was a moment quicker, or the channel is full
-            if not named(name, (await look(tap)).every, lambda one: one.deck.name or ""):
+            if not _called(name, (await look(tap)).every):
                 raise
         return await look(tap, name)
     if seat.game_id:
@@ -88,10 +85,14 @@ async def adding(tap: Tap, kind: str, *, quietly: bool = False) -> AddDeck | Non
     if key := await DECKS.find(tap, kind):
         name, deck = await DECKS.load(tap, key)
         return AddDeck(name, Sort.OWN, False, deck.faces, key, quietly, name.by)
-    for sort, called in BUILT_IN.items():
-        if bare(kind) in (bare(called.message), bare(str(called))):
-            return AddDeck(str(called), sort, quietly=quietly)
-    return None
+    sort = built_in_called(kind)
+    return AddDeck(None, sort, quietly=quietly) if sort else None
+
+
+def _called(name: str, decks: Sequence[DeckView]) -> DeckView | None:
+    """A name that somebody chose comes before a built-in deck's."""
+    alike = [seen for seen in decks if seen.deck.answers_to(name)]
+    return min(alike, key=lambda seen: seen.deck.name is None, default=None)
 
 
 async def _found(asker: Tap | Typing) -> int:
@@ -101,7 +102,7 @@ async def _found(asker: Tap | Typing) -> int:
 
 
 async def _here(typing: Typing) -> list[str]:
-    return [seen.deck.name for seen in (await look(typing)).every if seen.deck.name]
+    return [seen.deck.title for seen in (await look(typing)).every[1:]]
 
 
 @suggests

@@ -14,9 +14,10 @@ from cogs.cards.wording import ACCENT, bold, footer, in_full, left, options, tex
 from cogs.kit import (
     Button,
     Control,
+    Form,
     Menu,
     Option,
-    PeopleMenu,
+    PeopleBox,
     Screen,
     Tap,
     Typing,
@@ -24,6 +25,7 @@ from cogs.kit import (
     tapped,
 )
 from cogs.kit.text import mention, safe, tr
+from cogs.kit.ui.pager import Pager, paged
 from cogs.kit.ui.screen import MOST_OPTIONS
 from engine.cards import Card
 from engine.cards.model import USUAL, LayCards, PassCards, PutBack
@@ -36,62 +38,56 @@ UserId = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Typed = app_commands.Range[str, 1, 1000]
 
 
-def hand_screen(seat: Seat, news: str | None = None, *, in_server: bool) -> Screen:
+def hand_screen(seat: Seat, news: str | None, page: int, *, in_server: bool) -> Screen:
     game_id, seen, number = seat.game_id, seat.seen, seat.number
     held, deck = seen.hand, seen.deck
     draw = (
         [Button(tr("Draw one"), TAKE(game_id, len(held), number))] if game_id and seen.left else []
     )
+    pager = paged(len(held), page, HAND, game_id, number, size=MOST_OPTIONS)
     others = [
-        Option(one.deck.name or tr("The usual deck"), str(one.deck.number))
+        Option(one.deck.title or tr("The usual deck"), str(one.deck.number))
         for one in seat.every
         if one.hand and one is not seen
     ]
     switch = (
-        [Menu(tr("Your hands from other decks…"), HAND(game_id, number), others)] if others else []
+        [Menu(tr("Your hands from other decks…"), HAND(game_id, number, pager.page), others)]
+        if others
+        else []
     )
     if not held:
         empty = tr("Your hand is empty. `/draw private: True` fills it.")
         return Screen(blocks=[news, empty, footer(deck)], controls=[*draw, *switch], accent=ACCENT)
     controls: list[Control] = [
-        _menu(tr("Play face up…"), LAY(game_id, True, number), held, seat),
-        _menu(tr("Discard face down…"), LAY(game_id, False, number), held, seat),
+        _menu(tr("Play face up…"), LAY(game_id, True, number), pager.shown(held), seat),
+        _menu(tr("Discard face down…"), LAY(game_id, False, number), pager.shown(held), seat),
+        pager.buttons(),
         *draw,
-        *[Button(tr("Pass…"), PASS(game_id, 0, number))] * in_server,
-        Button(tr("Put back…"), BACK(game_id, None, number)),
-        *switch,
     ]
+    if in_server:
+        controls.append(Button(tr("Pass…"), PASS(game_id, 0, number, 0)))
+    controls += [Button(tr("Put back…"), BACK(game_id, None, number, 0)), *switch]
     blocks = [
         news,
         tr("Your hand: {cards}", cards=safe(listed(held, deck))),
-        texts(held, deck),
+        texts(pager.shown(held), deck),
         footer(deck, left(seen.left)),
-        _too_many(held),
     ]
     return Screen(blocks=blocks, controls=controls, picture=pictures.cards(held), accent=ACCENT)
 
 
-async def show_hand(tap: Tap, seat: Seat, news: str | None = None) -> None:
-    await tap.show(hand_screen(seat, news, in_server=bool(tap.place.guild_id)))
+async def show_hand(tap: Tap, seat: Seat, news: str | None = None, page: int = 0) -> None:
+    await tap.show(hand_screen(seat, news, page, in_server=bool(tap.place.guild_id)))
 
 
 def _menu(prompt: str, id: str, cards: Sequence[Card], seat: Seat) -> Menu:
     return Menu(prompt, id, options(cards, seat.seen.deck), most=MOST_OPTIONS)
 
 
-def _too_many(cards: Sequence[Card]) -> str | None:
-    if len(cards) <= MOST_OPTIONS:
-        return None
-    note = tr(
-        "A menu holds {limit} cards. Name any other in a `/deck` command.", limit=MOST_OPTIONS
-    )
-    return footer(None, note)
-
-
-def _chooser(seat: Seat, question: str, *menus: Control, among: Sequence[Card] = ()) -> Screen:
-    back = Button(tr("Back to my hand"), HAND(seat.game_id, seat.number))
-    blocks = [question, footer(seat.seen.deck), _too_many(among)]
-    return Screen(blocks=blocks, controls=[*menus, back], accent=ACCENT)
+def _chooser(seat: Seat, question: str, pager: Pager, *menus: Menu) -> Screen:
+    back = Button(tr("Back to my hand"), HAND(seat.game_id, seat.number, 0))
+    blocks = [question, footer(seat.seen.deck)]
+    return Screen(blocks=blocks, controls=[*menus, pager.buttons(), back], accent=ACCENT)
 
 
 async def _suggested(typing: Typing, *, face_up: bool) -> list[tuple[str, str]]:
@@ -121,9 +117,9 @@ async def hand(tap: Tap, deck: str | None = None) -> None:
 
 
 @HAND.handler
-async def open_hand(tap: Tap, game_id: int, deck: int) -> None:
+async def open_hand(tap: Tap, game_id: int, deck: int, page: int = 0) -> None:
     chosen = next((int(value) for value in tap.values if value.isdecimal()), deck)
-    await show_hand(tap, await pressed(tap, game_id, chosen))
+    await show_hand(tap, await pressed(tap, game_id, chosen), page=0 if tap.values else page)
 
 
 @deck_commands.command(description="Play cards from your hand, face up")
@@ -171,30 +167,32 @@ async def pass_cards(
 
 
 @PASS.handler
-async def pass_chosen(tap: Tap, game_id: int, to: UserId, deck: int) -> None:
+async def pass_chosen(tap: Tap, game_id: int, to: UserId, deck: int, page: int = 0) -> None:
     """It asks for the person, and then for the cards."""
     seat = await pressed(tap, game_id, deck)
     if to:
-        await _pass(tap, seat, to, _chosen(tap))
+        await _pass(tap, seat, to, _chosen(tap), page)
     elif tap.people:
         await _pass(tap, seat, tap.people[0], ())
     else:
-        menu = PeopleMenu(tr("Choose a person…"), PASS(game_id, 0, deck))
-        await tap.show(_chooser(seat, tr("**Who gets your cards?**"), menu))
+        who = PeopleBox("who", tr("Who gets your cards?"))
+        await tap.form(Form(tr("Pass…"), PASS(game_id, 0, deck, 0), [who]))
 
 
-async def _pass(tap: Tap, seat: Seat, to: int, cards: tuple[Card, ...]) -> None:
+async def _pass(tap: Tap, seat: Seat, to: int, cards: tuple[Card, ...], page: int = 0) -> None:
     held = seat.seen.hand
     if not tap.place.guild_id:
         raise Refusal("There is nobody else here. Use a deck in a server's channel.")
     if not held:
         await show_hand(tap, seat)
-    elif cards or to == tap.user_id:  # which the rules refuse
+    elif cards or to == tap.user_id:  # the rules refuse a pass to oneself, so ask for no cards
         await _part_with(tap, seat, PassCards(cards, to, seat.number))
     else:
-        menu = _menu(tr("Pass unseen…"), PASS(seat.game_id, to, seat.number), held, seat)
+        ids = seat.game_id, to, seat.number
+        pager = paged(len(held), page, PASS, *ids, size=MOST_OPTIONS)
+        menu = _menu(tr("Pass unseen…"), PASS(*ids, pager.page), pager.shown(held), seat)
         question = tr("**Which cards go to {name}?**", name=mention(to))
-        await tap.show(_chooser(seat, question, menu, among=held))
+        await tap.show(_chooser(seat, question, pager, menu))
 
 
 @deck_commands.command(name="return", description="Put held or face-up cards back in the deck")
@@ -217,24 +215,27 @@ async def put_back(
 
 
 @BACK.handler
-async def put_back_chosen(tap: Tap, game_id: int, on_top: bool | None, deck: int) -> None:
+async def put_back_chosen(
+    tap: Tap, game_id: int, on_top: bool | None, deck: int, page: int = 0
+) -> None:
     seat = await pressed(tap, game_id, deck)
     if on_top is None:
-        await _ask_which_go_back(tap, seat)
+        await _ask_which_go_back(tap, seat, page)
     else:
         await _part_with(tap, seat, PutBack(_chosen(tap), on_top, deck))
 
 
-async def _ask_which_go_back(tap: Tap, seat: Seat) -> None:
+async def _ask_which_go_back(tap: Tap, seat: Seat, page: int = 0) -> None:
     cards = (*seat.seen.hand, *reversed(seat.seen.face_up))
     if not cards:
         raise Refusal("You hold no cards, and none is face up, so there is nothing to put back.")
+    pager = paged(len(cards), page, BACK, seat.game_id, None, seat.number, size=MOST_OPTIONS)
     menus = (
-        _menu(prompt, BACK(seat.game_id, on_top, seat.number), cards, seat)
+        _menu(prompt, BACK(seat.game_id, on_top, seat.number, 0), pager.shown(cards), seat)
         for prompt, on_top in ((tr("On top…"), True), (tr("At the bottom…"), False))
     )
     question = tr("**Which cards go back in the deck?** Yours come first, then the face-up ones.")
-    await tap.show(_chooser(seat, question, *menus, among=cards))
+    await tap.show(_chooser(seat, question, pager, *menus))
 
 
 def _chosen(tap: Tap) -> tuple[Card, ...]:

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 import discord
 from discord import app_commands
+from msgspec.structs import replace
 
 from cogs.cards.finding import deck_commands
 from cogs.cards.shelf import DECKS, TABLES, Shelf, may_change
@@ -22,12 +23,14 @@ from cogs.kit import (
     suggests,
     tapped,
 )
-from cogs.kit.slow_work import run_slow
-from cogs.kit.text import clip, safe, tr, tr_n, width
-from engine.cards.entries import LARGEST, entries_in
+from cogs.kit.text import clip, lines, safe, tr, tr_n, width
+from cogs.kit.ui.pager import paged
+from cogs.kit.workers import Job
+from engine.cards.entries import LARGEST
 from engine.cards.own_decks import OwnDeck
+from engine.cards.reading import read
 from engine.cards.tables import Table, span
-from engine.files import check_size, key, text_of
+from engine.files import check_size, key
 from engine.language import Phrase
 from engine.words import ENTRY, NAME, tidy
 
@@ -35,12 +38,15 @@ What = Literal["deck", "table"]
 Name = app_commands.Range[str, 1, NAME]
 
 WRITE = Route[What, int]("library.write")
-SHOW = Route[What, int]("library.show")
+BROWSE = Route[What, int]("library.browse")
+SHOW = Route[What, int, int]("library.show")
 DOWNLOAD = Route[What, int]("library.download")
 DELETE = Route[What, int, bool]("library.delete")
 
 _SHELVES: dict[What, Shelf[Any]] = {"deck": DECKS, "table": TABLES}
-_SHOWN = 5  # entries, and warnings
+_ENTRIES_A_PAGE = 5
+_NAMES_A_PAGE = 20
+_FEW_WARNINGS = 5  # more get a message of their own
 
 
 @suggests
@@ -74,11 +80,8 @@ async def write(tap: Tap, what: What, name: str | None, file: discord.Attachment
         await _edit(tap, what, await shelf.find(tap, name or "") or 0, name or "")
         return
     name = name or file.filename.rsplit(".", 1)[0].replace("_", " ")[:NAME]
-    found, doubts = await shelf.find(tap, name) or 0, list[Phrase]()
     check_size(file.size, LARGEST)
-    data = await tap.download(file)
-    text = await run_slow(lambda: text_of(data, LARGEST, doubts))
-    await _save(tap, what, found, name, text, doubts, file.filename)
+    await _save(tap, what, await shelf.find(tap, name) or 0, name, file)
 
 
 @WRITE.handler
@@ -90,14 +93,14 @@ async def _edit(tap: Tap, what: What, found: int, name: str = "") -> None:
     if found:
         name, body = await _SHELVES[what].load(tap, found, to_change=True)
         if width(text := body.as_text()) > ENTRY:
-            await show(tap, what, found)
+            await show(tap, what, found, 0)
             return
         is_sent = await tap.edit(_form(what, found, name, text))
     elif not (is_sent := bool(tap.filled)):
         # A new one is no edit: the name that the command filled in is saved even if left alone.
         await tap.form(_form(what, found, name, ""))
     if is_sent:
-        await _save(tap, what, found, tap.fields["name"], tap.fields["entries"], [])
+        await _save(tap, what, found, tap.fields["name"], tap.fields["entries"])
 
 
 def _form(what: What, found: int, name: str, text: str) -> Form:
@@ -120,25 +123,27 @@ def _form(what: What, found: int, name: str, text: str) -> Form:
 
 
 async def _save(
-    tap: Tap, what: What, found: int, name: str, text: str, doubts: list[Phrase], file: str = ""
+    tap: Tap, what: What, found: int, name: str, source: str | discord.Attachment
 ) -> None:
     shelf, name = _SHELVES[what], tidy(name, Phrase("A name"))
     before = (await shelf.load(tap, found, to_change=True))[1] if found else None
-    is_csv = file.lower().endswith((".csv", ".tsv"))
-    body = await run_slow(
-        lambda: shelf.make(
-            entries_in(text, doubts, is_csv=is_csv, is_deck=what == "deck"), tap.user_id, before
-        )
-    )
+    filename = "" if isinstance(source, str) else source.filename
+    with Job(tap.user_id) as job:
+        written = source if isinstance(source, str) else await tap.download(source)
+        body, doubts = await job.run(read, shelf.make, written, filename, tap.user_id, before)
     found = await shelf.save(tap, found, name, body)
-    notes = [tr("Saved."), *(f"⚠️ {safe(str(doubt))}" for doubt in doubts[:_SHOWN])]
-    if (more := len(doubts) - _SHOWN) > 0:
-        notes.append(tr_n("There is {n} more warning.", "There are {n} more warnings.", more))
+    warnings = [f"⚠️ {safe(str(doubt))}" for doubt in doubts]
+    are_many = len(warnings) > _FEW_WARNINGS
+    notes = [tr("Saved."), *(() if are_many else warnings)]
     if before and what == "deck":
         notes.append(tr("A channel that has this deck gets the change at its next whole shuffle."))
     # The server may have no other copy of what an upload replaces.
-    old = [File("replaced.csv", before.as_csv())] if before and file and _may_attach(tap) else []
-    await tap.show(await _screen(tap, what, found, notes, old))
+    old = (
+        [File("replaced.csv", before.as_csv())] if before and filename and _may_attach(tap) else []
+    )
+    await tap.show(replace(await _screen(tap, what, found, 0, *notes), files=old))
+    if are_many:
+        await tap.reply(lines(*warnings))
 
 
 def _may_attach(tap: Tap) -> bool:
@@ -146,11 +151,16 @@ def _may_attach(tap: Tap) -> bool:
 
 
 async def browse(tap: Tap, what: What, name: str | None) -> None:
-    shelf = _SHELVES[what]
     if name:
-        await show(tap, what, await shelf.key_of(tap, name))
-        return
-    names = safe(", ".join((await shelf.names(tap)).values()))
+        await show(tap, what, await _SHELVES[what].key_of(tap, name), 0)
+    else:
+        await list_names(tap, what, 0)
+
+
+@BROWSE.handler
+async def list_names(tap: Tap, what: What, page: int) -> None:
+    names = [*(await _SHELVES[what].names(tap)).values()]
+    pager = paged(len(names), page, BROWSE, what, size=_NAMES_A_PAGE)
     if what == "deck":
         heading = tr("**Decks written here**") if names else tr("**No deck is written here yet.**")
         hint = tr("`/deck library` with a name opens one. `/deck write` takes a file too.")
@@ -160,39 +170,32 @@ async def browse(tap: Tap, what: What, name: str | None) -> None:
         )
         hint = tr("`/table list` with a name opens one. `/table write` takes a file too.")
     new = Button(tr("Write one"), WRITE(what, 0), Style.PRIMARY)
-    blocks = [heading, names, footer(None, hint)]
-    await tap.reply(Screen(blocks=blocks, controls=[new], accent=ACCENT))
+    blocks = [heading, safe(", ".join(pager.shown(names))), footer(None, hint)]
+    await tap.show(Screen(blocks=blocks, controls=[pager.buttons(), new], accent=ACCENT))
 
 
 @SHOW.handler
-async def show(tap: Tap, what: What, found: int) -> None:
-    await tap.show(await _screen(tap, what, found, [], []))
+async def show(tap: Tap, what: What, found: int, page: int = 0) -> None:
+    await tap.show(await _screen(tap, what, found, page))
 
 
-async def _screen(tap: Tap, what: What, found: int, notes: list[str], files: list[File]) -> Screen:
-    """Its first entries as they were read, so that a misreading is noticed before play."""
+async def _screen(tap: Tap, what: What, found: int, page: int, *notes: str) -> Screen:
+    """Its entries as they were read, so that a misreading is noticed before play."""
     name, body = await _SHELVES[what].load(tap, found)
     heading, entries, use = _deck_lines(name, body) if what == "deck" else _table_lines(name, body)
-    more, is_long = len(entries) - _SHOWN, width(body.as_text()) > ENTRY
-    blocks = [
-        *notes,
-        heading,
-        *entries[:_SHOWN],
-        tr_n("…and {n} more.", "…and {n} more.", more) if more > 0 else None,
-        footer(None, use),
-        footer(
-            None, tr("It is too long for a form. To change it, download it and upload it again.")
-        )
-        if is_long
-        else None,
-    ]
-    mine = may_change(tap, name)
-    buttons = [
-        *[Button(tr("Edit"), WRITE(what, found))] * (mine and not is_long),
-        *[Button(tr("Download"), DOWNLOAD(what, found))] * _may_attach(tap),
-        *[Button(tr("Delete…"), DELETE(what, found, False))] * mine,
-    ]
-    return Screen(blocks=blocks, controls=buttons, files=files, accent=ACCENT)
+    pager = paged(len(entries), page, SHOW, what, found, size=_ENTRIES_A_PAGE)
+    blocks = [*notes, heading, *pager.shown(entries), footer(None, use)]
+    buttons = []
+    if width(body.as_text()) > ENTRY:
+        note = tr("It is too long for a form. To change it, download it and upload it again.")
+        blocks.append(footer(None, note))
+    elif may_change(tap, name):
+        buttons.append(Button(tr("Edit"), WRITE(what, found)))
+    if _may_attach(tap):
+        buttons.append(Button(tr("Download"), DOWNLOAD(what, found)))
+    if may_change(tap, name):
+        buttons.append(Button(tr("Delete…"), DELETE(what, found, False)))
+    return Screen(blocks=blocks, controls=[pager.buttons(), *buttons], accent=ACCENT)
 
 
 def _deck_lines(name: str, deck: OwnDeck) -> tuple[str, list[str], str]:
@@ -239,7 +242,7 @@ async def delete(tap: Tap, what: What, found: int, is_sure: bool) -> None:
         else None,
     ]
     buttons = [
-        Button(tr("Keep it"), SHOW(what, found), Style.PRIMARY),
+        Button(tr("Keep it"), SHOW(what, found, 0), Style.PRIMARY),
         Button(tr("Delete it"), DELETE(what, found, True), Style.DANGER),
     ]
     await tap.show(Screen(blocks=blocks, controls=buttons, accent=ACCENT))

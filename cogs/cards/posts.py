@@ -23,8 +23,8 @@ async def post(bot: Bot, game_id: int, news: m.Announcement) -> Screen:
             )
             again = Button(tr("Draw another"), DRAW(game_id, news.step, _number(news)))
             screen = _showing(news, text, left(news.left))
-            offers = bool(news.left) and not news.over
-            return replace(screen, controls=[again] * offers, stays_deleted=True)
+            buttons = [again] if news.left and not news.over else []
+            return replace(screen, controls=buttons, stays_deleted=True)
         case m.Laid() if news.cards:
             text = tr_n("{name} played {n} card.", "{name} played {n} cards.", news.count, name=who)
             return _showing(news, text, _in_hand(news.held))
@@ -68,7 +68,7 @@ async def post(bot: Bot, game_id: int, news: m.Announcement) -> Screen:
         case m.Shuffled():
             return _shuffled(news)
         case m.Added():
-            called = safe(news.deck.name or "")
+            called = safe(news.deck.title)
             text = tr_n(
                 "{name} added the deck **{deck}**, of {n} card.",
                 "{name} added the deck **{deck}**, of {n} cards.",
@@ -79,7 +79,7 @@ async def post(bot: Bot, game_id: int, news: m.Announcement) -> Screen:
             hint = tr("To use it, choose it as the `deck` in `/draw` and `/deck`.")
             return _told(text, footer(None, with_reversals(news.reversals)), hint)
         case m.Removed():
-            called = safe(news.deck.name or "")
+            called = safe(news.deck.title)
             return _told(tr("{name} removed the deck **{deck}**.", name=who, deck=called))
 
 
@@ -99,7 +99,7 @@ def _showing(news: m.Drawn | m.Laid, text: str, note: str) -> Screen:
 
 
 def _to_hands(game_id: int, news: m.Announcement, to: Sequence[int], *blocks: str | None) -> Screen:
-    see = Button(tr("See my hand"), HAND(game_id, _number(news)), Style.PRIMARY)
+    see = Button(tr("See my hand"), HAND(game_id, _number(news), 0), Style.PRIMARY)
     return replace(_told(*blocks), controls=[see], ping=[one for one in to if one != news.by])
 
 

@@ -10,7 +10,6 @@ from cogs.cards import library
 from cogs.cards.shelf import TABLES
 from cogs.cards.wording import ACCENT, footer
 from cogs.kit import Button, Route, Screen, Tap, Typing, suggests, tapped
-from cogs.kit.slow_work import run_slow
 from cogs.kit.text import mention, safe, tr
 from engine.cards.tables import Piece, roll_on
 
@@ -41,7 +40,7 @@ async def roll_again(
     tap: Tap, key: int, times: Annotated[int, Meta(ge=1, le=MOST_TIMES)], private: bool
 ) -> None:
     name, table = await TABLES.load(tap, key)
-    rolls = await run_slow(lambda: [roll_on(table) for _ in range(times)])
+    rolls = [roll_on(table) for _ in range(times)]
     results = [f"`{number}` {''.join(map(_worded, pieces))}" for number, pieces in rolls]
     note = tr(
         "{name} rolled {dice} on {table}",

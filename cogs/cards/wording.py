@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from cogs.kit import Option
 from cogs.kit.text import lines, safe, tr, tr_n
-from cogs.kit.ui.screen import MOST_OPTIONS
 from engine.cards import Card
 from engine.cards.model import Legend
 from engine.cards.names import label, listed, spoken
@@ -38,12 +37,12 @@ def texts(cards: Sequence[Card], deck: Legend | None) -> str | None:
 
 
 def options(cards: Sequence[Card], deck: Legend) -> list[Option]:
-    return [Option(in_full(card, deck), card, text_on(card, deck)) for card in cards[:MOST_OPTIONS]]
+    return [Option(in_full(card, deck), card, text_on(card, deck)) for card in cards]
 
 
 def footer(deck: Legend | None, *notes: str | None) -> str | None:
-    """Small print, which says which deck it is about unless that is the usual one."""
-    parts = [safe(deck.name) if deck and deck.name else None, *notes]
+    """Small print. It starts with the name of the deck, unless that is the usual one."""
+    parts = [safe(deck.title) if deck and deck.title else None, *notes]
     return f"-# {' · '.join(filter(None, parts))}" if any(parts) else None
 
 

@@ -10,8 +10,9 @@ from discord import app_commands
 from cogs.dice.questions import Dialects, answered, pressed, question
 from cogs.dice.typed import DIALECT_HELP, SAVED, Rolls, SavedRoll, audience_of, read, rolls_of
 from cogs.dice.wording import reading_line
-from cogs.kit import Route, Tap, Typing, suggests, tapped
+from cogs.kit import Route, Screen, Tap, Typing, suggests, tapped
 from cogs.kit.text import lines, plain, safe, tr, tr_n
+from cogs.kit.ui.pager import paged
 from engine.dice.dialects import DIALECTS, DialectName
 from engine.dice.notation import Ambiguous, parse
 from engine.dice.terms import MAX_LENGTH, Request, dice_in
@@ -20,7 +21,9 @@ from engine.refusal import Refusal
 from engine.words import NAME, NOBODY, Words, folded, named, tidy
 
 MOST_SAVED = 50
+PAGE = 10
 
+LIST = Route[int]("saved.list")
 ANSWER = Route[bool, bool, int, Dialects, bool]("saved.answer")
 
 _HEADING = re.compile(r"### (.+)")
@@ -112,30 +115,35 @@ async def _save(tap: Tap, name: str, dice: str, request: Request, server: bool) 
 @saved_group.command(name="list", description="Your saved rolls, and this server's")
 @tapped
 async def list_rolls(tap: Tap) -> None:
+    await show_list(tap, 0)
+
+
+@LIST.handler
+async def show_list(tap: Tap, page: int) -> None:
     own, shared = await rolls_of(tap, tap.user_id), await rolls_of(tap, tap.place.guild_id)
-    await tap.reply(
-        lines(
-            tr_n(
-                "You have {n} saved roll. Type or pick a name in `/roll`.",
-                "You have {n} saved rolls. Type or pick a name in `/roll`.",
-                len(own),
-            )
-            if own
-            else tr("You have no saved rolls. Try `/saved add name: Fireball dice: 8d6`."),
-            *map(_row, own),
-            "\n"
-            + tr_n("This server shares {n} roll.", "This server shares {n} rolls.", len(shared))
-            if shared
-            else None,
-            *map(_row, shared),
+    pager = paged(len(own) + len(shared), page, LIST, size=PAGE)
+    mine = [_row(own[place]) for place in pager.span if place < len(own)]
+    servers = [_row(shared[place - len(own)]) for place in pager.span if place >= len(own)]
+    if mine:
+        heading = tr_n(
+            "You have {n} saved roll. Type or pick a name in `/roll`.",
+            "You have {n} saved rolls. Type or pick a name in `/roll`.",
+            len(own),
         )
-    )
+        mine.insert(0, heading)
+    elif not own:
+        mine = [tr("You have no saved rolls. Try `/saved add name: Fireball dice: 8d6`.")]
+    if servers:
+        heading = tr_n("This server shares {n} roll.", "This server shares {n} rolls.", len(shared))
+        servers.insert(0, heading)
+    text = "\n\n".join(lines(*part) for part in (mine, servers) if part)
+    await tap.show(Screen(blocks=[text, pager.buttons()]))
 
 
 def _row(saved: SavedRoll) -> str:
     tool = (saved.notation or "").partition(": ")[0]
-    named_here = tool in DIALECTS and not saved.dice.startswith(tool)
-    return f"**{safe(saved.name)}**: {safe(saved.dice)}" + f" ({tool})" * named_here
+    row = f"**{safe(saved.name)}**: {safe(saved.dice)}"
+    return f"{row} ({tool})" if tool in DIALECTS and not saved.dice.startswith(tool) else row
 
 
 @saved_group.command(description="Forget a saved roll")

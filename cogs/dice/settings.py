@@ -4,7 +4,19 @@ from discord import app_commands
 
 from cogs.dice.for_gm import NAMED_GM, NamedGm, campaign_gms, named_gm
 from cogs.dice.questions import set_dialect
-from cogs.kit import Block, Button, Divider, Menu, Option, PeopleMenu, Route, Screen, Tap, tapped
+from cogs.kit import (
+    Block,
+    Button,
+    Divider,
+    Form,
+    Menu,
+    Option,
+    PeopleBox,
+    Route,
+    Screen,
+    Tap,
+    tapped,
+)
 from cogs.kit.prefs import person_prefs, server_prefs, set_server_prefs
 from cogs.kit.text import mention, tr
 from engine.dice.dialects import DIALECTS, DialectName
@@ -67,11 +79,11 @@ async def _gm_blocks(tap: Tap) -> list[Block]:
     if gms := await campaign_gms(tap):
         gm = gms[0]
         return [tr("**{gm} is the GM here**, as they run this channel's campaign.", gm=mention(gm))]
-    pick = PeopleMenu(tr("Name the GM"), NAME_GM())
+    pick = Button(tr("Name the GM"), NAME_GM())
     if not (gm := await named_gm(tap)):
         return [tr("**This channel has no GM.** Name one, to get each `/roll` with `gm`."), pick]
     text = tr("**{gm} is the GM here**, and gets each `/roll` with `gm`.", gm=mention(gm))
-    return [text, pick, Button(tr("No GM"), NO_GM())] if _may_replace(tap, gm) else [text]
+    return [text, [pick, Button(tr("No GM"), NO_GM())]] if _may_replace(tap, gm) else [text]
 
 
 @DIALECT.handler
@@ -89,7 +101,9 @@ async def choose_dialect(tap: Tap, for_server: bool) -> None:
 @NAME_GM.handler
 async def name_gm(tap: Tap) -> None:
     if not tap.people:
-        raise Refusal("Choose a person.")
+        who = PeopleBox("who", tr("Who is the GM of this channel?"))
+        await tap.form(Form(tr("Name the GM"), NAME_GM(), [who]))
+        return
     await _set_gm(tap, gm := tap.people[0])
     text = tr(
         "{person} named {gm} the GM of this channel. `/roll` with `gm` now goes to them.",

@@ -57,8 +57,6 @@ def entries_in(
     text: str, doubts: list[Phrase], *, is_csv: bool = False, is_deck: bool = False
 ) -> Entries:
     text = _ODD_SPACE.sub(" ", text)
-    if text.count("\n") > 20 * MOST_ENTRIES or max(map(len, text.split("\n"))) > 5000:
-        raise Refusal("That has far too many lines, or a line that is far too long.")
     try:
         if not is_csv and "\t" not in text:
             raise NoHeader

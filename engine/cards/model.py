@@ -5,10 +5,11 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from engine.cards.playing import DECK, JOKERS, Card
+from engine.cards.playing import DECK, JOKERS, Card, bare
 from engine.cards.tarot import TAROT, upright
 from engine.game import Event, Move, View
-from engine.words import Words
+from engine.language import Phrase, Sense
+from engine.words import Words, same
 
 USUAL = 0  # the number of the deck that every channel has
 MOST_DECKS = 8  # in a channel, besides the usual one
@@ -20,6 +21,17 @@ class Sort(StrEnum):
     PLAYING = "playing"
     TAROT = "tarot"
     OWN = "own"
+
+
+BUILT_IN = {Sort.TAROT: Sense("a deck's name", "Tarot"), Sort.PLAYING: Phrase("Playing cards")}
+
+
+def built_in_called(typed: str) -> Sort | None:
+    """By its name in English or in the reader's language."""
+    for sort, name in BUILT_IN.items():
+        if bare(typed) in (bare(name.message), bare(str(name))):
+            return sort
+    return None
 
 
 class Face(Struct, frozen=True, omit_defaults=True):
@@ -34,8 +46,19 @@ class Legend(Struct, frozen=True, omit_defaults=True):
     """Which deck a screen is about, and the words of just those cards that it shows."""
 
     number: int = USUAL
-    name: Words | None = None
+    name: Words | None = None  # None for the usual deck, and for a built-in one that nobody named
     faces: dict[Card, Face] = {}
+    sort: Sort = Sort.PLAYING
+
+    @property
+    def title(self) -> str:
+        """Its name for the reader. The usual deck has none."""
+        return "" if self.number == USUAL else str(self.name or BUILT_IN[self.sort])
+
+    def answers_to(self, typed: str) -> bool:
+        if self.name:
+            return same(self.name, typed)
+        return self.number != USUAL and built_in_called(typed) is self.sort
 
 
 class Drawn(View, frozen=True):
@@ -75,7 +98,7 @@ class Deck(Struct, frozen=True, omit_defaults=True):
     def legend(self, shown: Iterable[Card] = ()) -> Legend:
         own = map(upright, shown) if self.faces else ()
         faces = {card: self.faces[int(card[1:].partition(".")[0])] for card in own}
-        return Legend(self.number, self.name, faces)
+        return Legend(self.number, self.name, faces, self.sort)
 
 
 class Decks(Struct, frozen=True):
@@ -87,13 +110,13 @@ class Decks(Struct, frozen=True):
 
 
 class AddDeck(Move, frozen=True):
-    name: str
+    name: str | None  # None leaves a built-in deck its own name, which is nobody's words
     sort: Sort
     reversals: bool = False
     faces: tuple[Face, ...] = ()
     source: int = 0
     quietly: bool = False  # on the way to another move, which tells the channel
-    author: int = 0  # of the name, if it is not the actor's
+    author: int = 0  # of the name, if that is not the actor
 
 
 class RemoveDeck(Move, frozen=True):

@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from engine.cards.entries import DICE, RANGE, Entries, Entry, as_line
 from engine.dice.notation import parse
-from engine.dice.roller import roll
+from engine.dice.roller import Cup, roll
+from engine.dice.terms import MAX_DICE, dice_in
 from engine.files import excerpt, on_line
 from engine.language import Phrase
 from engine.refusal import Refusal
@@ -73,8 +74,8 @@ def roll_on(table: Table) -> tuple[int, list[Piece]]:
     return number, list(_pieces(row.text))
 
 
-def _total(notation: str) -> str:
-    return ", ".join(str(result.total) for result in roll(parse(notation)))
+def _total(notation: str, cup: Cup | None = None) -> str:
+    return ", ".join(str(result.total) for result in roll(parse(notation), cup))
 
 
 def _notation(found: re.Match[str]) -> str:
@@ -82,10 +83,10 @@ def _notation(found: re.Match[str]) -> str:
 
 
 def _pieces(text: str) -> Iterator[Piece]:
-    done = 0
+    done, cup = 0, Cup()  # with one cup, the limit on dice holds for the whole result
     for found in _INSIDE.finditer(text):
         yield Piece(text[done : found.start()])
-        yield Piece(found["any"] or found[0], _total(_notation(found)))
+        yield Piece(found["any"] or found[0], _total(_notation(found), cup))
         done = found.end()
     yield Piece(text[done:])
 
@@ -126,8 +127,11 @@ def _result(entry: Entry) -> str:
         text = tidy(written, Phrase("A result"), LONGEST_RESULT)
         if len(_INSIDE.findall(text)) > MOST_ROLLS:
             raise Refusal("A result can have at most {limit} rolls in it.", limit=MOST_ROLLS)
-        for found in _INSIDE.finditer(text):
-            parse(_notation(found))
+        rolls = [
+            each for found in _INSIDE.finditer(text) for each in parse(_notation(found)).expressions
+        ]
+        if sum(each.times * dice.count for each in rolls for dice in dice_in(each.term)) > MAX_DICE:
+            raise Refusal("One command can roll at most {limit} dice.", limit=MAX_DICE)
         return text
 
 

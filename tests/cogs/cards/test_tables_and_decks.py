@@ -51,14 +51,66 @@ async def test_the_tarot_is_there_for_the_asking_beside_the_usual_deck(stage, an
     assert "no deck called" in (await ann.run("deck hand", deck="Tarot")).response.content
 
 
+async def test_the_tarot_is_nobodys_and_has_each_readers_name(stage, ann, bo):
+    await ann.run("language")
+    await ann.choose("Your language", "Português")
+    await ann.run("draw", deck="Tarô")
+    assert "Tarô" not in await traces(ann, "Tarô")
+    await ann.run("language")
+    await ann.choose("", "English")
+    await delete(ann)
+    await bo.run("draw", deck="tarot")
+    status = (await bo.run("deck status", deck="Tarot")).response.content
+    assert status.startswith("**76 cards** left, of 78.\n-# Tarot")
+
+
+async def test_a_deck_in_a_dm_follows_its_persons_language(stage, ann):
+    assert "51 left" in (await ann.run("draw", ann.dm)).response.content
+    await ann.run("language")
+    await ann.choose("Your language", "Deutsch")
+    assert "left" not in (await ann.run("draw", ann.dm)).response.content
+
+
+async def test_every_card_of_a_large_hand_is_in_some_menu(stage, ann, bo):
+    await ann.run("draw", deck="Tarot", private=True)
+    hand = cards_in((await ann.run("draw", count=52, private=True)).response)
+    await ann.press("Next")
+    await ann.choose("Play", hand[30])
+    assert cards_in(stage.messages()[-1]) == [hand[30]]
+    await ann.run("deck pass", to=bo)
+    await ann.press("Next")
+    await ann.choose("Pass unseen", hand[31])
+    assert hand[31] in (await bo.run("deck hand")).response.content
+    await ann.run("deck return")
+    await ann.press("1 of 3")
+    await ann.fill(page="3")
+    await ann.choose("On top", hand[30])
+    assert cards_in((await bo.run("draw")).response) == [hand[30]]
+
+
+async def test_every_entry_and_every_name_is_on_some_page(stage, ann, monkeypatch):
+    monkeypatch.setattr("cogs.cards.library._NAMES_A_PAGE", 1)
+    await write(ann, "table", "Birds", "\n".join(f"Bird {name}" for name in "ABCDEFG"))
+    assert "Bird G" in (await ann.press("Next")).response.content
+    await write(ann, "table", "Fish", "Eel")
+    assert "Fish" not in (await ann.run("table list")).response.content
+    assert "Fish" in (await ann.press("Next")).response.content
+
+
+async def test_files_are_not_read_in_the_bots_own_process(ann, monkeypatch):
+    monkeypatch.setattr("engine.cards.reading.entries_in", None)
+    assert "Saved" in (await ann.run("deck write", file=("Omens.txt", b"Crow"))).response.content
+
+
 async def test_dealing_passing_peeking_and_putting_back(stage, ann, bo):
     top = cards_in((await ann.run("deck peek", count=4)).response)
     await ann.run("deck deal", count=2)
-    await ann.choose("Deal to", ann, bo)
+    await ann.press("Deal to")
+    await ann.fill(who=[ann, bo])
     assert f"<@{bo.id}>" in stage.messages()[-1].content
     assert f"{top[1]}, {top[3]}" in (await bo.press("See my hand")).response.content
     await bo.press("Pass")
-    await bo.choose("Choose a person", ann)
+    await bo.fill(who=ann)
     await bo.choose("Pass unseen", top[1])
     assert f"passed 1 card to <@{ann.id}>" in stage.messages()[-1].content
     assert (await ann.run("deck return", cards=top[1])).response.ephemeral
@@ -126,7 +178,8 @@ async def test_words_and_dealt_hands_go_with_their_person(stage, ann, bo):
     await write(ann, "deck", "Damson", "Rowan: Bullace\nYew")
     await bo.run("draw", count=2, deck="Damson")
     await bo.run("deck deal", count=5)
-    await bo.choose("Deal to", ann)
+    await bo.press("Deal to")
+    await bo.fill(who=ann)
     words = "Quince", "Medlar", "Damson", "Rowan", "Bullace"
     saved = json.dumps(json.loads(await download(ann))["saved"])
     assert all(word in saved for word in words)
@@ -136,7 +189,8 @@ async def test_words_and_dealt_hands_go_with_their_person(stage, ann, bo):
 
 async def test_someone_who_was_only_dealt_to_can_erase_that(stage, ann, bo):
     await bo.run("deck deal", count=5)
-    await bo.choose("Deal to", ann)
+    await bo.press("Deal to")
+    await bo.fill(who=ann)
     await delete(ann)
     assert not await traces(ann) and await left(bo) == 52
 

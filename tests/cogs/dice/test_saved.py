@@ -5,6 +5,7 @@ from cogs.dice.suggestions import EXAMPLES
 from cogs.dice.typed import SAVED, SavedRoll
 from engine.dice.notation import parse
 from engine.words import Words
+from ops.playground.stage import labels
 
 
 @pytest.fixture
@@ -55,7 +56,11 @@ async def test_the_limit_is_named_and_a_full_list_is_whole(ann):
         await ann.run("saved add", name=f"Roll {number:055}", dice="d6" + "+1" * 99)
     assert "at most 50" in (await ann.run("saved add", name="More", dice="d6")).response.content
     listing = (await ann.run("saved list")).response
-    assert (await listing.attachments[0].read()).count(b"**Roll ") == MOST_SAVED
+    shown = listing.content
+    while "Next" in labels(listing):
+        await ann.press("Next", listing)
+        shown += listing.content
+    assert all(f"**Roll {number:055}**" in shown for number in range(MOST_SAVED))
     assert len(await offered(ann, "")) == 25
     assert (await offered(ann, "Ro"))[-1].startswith("⚠")
 

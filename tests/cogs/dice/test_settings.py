@@ -74,7 +74,8 @@ async def test_a_channel_names_its_gm_in_public(stage, ann, dice):
     gia = stage.person("Gia")
     await gia.run("luck")
     await ann.run("dice")
-    await ann.choose("Name the GM", gia)
+    await ann.press("Name the GM")
+    await ann.fill(who=gia)
     assert f"Ann named <@{gia.id}> the GM" in stage.messages()[-1].content
     dice.load(13)
     assert "Only you and the GM, Gia," in await rolled(ann, "d20", gm=True)
@@ -88,17 +89,21 @@ async def test_nobody_takes_the_seat_from_a_named_gm_but_an_admin(stage, ann):
     gia, gil = stage.person("Gia"), stage.person("Gil", admin=True)
     left_open = (await ann.run("dice")).response
     await gia.run("dice")
-    await gia.choose("Name the GM", gia)
-    assert "Only the GM" in (await ann.choose("Name the GM", ann, on=left_open)).response.content
+    await gia.press("Name the GM")
+    await gia.fill(who=gia)
+    await ann.press("Name the GM", left_open)
+    assert "Only the GM" in (await ann.fill(who=ann)).response.content
     await gil.run("dice")
-    await gil.choose("Name the GM", ann)
+    await gil.press("Name the GM")
+    await gil.fill(who=ann)
     assert "Ann is the GM" in (await gia.run("dice")).response.content
 
 
 async def test_a_sealed_roll_is_kept_as_dice_and_old_ones_as_they_were(stage, ann, dice):
     gia, shelf = stage.person("Gia"), stage.bot.store.shelf
     await gia.run("dice")
-    await gia.choose("Name the GM", gia)
+    await gia.press("Name the GM")
+    await gia.fill(who=gia)
     close_dms(gia)
     dice.load(6, 2, 3)
     await ann.run("roll", dice="2d6! sneak", gm=True)
@@ -116,7 +121,8 @@ async def test_a_named_gm_who_deletes_their_data_is_gm_no_more(stage, ann):
     gia = stage.person("Gia")
     await gia.run("dice")
     await gia.choose("Your notation", "Avrae")
-    await gia.choose("Name the GM", gia)
+    await gia.press("Name the GM")
+    await gia.fill(who=gia)
     await gia.run("mydata")
     await gia.press("Delete…")
     await gia.press("Delete everything")
@@ -125,7 +131,8 @@ async def test_a_named_gm_who_deletes_their_data_is_gm_no_more(stage, ann):
 
 async def test_a_thread_has_its_channels_gm(stage, ann):
     await ann.run("dice")
-    await ann.choose("Name the GM", ann)
+    await ann.press("Name the GM")
+    await ann.fill(who=ann)
     await stage.bot.get_channel(stage.channel.id).create_thread(
         name="Side scene", type=discord.ChannelType.public_thread
     )
