@@ -1,5 +1,6 @@
 """Games in a database: start one, play a move, read it back."""
 
+import asyncio
 import hashlib
 import logging
 import secrets
@@ -7,7 +8,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Row, bindparam, select, true
+from sqlalchemy import bindparam, select, true
 
 from engine.chance import Draw
 from engine.codec import decode
@@ -20,8 +21,8 @@ from engine.store.database.writer import Writer
 from engine.store.play.deciding import Submission
 from engine.store.play.moves import play_all
 from engine.store.play.outbox import Outbox
-from engine.store.play.pages import MANY_EVENTS, in_thread_if, read_log
 from engine.store.play.snapshots import LISTINGS, Gone, game_from, listing_from
+from engine.store.play.whole_log import history_in, whole_log
 from engine.store.records import Entry, Game, Listing, Origin, Overtaken, Place, Played
 from engine.store.shelf import Shelf
 from engine.store.upkeep import backups
@@ -145,37 +146,18 @@ class Store:
     async def load(self, rules: Rules[S, Any], game_id: int) -> Game[S]:
         return game_from(await self.database.read_one(_GAME, _checked(game_id)), rules)
 
-    async def history(self, game: Game[Any], viewer: int | None, *, after: int = 0) -> list[Entry]:
-        """The events that `viewer` may read, oldest first, of the moves after number `after`.
+    async def history(self, game: Game[Any], viewer: int | None) -> list[Entry]:
+        """The events that `viewer` may read, oldest first. With no viewer, it includes secrets.
 
-        With no viewer it gives them all, secrets included.
+        It reads the whole log, so a screen uses `Bookmarks` instead.
         """
-        rules = game.rules
-
-        def entries(row: Row[Any]) -> list[Entry]:
-            return [
-                Entry(row.number, row.at, row.actor, event)
-                for event in rules.read_events(row.events)
-                if viewer is None or rules.may_read(game.state, viewer, event)
-            ]
-
-        def as_read() -> list[Entry]:
-            if viewer is None or rules.as_read_by is None:
-                return found
-            read = rules.as_read_by(game.state, viewer, [entry.event for entry in found])
-            pairs = zip(found, read, strict=True)
-            return [Entry(e.move, e.at, e.actor, event) for e, event in pairs if event is not None]
-
-        found = await read_log(self.database, game.id, range(after + 1, game.moves + 1), entries)
-        return await in_thread_if(len(found) > MANY_EVENTS, as_read)
+        moves = await whole_log(self.database, game.id, game.moves)
+        return await asyncio.to_thread(history_in, moves, game.rules, game.state, viewer)
 
     async def draws(self, game: Game[Any]) -> list[tuple[int, Draw]]:
         """Every roll and shuffle with its move's number. They are secret until the game ends."""
-
-        def drawn(row: Row[Any]) -> list[tuple[int, Draw]]:
-            return [(row.number, draw) for draw in decode(row.draws, list[Draw])]
-
-        return await read_log(self.database, game.id, range(1, game.moves + 1), drawn)
+        moves = await whole_log(self.database, game.id, game.moves)
+        return [(move.number, draw) for move in moves for draw in decode(move.draws, list[Draw])]
 
     async def find(self, kind: str, place: Place, *, finished: bool = False) -> Listing | None:
         """The channel's game. A thread with none of its own has its parent channel's.

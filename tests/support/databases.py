@@ -12,9 +12,12 @@ from pathlib import Path
 import pytest
 from sqlalchemy import text
 
+from engine.chance import Draw
+from engine.codec import decode
 from engine.store import Store
 from engine.store.database.connections import Database, transaction
 from engine.store.database.urls import parse_url
+from engine.store.play.whole_log import whole_log
 from engine.store.upkeep.copying import our_tables
 from tests.support.postgres import postgres
 
@@ -82,6 +85,12 @@ async def store(database_url, dice):
     await store.open()
     yield store
     await store.close()
+
+
+async def draws_of(store, game):
+    """Every roll and shuffle of a game, with the number of its move."""
+    moves = await whole_log(store.database, game.id, game.moves)
+    return [(move.number, draw) for move in moves for draw in decode(move.draws, list[Draw])]
 
 
 async def every_row(url):

@@ -4,6 +4,7 @@
 worker process can do.
 """
 
+import asyncio
 import sys
 from collections.abc import Sequence
 from functools import cache
@@ -20,20 +21,21 @@ from engine.erasing import names, words_by
 from engine.export import Moment
 from engine.game import Rules
 from engine.store.database.tables import games, posts
-from engine.store.people.personal import Games, _readable
-from engine.store.play.whole_log import LoggedMove, whole_log
+from engine.store.people.personal import Games
+from engine.store.play.snapshots import readable_game
+from engine.store.play.whole_log import LoggedMove, history_in, whole_log
 from engine.store.store import Store
 
 
-class Part(Struct, frozen=True, kw_only=True):
-    """It holds nothing that the game keeps from this person."""
+class Participation(Struct, frozen=True, kw_only=True):
+    """What a person downloads of one game. It holds nothing that the game keeps from them."""
 
     id: int
     game: str
     server: int
     channel: int
     finished: bool
-    view: object  # None once they have left
+    view: object  # This is None once they have left.
     history: Sequence[Moment[Any]] = ()
     moves: Sequence[dict[str, Any]] = ()
     rolls: Sequence[dict[str, Any]] = ()
@@ -43,19 +45,22 @@ class Part(Struct, frozen=True, kw_only=True):
 
 class StoredPart(Struct, frozen=True):
     user: int
-    heading: Part  # all that needs no log
+    heading: Participation  # These are the fields that need no log.
     log: Sequence[LoggedMove]
-    documents: Sequence[bytes]  # the snapshot and the posts, which may hold their words too
-    rules: str | None  # their address; None for a damaged game, or one that isn't loaded
+    documents: Sequence[bytes]  # The snapshot and the posts may hold their words too.
+    rules: str | None  # Where to import them from. With None, `heading` has the history already.
     state: Any
     has_left: bool
 
-    def read(self) -> Part:
+    def read(self) -> Participation:
         user, log = self.user, self.log
         stored = *(move.events for move in log), *self.documents
+        history = self.heading.history
+        if self.rules is not None:
+            history = _history(log, resolve_name(self.rules), self.state, user, self.has_left)
         return replace(
             self.heading,
-            history=self._history(),
+            history=history,
             moves=[
                 {"at": one.at, "move": one.move} for one in log if one.actor == user and one.move
             ],
@@ -68,36 +73,27 @@ class StoredPart(Struct, frozen=True):
             writing=list(dict.fromkeys(text for data in stored for text in words_by(user, data))),
         )
 
-    def _history(self) -> list[Moment[Any]]:
-        """It has no move numbers, whose gaps would count the other Alter's secret moves."""
-        if self.rules is None:
-            return []
-        rules: Rules[Any, Any] = resolve_name(self.rules)
-        found = [
-            Moment(move.at, event)
-            for move in self.log
-            for event in rules.read_events(move.events)
-            if rules.may_read(self.state, self.user, event)
-        ]
-        if rules.as_read_by:
-            read = rules.as_read_by(self.state, self.user, [one.event for one in found])
-            pairs = zip(found, read, strict=True)
-            found = [Moment(one.at, event) for one, event in pairs if event is not None]
-        if self.has_left:  # the story that went on without them is not theirs to read
-            return [one for one in found if names(encode(one.event), self.user)]
-        return found
+
+def _history(
+    log: Sequence[LoggedMove], rules: Rules[Any, Any], state: Any, user: int, has_left: bool
+) -> list[Moment[Any]]:
+    """It has no move numbers, whose gaps would count the other Alter's secret moves."""
+    # The story that went on without someone who has left is not theirs to read.
+    return [
+        Moment(entry.at, entry.event)
+        for entry in history_in(log, rules, state, user)
+        if not has_left or names(encode(entry.event), user)
+    ]
 
 
 @cache
-def _address(rules: Rules[Any, Any]) -> str:
-    """Where another process can import these rules from. They hold lambdas, so don't pickle."""
-    modules = {name: getattr(module, "__dict__", {}) for name, module in sys.modules.copy().items()}
-    return next(
-        f"{module}:{name}"
-        for module, members in modules.items()
-        for name, member in members.copy().items()
-        if member is rules
-    )
+def _address(rules: Rules[Any, Any]) -> str | None:
+    """Where another process can import these rules from. They hold lambdas, so can't be pickled."""
+    for module_name, module in sys.modules.copy().items():
+        for name, member in getattr(module, "__dict__", {}).copy().items():
+            if member is rules:
+                return f"{module_name}:{name}"
+    return None
 
 
 async def stored_part(store: Store, known: Games, game_id: int, user: int) -> StoredPart | None:
@@ -107,20 +103,24 @@ async def stored_part(store: Store, known: Games, game_id: int, user: int) -> St
         return None
     shown = await read(select(posts).where(posts.c.game_id == game_id).order_by(posts.c.position))
     row, view, address, state, has_left = rows[0], None, None, None, False
-    if game := _readable(row, known):
+    log = await whole_log(store.database, game_id, row.moves)
+    history: list[Moment[Any]] = []
+    if game := readable_game(row, known):
         rules, players = game.rules, game.standing.players
         has_left = bool(players) and user not in players + game.standing.waiting_for
         view = None if has_left else rules.view(game.state, user)
         address, state = _address(rules), game.state
-    heading = Part(
+        if address is None:  # An extension made its rules in a function, so no worker has them.
+            history = await asyncio.to_thread(_history, log, rules, state, user, has_left)
+    heading = Participation(
         id=row.id,
         game=row.kind,
         server=row.guild_id,
         channel=row.channel_id,
         finished=row.finished,
         view=view,
+        history=history,
         direct_messages=[Raw(unstamped(post.view)[0]) for post in shown if post.recipient == user],
     )
-    log = await whole_log(store.database, game_id, row.moves)
     documents = row.state, *(post.view for post in shown)
     return StoredPart(user, heading, log, documents, address, state, has_left)

@@ -1,28 +1,24 @@
-"""All that is stored about one person: reading it out, and erasing it."""
+"""Finding the games and documents that hold one person's data, and erasing that data."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 from sqlalchemy import Row, bindparam, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.chance import Draw, Roll
 from engine.codec import decode, encode, unstamped
 from engine.erasing import Eraser, names, words_by
-from engine.export import Moment
 from engine.game import Rules, Standing
 from engine.notices import Notices
-from engine.refusal import Refusal
 from engine.store.database.connections import empty_wal
-from engine.store.database.tables import bookmarks, games, log, posts, seats, shelf
+from engine.store.database.tables import bookmarks, games, log, seats, shelf
 from engine.store.play import outbox
-from engine.store.play.pages import MANY_EVENTS, PAGE, in_thread_if, read_log
-from engine.store.play.snapshots import LISTINGS, game_from, listing_from
-from engine.store.records import Game, Listing, next_due
+from engine.store.play.snapshots import LISTINGS, game_from, listing_from, readable_game
+from engine.store.play.whole_log import ROWS_AT_ONCE
+from engine.store.records import Listing, next_due
 from engine.store.store import Store
 
 Games = Mapping[str, Rules[Any, Any]]  # by kind
@@ -32,22 +28,6 @@ class Document(Struct, frozen=True):
     kind: str
     name: str
     content: Raw
-
-
-class Part(Struct, frozen=True, kw_only=True):
-    """Someone's part in a game. It holds nothing that the game keeps from them."""
-
-    id: int
-    game: str
-    server: int
-    channel: int
-    finished: bool
-    view: object  # None once they have left
-    history: list[Moment[Any]]
-    moves: list[dict[str, Any]]
-    rolls: list[dict[str, Any]]
-    writing: list[str]
-    direct_messages: list[Raw]
 
 
 async def games_with(store: Store, user: int) -> list[Listing]:
@@ -68,56 +48,6 @@ async def documents_of(store: Store, user: int) -> list[Document]:
             content = encode({"server": row.owner, "writing": words_by(user, row.body)})
             found.append(Document(row.kind, row.name, Raw(content)))
     return found
-
-
-async def part_in(store: Store, known: Games, game_id: int, user: int) -> Part | None:
-    read = store.database.read
-    rows = await read(select(games).where(games.c.id == game_id))
-    if not rows:
-        return None
-    shown = await read(select(posts).where(posts.c.game_id == game_id).order_by(posts.c.position))
-    row, view, history, has_left = rows[0], None, [], False
-    if game := _readable(row, known):
-        history = await store.history(game, user)
-        players = game.standing.players
-        has_left = bool(players) and user not in players + game.standing.waiting_for
-        view = None if has_left else game.rules.view(game.state, user)
-    moves: list[dict[str, Any]] = []
-    rolls: list[dict[str, Any]] = []
-
-    def note(move: Row[Any]) -> list[str]:
-        if move.actor == user and move.move:
-            moves.append({"at": move.at, "move": move.move})
-        rolls.extend(
-            {"at": move.at, "sides": draw.sides, "faces": draw.faces}
-            for draw in decode(move.draws, list[Draw])
-            if isinstance(draw, Roll) and draw.by == user
-        )
-        return words_by(user, move.events)
-
-    writing = await read_log(store.database, game_id, range(1, row.moves + 1), note)
-
-    def part() -> Part:
-        stored = row.state, *(post.view for post in shown)
-        writing.extend(text for data in stored for text in words_by(user, data))
-        # The story that went on without them is not theirs to read.
-        theirs = (entry for entry in history if not has_left or names(encode(entry), user))
-        return Part(
-            id=row.id,
-            game=row.kind,
-            server=row.guild_id,
-            channel=row.channel_id,
-            finished=row.finished,
-            view=view,
-            # No move numbers: their gaps would count the other Alter's secret moves.
-            history=[Moment(entry.at, entry.event) for entry in theirs],
-            moves=moves,
-            rolls=rolls,
-            writing=list(dict.fromkeys(writing)),
-            direct_messages=[Raw(unstamped(p.view)[0]) for p in shown if p.recipient == user],
-        )
-
-    return await in_thread_if(len(history) > MANY_EVENTS, part)
 
 
 async def erase_from_game(store: Store, known: Games, game_id: int, user: int) -> list[str]:
@@ -160,14 +90,6 @@ async def leave_no_trace(store: Store) -> None:
         await asyncio.to_thread(empty_wal, store.database.file)
 
 
-def _readable(row: Row[Any], known: Games) -> Game[Any] | None:
-    """None if the game is damaged, or its extension is not loaded. It can still be erased."""
-    try:
-        return game_from(row, known[row.kind]) if row.kind in known else None
-    except (Refusal, msgspec.DecodeError):
-        return None
-
-
 async def _erase_snapshot(
     connection: AsyncConnection, row: Row[Any], known: Games, eraser: Eraser, others: set[int]
 ) -> set[str]:
@@ -180,7 +102,7 @@ async def _erase_snapshot(
     )
     after = (await connection.execute(erased.returning(games))).one()
     current = set()
-    if before := _readable(row, known):
+    if before := readable_game(row, known):
         # If the game can't be read without them, this raises, and nothing is changed.
         rules = before.rules
         state = game_from(after, rules).state
@@ -207,8 +129,9 @@ async def _erase_log(connection: AsyncConnection, game_id: int, moves: int, eras
     of_game = update(log).where(log.c.game_id == game_id)
     await connection.execute(of_game.filter_by(actor=eraser.user).values(actor=eraser.stand_in))
     query = select(*log.c["number", "events", "draws"]).where(log.c.game_id == game_id)
-    for first in range(1, moves + 1, PAGE):
-        page = await connection.execute(query.where(log.c.number.between(first, first + PAGE - 1)))
+    for first in range(1, moves + 1, ROWS_AT_ONCE):
+        wanted = log.c.number.between(first, first + ROWS_AT_ONCE - 1)
+        page = await connection.execute(query.where(wanted))
         if changed := await asyncio.to_thread(erased, page.all()):
             one_move = of_game.where(log.c.number == bindparam("move_number"))
             await connection.execute(one_move, changed)

@@ -44,6 +44,14 @@ def game_from(row: Row[Any] | None, rules: Rules[Any, Any]) -> Game[Any]:
     )
 
 
+def readable_game(row: Row[Any], known: Mapping[str, Rules[Any, Any]]) -> Game[Any] | None:
+    """None if the game is damaged, or if its kind is not `known` because its extension is off."""
+    try:
+        return game_from(row, known[row.kind]) if row.kind in known else None
+    except (Refusal, DecodeError):
+        return None
+
+
 def columns_of(game: Game[Any]) -> Mapping[str, Any]:
     """The columns that a move can change."""
     return {

@@ -13,6 +13,7 @@ from engine.store import AlreadyStarted, Kind, Origin, Place, Store
 from engine.store.database.tables import games, log
 from engine.store.play.moves import MOST_GAMES
 from tests.pig.rules import PIG, Hold, Roll, begin
+from tests.support.databases import draws_of
 
 ANN, BO, CY = 11, 12, 13
 TABLE = Place(guild_id=100, channel_id=200)
@@ -46,7 +47,7 @@ async def test_a_move_is_there_for_another_process_once_it_returns(store, databa
     game = await other.load(PIG, game_id)
     assert (game.state.at_risk, game.state.stakes, game.state.stakes.by) == (4, "tea", ANN)
     assert [(e.move, e.actor, e.event.face) for e in await other.history(game, BO)] == [(2, ANN, 4)]
-    assert [(move, draw.faces) for move, draw in await other.draws(game)] == [(2, (4,))]
+    assert [(move, draw.faces) for move, draw in await draws_of(other, game)] == [(2, (4,))]
     await other.close()
 
 

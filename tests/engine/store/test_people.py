@@ -1,3 +1,4 @@
+import dataclasses
 import random
 from dataclasses import replace as altered
 
@@ -21,13 +22,13 @@ from engine.game import Outcome, Post
 from engine.refusal import Stale
 from engine.store import Kind, Origin, Place
 from engine.store.database.tables import log
-from engine.store.people import personal
-from engine.store.play import deciding, pages
+from engine.store.people import parts, personal
+from engine.store.play import deciding, whole_log
 from engine.words import Words
 from ops.verify import report
 from tests.pig import rules as pig
 from tests.support.chaser_moves import legal_moves
-from tests.support.databases import found_in
+from tests.support.databases import draws_of, found_in
 
 GM, ANN, BO = (10**18 + n for n in (111, 222, 333))
 TABLE = Place(100, 200)
@@ -61,16 +62,29 @@ def test_only_their_own_words_are_found_whatever_those_hold():
     assert words_by(ANN, encode(stored)) == texts
 
 
+async def part_in(store, known, game_id, user):
+    return (await parts.stored_part(store, known, game_id, user)).read()
+
+
+async def test_rules_that_no_module_holds_still_give_their_history(store, dice):
+    rules = dataclasses.replace(pig.PIG)
+    game = (await store.start(rules, lambda ctx: pig.begin(ctx, BO, "tea"), by(ANN))).game
+    dice.load(4)
+    await store.play(rules, game.id, pig.Roll(0), by(ANN))
+    part = await part_in(store, {"pig": rules}, game.id, ANN)
+    assert part.history and part == await part_in(store, {"pig": pig.PIG}, game.id, ANN)
+
+
 async def test_a_log_of_many_pages_is_read_and_erased_whole(store, monkeypatch):
     game = (await store.start(CHASER, begin, by(GM))).game
     for who in (ANN, BO):
         await store.play(CHASER, game.id, QuickStart(), by(who))
     for name in "ABC":
         await store.play(CHASER, game.id, AddChallenge(name, (), (9, 9, 9)), by(GM))
-    whole = await personal.part_in(store, known := {CHASER.kind: CHASER}, game.id, GM)
-    for module in (pages, personal):
-        monkeypatch.setattr(module, "PAGE", 2)
-    assert len(whole.moves) == 4 and await personal.part_in(store, known, game.id, GM) == whole
+    whole = await part_in(store, known := {CHASER.kind: CHASER}, game.id, GM)
+    for module in (whole_log, personal):
+        monkeypatch.setattr(module, "ROWS_AT_ONCE", 2)
+    assert len(whole.moves) == 4 and await part_in(store, known, game.id, GM) == whole
     await personal.erase_from_game(store, known, game.id, GM)
     assert b"%d" % GM not in b"".join(row.events for row in await store.database.read(select(log)))
 
@@ -88,8 +102,8 @@ async def test_a_move_of_many_rows_is_one_move_and_is_erased_whole(store, monkey
     game = (await store.start(pig.PIG, arrive, origin)).game
     assert game.moves == len(await store.database.read(select(log))) == rows
     assert [entry.event for entry in await store.history(game, None)] == events
-    assert [number for number, _ in await store.draws(game)] == [rows]
-    assert len((await personal.part_in(store, known, game.id, GM)).moves) == 1
+    assert [number for number, _ in await draws_of(store, game)] == [rows]
+    assert len((await part_in(store, known, game.id, GM)).moves) == 1
     with pytest.raises(Stale):
         await store.play(pig.PIG, game.id, pig.Roll(0), origin)
     assert (await store.play(pig.PIG, game.id, pig.Roll(0), by(GM))).game.moves == rows + 1
@@ -154,7 +168,7 @@ async def campaign(store, chance):
 async def exported(store, game_id):
     game = await store.load(CHASER, game_id)
     history = [Moment(entry.at, entry.event) for entry in await store.history(game, GM)]
-    draws = [draw for _, draw in await store.draws(game)]
+    draws = [draw for _, draw in await draws_of(store, game)]
     return write(chaser_export.export(game.state, GM, history, game.seed, draws))
 
 
@@ -186,7 +200,7 @@ async def test_an_import_is_found_by_those_who_never_came_back_to_it(store):
     second = (await store.start(CHASER, Import(data).begin, by(GM, Place(101, 201)))).game.id
     assert {game.id for game in await personal.games_with(store, ANN)} == {first, second}
     assert [game.id for game in await store.games_of(ANN)] == [first]
-    part = await personal.part_in(store, {CHASER.kind: CHASER}, second, ANN)
+    part = await part_in(store, {CHASER.kind: CHASER}, second, ANN)
     assert part.view is None
     assert "Quince mule" in part.writing
     assert part.history
