@@ -81,7 +81,8 @@ async def test_a_call_offers_each_challenge_only_with_its_own_tracks(party):
     assert "Against **Storm**.\nUse Body." in party.ann.find("Roll").content
 
 
-async def test_every_wait_and_every_open_post_can_be_reached(stage, party):
+async def test_every_wait_and_every_open_post_can_be_reached(party, dice):
+    dice.load(1, 9)
     for n in range(25):
         await storm(party.gm, name=f"Wave {n}")
     await party.gm.run("chaser gm")
@@ -89,6 +90,11 @@ async def test_every_wait_and_every_open_post_can_be_reached(stage, party):
     for _ in range(2):
         seen += (await party.gm.press("Next")).response.content
     assert all(f"Wave {n} " in seen for n in range(25))
+    await party.bo.run("check", strategy="Untrained", challenge="Wave 0", track="body")
+    await party.gm.run("games")
+    await party.gm.press("Open")
+    last = (await party.gm.press("Next")).response
+    assert "Show Wave 24" in str(list(controls(last)))
 
 
 async def test_a_player_with_many_pitches_can_reword_the_first(stage):
