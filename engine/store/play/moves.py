@@ -1,5 +1,6 @@
 """Saving a batch of moves: each game's snapshot, log and owed posts go in one transaction."""
 
+import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,7 +17,7 @@ from engine.store.database.tables import bookmarks, games, links, log, played_in
 from engine.store.database.writer import write_rows
 from engine.store.play import outbox
 from engine.store.play.deciding import Submission, decide, log_rows, posts_of
-from engine.store.play.pages import MANY_EVENTS, in_thread_if
+from engine.store.play.pages import MANY_EVENTS
 from engine.store.play.snapshots import columns_of, game_from, standing_from
 from engine.store.records import Game, Played, Put
 from engine.store.shelf import put_all
@@ -105,8 +106,10 @@ class _Batch:
             played, shown, owed, is_public = decide(draft.game, draft.shown, draft.moved_at, move)
             # Encode it all now, so that a fault in one game's output fails only this move.
             columns = columns_of(played.game)
-            is_long = len(played.outcome.events) > MANY_EVENTS
-            rows = await in_thread_if(is_long, log_rows, played, move, columns["state"])
+            if len(played.outcome.events) > MANY_EVENTS:  # An import would stall the event loop.
+                rows = await asyncio.to_thread(log_rows, played, move, columns["state"])
+            else:
+                rows = log_rows(played, move, columns["state"])
             changes = outbox.changes(played, owed, origin)
         except Exception as error:
             return error
