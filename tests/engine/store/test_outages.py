@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from sqlalchemy import event
 
 from benchmarks.wire import until
 from benchmarks.wire.cable import Cable
@@ -64,6 +65,21 @@ async def test_a_server_that_falls_silent_is_given_up_on(cable, distant, monkeyp
     assert [type(result) for result in results] == [Unsaved, Unsaved]
     cable.silent = False
     assert (await distant.play(PIG, game_id, Roll(0), by(ANN))).game.moves == 2
+
+
+async def test_a_server_that_falls_silent_amid_many_rows_is_given_up_on(cable, distant):
+    """psycopg sends the rows of one statement in a pipeline, which has its own way to end."""
+
+    def fall_silent(connection, cursor, statement, values, context, has_many_rows):
+        cable.silent |= has_many_rows
+
+    ids = await start(distant), await start(distant)
+    event.listen(distant.database.writing.sync_engine, "before_cursor_execute", fall_silent)
+    distant.database.silence = 1
+    moves = [distant.play(PIG, game_id, Roll(0), by(ANN)) for game_id in ids]
+    async with asyncio.timeout(20):
+        results = await asyncio.gather(*moves, return_exceptions=True)
+    assert cable.silent and [type(result) for result in results] == [Unsaved, Unsaved]
 
 
 @pytest.mark.parametrize("request_id", [None, 77])
