@@ -168,7 +168,7 @@ async def pass_cards(
 
 @PASS.handler
 async def pass_chosen(tap: Tap, game_id: int, to: UserId, deck: int, page: int = 0) -> None:
-    """It asks for the person, and then for the cards."""
+    """A pass has three steps: open the form, choose the person, and choose the cards."""
     seat = await pressed(tap, game_id, deck)
     if to:
         await _pass(tap, seat, to, _chosen(tap), page)

@@ -1,6 +1,7 @@
 """Where a server's own decks and tables are kept. In a DM they are the person's own.
 
-An index holds the names, so that suggestions read little, and so that no key holds anyone's words.
+The names are in an index of their own. Suggestions then read just that, and the keys, which can't
+be erased, are only numbers.
 """
 
 from collections.abc import Callable
@@ -71,7 +72,7 @@ class Shelf(Generic[T]):
         return name, body
 
     async def save(self, tap: Tap, key: int, name: str, body: T) -> int:
-        """With no `key` it is a new one."""
+        """Save it under `key`, or as a new one if that is 0. Returns the key."""
         is_new, key = not key, key or tap.store.new_id()
 
         def enter(index: Index | None) -> Index:

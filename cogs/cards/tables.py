@@ -13,7 +13,7 @@ from cogs.kit import Button, Route, Screen, Tap, Typing, suggests, tapped
 from cogs.kit.text import mention, safe, tr
 from engine.cards.tables import Piece, roll_on
 
-MOST_TIMES = 5  # the longest results still fit in a message
+MOST_TIMES = 5  # so many of the longest results still fit in one message
 
 ROLL = Route[int, int, bool]("table.roll")
 

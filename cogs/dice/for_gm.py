@@ -23,7 +23,7 @@ class Sealed(Struct, frozen=True, omit_defaults=True):
 
     request: int
     gm: int
-    text: Words | None = None  # all that release 1.0.0 kept
+    text: Words | None = None  # release 1.0.0 kept only this finished text
     channel: int = 0
     notation: Words | None = None
     comment: Words | None = None
@@ -43,7 +43,7 @@ OPEN = Route[int, int]("roll.open")
 
 async def campaign_gms(tap: Tap) -> tuple[int, ...]:
     campaign = await tap.store.find(CHASER.kind, tap.place)
-    # Not the first of its players, who is somebody else while the GM's seat is empty.
+    # The listing's first player is not the GM while that seat is empty, so load the campaign.
     return (await tap.store.load(CHASER, campaign.id)).state.gms if campaign else ()
 
 
@@ -102,7 +102,7 @@ def _copy(person: int, sealed: Sealed) -> Screen:
         person=mention(person),
         channel=f"<#{sealed.channel}>",
     )
-    rule = "-# " + "─" * 24  # makes up for a short name
+    rule = "-# " + "─" * 24  # keeps the total out of the preview when names are short
     return Screen(lines(opening, rule, told(person, request, results)), picture=picture_of(results))
 
 

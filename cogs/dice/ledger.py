@@ -17,12 +17,12 @@ from engine.words import NOBODY
 LUCK = Kind("luck", Luck)
 
 DELAY = 120  # seconds; a crash loses at most this much of the tallies, and nothing else
-AT_ONCE = 20  # people a transaction, so that a move never queues behind many
+AT_ONCE = 20  # people saved in one transaction; a move never has to wait for more
 
 
 class Ledger(commands.Cog):
     def __init__(self, bot: BaseBot) -> None:
-        self.revealed: LRUCache[int, None] = LRUCache(1000)  # messages, against a double press
+        self.revealed: LRUCache[int, None] = LRUCache(1000)  # so that a double press posts once
         self._bot = bot
         self._unsaved: defaultdict[int, Luck] = defaultdict(Luck)
         self._timer: asyncio.TimerHandle | None = None
@@ -55,7 +55,7 @@ class Ledger(commands.Cog):
                 return
 
     def _count_move(self, played: Played[Any]) -> None:
-        # A game shows each die to the person that it is rolled `by`, so no secret gets in.
+        # A game shows every die to the person it was rolled for, so their tally gives away nothing.
         for draw in played.draws:
             if isinstance(draw, Roll) and draw.by > NOBODY:
                 self._pending(draw.by).count(draw.sides, draw.faces)

@@ -33,7 +33,7 @@ TRY = Route[()]("roll.try")
 REVEAL = Route[Audience]("roll.reveal")
 ANSWER = Route[Audience, int, Dialects]("roll.answer")
 
-# Found by its lock in any language. Rolls of release 1.0.0 have the English alone.
+# The line that says who sees a roll. It starts with a lock, except in rolls of release 1.0.0.
 _SECRET_NOTE = re.compile(r"\n-# (?:🔒 .*|Only you and the GM see this\.)")
 
 

@@ -53,7 +53,7 @@ async def add(
         raise Refusal(
             "/roll would read “{name}” as dice. Choose a name that starts with a word.", name=name
         )
-    _owner(tap, server)
+    _owner(tap, server)  # refuse before asking any question
     try:
         request = await read(tap, dice, dialect)
     except Ambiguous as doubt:
@@ -87,7 +87,7 @@ async def _save(tap: Tap, name: str, dice: str, request: Request, server: bool) 
     comment = mine(request.comment[:MAX_LENGTH]) if request.comment else None
     private, for_gm = request.audience != "all", request.audience == "gm"
     new = SavedRoll(mine(name), mine(dice), mine(request.notation), comment, private, for_gm)
-    new.request()  # what is saved can be read back
+    new.request()  # refuses what could not be read back
 
     def with_it(rolls: Rolls) -> Rolls:
         old = _find(name, rolls)
@@ -180,7 +180,7 @@ def _find(name: str, rolls: Rolls) -> SavedRoll | None:
 
 
 def _is_notation(name: str) -> bool:
-    """A named system doesn't count: a roll saved as Fate takes its place."""
+    """Whether `/roll` would read it as dice. A name such as Fate may replace a named system."""
     try:
         first = parse(name).expressions[0]
     except Ambiguous:

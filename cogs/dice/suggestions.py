@@ -69,7 +69,7 @@ def _label(request: Request, dialect: DialectName | None) -> str:
 
 
 def _written(request: Request, dialect: DialectName | None, comment: str = "") -> str:
-    """Names its dialect only if this person's would read it otherwise."""
+    """The roll as text. It names its dialect only if this person's dialect would misread it."""
     text = request.written_in(request.expressions[0].dialect)
     try:
         alike = parse(text, dialect).expressions == request.expressions

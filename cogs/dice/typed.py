@@ -24,7 +24,8 @@ _IN_ANY_DIALECT = re.compile(r"\d*d(?!66)\d+(?:k[hl]1)?(?: ?[-+] ?\d+)*", re.ASC
 class SavedRoll(Struct, frozen=True, omit_defaults=True):
     name: Words
     dice: Words  # as it was typed
-    # As it was read, which pins its dialect and the saved rolls in it. Release 1.0.0 kept none.
+    # As it was read then, so that it keeps its dialect and the saved rolls inside it.
+    # Release 1.0.0 did not store this.
     notation: Words | None = None
     comment: Words | None = None
     private: bool = False
@@ -89,7 +90,7 @@ async def dialect_of(asker: Tap | Typing) -> DialectName | None:
 
 
 async def read(asker: Tap | Typing, typed: str, dialect: DialectName | None = None) -> Request:
-    """Plain dice ask the database for no saved rolls."""
+    """Plain dice can be rolled even while the database is down."""
     try:
         dialect = dialect or await dialect_of(asker)
     except Unsaved:

@@ -35,7 +35,7 @@ LONG = 600  # characters of dice, past which the comment goes first so that it i
 
 _THREE_D6, _TWO_D10 = Dice(3, range(1, 7)), Dice(2, range(1, 11))
 _FATE: dict[Number, str] = {-1: "−", 0: "0", 1: "+"}
-# Whatever the language, the notation is the headline's only code. Names have theirs escaped.
+# In every language the notation is the headline's only code span. Backticks in names are escaped.
 _HEADLINE = re.compile(r"🎲 [^\n]*?(?<!\\)(?:\\\\)*`([^`\n]+)`")
 _COMMENT = re.compile(r"^> (.*)", re.MULTILINE)
 # Earlier releases rolled only the dice before the first word, and marked such a roll with this.
@@ -96,7 +96,7 @@ def shown(number: Number) -> str:
 
 
 def picture_of(results: list[Result]) -> Picture | None:
-    """Only dice that are worth what they show, and that all count toward one total."""
+    """There is a picture only for a single roll whose dice are all worth the face they show."""
     result = results[0]
     if len(results) > 1 or sum(len(pool.thrown) for pool in result.pools) > pictures.MOST_DICE:
         return None

@@ -22,7 +22,7 @@ _GUIDES = {
 
 
 class Guide(msgspec.Struct, frozen=True):
-    """In English."""
+    """Its texts are in English, and are translated when shown."""
 
     title: str
     pages: tuple[str, ...]
@@ -32,7 +32,7 @@ class Topic(NamedTuple):
     """A rule term or a command, in the reader's language."""
 
     name: str
-    english: str  # its name there, which finds it in any language
+    english: str  # its English name, which finds it in any language
     guide: str  # a key of `guides()`, or "general"
     meaning: str
 
@@ -72,7 +72,7 @@ def commands(tree: app_commands.CommandTree[Any]) -> Iterator[Topic]:
 
 
 def guide_called(typed: str) -> str | None:
-    """Its key, from the title or its first or last word. "Dream" is a term."""
+    """The key of the guide with this title, or first or last word. "Dream" alone is a rule term."""
     for key, guide in guides().items():
         names = {key}
         for title in (guide.title, tr(guide.title)):

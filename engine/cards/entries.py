@@ -75,7 +75,7 @@ def entries_in(
 
 
 def as_line(text: str, weight: int) -> str:
-    """So that it is read back the same, whatever it starts with."""
+    """An entry as a line that is read back the same, whatever it starts with."""
     if weight != 1:
         return f"{weight}x {text}"
     return text if text[0].isalpha() and not re.match(DICE, text) else f"- {text}"

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from engine.cards.playing import DECK, JOKERS, Card, bare
 from engine.cards.tarot import TAROT, upright
@@ -15,6 +16,9 @@ USUAL = 0  # the number of the deck that every channel has
 MOST_DECKS = 8  # in a channel, besides the usual one
 MOST_CARDS = 200  # in a deck
 MOST_DEALT_TO = 12
+LONGEST_CARD_NAME = 100  # what a menu can show
+
+Cards = Annotated[tuple[Card, ...], Meta(max_length=MOST_CARDS)]
 
 
 class Sort(StrEnum):
@@ -35,11 +39,14 @@ def built_in_called(typed: str) -> Sort | None:
 
 
 class Face(Struct, frozen=True, omit_defaults=True):
-    """A card that somebody wrote. The second copy of a deck's first face is the card `C0.1`."""
+    """A card that somebody wrote. Its copies are `C0.0`, `C0.1` and so on for the first face."""
 
     name: Words
     text: Words | None = None
-    copies: int = 1
+    copies: Annotated[int, Meta(ge=1, le=MOST_CARDS)] = 1
+
+
+Faces = Annotated[tuple[Face, ...], Meta(max_length=MOST_CARDS)]
 
 
 class Legend(Struct, frozen=True, omit_defaults=True):
@@ -71,17 +78,17 @@ class Drawn(View, frozen=True):
 
 
 class Deck(Struct, frozen=True, omit_defaults=True):
-    pile: tuple[Card, ...] = ()  # top first
-    face_up: tuple[Card, ...] = ()  # drawn or played for all to see
-    face_down: tuple[Card, ...] = ()  # discarded unseen
-    hands: dict[int, tuple[Card, ...]] = {}
+    pile: Cards = ()  # top first
+    face_up: Cards = ()  # drawn or played for all to see
+    face_down: Cards = ()  # discarded unseen
+    hands: dict[int, Cards] = {}
     jokers: bool = False
     step: int = 0  # how many things the channel has been told
     number: int = USUAL
     name: Words | None = None
     sort: Sort = Sort.PLAYING
     reversals: bool = False
-    faces: tuple[Face, ...] = ()
+    faces: Faces = ()
     source: int = 0  # which of the server's decks the faces were copied from
     offer: Drawn | None = None  # the post that has a button to draw another
 
@@ -102,7 +109,7 @@ class Deck(Struct, frozen=True, omit_defaults=True):
 
 
 class Decks(Struct, frozen=True):
-    decks: tuple[Deck, ...]  # the usual one first
+    decks: Annotated[tuple[Deck, ...], Meta(max_length=1 + MOST_DECKS)]  # the usual one first
     added: int = 0  # numbers are never reused, so an old button can't reach a new deck
 
     def numbered(self, number: int) -> Deck:
@@ -128,7 +135,7 @@ class DrawCards(Move, frozen=True):
     private: bool = False
     step: int | None = None  # set by a button, so that two presses draw once
     deck: int = USUAL
-    holding: int | None = None  # the same, for a button under a hand of this many cards
+    holding: int | None = None  # the size of the hand under the button, for the same purpose
 
 
 class ShuffleDeck(Move, frozen=True):
@@ -174,7 +181,7 @@ class PutBack(Move, frozen=True):
 
 
 class ReturnHand(Move, frozen=True):
-    """From every deck."""
+    """Put the actor's hands back in every deck, when they erase their data."""
 
 
 DeckMove = (
@@ -207,7 +214,7 @@ class Shuffled(View, frozen=True):
     returned: int  # cards that were taken back from hands
     deck: Legend | None = None
     reversals: bool = False
-    discards: int = 0  # if only these went in
+    discards: int = 0  # how many went in, if only the discards were shuffled in
 
 
 class Laid(View, frozen=True):
@@ -221,7 +228,7 @@ class Laid(View, frozen=True):
 class Dealt(View, frozen=True):
     by: int
     count: int  # to each
-    to: tuple[int, ...]
+    to: Annotated[tuple[int, ...], Meta(max_length=MOST_DEALT_TO)]
     left: int
     deck: Legend | None = None
 

@@ -71,7 +71,7 @@ def cards_named(
 
 
 def _playing_card(name: str) -> list[Card]:
-    """Even if they don't hold it: the rules can then say so."""
+    """The playing card of that name, even if they don't hold it, so that the rules can say so."""
     card = playing.card_named(name)
     return [card] if card else [j for j in JOKERS if bare(name) in _spellings(j, None)]
 

@@ -5,19 +5,18 @@ import re
 from msgspec import Struct
 
 from engine.cards.entries import Entries, Entry, as_line
-from engine.cards.model import MOST_CARDS, Face
+from engine.cards.model import LONGEST_CARD_NAME, MOST_CARDS, Face, Faces
 from engine.files import on_line
 from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.spreadsheets import csv_bytes
 from engine.words import LINE, Words, tidy
 
-LONGEST_NAME = 100  # what a menu can show
 MOST_TEXT = 30_000  # characters in all: a channel's copy is saved at every move
 
 
 class OwnDeck(Struct, frozen=True):
-    faces: tuple[Face, ...]
+    faces: Faces
 
     @property
     def size(self) -> int:
@@ -39,7 +38,7 @@ def deck_of(found: Entries, author: int, before: OwnDeck | None = None) -> OwnDe
     for entry in found.entries:
         with on_line(entry.line):
             name, text = _name_and_text(entry)
-            name = tidy(name, Phrase("A card's name"), LONGEST_NAME)
+            name = tidy(name, Phrase("A card's name"), LONGEST_CARD_NAME)
             text = tidy(text.replace("\n", " "), Phrase("A card's text"), LINE, optional=True)
         named, said = (old.get(Words(one)) or Words(one, author) for one in (name, text))
         faces.append(Face(named, said or None, entry.weight))

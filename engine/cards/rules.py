@@ -191,7 +191,7 @@ def _shuffle(update: DeckUpdate, move: m.ShuffleDeck) -> None:
         raise Stale("The deck has moved on since I asked. Use /deck shuffle again.")
     _set_options(update, move.jokers, move.reversals)
     if move.keep_hands and before.jokers and not update.state.jokers:
-        # Whether this worked would otherwise tell who holds a joker.
+        # Refuse even if nobody holds one, or the answer would give a hand away.
         raise Refusal("A joker may be in a hand. To take the jokers out, shuffle hands in too.")
     if not move.keep_hands:
         if before.hands.keys() - {actor} and move.agreed_at is None:

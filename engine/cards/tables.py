@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from engine.cards.entries import DICE, RANGE, Entries, Entry, as_line
+from engine.cards.entries import DICE, MOST_ENTRIES, RANGE, Entries, Entry, as_line
 from engine.dice.notation import parse
 from engine.dice.roller import Cup, roll
 from engine.dice.terms import MAX_DICE, dice_in
@@ -36,9 +36,9 @@ class Row(Struct, frozen=True):
 
 
 class Table(Struct, frozen=True):
-    rows: tuple[Row, ...]
+    rows: Annotated[tuple[Row, ...], Meta(max_length=MOST_ENTRIES)]
     dice: str
-    numbered: bool  # by its author. Otherwise the ranges were made from weights
+    numbered: bool  # its author wrote the ranges; otherwise they were made from weights
 
     @property
     def size(self) -> int:

@@ -20,7 +20,7 @@ MAX_ROLLS = 20
 
 
 class Target(Struct, frozen=True):
-    comparison: str  # one of COMPARISONS, or % for what is left after halving
+    comparison: str  # one of COMPARISONS, or % for odd (number 1) and even (number 0)
     number: int
 
     def met_by(self, value: Number) -> bool:
@@ -154,7 +154,7 @@ class Computed(Struct, frozen=True):
 
     count: "Term"
     sides: "Term | None"  # None if `dice` has its faces
-    dice: Dice  # its count is of dice on top of those
+    dice: Dice  # its own count is added to the rolled one
 
     def given(self, count: Number, sides: Number | None) -> Dice:
         if count < 0 or count % 1 or (sides is not None and (sides < 1 or sides % 1)):

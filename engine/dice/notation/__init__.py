@@ -25,10 +25,6 @@ _COMMAND = pattern(
     r"[/!.](?:roll|r|(?P<me>sr|selfroll)|(?P<gm>gmroll|gr|br|blindroll))\b *(?:dice: *)?"
 )
 _INLINE = pattern(r"\[\[((?:(?!\[\[|\]\]).)*\]?)\]\]")
-_NEUTRAL = pattern(
-    r"(?:\d++(?:d(?!66)\d++(?:(?:k[hl]|d[hl]|mi|ma|r[or][<>]?)\d++)?)?|[-+]|\*(?!\*)|[(,](?!\))"
-    r"|\)(?:k[hl]\d++)?|\[[^\[\]]*\])++"
-)
 
 
 class Reading(NamedTuple):
@@ -93,15 +89,17 @@ def _in_full(typed: str, reading: Callable[[str], Reader]) -> Request:
     """The roll with any notation that follows its words, or else a question about that."""
     reader = reading(typed)
     if not among.goes_on(reader):
-        request = among.with_secrecy(reader)
-        return request if reader.only_theirs else _shortest(request)
+        return _shortest(among.with_secrecy(reader), reader.needs_dialect)
     whole = among.whole(reader, reading, under=False)
     if whole and whole.is_sure:
-        return _shortest(whole.request)
+        return _shortest(whole.request, whole.needs_dialect)
     wholes = [whole]
     if whole and all(dice.sides != 20 for dice in dice_in(reader.result.expressions[-1].term)):
         wholes.append(among.whole(reader, reading, under=True))
-    requests = [*dict.fromkeys(each.request for each in wholes if each), among.with_secrecy(reader)]
+    requests = [
+        *dict.fromkeys(_shortest(each.request, each.needs_dialect) for each in wholes if each),
+        _shortest(among.with_secrecy(reader), reader.needs_dialect),
+    ]
     audience = most_secret(*(each.audience for each in requests))
     if whole:
         problem = Phrase("These words may be part of the roll, or a comment.")
@@ -109,12 +107,12 @@ def _in_full(typed: str, reading: Callable[[str], Reader]) -> Request:
         problem = Phrase("I can't roll these words. Take them as a comment, or type the roll anew.")
     raise Ambiguous(
         Misread(typed, len(typed) - len(reader.words), problem),
-        [Reading((), _shortest(structs.replace(each, audience=audience))) for each in requests],
+        [Reading((), structs.replace(each, audience=audience)) for each in requests],
     )
 
 
 def _settled(typed: str, dialect: Dialect | None, doubt: Unsettled, saved: Saved | None) -> Request:
-    """Tries each tool. If all that have these forms agree, there is nothing to ask."""
+    """Read it as each tool would. If all the tools that can read it agree, nobody is asked."""
 
     def as_in(tool: Dialect) -> Callable[[str], Reader]:
         return lambda text: Reader(text, tool, saved, native=tool is not DREAMTABLE).read()
@@ -139,13 +137,11 @@ def _settled(typed: str, dialect: Dialect | None, doubt: Unsettled, saved: Saved
     return first.request
 
 
-def _shortest(request: Request) -> Request:
-    """The dialect is named only where it makes a difference."""
-    if {each.dialect for each in request.expressions} == {"dreamtable"}:
+def _shortest(request: Request, needs_dialect: bool) -> Request:
+    """The same roll without the name of its dialect, if it reads alike without that."""
+    if needs_dialect or {each.dialect for each in request.expressions} == {"dreamtable"}:
         return request
     ours = tuple(replace(each, dialect="dreamtable") for each in request.expressions)
-    if all(map(_is_neutral, request.expressions)):
-        return structs.replace(request, expressions=ours)
     try:
         alike = Reader(Request(ours).notation, None).read().result
     except Refusal:
@@ -155,12 +151,6 @@ def _shortest(request: Request) -> Request:
         if alike == Request(ours)
         else request
     )
-
-
-def _is_neutral(expression: Expression) -> bool:
-    """A quick yes for the commonest rolls, which spares reading them twice."""
-    strict = expression.dialect != "roll20" or not {"<", ">"} & set(expression.once)
-    return strict and bool(_NEUTRAL.fullmatch(expression.once))
 
 
 def _unwrapped(typed: str) -> tuple[str, Audience]:

@@ -51,6 +51,7 @@ _BRACKETED = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
 class Whole(NamedTuple):
     request: Request
     is_sure: bool  # nothing in it could as well be part of a sentence
+    needs_dialect: bool
 
 
 class _Split(NamedTuple):
@@ -90,7 +91,9 @@ def whole(first: Reader, again: Callable[[str], Reader], *, under: bool) -> Whol
     request = with_secrecy(reader)
     comment = " · ".join(filter(None, (*said, request.comment)))
     audience = most_secret(audience, request.audience)
-    return Whole(replace(request, comment=comment, audience=audience), is_sure)
+    return Whole(
+        replace(request, comment=comment, audience=audience), is_sure, reader.needs_dialect
+    )
 
 
 def with_secrecy(reader: Reader) -> Request:
@@ -104,8 +107,10 @@ def with_secrecy(reader: Reader) -> Request:
 
 
 def audience_of(said: str) -> Audience:
-    """`secret door` counts too, since a private roll can be revealed and a public one can't be
-    taken back."""
+    """Who may see a roll with these words at the start or end of its comment.
+
+    `secret door` counts too: a private roll can be revealed, but a public one can't be taken back.
+    """
     text = plain(said).strip(_PUNCTUATION)
     return next((audience for audience, asks in _SECRETS.items() if asks.search(text)), "all")
 
@@ -182,8 +187,11 @@ def _is_a_sum(found: re.Match[str], so_far: Request, is_last: bool) -> bool:
 def _past(
     split: _Split, label: str, again: Callable[[str], Reader], under: bool
 ) -> Iterator[tuple[Reader, bool, bool]]:
-    """Readings that get into the tail. With each, whether the words could be a label, which a
-    named system takes none of, and whether the tail could be read as it was typed."""
+    """The ways to read on past the words, best first.
+
+    With each comes whether the words became a label, which they can't after a named system, and
+    whether the tail was read as typed. A target such as `vs 45` may need rewording to be taken.
+    """
     tails = [split.tail]
     if target := _TARGET.match(plain(split.tail)):
         word = "under" if under or target["under"] else "dc"

@@ -39,7 +39,7 @@ class Found:
     scanner: Scanner
     operand: Callable[[], Term]  # reads a number or brackets
     at: int = 0  # where the present modifier starts
-    roll20s: bool = False  # Roll20 has it, so that > and < in it depend on the dialect
+    roll20s: bool = False  # the modifier is Roll20's, where > and < include their number
     steps: list[tuple[int, Step]] = field(default_factory=list)  # each with its place
     scores: dict[str, tuple[int, Target]] = field(default_factory=dict)  # by field of Score
     marks: list[Mark] = field(default_factory=list)

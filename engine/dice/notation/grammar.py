@@ -77,12 +77,12 @@ _TENS = tuple(range(0, 100, 10))
 class Grammar(Scanner):
     start = 0  # of the expression being read
     depth = 0
-    exact = False  # within floor() and the like, which would have nothing to round
+    exact = False  # division is exact inside floor() and the like, which do the rounding
     compared = False  # a bare comparison counts some dice
     saved: Saved | None = None
 
     def before_operand(self) -> None:
-        """A chance to put a saved roll's notation in place of its name."""
+        """A subclass puts a saved roll's notation in place of its name here."""
 
     def no_operand(self) -> NoReturn:
         if self.place == self.start:
@@ -98,7 +98,7 @@ class Grammar(Scanner):
         return term
 
     def show_comparison(self, written: str) -> None:
-        """Joined on, it could be read as part of a modifier, as in `3d6x>4`."""
+        """After a letter it needs a space, or it would be read as part of a modifier: `3d6x>4`."""
         self.clean.append(written if self.clean[-1][-1] in "0123456789)]" else f" {written}")
 
     def sum(self) -> Term:
@@ -133,7 +133,7 @@ class Grammar(Scanner):
             self.clean.append(sign := found[1])
             if sign == "/" and not self.exact:
                 sign = dialect.divide
-                self.only_theirs |= sign != DREAMTABLE.divide
+                self.needs_dialect |= sign != DREAMTABLE.divide
             term = Operation(term, dialect.remainder if sign == "%" else sign, self.signed())
         return term
 
@@ -308,7 +308,7 @@ class Grammar(Scanner):
         return self.finished(changed, modifiers)
 
     def worked_out(self, term: Term) -> Term:
-        """A number of dice or of sides."""
+        """The term as a number of dice or of sides. Roll20 rounds a fraction there."""
         rounds = self.dialect.name == "roll20" and _may_be_a_fraction(term)
         return _folded(Call("round", (term,)) if rounds else term)
 

@@ -34,7 +34,7 @@ MOST_RANKED_EXPLOSIONS = 20  # each round of `eh3` sorts the pool
 _KEYS = sorted(FORMS, key=len, reverse=True)
 _KEY = pattern("|".join(re.escape(key) + FORMS[key].then for key in _KEYS) + "|k")
 _LETTERS = "|".join(key for key in _KEYS if key.isalpha() and key not in ("s", "sa", "sd", "x"))
-# After a space, only what can't be a word of the comment: `4d6 dl1`, but not `4d6 keep calm`.
+# A modifier may follow a space only if it can't be a word: `4d6 dl1`, but not `4d6 keep calm`.
 SPACED = rf"(?:{_LETTERS})[hl]?[<>=≥≤]*\d|x[<>=]+\d|(?:kh|kl|dh|dl|ie)\b"
 APART = rf"(?:{_LETTERS}) [<>=≥≤]* ?\d+ *(?:$|[-+*/;#])"  # `4d6 k 3`
 _LONE_LETTER = rf"[eib](?=$| *[-+*/;!#]| (?:{SPACED}))"
@@ -121,7 +121,7 @@ class Modifiers:
             # `d20 p2` is more likely about player 2.
             may_be_a_word = bool(gap[1]) or (not self.count and key in ("p", "b", "i", "ms"))
             self.check_spaced(may_be_a_word)
-            gap = None if may_be_a_word else gap  # shown joined on, it is beyond doubt
+            gap = None if may_be_a_word else gap  # written with no space, it reads back alike
         steps, argument = len(found.steps), scanner.place
         self.action(key)(found)
         if key in ("r", "rr") and scanner.dialect.name == "foundry":
@@ -156,7 +156,7 @@ class Modifiers:
             form = KEEP_COMPARED if name in KEEP_COMPARED.meanings else form
         self.found.roll20s = "roll20" in form.meanings
         if action := form.meanings.get(name):
-            scanner.only_theirs |= key in ("e", "r", "cs", "cf")
+            scanner.needs_dialect |= key in ("e", "r", "cs", "cf")
             return action
         if scanner.native:
             raise Foreign(scanner.typed, at, _DISAGREE)
@@ -208,8 +208,8 @@ class Modifiers:
         return staged, first if isinstance(first, Reroll) and Explode in kinds else None
 
     def of_dice(self, dice: Dice, *, counted: bool = True) -> Dice:
-        """The dice with these modifiers. Their faces, or with `counted` off their number, may
-        not be known yet."""
+        """The dice with these modifiers. For dice such as `(1d4)d(1d6)` the faces are not known
+        yet, and `counted` is False because their number isn't either."""
         found = self.found
         placed, landing = self.ordered()
         faces = dice.faces
@@ -359,7 +359,7 @@ def _inclusive(target: Target) -> Target:
 
 
 def _simplest(pick: Pick, faces: Sequence[int]) -> Pick:
-    """One spelling for each meaning, so that tools which agree are seen to."""
+    """Give each meaning one spelling, so that the readings of tools that agree compare equal."""
     ends = (Target("<=", faces[0]), Target(">=", faces[-1])) if faces else ()
     simple = (each if isinstance(each, Rank) else _inclusive(each) for each in pick)
     return tuple(Target("=", each.number) if each in ends else each for each in simple)

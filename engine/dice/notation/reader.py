@@ -62,7 +62,6 @@ _LABEL = (
     rf"([^()\[\]]*[^\x00-@\[-`{{-~][^()\[\]]*)[)\]]"
     rf"(?: +(?=[\w({{]|[-+]d)|(?=\d))"
 )
-_PLAIN_START = pattern(r"\(?\d*d\d")
 _FLAG, _NAMED = pattern(_FLAGS), pattern(_LABEL)
 _TIMES = pattern(r"(\d+) ?[x#] *(?=[^\x00-/:-@]|\(|[-+]d)")
 _SETS = pattern(r"(\d+) +(?=(?!0\d)\d+[a-z]|[a-z{]|\d*[^\x00-\x7f])")
@@ -115,16 +114,15 @@ class Reader(WithSaved):
         return self
 
     def expressions(self) -> list[Expression]:
-        """One, unless it is a saved roll of several."""
-        plain_start = self.sees(_PLAIN_START)  # which most rolls have, and spares much looking
-        label, times = ("", 1) if plain_start else self.opening()
+        """The next roll. A saved roll may hold several."""
+        label, times = self.opening()
         self.start, self.clean = self.place, []
         self.strict_at, self.like_roll20, self.compared = None, False, False
         if self.saved and (whole := self.saved_whole()):
             return [
                 replace(each, times=times * each.times, label=label or each.label) for each in whole
             ]
-        check = self.check() if not plain_start and self.sees(SYSTEM) else None
+        check = self.check() if self.sees(SYSTEM) else None
         term, target = (_total_of(check), None) if check else self.roll()
         if self.like_roll20 and self.strict_at is not None and not self.chosen:
             problem = Phrase("Roll20 would read this in another way.")
@@ -133,7 +131,7 @@ class Reader(WithSaved):
         return [Expression(term, target, times, label, check, once, self.dialect.name)]
 
     def opening(self) -> tuple[str, int]:
-        """What may stand before the dice. It gives the label, and the number of times."""
+        """Read what may stand before the dice. Returns the label and the number of repeats."""
         self.take(SPACE)
         if named := self.take(DIALECT):
             self.dialect, self.chosen, self.native = dialect_named(named[1]), True, False
@@ -177,7 +175,7 @@ class Reader(WithSaved):
 
     def target_in_words(self, term: Term) -> Target | None:
         """A target for the total. One that could mean something else is left to be asked about."""
-        if not (found := self.sees(_TARGET_IN_WORDS)):
+        if not (dice_in(term) and (found := self.sees(_TARGET_IN_WORDS))):
             return None
         if found["difficulty"] or found["named_after"]:
             word = "dc"

@@ -1,4 +1,4 @@
-"""Saved rolls inside a roll. A name gives way to its notation, in the dialect of its making."""
+"""Saved rolls inside a roll. Each name is replaced by its notation, in its own dialect."""
 
 from abc import abstractmethod
 from difflib import get_close_matches
@@ -82,7 +82,7 @@ class WithSaved(Grammar):
         return request
 
     def saved_whole(self) -> tuple[Expression, ...]:
-        """A saved roll that starts the expression, unless more may be added to it."""
+        """The rolls of a saved name that starts here and can't be part of a sum, or else ()."""
         if not (found := self.saved_here()):
             return ()
         name, end = found

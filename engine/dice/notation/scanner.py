@@ -1,4 +1,4 @@
-"""A place in what somebody typed, and the two ways to stop there."""
+"""Steps through what somebody typed, and stops with a refusal or a question at one place."""
 
 import re
 from typing import NoReturn
@@ -53,7 +53,7 @@ class Unsettled(Misread):
     ) -> None:
         super().__init__(text, place, problem)
         self.among = among
-        self.ask = ask  # even if only one of them can read it
+        self.ask = ask  # ask the person even if only one of these tools can read it
 
 
 class Foreign(Misread):
@@ -69,15 +69,16 @@ class Scanner:
         self.chosen = dialect is not None
         self.native = native  # forms that are only another tool's are refused
         self.counts = True  # a comparison straight after dice counts them
-        self.only_theirs = False  # some form is sure to need its dialect named
+        self.needs_dialect = False  # it can only be read back with its dialect named
         self.clean: list[str] = []  # the expression so far, as it will be shown
         self.strict_at: int | None = None  # the first form that Roll20 would read otherwise
         self.like_roll20 = False  # there is a form that comes from Roll20
 
     def lets_pass(self) -> bool:
-        """Called on a form that does nothing. A mere guess at the dialect must make good sense."""
-        self.only_theirs = self.dialect.lenient and not self.native
-        return self.only_theirs
+        """Whether to allow a form that does nothing, such as `0d6`. Some dialects do, but not
+        while we are only guessing that the roll is in one of them."""
+        self.needs_dialect = self.dialect.lenient and not self.native
+        return self.needs_dialect
 
     def sees(self, expected: re.Pattern[str]) -> re.Match[str] | None:
         return expected.match(self.text, self.place)

@@ -37,7 +37,7 @@ def any_of(*keys: str) -> str:
 
 
 _ENDS = r"(?![\w'’]|-[^\W\d]{2})"  # not within "dis-arm" or "one's"
-_LAST = r"(?= *(?:$|[-+*/)\]},;#<>=!]))"
+_LAST = rf"(?= *(?:$|[-+*/)\]}},;#<>=!])| {any_of('against', 'difficulty', 'under')} -?[0-9])"
 _COUNT = rf"(?:[0-9]+|{any_of('numbers')}){_ENDS}"
 
 WORD = re.compile(

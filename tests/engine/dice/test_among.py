@@ -34,6 +34,7 @@ def written(request):
         ("4d6 stats drop lowest", "4d6[stats] drop lowest"),
         ("d20+5 to hit, 2d6 damage", "1d20+5[to hit];2d6[damage]"),
         ("d20 stealth +5 DC15 dex save", "1d20[stealth]+5 dc 15 # dex save"),
+        ("d8 exploding, vs 6", "1d8 exploding vs 6"),
         ("sw8 fighting +1 vs 6", "sw8+1>=6 # fighting"),
         ("Attack, Damage", "1d20+5;1d8+3 # Attack · Damage"),
         ("Attack goblin + Bless", "(1d20+5)[goblin]+1d4 # Attack · Bless"),
