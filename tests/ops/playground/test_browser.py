@@ -11,7 +11,17 @@ from PIL import Image
 from playwright.async_api import expect
 
 from ops.playground.room import THREAD, open_room
-from tests.support.browser import DESKTOP, PATIENCE, PHONE, running_playground, visit
+from ops.playground.server import serving
+from tests.commands import Table, cases, commands
+from tests.support.browser import (
+    DESKTOP,
+    PATIENCE,
+    PHONE,
+    Visitor,
+    open_page,
+    running_playground,
+    visit,
+)
 from tests.support.camera import Camera
 
 pytestmark = pytest.mark.browser
@@ -107,6 +117,55 @@ async def test_by_mouse_on_a_phone(tmp_path):
         await you.click(page.get_by_role("button", name="Send"))
         await expect(last.locator(".used")).to_contain_text("/pack")
         await expect(page.locator(".used", has_text="/pack")).to_have_count(2)
+
+
+async def test_threads_leave_the_channel_and_the_dms_in_sight_on_a_phone():
+    names = ["Ash & Wren: the journal of a long night", "Fée / 100%", "The cellar"]
+    async with open_room() as room, serving(room) as server, visit(server.url, PHONE) as you:
+        for name in names:
+            room.stage.env.create_thread(room.stage.channel, name, room.stage.people[0].id)
+        await you.send("Hello")
+        for place in ("table", "DMs"):
+            await expect(you.place(place)).to_be_in_viewport(ratio=1)
+        for name in names:
+            await you.click(you.place(name))
+            await expect(you.place(name)).to_have_attribute("aria-pressed", "true")
+
+
+async def test_each_option_with_suggestions_offers_what_people_named(faults):
+    async with open_page(PHONE) as page:
+        for name, command in commands().items():
+            options = [p.display_name for p in getattr(command, "parameters", ()) if p.autocomplete]
+            for option in options:
+                fitting = [c for c in cases() if c.command == name and option in c.options]
+                assert fitting, f"add /{name} with {option} to a file in tests/commands"
+                await type_through(Visitor(page), fitting[0], option)
+                assert not faults
+
+
+async def type_through(you, case, option):
+    """Type the command and its other options, then the start of this one, and take the offer."""
+    async with open_room() as room, serving(room) as server:
+        given = await case.prepare(Table(*room.stage.people), case.options)
+        wanted = case.suggested.get(option, given.pop(option))
+        await you.page.goto(f"{server.url}#{case.by.title()}/table")
+        await you.settle()
+        others = "".join(
+            f"{name}: {getattr(value, 'name', value)} "
+            for name, value in given.items()
+            if not isinstance(value, tuple)  # a file
+        )
+        await you.box.press_sequentially(f"/{case.command} {others}{option}:")
+        for key in f" {wanted[:4]}":
+            await you.box.press_sequentially(key)
+            await you.settle()
+        offer = you.page.get_by_role("option", name=wanted).first
+        await expect(offer, f"/{case.command} {option}: offers no {wanted}").to_be_visible(
+            timeout=5000
+        )
+        await you.click(offer)
+        await expect(you.box).to_have_value(re.compile(f"{option}: .*{re.escape(wanted)}", re.I))
+        await expect(you.page.locator("#trouble")).to_be_empty()
 
 
 async def test_the_camera_saves_a_play_at_a_phones_width(tmp_path):
