@@ -30,6 +30,7 @@ def stock(played: Path, file: Path, games: int, history: int) -> None:
         CREATE TEMP TABLE entry AS SELECT * FROM log;
         CREATE TEMP TABLE sheet AS SELECT * FROM posts;
         DELETE FROM log; DELETE FROM posts; DELETE FROM seats; DELETE FROM games; DELETE FROM shelf;
+        DELETE FROM bookmarks;
         CREATE TEMP TABLE copy AS {_COUNT.format(games)}
             SELECT n, {FIRST_ID} + n * {STEP} AS id FROM upto;
         INSERT INTO games SELECT {game}
@@ -89,4 +90,5 @@ def lengthen(file: Path, checks: int) -> int:
                 WHERE number < {moves} AND (move LIKE '%Check' OR move = 'LetStand')"""
         )
         connection.execute(f"UPDATE games SET moves = {last}")
+        connection.execute("DELETE FROM bookmarks")  # The bot indexes it again when it is read.
         return int(connection.execute(f"SELECT count(*) FROM log WHERE {is_check}").fetchone()[0])
