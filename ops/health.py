@@ -91,7 +91,7 @@ class Monitor(logging.Handler):
         self._games.clear()
         self._owed.set(math.nan)
         if bot.is_ready():
-            with suppress(Unsaved, TimeoutError):  # the other figures matter most just then
+            with suppress(Unsaved, TimeoutError):  # If the database is away, give the rest.
                 async with asyncio.timeout(PATIENCE):
                     unfinished = await monitoring.unfinished_games(bot.store.database)
                     for kind in bot.games:

@@ -19,12 +19,15 @@ log = logging.getLogger(__name__)
 
 # aiohttp's own is five minutes, by when Discord may have forgotten a message's nonce.
 SILENCE = 15.0  # seconds before a call with no answer has failed
-WINDOW = 1.1  # Discord's second, with room for calls that overtake each other
+WINDOW = 1.1  # seconds: Discord counts calls by the second, and they may arrive out of order
 SPARE_CONNECTIONS = 50  # of each day's 1,000, left for reconnecting
 
 
 def connect(bot: discord.Client, config: Config) -> None:
-    """Call it before logging in. discord.py has no arguments for most of this."""
+    """Set Discord's addresses, the time limit and the pace of calls. Call it before logging in.
+
+    discord.py has no arguments for most of this.
+    """
     Route.BASE = config.api_url.rstrip("/")
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway_url)
     timeout = aiohttp.ClientTimeout(connect=SILENCE, sock_read=SILENCE)
@@ -37,7 +40,7 @@ async def wait_for_connections(bot: discord.Client, config: Config) -> None:
     """Discord resets the token of a bot that connects too often, as one in a crash loop would."""
     try:
         _, _, limit = await bot.http.get_bot_gateway()
-    except discord.GatewayNotFound:  # no reason to keep games waiting
+    except discord.GatewayNotFound:  # The allowance is unknown, so connect anyway.
         return
     if limit["remaining"] < (len(config.shard_ids) or config.shard_count) + SPARE_CONNECTIONS:
         seconds = limit["reset_after"] / 1000
@@ -50,7 +53,10 @@ async def wait_for_connections(bot: discord.Client, config: Config) -> None:
 
 
 class _Paced(aiohttp.TCPConnector):
-    """discord.py finds the global limit only by breaking it, and too many 429s ban the address."""
+    """Spaces calls out to keep under Discord's global rate limit.
+
+    discord.py finds that limit only by breaking it, and too many 429s get the address banned.
+    """
 
     def __init__(self, per_second: int) -> None:
         super().__init__(limit=0)

@@ -106,21 +106,22 @@ async def _log_in(bot: Bot, token: str) -> None:
     try:
         await bot.login(token)
     except discord.HTTPException as error:
-        if error.response.method != "PUT":  # the only one so far is the command sync
+        if error.response.method != "PUT":  # The only PUT of a login is the command sync.
             raise
         reason = error if isinstance(error, CommandSyncFailure) else _answer(error)
         raise Refusal(
             f"Discord refused the bot's commands. {reason}\n"
             "Mend what it names, or any setting warned of above, then start the bot again."
         ) from None
-    finally:  # also after a refusal, which one of these may explain
+    finally:  # These warnings may explain a refusal, so they are given after one too.
         for fault in application.faults(bot.application) if bot.application else ():
             log.warning(fault)
 
 
 def _answer(error: discord.HTTPException) -> str:
-    """An answer with no code is some proxy's web page."""
-    return f"HTTP {error.status}, code {error.code}" + f": {error.text[:500]}" * bool(error.code)
+    status = f"HTTP {error.status}, code {error.code}"
+    # An answer with no code is a proxy's web page, which is not worth quoting.
+    return f"{status}: {error.text[:500]}" if error.code else status
 
 
 async def _serve(bot: Bot, settings: config.Config) -> None:

@@ -100,7 +100,8 @@ def _check_moves(found: Findings, tables: Sequence[Table], rows: Sequence[Row[An
         for texts in table.written if isinstance(table, DuelByDm) and table.finished else ():
             found.written_dms += sum(written[text] for text in texts)
             found.doubled += (text for text in texts if written[text] > 1)
-            found.lost += texts[:1] * (not any(written[text] for text in texts))
+            if not any(written[text] for text in texts):
+                found.lost += texts[:1]
 
 
 async def _check_posts(found: Findings, world: World, bot: Bot) -> None:
