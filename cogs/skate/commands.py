@@ -11,6 +11,7 @@ from cogs.kit import Beside, Block, Bot, Button, Referee, Screen, Tap, tapped
 from cogs.kit.interactions import waiting
 from cogs.kit.prefs import server_prefs
 from cogs.kit.text import lines, mention, safe, tr
+from cogs.kit.ui.pager import paged
 from cogs.pages import day
 from cogs.skate import invitations, present
 from cogs.skate.common import routes
@@ -136,10 +137,9 @@ async def finished_duels(tap: Tap, page: int) -> None:
     ended = [one for one in await _listings(tap, finished=True) if one.standing.finished]
     if not ended:
         raise Refusal("You haven't finished a duel yet. /games lists any that are under way.")
-    last = (len(ended) - 1) // DUELS_A_PAGE
-    page = min(max(page, 0), last)
+    pager = paged(len(ended), page, routes.DUELS, size=DUELS_A_PAGE)
     blocks: list[Block] = []
-    for listing in ended[page * DUELS_A_PAGE :][:DUELS_A_PAGE]:
+    for listing in pager.shown(ended):
         duel = (await tap.store.load(SKATE, listing.id)).state
         other = duel.alters[1 - seated(duel, tap.user_id)].player
         names = [safe(alter.persona.name) for alter in duel.alters]
@@ -150,10 +150,8 @@ async def finished_duels(tap: Tap, page: int) -> None:
             small(tr("{date}, with {name}", date=f"<t:{round(listing.moved_at)}:D>", name=player)),
         )
         blocks.append(Beside(text, Button(tr("Read"), routes.READ(listing.id))))
-    controls = [Button(tr("Newer"), routes.DUELS(page - 1))] * (page > 0)
-    controls += [Button(tr("Older"), routes.DUELS(page + 1))] * (page < last)
     title = tr("**Your finished duels**")
-    await tap.show(Screen(title, controls, blocks=blocks, accent=TABLE_ACCENT))
+    await tap.show(Screen(title, [pager.buttons()], blocks=blocks, accent=TABLE_ACCENT))
 
 
 @skate.command(description="Put a topic off limits in your duel, at any time")

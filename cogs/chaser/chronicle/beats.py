@@ -41,7 +41,7 @@ _GAINS = {
 
 
 class Beat(NamedTuple):
-    kind: str  # how it is set: passage, turning, challenge, check, victory, list or note
+    kind: str  # how it is set: passage, turning, challenge, check, victory, list, note or epilogue
     text: str
     label: str = ""
     lines: Sequence[str] = ()
@@ -58,7 +58,7 @@ class Narrator:
         self._gm = self._co_gm = 0
         self._dreamt = False
 
-    def beats(self, event: events.Events) -> Iterator[Beat]:
+    def hear(self, event: events.Events) -> None:
         match event:
             case events.CampaignBegan(gm=gm) | events.GmChanged(after=gm):
                 self._gm = gm
@@ -66,27 +66,37 @@ class Narrator:
                 self._co_gm = co_gm
             case events.CampaignImported(gm=gm):
                 self._gm, self._co_gm = gm, 0
-                yield Beat("note", tr("Here the campaign moved to a new table, with new dice."))
             case events.Returned(name=name, player=player):
                 self._names.setdefault(player, name_shown(name))
+            case events.CharacterMade(character=one) if one.ally:
+                self._names.setdefault(one.player, one.called)
             case events.CharacterMade(character=one):
-                if not one.ally or one.player not in self._names:
-                    self._names[one.player] = one.called
+                self._names[one.player] = one.called
+            case events.CheckSettled(name=name, player=player, check=check) if check.soul:
+                self._names[player] = name
+            case events.DreamChosen():
+                self._dreamt = True
+
+    def beats(self, event: events.Events) -> Iterator[Beat]:
+        """Give it only an event that `bookmarks.is_told`, and after it has heard those before."""
+        match event:
+            case events.CampaignImported():
+                yield Beat("note", tr("Here the campaign moved to a new table, with new dice."))
+            case events.CharacterMade(character=one):
                 yield Beat("note", _arrival(one))
-            case events.Left(character=one) if one.ready:
+            case events.Left(character=one):
                 yield Beat("note", tr("{name} leaves the story.", name=one.called))
             case events.DreamChosen(dream=dream):
                 label = tr("The Dream changes") if self._dreamt else tr("The Dream")
                 yield Beat("turning", dream, label)
-                self._dreamt = True
-            case events.CheckSettled(name=name, player=player, check=check):
-                if check.soul:
-                    self._names[player] = name
+            case events.CheckSettled(name=name, check=check):
                 yield _check(name, check)
             case events.SessionEnded(session=session):
                 yield from self._farewell(session)
             case events.PassageAdded():
                 yield Beat("passage", event.text, speaker(event), passage=event)
+            case events.EpilogueWritten(name=name, text=text):
+                yield Beat("epilogue", text, name_shown(name) or tr("The GM"))
             case _:
                 yield from _in_play(event)
 

@@ -1,13 +1,14 @@
 """`/chaser people`: the table's list of people and places."""
 
+from cogs.chaser.chronicle.finding import latest_campaign
 from cogs.chaser.chronicle.passages import read_button
 from cogs.chaser.chronicle.reader import ACCENT
-from cogs.chaser.chronicle.story import latest_campaign
 from cogs.chaser.common.links import KNOWN, running
 from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import Here, campaign, chaser, seen
 from cogs.kit import Button, Choice, Form, Menu, Option, Route, Screen, Style, Tap, Text, tapped
 from cogs.kit.text import lines, safe, tr
+from cogs.kit.ui.pager import paged
 from engine.chaser.chronicle import names as rules
 from engine.chaser.chronicle.names import Row
 from engine.chaser.model.state import MAX_KNOWN, Known
@@ -26,11 +27,11 @@ PAGE = 5  # names
 @chaser.command(description="The people and places of the story, which anyone can add to")
 @tapped
 async def people(tap: Tap) -> None:
-    await listed(tap, await latest_campaign(tap), 0)
+    await show_page(tap, await latest_campaign(tap), 0)
 
 
 @KNOWN.handler
-async def listed(tap: Tap, game_id: int, page: int) -> None:
+async def show_page(tap: Tap, game_id: int, page: int) -> None:
     await tap.show(_screen(await campaign(tap, game_id), page))
 
 
@@ -40,8 +41,8 @@ def closeness(row: Row) -> str:
 
 def _screen(here: Here, page: int) -> Screen:
     table, viewer, rows = here.table, here.view.viewer, rules.listing(here.table)
-    page = max(0, min(page, (len(rows) - 1) // PAGE))
-    shown = rows[page * PAGE :][:PAGE]
+    pager = paged(len(rows), page, KNOWN, here.id, size=PAGE)
+    shown = pager.shown(rows)
     text = lines(
         "### " + tr("People and places"),
         *map(_line, shown),
@@ -49,16 +50,15 @@ def _screen(here: Here, page: int) -> Screen:
     )
     is_open = viewer in table.everyone and not table.finished
     has_room = is_open and len(table.known) < MAX_KNOWN
-    buttons = [Button(tr("Add a name"), WRITE(here.id, 0), Style.PRIMARY)] * has_room
-    buttons += [Button(tr("Back"), KNOWN(here.id, page - 1))] * bool(page)
-    buttons += [Button(tr("More"), KNOWN(here.id, page + 1))] * (len(rows) > (page + 1) * PAGE)
+    buttons = [Button(tr("Add a name"), WRITE(here.id, 0), Style.PRIMARY)] if has_room else []
+    buttons.append(read_button(here.id))
     options = [
         Option(row.known.name, str(row.known.id or -row.relationship))
         for row in shown
         if (is_open and rules.may_edit(table, viewer, row.known) if row.known.id else has_room)
     ]
     menu = Menu(tr("Change one"), CHANGE(here.id), options) if options else None
-    return Screen(blocks=[text, menu, [*buttons, read_button(here.id)]], accent=ACCENT)
+    return Screen(blocks=[text, pager.buttons(), menu, buttons], accent=ACCENT)
 
 
 def _line(row: Row) -> str:
@@ -106,8 +106,9 @@ def _form(game_id: int, one: Known) -> Form:
     kinds = [
         Option(tr("A person or a group"), "person", chosen=not one.place),
         Option(tr("A place"), "place", chosen=one.place),
-        *[Option(tr("Remove it from the list"), "remove")] * bool(one.id),
     ]
+    if one.id:
+        kinds.append(Option(tr("Remove it from the list"), "remove"))
     fields: list[Text | Choice] = [
         Text("name", tr("Name"), one.name, limit=NAME),
         Text("note", tr("What to remember"), one.note, limit=LINE, required=False, long=True),

@@ -1,8 +1,6 @@
 """*Add to chronicle*, on any message's menu, and taking a passage out again."""
 
 import re
-from collections.abc import Sequence
-from typing import Any
 
 import discord
 from cachetools import LRUCache
@@ -10,12 +8,13 @@ from discord import app_commands
 from msgspec.structs import replace
 
 from cogs.chaser.chronicle.beats import speaker
-from cogs.chaser.chronicle.story import history_for, latest_campaign
+from cogs.chaser.chronicle.finding import Finder, LastWord, latest_campaign
 from cogs.chaser.common.links import READ
 from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import COMMANDS, Here, draws
-from cogs.kit import Button, PeopleMenu, Route, Screen, Style, Tap, tapped
+from cogs.kit import Button, Form, PeopleBox, Route, Screen, Style, Tap, tapped
 from cogs.kit.text import clip, lines, mention, quote, safe, tr
+from cogs.kit.ui.pager import LAST
 from engine.chaser.chronicle.passages import (
     AddPassage,
     RemovePassage,
@@ -71,7 +70,7 @@ async def from_menu(tap: Tap, message: discord.Message) -> None:
         tr("A bot posted it for them. They will be able to take it out again, or erase it."),
     )
     mine = Button(tr("I did"), WHOSE(here.id, message.id, True), Style.PRIMARY)
-    others = PeopleMenu(tr("Someone else"), WHOSE(here.id, message.id, False))
+    others = Button(tr("Someone else"), WHOSE(here.id, message.id, False))
     await tap.reply(Screen(question, [mine, others]))
 
 
@@ -80,18 +79,19 @@ COMMANDS.append(from_menu)
 
 @WHOSE.handler
 async def whose(tap: Tap, game_id: int, message: int, mine: bool) -> None:
-    author = tap.user_id if mine else next(iter(tap.people), 0)
-    move = _unclaimed.get((tap.user_id, message))
-    if move is None or not author:
+    if (move := _unclaimed.get((tap.user_id, message))) is None:
         raise Stale("I no longer have that message. Choose Add to chronicle on it again.")
+    if not mine and not tap.people:
+        box = PeopleBox("who", tr("Who wrote it?"))
+        await tap.form(Form(tr("Someone else"), WHOSE(game_id, message, False), [box]))
+        return
+    author = tap.user_id if mine else tap.people[0]
     here, last = await _last_word(tap, game_id, message)
     await _add(tap, here, replace(move, author=last.author if last else author), last)
     _unclaimed.pop((tap.user_id, message), None)
 
 
-async def _add(
-    tap: Tap, here: Here, move: AddPassage, last: PassageAdded | PassageRemoved | None
-) -> None:
+async def _add(tap: Tap, here: Here, move: AddPassage, last: LastWord) -> None:
     if (
         isinstance(last, PassageRemoved)
         and tap.user_id != last.by
@@ -123,7 +123,7 @@ async def picked(tap: Tap, game_id: int) -> None:
 async def take_out(tap: Tap, game_id: int, message: int) -> None:
     # Not `tap.load`: an author from outside the table presses this in a DM.
     game = await tap.store.load(RULES, game_id)
-    last = _last(await tap.store.history(game, tap.user_id), message)
+    last = await (await Finder.as_read_by(tap, game, tap.user_id, 0)).last_word(message)
     if not isinstance(last, PassageAdded):
         raise Stale(_GONE)
     move, text = RemovePassage(message, last.author), tr("**Taken out of the chronicle.**")
@@ -146,7 +146,7 @@ def may_take_out(here: Here, passage: PassageAdded) -> bool:
 
 
 def read_button(game_id: int) -> Button:
-    return Button(tr("Read the chronicle"), READ(game_id, -1, -1, -1))
+    return Button(tr("Read the chronicle"), READ(game_id, LAST, LAST, LAST))
 
 
 def _kept(here: Here, passage: PassageAdded, heading: str) -> Screen:
@@ -163,17 +163,6 @@ def _kept(here: Here, passage: PassageAdded, heading: str) -> Screen:
     return Screen(text, buttons)
 
 
-async def _last_word(
-    tap: Tap, game_id: int, message: int
-) -> tuple[Here, PassageAdded | PassageRemoved | None]:
-    """The passage that a message is, or its taking out."""
-    here, history = await history_for(tap, game_id)
-    return here, _last(history, message)
-
-
-def _last(history: Sequence[Any], message: int) -> PassageAdded | PassageRemoved | None:
-    for entry in reversed(history):
-        event = entry.event
-        if isinstance(event, PassageAdded | PassageRemoved) and event.message == str(message):
-            return event
-    return None
+async def _last_word(tap: Tap, game_id: int, message: int) -> tuple[Here, LastWord]:
+    finder = await Finder.of(tap, game_id)
+    return finder.here, await finder.last_word(message)

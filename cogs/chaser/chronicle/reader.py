@@ -1,36 +1,51 @@
 """`/chaser chronicle`: the story in Discord, a page at a time, by session and scene."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from cogs.chaser.chronicle.beats import Beat, speaker
+from cogs.chaser.chronicle.finding import Finder, Stretch, latest_campaign
 from cogs.chaser.chronicle.passages import PASSAGE, may_take_out
-from cogs.chaser.chronicle.story import Chapter, Story, latest_campaign, story_for
+from cogs.chaser.chronicle.story import Scene
 from cogs.chaser.common.links import DESCRIBE, EXPORT, KNOWN, READ, RECAP
 from cogs.chaser.common.reading import chosen
-from cogs.chaser.common.table import Here, chaser
-from cogs.kit import Button, Control, Divider, Menu, Option, Route, Screen, Style, Tap, tapped
-from cogs.kit.slow_work import run_slow
+from cogs.chaser.common.table import chaser
+from cogs.kit import Button, Control, Divider, Menu, Option, Route, Screen, Tap, tapped
 from cogs.kit.text import clip, lines, pages, safe, tr, width
+from cogs.kit.ui.pager import LAST, Pager, paged
 from cogs.kit.ui.screen import MOST_OPTIONS
 from engine.chaser.model.events import PassageAdded
 
 SESSIONS = Route[int]("chaser.read.session")  # chosen in a menu
 SCENES = Route[int, int]("chaser.read.scene")  # the same, within a session
+READ_PART = Route[int, int, int, int, int]("chaser.read.part")  # session, section, page and part
 
-PAGE = 900  # characters
+BEATS_A_PAGE = 5
+PART = 900  # characters on one screen
 ACCENT = 0xD9B56C
 
 
-class Page(NamedTuple):
-    text: str
-    passages: tuple[PassageAdded, ...] = ()
+class _Text(NamedTuple):
+    markdown: str
+    passages: tuple[PassageAdded, ...] = ()  # that it holds some of
+
+
+class _Section(NamedTuple):
+    """A session's sections are its recap, what came before its first scene, and its scenes."""
+
+    number: int
+    of: int
+    scene: Scene | None  # None for the recap
+    stretch: Stretch
+    nearby: list[Option]  # for the menu
 
 
 @chaser.command(description="Read the story so far, by session and scene")
 @tapped
 async def chronicle(tap: Tap) -> None:
-    await read(tap, await latest_campaign(tap), -1, -1, 0)
+    await read(tap, await latest_campaign(tap), LAST, LAST, 0)
 
 
 @SESSIONS.handler
@@ -44,103 +59,141 @@ async def scene_chosen(tap: Tap, game_id: int, session: int) -> None:
 
 
 @READ.handler
-async def read(tap: Tap, game_id: int, session: int, part: int, page: int) -> None:
-    here, story = await story_for(tap, game_id)
-    await tap.show(await run_slow(lambda: screen(here, story, session, part, page)))
+async def read(tap: Tap, game_id: int, session: int, section: int, page: int) -> None:
+    await read_part(tap, game_id, session, section, page, LAST if page == LAST else 0)
 
 
-def screen(here: Here, story: Story, session: int, part: int, page: int) -> Screen:
-    """A session's parts are its recap and then its scenes. A place that isn't there is the last."""
-    chapter = story.chapter(session) or story.chapters[-1]
-    headings = [tr("Recap"), *(scene.heading for scene in chapter.scenes)]
-    part = _held(part, headings)
-    leaves = _pages(story, chapter, part)
-    page = _held(page, leaves)
-    session, order = chapter.number, story.chapters.index(chapter)
+@READ_PART.handler
+async def read_part(
+    tap: Tap, game_id: int, session: int, section: int, page: int, part: int
+) -> None:
+    await tap.show(await _screen(await Finder.of(tap, game_id), session, section, page, part))
 
-    turns = []
-    if page or part or order:
-        last = story.chapters[order - 1].number
-        to = (session, part, page - 1) if page else (session, part - 1, -1)
-        turns.append(
-            Button(tr("Earlier"), READ(here.id, *(to if page or part else (last, -1, -1))))
-        )
-    onward = [(session, part, page + 1)] * (page + 1 < len(leaves))
-    onward += [(session, part + 1, 0)] * (part + 1 < len(headings))
-    onward += [(later.number, 0, 0) for later in story.chapters[order + 1 : order + 2]]
-    if onward:
-        turns.append(Button(tr("Read on"), READ(here.id, *onward[0]), Style.PRIMARY))
-    if here.view.is_gm and not here.table.finished:
-        if not part:
-            turns.append(Button(tr("Write the recap"), RECAP(here.id, session)))
-        elif number := chapter.scenes[part - 1].number:
-            turns.append(Button(tr("Describe"), DESCRIBE(here.id, number)))
 
-    scenes = [Option(heading, str(n)) for n, heading in enumerate(headings)]
+async def read_scene(tap: Tap, game_id: int, number: int) -> None:
+    finder, session, section = await Finder.of(tap, game_id), LAST, LAST
+    if found := await finder.scene(number):
+        session = await finder.session_at(found[0])
+        stretch = await finder.session(session)
+        section = await _first_scene(finder, stretch)
+        section += await finder.count_scenes(stretch._replace(before=found[0]))
+    await tap.show(await _screen(finder, session, section, 0, 0))
+
+
+async def _screen(finder: Finder, session: int, number: int, page: int, part: int) -> Screen:
+    """A session, section, page or part that isn't there gives the last."""
+    here, sessions = finder.here, finder.sessions
+    session = session if session in sessions else sessions[-1]
+    section = await _section(finder, await finder.session(session), number)
+    pager, text = await _page(finder, session, section, page, part)
+    listed = sorted({1, sessions[-1], *_around(session - 1, sessions, MOST_OPTIONS - 2)})
+    dates = await finder.dates(listed)
+
     controls: list[Control] = [
-        turns,
-        Menu(tr("Go to a scene"), SCENES(here.id, session), _around(part, scenes)),
+        _running_on(pager, here.id, session, sessions, section).buttons(leads=True),
+        Menu(tr("Go to a scene"), SCENES(here.id, session), section.nearby),
     ]
-    sessions = {
-        one.number: Option(tr("Session {number}", number=one.number), str(one.number), one.date)
-        for one in story.chapters
-    }
     if len(sessions) > 1:
-        options = _around(list(sessions).index(session), list(sessions.values()))
+        options = [Option(tr("Session {number}", number=n), str(n), dates[n]) for n in listed]
         controls.append(Menu(tr("Go to a session"), SESSIONS(here.id), options))
-    if theirs := [one for one in leaves[page].passages if may_take_out(here, one)]:
+    if theirs := [one for one in text.passages if may_take_out(here, one)]:
         options = [Option(speaker(one), one.message, " ".join(one.text.split())) for one in theirs]
-        controls.append(Menu(tr("Take a passage out"), PASSAGE(here.id), options[:MOST_OPTIONS]))
-    controls.append(
-        [
-            Button(tr("People and places"), KNOWN(here.id, 0)),
-            Button(tr("Download"), EXPORT(here.id, False)),
-        ]
-    )
-    place = [tr("Session {number}", number=session), chapter.date]
-    if len(leaves) > 1:
-        place.append(tr("page {page} of {pages}", page=page + 1, pages=len(leaves)))
-    top = ["-# " + " · ".join(place), f"### {safe(headings[part])}"]
-    return Screen(blocks=[*top, leaves[page].text, Divider(), *controls], accent=ACCENT)
+        controls.append(Menu(tr("Take a passage out"), PASSAGE(here.id), options))
+    if here.view.is_gm and not here.table.finished:
+        if section.scene is None:
+            controls.append(Button(tr("Write the recap"), RECAP(here.id, session)))
+        elif section.scene.number:
+            controls.append(Button(tr("Describe"), DESCRIBE(here.id, section.scene.number)))
+    controls.append(Button(tr("People and places"), KNOWN(here.id, 0)))
+    controls.append(Button(tr("Download"), EXPORT(here.id, False)))
+
+    place = pager.titled(f"{tr('Session {number}', number=session)} · {dates[session]}")
+    top = [f"-# {place}", f"### {safe(_heading(section.scene))}"]
+    return Screen(blocks=[*top, text.markdown, Divider(), *controls], accent=ACCENT)
 
 
-def _held(place: int, things: Sequence[object]) -> int:
-    return place if 0 <= place < len(things) else len(things) - 1
+def _heading(scene: Scene | None) -> str:
+    return scene.heading if scene else tr("Recap")
 
 
-def _around(place: int, options: Sequence[Option]) -> Sequence[Option]:
-    start = max(0, min(place - MOST_OPTIONS // 2, len(options) - MOST_OPTIONS))
-    return options[start : start + MOST_OPTIONS]
+async def _first_scene(finder: Finder, session: Stretch) -> int:
+    """Which section the first scene is. What came before it has a section only if it is needed."""
+    first = await finder.scenes(session, range(1))
+    return 2 if not first or await finder.count_beats(session._replace(before=first[0][0])) else 1
 
 
-def _pages(story: Story, chapter: Chapter, part: int) -> list[Page]:
-    found: list[Page] = []
-    for paragraph in _paragraphs(story, chapter, part):
-        for piece in filter(str.strip, pages(paragraph.text, PAGE)):
-            if found and width(found[-1].text) + width(piece) <= PAGE:
-                text, passages = found.pop()
+async def _section(finder: Finder, session: Stretch, number: int) -> _Section:
+    first = await _first_scene(finder, session)
+    count = first + await finder.count_scenes(session)
+    number = number if number in range(count) else count - 1
+    nearby = _around(number, range(count), MOST_OPTIONS)
+    # Each section by its number, with the place where it begins.
+    known: dict[int, tuple[int, Scene | None]] = {0: (session.after, None)}
+    known[1] = session.after, Scene()
+    span = range(max(nearby[0] - first, 0), nearby[-1] + 1 - first)
+    known.update(enumerate(await finder.scenes(session, span), first + span.start))
+
+    start, scene = known[number]
+    end = known[number + 1][0] if number + 1 < count else session.before
+    options = [Option(_heading(known[n][1]), str(n)) for n in nearby]
+    return _Section(number, count, scene, Stretch(start, end), options)
+
+
+def _around(place: int, numbers: range, most: int) -> range:
+    """As many neighbours as a menu holds. Going to one of them brings further ones within reach."""
+    start = max(0, min(place - most // 2, len(numbers) - most))
+    return numbers[start : start + most]
+
+
+async def _page(
+    finder: Finder, session: int, section: _Section, page: int, part: int
+) -> tuple[Pager, _Text]:
+    place = finder.here.id, session, section.number
+    count = await finder.count_beats(section.stretch) if section.scene else 0
+    pager = paged(count, page, READ, *place, size=BEATS_A_PAGE)
+    if section.scene is None:
+        paragraphs = [_Text(safe(await finder.recap(session, section.stretch)))]
+        hint = tr("The GM hasn't written a recap of this session.")
+    else:
+        paragraphs = [] if pager.page else [_Text(safe(section.scene.description))]
+        for beat in await finder.beats(section.stretch, pager.span):
+            paragraphs.append(_Text(_set(beat), (beat.passage,) if beat.passage else ()))
+        hint = tr(
+            "Nothing here yet. To keep what someone wrote, hold or right-click their message, and "
+            "choose **Apps**, then **Add to chronicle**."
+        )
+    parts = _parts(paragraphs) or [_Text(hint)]
+    pager = pager.in_parts(len(parts), part, READ_PART, *place)
+    return pager, parts[pager.part]
+
+
+def _parts(paragraphs: Iterable[_Text]) -> list[_Text]:
+    parts: list[_Text] = []
+    for paragraph in paragraphs:
+        for piece in filter(str.strip, pages(paragraph.markdown, PART)):
+            if parts and width(parts[-1].markdown) + width(piece) <= PART:
+                markdown, passages = parts.pop()
                 both = {one.message: one for one in passages + paragraph.passages}
-                found.append(Page(f"{text}\n\n{piece}", tuple(both.values())))
+                parts.append(_Text(f"{markdown}\n\n{piece}", tuple(both.values())))
             else:
-                found.append(Page(piece, paragraph.passages))
-    hint = tr(
-        "Nothing here yet. To keep what someone wrote, hold or right-click their message, and "
-        "choose **Apps**, then **Add to chronicle**."
-    )
-    return found or [Page(hint if part else tr("The GM hasn't written a recap of this session."))]
+                parts.append(_Text(piece, paragraph.passages))
+    return parts
 
 
-def _paragraphs(story: Story, chapter: Chapter, part: int) -> Iterator[Page]:
-    if not part:
-        yield Page(safe(chapter.recap))
-        return
-    scene = chapter.scenes[part - 1]
-    yield Page(safe(scene.description))
-    for beat in scene.beats:
-        yield Page(_set(beat), (beat.passage,) if beat.passage else ())
-    if scene is story.chapters[-1].scenes[-1]:
-        for name, text in story.epilogues:
-            yield Page(lines(tr("**Epilogue: {name}**", name=safe(name)), safe(text)))
+def _running_on(
+    pager: Pager, game_id: int, session: int, sessions: Sequence[int], section: _Section
+) -> Pager:
+    """At either end of a section, *Previous* and *Next* lead into its neighbour."""
+    previous = onward = None
+    if section.number:
+        previous = READ(game_id, session, section.number - 1, LAST)
+    elif session - 1 in sessions:
+        previous = READ(game_id, session - 1, LAST, LAST)
+    if section.number + 1 < section.of:
+        onward = READ(game_id, session, section.number + 1, 0)
+    elif session + 1 in sessions:
+        onward = READ(game_id, session + 1, 0, 0)
+    return replace(pager, previous=pager.previous or previous, next=pager.next or onward)
 
 
 def _set(beat: Beat) -> str:
@@ -153,6 +206,8 @@ def _set(beat: Beat) -> str:
             return f"-# {text}"
         case "victory":
             return f"**{text}**"
+        case "epilogue":
+            return lines(tr("**Epilogue: {name}**", name=label), text)
         case "list":
             return lines(f"**{label}**", *(f"- {safe(line)}" for line in beat.lines))
         case _:

@@ -1,11 +1,9 @@
 """The GM's forms for a scene's description and a session's recap."""
 
 from cogs.chaser.chronicle import reader
-from cogs.chaser.chronicle.story import Story, story_for
+from cogs.chaser.chronicle.finding import Finder
 from cogs.chaser.common.links import DESCRIBE, RECAP
-from cogs.chaser.common.table import Here
 from cogs.kit import Form, Tap, Text
-from cogs.kit.slow_work import run_slow
 from cogs.kit.text import tr
 from engine.chaser.chronicle import telling as rules
 from engine.chaser.model.update import refuse_if_finished
@@ -17,9 +15,10 @@ from engine.words import ENTRY, LINE
 
 @DESCRIBE.handler
 async def describe(tap: Tap, game_id: int, number: int) -> None:
-    _, story = await _as_gm(tap, game_id, rules.ONLY_GM_DESCRIBES)
-    if (scene := story.scenes.get(number)) is None:
+    finder = await _as_gm(tap, game_id, rules.ONLY_GM_DESCRIBES)
+    if (found := await finder.scene(number)) is None:
         raise Stale(rules.NO_SCENE)
+    _, scene = found
     hint = tr("What they see and hear. Everyone can read it.")
     fields = [
         Text("title", tr("Title"), scene.title, limit=LINE, required=False),
@@ -31,24 +30,17 @@ async def describe(tap: Tap, game_id: int, number: int) -> None:
     move = rules.DescribeScene(number, tap.fields.get("title", ""), tap.fields.get("text", ""))
     await tap.play(RULES, game_id, move)
     if not tap.answered:
-        here, story = await story_for(tap, game_id)
-        places = (
-            (chapter.number, part)
-            for chapter in story.chapters
-            for part, scene in enumerate(chapter.scenes, 1)
-            if scene.number == number
-        )
-        session, part = next(places, (-1, -1))
-        await tap.show(await run_slow(lambda: reader.screen(here, story, session, part, 0)))
+        await reader.read_scene(tap, game_id, number)
 
 
 @RECAP.handler
 async def recap(tap: Tap, game_id: int, number: int) -> None:
-    _, story = await _as_gm(tap, game_id, rules.ONLY_GM_RECAPS)
-    if (chapter := story.chapter(number)) is None:
+    finder = await _as_gm(tap, game_id, rules.ONLY_GM_RECAPS)
+    if number not in finder.sessions:
         raise Stale(rules.NO_SESSION)
+    written = await finder.recap(number, await finder.session(number))
     hint = tr("Everyone can read it, and it opens the next session.")
-    box = Text("text", tr("What happened?"), chapter.recap, hint, "", ENTRY, False, long=True)
+    box = Text("text", tr("What happened?"), written, hint, "", ENTRY, False, long=True)
     title = tr("Recap of session {number}", number=number)
     if await tap.edit(Form(title, RECAP(game_id, number), [box])):
         await tap.play(RULES, game_id, rules.WriteRecap(number, tap.fields.get("text", "")))
@@ -56,8 +48,8 @@ async def recap(tap: Tap, game_id: int, number: int) -> None:
             await reader.read(tap, game_id, number, 0, 0)
 
 
-async def _as_gm(tap: Tap, game_id: int, otherwise: Phrase) -> tuple[Here, Story]:
-    here, story = await story_for(tap, game_id)
-    refuse_if_finished(here.table)
-    here.gm_only(otherwise)
-    return here, story
+async def _as_gm(tap: Tap, game_id: int, otherwise: Phrase) -> Finder:
+    finder = await Finder.of(tap, game_id)
+    refuse_if_finished(finder.here.table)
+    finder.here.gm_only(otherwise)
+    return finder

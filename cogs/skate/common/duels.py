@@ -2,7 +2,6 @@
 
 from cogs.kit import Tap
 from engine.refusal import Stale
-from engine.skate.model.events import DuelEvent
 from engine.skate.model.state import Duel
 from engine.skate.model.update import seated
 from engine.skate.model.views import AlterView, view
@@ -23,8 +22,3 @@ def turn_of(tap: Tap, game: Game[Duel], step: int) -> AlterView:
     if not isinstance(shown, AlterView) or shown.step != step:
         raise Stale("That turn is over.")
     return shown
-
-
-async def history(tap: Tap, game: Game[Duel]) -> list[DuelEvent]:
-    """Secrets and all, for `engine.skate.journal.reading` to choose from."""
-    return [entry.event for entry in await tap.store.history(game, None)]

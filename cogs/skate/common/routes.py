@@ -33,9 +33,11 @@ REMATCH = Route[int]("skate.rematch")
 
 READ = Route[int]("skate.read")
 JOURNAL = Route[int, Scape, int]("skate.journal")  # page
+JOURNAL_PART = Route[int, Scape, int, int]("skate.journal.part")  # page, part
 THEIRS = Route[int, int]("skate.theirs")  # the other Alter's entry of this step
 ENTRY = Route[int, int, int, int]("skate.entry")  # step, seat, page
 EPILOGUES = Route[int, int]("skate.epilogues")  # page
+EPILOGUE_PART = Route[int, int, int]("skate.epilogues.part")  # page, part
 NUMBERS = Route[int, int | None]("skate.numbers")  # page; None opens a new message
 KEEPSAKE = Route[int]("skate.keepsake")
 DUELS = Route[int]("skate.duels")  # only a page

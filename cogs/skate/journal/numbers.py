@@ -1,12 +1,16 @@
 """Every hidden number of a duel, as far as the reader may know it."""
 
-from cogs.kit import Tap
+from cogs.kit import Block, Divider, Screen, Tap
 from cogs.kit.text import safe, tr
+from cogs.kit.ui.pager import paged
 from cogs.skate.common import phrases, routes
-from cogs.skate.journal.journals import Leaf, bind, paged
+from cogs.skate.journal.reader import Reader
 from engine.cards import label
+from engine.skate.journal import bookmarks as labels
+from engine.skate.journal.reading import readable_steps
 from engine.skate.model.events import DuelEvent, Joined, Played, Tied
 from engine.skate.model.pack import worded_trait
+from engine.skate.model.state import SEATS
 from engine.skate.model.update import seated
 from engine.skate.model.views import BoardView, board_view
 from engine.skate.rules import SKATE
@@ -16,20 +20,30 @@ from engine.skate.rules import SKATE
 async def numbers(tap: Tap, game_id: int, page: int | None) -> None:
     game = await tap.load(SKATE, game_id)
     seated(game.state, tap.user_id)
-    board = board_view(game.state)
-    leaves = (_numbers(one.event, board) for one in await tap.store.history(game, tap.user_id))
-    book, _ = bind([leaf] for leaf in leaves if leaf)
-    screen = paged(
-        tr("Every number"),
-        book,
-        page or 0,
-        lambda n: routes.NUMBERS(game_id, n),
-        phrases.TABLE_ACCENT,
+    reader, board = await Reader.of(tap, game), board_view(game.state)
+    steps = readable_steps(game.state, tap.user_id)
+    if steps and not await reader.has(*_tests(steps[-1])):  # it ended before anybody drew
+        steps = steps[:-1]
+    pager = paged(len(steps), page or 0, routes.NUMBERS, game_id)
+    step = pager.page + 1
+    alters = [labels.joined(seat) for seat in SEATS if step == 1]
+    blocks: list[Block] = []
+    for event in await reader.events(*alters, *_tests(step), labels.tied(step)):
+        blocks += Divider(), *_numbers(event, board)
+    screen = Screen(
+        phrases.small(tr("Every number")),
+        [pager.buttons()],
+        blocks=blocks[1:] or [tr("Nothing yet.")],
+        accent=phrases.TABLE_ACCENT,
     )
     await (tap.reply if page is None else tap.show)(screen)
 
 
-def _numbers(event: DuelEvent, board: BoardView) -> Leaf:
+def _tests(step: int) -> list[str]:
+    return [labels.played(step, seat) for seat in SEATS]
+
+
+def _numbers(event: DuelEvent, board: BoardView) -> list[Block]:
     match event:
         case Joined(persona=persona):
             skills = tr(

@@ -3,11 +3,11 @@
 from cogs.kit import Button, Screen, Style, Tap
 from cogs.kit.text import lines, tr
 from cogs.skate.common import phrases, routes
-from cogs.skate.common.duels import history, show_present, turn_of
+from cogs.skate.common.duels import show_present, turn_of
 from cogs.skate.journal import forms
+from cogs.skate.journal.reader import Reader
 from cogs.skate.packs import library
 from engine.refusal import Stale
-from engine.skate.journal import reading
 from engine.skate.model import moves
 from engine.skate.model.state import Duel, Lucidity
 from engine.skate.model.terms import Page
@@ -58,7 +58,7 @@ async def _mend(tap: Tap, game: Game[Duel], step: int) -> None:
     """This also takes a revision that the other's seal overtook."""
     duel = game.state
     seat = seated(duel, tap.user_id)
-    entry = reading.entries(duel, tap.user_id, await history(tap, game)).get((step, seat))
+    entry = await (await Reader.of(tap, game)).entry(step, seat)
     if entry is None:
         raise Stale("That turn is over.")
     if not tap.filled:
@@ -107,8 +107,8 @@ async def epilogue(tap: Tap, game_id: int) -> None:
 
 
 async def epilogue_so_far(tap: Tap, game: Game[Duel]) -> str:
-    written = reading.epilogues(game.state, tap.user_id, await history(tap, game))
-    mine = written.get(seated(game.state, tap.user_id))
+    reader = await Reader.of(tap, game)
+    mine = await reader.epilogue(seated(game.state, tap.user_id))
     return mine.text if mine else ""
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from cogs.kit import Beside, Block, Button, Divider, Screen, Style
+from cogs.kit import Beside, Block, Button, Control, Divider, Screen, Style
 from cogs.kit.text import lines, quote, tr, tr_n, width
+from cogs.kit.ui.pager import paged
 from cogs.skate.common import phrases, prose, routes
 from cogs.skate.common.phrases import ACCENTS, ACTIONS, ICONS, SCAPES, small
 from cogs.skate.turns import reports
@@ -17,9 +18,8 @@ from engine.skate.model.terms import AWAKE, BASE_LIMIT, Action, Halt, Page
 from engine.skate.model.views import AlterView
 from engine.skate.turns.odds import odds
 
-ROOM = (
-    1750  # of a classic message's 2,000, leaving space for a line about an old button or an offer
-)
+# A classic message holds 2,000 characters. The rest is for a line about an old button or an offer.
+ROOM = 1750
 
 
 def reading(game_id: int, view: AlterView, pack: Pack, page: int = 0) -> Screen:
@@ -28,13 +28,10 @@ def reading(game_id: int, view: AlterView, pack: Pack, page: int = 0) -> Screen:
     above = f"{ICONS[view.scape]} **{_title(view, other)}**"
     below = lines(*_surroundings(view, pack, other), halted(view))
     book = left_behind(found, other, ROOM - width(above + below))
-    page = min(max(page, 0), len(book) - 1)
-    more = page + 1 < len(book)
+    pager = paged(len(book), page, routes.ARRIVE, game_id, view.step)
+    more = pager.next is not None
 
-    controls = [Button(tr("Earlier"), routes.ARRIVE(game_id, view.step, page - 1))] * (page > 0)
-    if more:
-        onward = routes.ARRIVE(game_id, view.step, page + 1)
-        controls.append(Button(tr("Read on"), onward, Style.PRIMARY))
+    controls: list[Control] = [pager.buttons(leads=True)]
     if view.halt:
         controls += routes.button(game_id, moves.Resume()), routes.limits(game_id)
     else:
@@ -42,8 +39,7 @@ def reading(game_id: int, view: AlterView, pack: Pack, page: int = 0) -> Screen:
         controls.append(Button(tr("Take my turn"), take, Style.PLAIN if more else Style.PRIMARY))
     if view.step > 1:
         controls.append(routes.journal(game_id))
-    place = small(tr("Page {n} of {last}", n=page + 1, last=len(book))) if len(book) > 1 else None
-    return Screen(lines(above, book[page] or None, place, None if more else below), controls)
+    return Screen(lines(above, book[pager.page] or None, None if more else below), controls)
 
 
 def _title(view: AlterView, other: str) -> str:

@@ -4,9 +4,11 @@ from cogs.kit import Screen, Tap
 from cogs.skate.common import routes
 from cogs.skate.common.duels import show_present, turn_of
 from cogs.skate.common.phrases import TABLE_ACCENT
+from cogs.skate.journal.reader import Reader
 from cogs.skate.packs import library
 from cogs.skate.turns import arrival_screens, explanations
 from engine.refusal import Refusal, Stale
+from engine.skate.journal.bookmarks import played
 from engine.skate.model.events import Played
 from engine.skate.model.state import Duel
 from engine.skate.model.terms import Action
@@ -55,9 +57,8 @@ async def why(tap: Tap, game_id: int, step: int) -> None:
         turn = shown.lucidity
         said = explanations.why(turn.result) if turn else explanations.choices(shown)
     else:
-        events = (entry.event for entry in await tap.store.history(game, tap.user_id))
-        tests = [e for e in events if isinstance(e, Played) and (e.step, e.seat) == (step, seat)]
-        if not tests:
+        tests = await (await Reader.of(tap, game)).events(played(step, seat))
+        if not tests or not isinstance(tests[0], Played):
             raise Refusal("You made no test in that turn.")
         said = explanations.why(tests[0].result)
     await tap.reply(Screen(blocks=list(said), accent=TABLE_ACCENT))

@@ -1,6 +1,6 @@
 """The journals as one reader may see them, and who may see or keep what."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -23,8 +23,18 @@ def check_may_keep(duel: Duel, user: int) -> None:
         raise Refusal("That duel hasn't had a turn, so there is nothing to keep.")
 
 
+def readable_steps(duel: Duel, user: int) -> Sequence[int]:
+    """The finished turns whose entries this person may read.
+
+    A duel's last turn is among them, though an early ending may have left it without entries.
+    """
+    if duel.seat_of(user) is None and not duel.shared:
+        return sorted(duel.played_openly)
+    return range(1, duel.step + (duel.ending is not None))
+
+
 def entries(duel: Duel, user: int, history: Iterable[DuelEvent]) -> dict[tuple[int, int], Entry]:
-    """From the whole history, by step and seat: each as last mended, with its prompts if known."""
+    """By step and seat: each as last mended, with its prompts if the reader knows them."""
     found: dict[tuple[int, int], Entry] = {}
     prompts = {}
     for event in history:
