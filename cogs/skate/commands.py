@@ -1,6 +1,5 @@
 """`/skate` and its subcommands."""
 
-from collections.abc import Callable
 from typing import Literal
 
 import discord
@@ -9,11 +8,11 @@ from discord.app_commands import Choice
 
 from cogs.kit import Beside, Block, Bot, Button, Referee, Screen, Tap, tapped
 from cogs.kit.interactions import waiting
-from cogs.kit.prefs import server_prefs
+from cogs.kit.prefs import server_prefs, set_person_prefs
 from cogs.kit.text import lines, mention, safe, tr
 from cogs.kit.ui.pager import paged
-from cogs.pages import day
 from cogs.skate import invitations, present
+from cogs.skate.choosing import duels_of, which_duel
 from cogs.skate.common import routes
 from cogs.skate.common.phrases import TABLE_ACCENT, small
 from cogs.skate.journal import journals, messages, numbers, writing
@@ -29,12 +28,10 @@ from engine.skate.model.terms import Level, Options
 from engine.skate.model.update import seated
 from engine.skate.model.views import view
 from engine.skate.rules import SKATE
-from engine.store import Listing
 from engine.words import NOBODY
 
-__all__ = ["numbers", "setup", "writing"]  # imported for their handlers
+__all__ = ["numbers", "pressing", "setup", "writing"]  # imported for their handlers
 
-MOST_BUTTONS = 25
 DUELS_A_PAGE = 4
 
 Home = Literal["Dreamscape", "Nightmarescape"]
@@ -108,21 +105,21 @@ async def _practise(tap: Tap, level: Level, home: Scape, teach: bool | None, tra
 @skate.command(description="Open your turn here, for your eyes only")
 @tapped
 async def turn(tap: Tap) -> None:
-    if game_id := await which_duel(tap, routes.OPEN):
+    if game_id := await which_duel(tap, "turn"):
         await playing.open_turn(tap, game_id)
 
 
 @skate.command(description="Read your duel's journals")
 @tapped
 async def journal(tap: Tap) -> None:
-    if game_id := await which_duel(tap, routes.READ, begun=True, running_first=True):
+    if game_id := await which_duel(tap, "journal"):
         await journals.read(tap, game_id)
 
 
 @skate.command(description="Take your duel away, as a page to read or print, and as data")
 @tapped
 async def export(tap: Tap) -> None:
-    if game_id := await which_duel(tap, routes.KEEPSAKE, begun=True):
+    if game_id := await which_duel(tap, "export"):
         await keepsake(tap, game_id)
 
 
@@ -134,7 +131,7 @@ async def duels(tap: Tap) -> None:
 
 @routes.DUELS.handler
 async def finished_duels(tap: Tap, page: int) -> None:
-    ended = [one for one in await _listings(tap, finished=True) if one.standing.finished]
+    ended = [one for one in await duels_of(tap, finished=True) if one.standing.finished]
     if not ended:
         raise Refusal("You haven't finished a duel yet. /games lists any that are under way.")
     pager = paged(len(ended), page, routes.DUELS, size=DUELS_A_PAGE)
@@ -157,14 +154,14 @@ async def finished_duels(tap: Tap, page: int) -> None:
 @skate.command(description="Put a topic off limits in your duel, at any time")
 @tapped
 async def limits(tap: Tap) -> None:
-    if game_id := await which_duel(tap, routes.LIMITS):
+    if game_id := await which_duel(tap, "limits"):
         await edit_limits(tap, game_id)
 
 
 @skate.command(description="Remind the other player that you are waiting")
 @tapped
 async def nudge(tap: Tap) -> None:
-    if game_id := await which_duel(tap, lambda duel: waiting.NUDGE(SKATE.kind, duel)):
+    if game_id := await which_duel(tap, "nudge"):
         await waiting.nudge(tap, SKATE, game_id)
 
 
@@ -172,63 +169,22 @@ async def nudge(tap: Tap) -> None:
 @app_commands.describe(on="Whether to be reminded when a game has been waiting for you")
 @tapped
 async def reminders(tap: Tap, on: bool) -> None:
-    for listing in await _listings(tap) if on else ():  # release 1.0.0 had a switch in each duel
+    for listing in await duels_of(tap) if on else ():  # release 1.0.0 had a switch in each duel
         duel = (await tap.store.load(SKATE, listing.id)).state
         if not duel.alters[seated(duel, tap.user_id)].reminders:
             await tap.bot.play(SKATE, listing.id, moves.SetReminders(True), actor=tap.user_id)
-    await pressing.switch_reminders(tap, on)
+    await set_person_prefs(tap.store, tap.user_id, reminders=on)
+    if on:
+        await tap.show(tr("Your reminders are on, in all your games."))
+    else:
+        await tap.show(tr("Your reminders are off, in all your games. `/games` turns them on."))
 
 
 @skate.command(description="Concede, offer a draw or walk away")
 @tapped
 async def end(tap: Tap) -> None:
-    if game_id := await which_duel(tap, routes.END):
+    if game_id := await which_duel(tap, "end"):
         await menus.end(tap, game_id)
-
-
-async def _listings(tap: Tap, *, finished: bool = False) -> list[Listing]:
-    games = await tap.store.games_of(tap.user_id, finished=finished)
-    return [game for game in games if game.kind == SKATE.kind]
-
-
-async def _begun(tap: Tap, duels: list[Listing]) -> list[Listing]:
-    return [
-        one
-        for one in duels
-        if one.standing.finished or (await tap.store.load(SKATE, one.id)).state.step
-    ]
-
-
-async def which_duel(
-    tap: Tap, route: Callable[[int], str], *, begun: bool = False, running_first: bool = False
-) -> int | None:
-    """The duel that a command means: this channel's first. Of several, it asks which.
-
-    With `begun`, it may be a finished one, and is an invitation only if there is nothing else.
-    """
-    found = await _listings(tap, finished=begun)
-    if not found:
-        raise Refusal(
-            "You aren't in a duel. /skate practice starts one against me, "
-            "and /skate start one against a friend."
-        )
-    if begun:
-        found = await _begun(tap, found) or found
-    if running_first:
-        found = [one for one in found if not one.standing.finished] or found
-    if tap.place.guild_id:  # every duel's turns come to the same DM
-        found = [one for one in found if one.place.channel_id == tap.place.channel_id] or found
-    if len(found) == 1:
-        return found[0].id
-    found.sort(key=lambda one: tap.user_id not in one.standing.waiting_for)
-    buttons = []
-    for n, one in enumerate(found[:MOST_BUTTONS], 1):
-        said = board_screens.summary(view((await tap.store.load(SKATE, one.id)).state, tap.user_id))
-        date = f"{day(one.moved_at)}: " if one.standing.finished else ""
-        buttons.append(Button(f"{n}. {date}{said}", route(one.id)))
-    text = tr("**Which duel?** Those that wait for you come first, then the latest.")
-    await tap.reply(Screen(text, buttons))
-    return None
 
 
 async def setup(bot: Bot) -> None:

@@ -9,17 +9,17 @@ from engine.skate.model import moves, views
 from engine.skate.model.events import DuelEvent
 from engine.skate.model.state import Duel
 from engine.skate.model.terms import Halt
-from engine.skate.model.update import Update
+from engine.skate.model.update import DuelUpdate, refuse_if_halted, refuse_if_over
 from engine.skate.table import endings, halts, invitations, limits, open_play
 from engine.skate.table.invitations import invite
-from engine.skate.turns import choices, clock
+from engine.skate.turns import clock, lucidity
 
 __all__ = ["MOVES", "SKATE", "invite", "play"]
 
 MOVES = Moves(
     invitations.MOVES,
     limits.MOVES,
-    choices.MOVES,
+    lucidity.MOVES,
     writing.MOVES,
     halts.MOVES,
     open_play.MOVES,
@@ -28,9 +28,14 @@ MOVES = Moves(
 
 
 def play(duel: Duel, move: Move, ctx: Context) -> Outcome[Duel]:
-    update = Update(duel, ctx)
-    MOVES.apply(update, move)
-    return Outcome(update.duel, update.events, update.posts, update.answer, update.news)
+    kind = MOVES.rule_for(move)
+    if not kind.after_the_end:
+        refuse_if_over(duel)
+    if not kind.while_paused:
+        refuse_if_halted(duel)
+    update = DuelUpdate(duel, ctx)
+    kind.apply(update, move)
+    return update.outcome()
 
 
 def standing(duel: Duel) -> Standing:

@@ -7,7 +7,7 @@ from cogs.chaser.common import wording
 from cogs.kit.text import tr, tr_n
 from engine.chaser.characters.wealth import money
 from engine.chaser.model import events
-from engine.chaser.model.changes import Change, SheetLine
+from engine.chaser.model.changes import SheetChange, SheetLine
 from engine.chaser.model.character import Character
 from engine.chaser.model.names import name_shown, term
 from engine.chaser.model.state import Check, Session, Throw, Verdict, Vote
@@ -263,7 +263,7 @@ def _within(name: str) -> str:
     return name[0].lower() + name[1:] if name.startswith(("The ", "A ", "An ")) else name
 
 
-def _growth(change: Change) -> str | None:
+def _growth(change: SheetChange) -> str | None:
     name = name_shown(change.whose)
     if change.after is None:
         return tr("{name} loses “{what}”.", name=name, what=change.subject)

@@ -15,9 +15,8 @@ from engine.chaser.model.state import Campaign
 from engine.chaser.rules import RULES
 from engine.chaser.transfer.export import reader_of
 from engine.language import day
-from engine.refusal import Refusal
 from engine.store import Game
-from engine.store.play.pages import END, Bookmarks, Found
+from engine.store.play.pages import END, Bookmarks, Marked
 
 LastWord = events.PassageAdded | events.PassageRemoved | None
 
@@ -104,10 +103,10 @@ class Finder:
     def _beat_labels(self) -> list[str]:
         return labels.beats_for(self._state, self._viewer, self._channel)
 
-    async def _latest(self, wanted: Iterable[str], **limits: int) -> list[Found]:
+    async def _latest(self, wanted: Iterable[str], **limits: int) -> list[Marked]:
         return sorted((await self._bookmarks.latest(list(wanted), **limits)).values())
 
-    async def _described(self, began: Sequence[Found]) -> list[tuple[int, Scene]]:
+    async def _described(self, began: Sequence[Marked]) -> list[tuple[int, Scene]]:
         wanted = [labels.description(one.event.number) for one in began]
         rewritten, scenes = await self._bookmarks.latest(wanted), []
         for first, label in zip(began, wanted, strict=True):
@@ -116,11 +115,13 @@ class Finder:
             scenes.append((first.place, Scene(last.number, last.title, last.description)))
         return scenes
 
-    async def _as_read(self, found: Found) -> Any:
+    async def _as_read(self, found: Marked) -> Any:
         """Put an event through `as_read_by`, beside the others that decide what is read of it."""
         event, others = found.event, []
         if isinstance(event, events.PassageAdded):
             others = await self._latest([labels.passage(event.message)], after=found.place)
+        elif isinstance(event, events.EpilogueWritten):
+            others = await self._latest([labels.correction(event.step)])
         elif isinstance(event, events.CheckSettled) and event.check.challenge:
             reveal = labels.challenge(event.check.challenge)
             if others := await self._latest([reveal], before=found.place):
@@ -129,7 +130,7 @@ class Finder:
         read = as_read_by(self._state, self._viewer, [one.event for one in history], self._channel)
         return read[history.index(found)]
 
-    async def _narrator_of(self, found: Found) -> Narrator:
+    async def _narrator_of(self, found: Marked) -> Narrator:
         """One that has heard what it needs of the story before this event."""
         wanted = []
         if isinstance(found.event, events.DreamChosen):
@@ -143,11 +144,3 @@ class Finder:
         for earlier in await self._latest(wanted, before=found.place):
             narrator.hear(earlier.event)
         return narrator
-
-
-async def latest_campaign(tap: Tap) -> int:
-    """The id of this channel's campaign, even if it has ended."""
-    listing = await tap.store.find(RULES.kind, tap.place, finished=True)
-    if listing is None:
-        raise Refusal("There is no campaign in this channel. Use this where yours is played.")
-    return listing.id

@@ -1,8 +1,8 @@
 """`/chaser people`: the table's list of people and places."""
 
-from cogs.chaser.chronicle.finding import latest_campaign
 from cogs.chaser.chronicle.passages import read_button
 from cogs.chaser.chronicle.reader import ACCENT
+from cogs.chaser.chronicle.story import latest_campaign
 from cogs.chaser.common.links import KNOWN, running
 from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import Here, campaign, chaser, seen

@@ -8,7 +8,8 @@ from discord import app_commands
 from msgspec.structs import replace
 
 from cogs.chaser.chronicle.beats import speaker
-from cogs.chaser.chronicle.finding import Finder, LastWord, latest_campaign
+from cogs.chaser.chronicle.finding import Finder, LastWord
+from cogs.chaser.chronicle.story import latest_campaign
 from cogs.chaser.common.links import READ
 from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import COMMANDS, Here, draws

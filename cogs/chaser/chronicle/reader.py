@@ -6,9 +6,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cogs.chaser.chronicle.beats import Beat, speaker
-from cogs.chaser.chronicle.finding import Finder, Stretch, latest_campaign
+from cogs.chaser.chronicle.finding import Finder, Stretch
 from cogs.chaser.chronicle.passages import PASSAGE, may_take_out
-from cogs.chaser.chronicle.story import Scene
+from cogs.chaser.chronicle.story import Scene, latest_campaign
 from cogs.chaser.common.links import DESCRIBE, EXPORT, KNOWN, READ, RECAP
 from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import chaser

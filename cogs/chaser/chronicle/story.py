@@ -1,16 +1,19 @@
-"""A whole history arranged by session and scene, for an export. All its text is plain."""
+"""A channel's story, and its whole history arranged for an export. All its text is plain."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from cogs.chaser.chronicle.beats import Beat, Narrator
+from cogs.kit import Tap
 from cogs.kit.text import tr
 from engine.chaser.chronicle.bookmarks import is_told, time_in_story
 from engine.chaser.chronicle.readers import undone_steps
 from engine.chaser.model import events
+from engine.chaser.rules import RULES
 from engine.export import Moment
 from engine.language import day
+from engine.refusal import Refusal
 
 
 @dataclass
@@ -82,3 +85,11 @@ class Story:
                 scene.title, scene.description = event.title, event.description
             case events.RecapWritten() if chapter := self.chapter(event.number):
                 chapter.recap = event.text
+
+
+async def latest_campaign(tap: Tap) -> int:
+    """The id of this channel's campaign, even if it has ended."""
+    listing = await tap.store.find(RULES.kind, tap.place, finished=True)
+    if listing is None:
+        raise Refusal("There is no campaign in this channel. Use this where yours is played.")
+    return listing.id

@@ -117,15 +117,21 @@ def verdict(result: Result) -> str:
 def total_parts(result: Result) -> list[str]:
     terms = result.terms
     parts = ["+".join(map(str, result.dice)), f"{SKILLS[terms.skill]} {terms.rating}"]
-    parts += [tr("Copy {n}", n=terms.copy_to_total)] * bool(terms.copy_to_total)
-    return parts + [tr("Trait {n}", n=signed(terms.trait))] * bool(terms.trait)
+    if terms.copy_to_total:
+        parts.append(tr("Copy {n}", n=terms.copy_to_total))
+    if terms.trait:
+        parts.append(tr("Trait {n}", n=signed(terms.trait)))
+    return parts
 
 
 def cr_parts(result: Result) -> list[str]:
     terms = result.terms
     parts = [tr("Wakefulness {n}", n=terms.wakefulness), label(result.cards[-1])]
-    parts += [tr("Scry {n}", n=terms.scry)] * result.scried
-    return parts + [tr("Copy {n}", n=terms.copy_to_cr)] * bool(terms.copy_to_cr)
+    if result.scried:
+        parts.append(tr("Scry {n}", n=terms.scry))
+    if terms.copy_to_cr:
+        parts.append(tr("Copy {n}", n=terms.copy_to_cr))
+    return parts
 
 
 def arithmetic(result: Result) -> str:

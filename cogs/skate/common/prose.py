@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
 
 from cogs.kit.text import safe, width
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
 
 SPOILER = "||"
 MARKS = (SPOILER, "~~", "__", "**", "*")  # outermost first
@@ -17,6 +15,8 @@ MARKS = (SPOILER, "~~", "__", "**", "*")  # outermost first
 _MAY_BE_MARKED = re.compile(r"[*_~|\\]")
 _PIECE = re.compile(r"\n|[^\S\n]{1,20}|\S{1,20}")
 _APART = "\N{ZERO WIDTH SPACE}"  # keeps the marks of two neighbours from reading as one
+# Without `text_join`, an escaped bar stays apart from the text, and so opens no spoiler.
+_PARSER = MarkdownIt("zero").enable(["emphasis", "strikethrough", "escape"]).disable("text_join")
 
 Span = tuple[str, tuple[str, ...]]  # text and its marks
 
@@ -59,7 +59,7 @@ def inline(text: str) -> str:
 
 def excerpt(text: str, limit: int) -> str:
     first, *rest = quoted_pages(text[: 4 * limit + 2000], limit) or [""]
-    return first + " …" * bool(rest)
+    return f"{first} …" if rest else first
 
 
 def _cost(piece: Span, page: list[Span]) -> int:
@@ -115,7 +115,7 @@ def _spans(text: str) -> Iterator[Span]:
     if not _MAY_BE_MARKED.search(text):
         yield text, ()
         return
-    tokens = _parser().parseInline(text)[0].children or []
+    tokens = _PARSER.parseInline(text)[0].children or []
     bars = sum(token.content.count(SPOILER) for token in tokens if token.type == "text")
     depth = dict.fromkeys(MARKS, 0)
 
@@ -134,11 +134,3 @@ def _spans(text: str) -> Iterator[Span]:
                 yield part, marks()
         else:  # after a backslash
             yield "\\\n" if token.type == "hardbreak" else token.content, marks()
-
-
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt  # late, since many entries have no marks
-
-    # Without `text_join`, an escaped bar stays apart from the text, and so opens no spoiler.
-    return MarkdownIt("zero").enable(["emphasis", "strikethrough", "escape"]).disable("text_join")

@@ -5,12 +5,11 @@ from cogs.kit.text import tr
 from engine.language import Phrase
 from engine.skate.model import moves
 from engine.skate.model.pack import Scape
-from engine.skate.model.terms import Action
 
 PLAY = Route[int, moves.ButtonMove]("skate.play")
 OPEN = Route[int]("skate.open")
 ARRIVE = Route[int, int, int]("skate.arrive")  # step, page of the other's entry
-PICK = Route[int, int, Action | None, bool]("skate.pick")  # step, an action once picked, Scry
+PICK = Route[int, int, None, bool]("skate.pick")  # step, a place that is not used, Scry
 WHY = Route[int, int]("skate.why")  # step
 
 WRITE = Route[int, int]("skate.write")  # step
@@ -18,6 +17,7 @@ ASK = Route[int, int]("skate.ask")  # step
 ALOUD = Route[int, int]("skate.aloud")  # step
 EPILOGUE = Route[int]("skate.epilogue")
 ADD_MESSAGE = Route[int, int | None, int]("skate.add")  # step, or None for the epilogue; the DM
+FOR_WHICH = Route[int, int]("skate.add.which")  # no duel, but the DM and a page
 
 MORE = Route[int]("skate.more")
 LIMITS = Route[int]("skate.limits")

@@ -78,7 +78,9 @@ def entry_form(game_id: int, view: AlterView, turn: Lucidity, pack: Pack) -> For
 
 
 def question_form(game_id: int, view: AlterView, turn: Lucidity) -> Form:
-    fields = [*_extras(view, turn), *[_then()] * (turn.page is None)]
+    fields: list[Field] = [*_extras(view, turn)]
+    if turn.page is None:
+        fields.append(_then())
     return Form(tr("Before you seal"), routes.ASK(game_id, view.step), fields)
 
 

@@ -7,7 +7,7 @@ from cogs.kit.text import safe, tr
 from cogs.kit.ui.pager import LAST, paged
 from cogs.skate.common import phrases, prose, routes
 from cogs.skate.common.phrases import ACCENTS, DAWN_ACCENT, ICONS, SCAPES, small
-from cogs.skate.journal.reader import Reader
+from cogs.skate.journal.reader import JournalReader
 from cogs.skate.packs import library
 from engine.refusal import Refusal
 from engine.skate.journal import bookmarks as labels
@@ -22,11 +22,11 @@ from engine.words import NOBODY
 
 PART = 1800  # characters of an entry on one screen
 
-Part = list[Block]
+_Blocks = list[Block]
 
 
-async def _reader(tap: Tap, game_id: int) -> Reader:
-    return await Reader.of(tap, await tap.load(SKATE, game_id))
+async def _reader(tap: Tap, game_id: int) -> JournalReader:
+    return await JournalReader.of(tap, await tap.load(SKATE, game_id))
 
 
 @routes.READ.handler
@@ -56,14 +56,16 @@ async def turn_to_part(tap: Tap, game_id: int, scape: Scape, page: int, part: in
 
 
 async def _journal(
-    tap: Tap, reader: Reader, scape: Scape, page: int, part: int, entry: Entry | None = None
+    tap: Tap, reader: JournalReader, scape: Scape, page: int, part: int, entry: Entry | None = None
 ) -> Screen:
     """A page is one turn's entry. Give `entry` if it has been fetched already."""
     game_id, steps = reader.game_id, await _steps_in(reader, scape)
     pager = paged(len(steps), page, routes.JOURNAL, game_id, scape)
     if steps and entry is None:
         entry = await reader.entry_in(scape, steps[pager.page])
-    parts: list[Part] = await _entry_parts(tap, reader, entry) if entry else [[tr("Nothing yet.")]]
+    parts: list[_Blocks] = (
+        await _entry_parts(tap, reader, entry) if entry else [[tr("Nothing yet.")]]
+    )
     pager = pager.in_parts(len(parts), part, routes.JOURNAL_PART, game_id, scape)
 
     other = tr("{scape} journal", scape=SCAPES[scape.other])
@@ -75,7 +77,7 @@ async def _journal(
     return Screen(small(title), controls, blocks=parts[pager.part], accent=ACCENTS[scape])
 
 
-async def _steps_in(reader: Reader, scape: Scape) -> Sequence[int]:
+async def _steps_in(reader: JournalReader, scape: Scape) -> Sequence[int]:
     steps = readable_steps(reader.duel, reader.user)
     if steps and reader.duel.ending and not await reader.has(labels.journal(steps[-1], scape)):
         return steps[:-1]
@@ -93,7 +95,7 @@ async def one_entry(tap: Tap, game_id: int, step: int, seat: int, page: int) -> 
     await tap.show(await _entry(tap, await _reader(tap, game_id), step, seat, page))
 
 
-async def _entry(tap: Tap, reader: Reader, step: int, seat: int, page: int) -> Screen:
+async def _entry(tap: Tap, reader: JournalReader, step: int, seat: int, page: int) -> Screen:
     if (entry := await reader.entry(step, seat)) is None:
         raise Refusal("There is no such entry for you to read.")
     parts = await _entry_parts(tap, reader, entry)
@@ -102,7 +104,7 @@ async def _entry(tap: Tap, reader: Reader, step: int, seat: int, page: int) -> S
     return Screen(title, [pager.buttons()], blocks=parts[pager.page], accent=ACCENTS[entry.scape])
 
 
-async def _entry_parts(tap: Tap, reader: Reader, entry: Entry) -> list[Part]:
+async def _entry_parts(tap: Tap, reader: JournalReader, entry: Entry) -> list[_Blocks]:
     pack = await library.load(tap.bot, reader.duel.pack.digest)
     heading = _heading(entry, board_view(reader.duel))
     mend = Button(tr("Edit"), routes.WRITE(reader.game_id, entry.step))
@@ -128,7 +130,7 @@ async def epilogue_part(tap: Tap, game_id: int, page: int, part: int) -> None:
     await tap.show(await _epilogue(await _reader(tap, game_id), page, part))
 
 
-async def _epilogue(reader: Reader, page: int, part: int) -> Screen:
+async def _epilogue(reader: JournalReader, page: int, part: int) -> Screen:
     game_id, board, seats = reader.game_id, board_view(reader.duel), reader.epilogue_seats
     pager = paged(len(seats), page, routes.EPILOGUES, game_id)
     written = await reader.epilogue(seats[pager.page]) if seats else None
@@ -172,9 +174,9 @@ def _question(entry: Entry) -> str | None:
     return tr("Asks: {question}", question=prose.inline(entry.response)) if entry.response else None
 
 
-def _parts(above: Part, text: str | None, below: str | None) -> list[Part]:
+def _parts(above: _Blocks, text: str | None, below: str | None) -> list[_Blocks]:
     quoted = (text and prose.quoted_pages(text, PART)) or [tr("*Told aloud.*")]
-    parts: list[Part] = [[one] for one in quoted]
+    parts: list[_Blocks] = [[one] for one in quoted]
     parts[0][:0] = above
     parts[-1].append(below)
     return parts

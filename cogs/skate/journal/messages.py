@@ -10,6 +10,8 @@ from cogs.kit.delivery.client import now
 from cogs.kit.delivery.posts import send_dm
 from cogs.kit.interactions.replies import UNDELIVERED
 from cogs.kit.text import lines, safe, tr
+from cogs.kit.ui.pager import paged
+from cogs.skate.choosing import DUELS_A_PAGE
 from cogs.skate.common import routes
 from cogs.skate.journal import writing
 from cogs.skate.packs import library
@@ -29,7 +31,6 @@ from engine.store import Game
 EPILOGUE_WITHIN = 3 * DAY  # of a duel's end; after that, a DM is taken to be about something else
 POINT_EVERY = 10  # seconds
 LARGEST_FILE = 1_000_000  # bytes
-MOST_CHOICES = 10
 
 
 class Messages:
@@ -59,16 +60,11 @@ class Messages:
     async def _hear(self, message: discord.Message) -> None:
         bot, user = self._bot, message.author.id
         duels = await _duels(bot, user)
-        drawn = [game for game in duels if (turn := _turn(game, user)) and turn.page is None]
+        drawn = _being_written(duels, user)
         if len(drawn) == 1:
             await _add(bot, drawn[0].id, drawn[0].state.step, message)
-        elif drawn:
-            choices = [_choice(game, message, game.state.step) for game in drawn[:MOST_CHOICES]]
-            await send_dm(bot, user, Screen(tr("**Which duel is that for?**"), choices))
-        elif ended := [game for game in duels if game.state.ending][:MOST_CHOICES]:
-            choices = [_choice(game, message, None) for game in ended]
-            text = tr("**Is that for an epilogue?** If so, press its duel. If not, try `/games`.")
-            await send_dm(bot, user, Screen(text, choices))
+        elif question := _which_duel(duels, user, message.id, 0):
+            await send_dm(bot, user, question)
         elif now() >= self._pointed.get(user, 0) + POINT_EVERY:
             self._pointed[user] = now()
             await send_dm(bot, user, _pointer(duels, user))
@@ -148,9 +144,33 @@ def _turn(game: Game[Duel], user: int) -> Lucidity | None:
     return None if seat is None else game.state.alters[seat].lucidity
 
 
-def _choice(game: Game[Duel], message: discord.Message, step: int | None) -> Button:
-    label = summary(view(game.state, message.author.id))
-    return Button(label, routes.ADD_MESSAGE(game.id, step, message.id))
+def _being_written(duels: list[Game[Duel]], user: int) -> list[Game[Duel]]:
+    return [game for game in duels if (turn := _turn(game, user)) and turn.page is None]
+
+
+@routes.FOR_WHICH.handler
+async def for_which(tap: Tap, message_id: int, page: int) -> None:
+    duels = await _duels(tap.bot, tap.user_id)
+    question = _which_duel(duels, tap.user_id, message_id, page)
+    await tap.show(question or _pointer(duels, tap.user_id))
+
+
+def _which_duel(duels: list[Game[Duel]], user: int, message_id: int, page: int) -> Screen | None:
+    """Asks where a DM belongs: in an entry if they are writing any, or else in an epilogue."""
+    if offered := _being_written(duels, user):
+        text = tr("**Which duel is that for?**")
+    elif offered := [game for game in duels if game.state.ending]:
+        text = tr("**Is that for an epilogue?** If so, press its duel. If not, try `/games`.")
+    else:
+        return None
+    pager = paged(len(offered), page, routes.FOR_WHICH, message_id, size=DUELS_A_PAGE)
+    choices = []
+    for game in pager.shown(offered):
+        add = routes.ADD_MESSAGE(
+            game.id, None if game.state.ending else game.state.step, message_id
+        )
+        choices.append(Button(summary(view(game.state, user)), add))
+    return Screen(text, [choices, pager.buttons()])
 
 
 def _pointer(duels: list[Game[Duel]], user: int) -> Screen:

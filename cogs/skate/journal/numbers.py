@@ -4,7 +4,7 @@ from cogs.kit import Block, Divider, Screen, Tap
 from cogs.kit.text import safe, tr
 from cogs.kit.ui.pager import paged
 from cogs.skate.common import phrases, routes
-from cogs.skate.journal.reader import Reader
+from cogs.skate.journal.reader import JournalReader
 from engine.cards import label
 from engine.skate.journal import bookmarks as labels
 from engine.skate.journal.reading import readable_steps
@@ -20,7 +20,7 @@ from engine.skate.rules import SKATE
 async def numbers(tap: Tap, game_id: int, page: int | None) -> None:
     game = await tap.load(SKATE, game_id)
     seated(game.state, tap.user_id)
-    reader, board = await Reader.of(tap, game), board_view(game.state)
+    reader, board = await JournalReader.of(tap, game), board_view(game.state)
     steps = readable_steps(game.state, tap.user_id)
     if steps and not await reader.has(*_tests(steps[-1])):  # it ended before anybody drew
         steps = steps[:-1]

@@ -15,7 +15,7 @@ from engine.store.play.pages import Bookmarks
 
 
 @dataclass(frozen=True)
-class Reader:
+class JournalReader:
     game_id: int
     duel: Duel
     user: int

@@ -5,7 +5,7 @@ from cogs.kit.text import lines, tr
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.duels import show_present, turn_of
 from cogs.skate.journal import forms
-from cogs.skate.journal.reader import Reader
+from cogs.skate.journal.reader import JournalReader
 from cogs.skate.packs import library
 from engine.refusal import Stale
 from engine.skate.model import moves
@@ -58,7 +58,7 @@ async def _mend(tap: Tap, game: Game[Duel], step: int) -> None:
     """This also takes a revision that the other's seal overtook."""
     duel = game.state
     seat = seated(duel, tap.user_id)
-    entry = await (await Reader.of(tap, game)).entry(step, seat)
+    entry = await (await JournalReader.of(tap, game)).entry(step, seat)
     if entry is None:
         raise Stale("That turn is over.")
     if not tap.filled:
@@ -71,7 +71,7 @@ async def _mend(tap: Tap, game: Game[Duel], step: int) -> None:
     text = tr(
         "**Your entry for turn {turn} is saved.** A change is marked as edited.", turn=entry.turn
     )
-    await tap.show(Screen(text, [again, *[routes.open_turn(game.id)] * duel.running]))
+    await tap.show(Screen(text, [again, routes.open_turn(game.id)] if duel.running else [again]))
 
 
 @routes.ALOUD.handler
@@ -107,7 +107,7 @@ async def epilogue(tap: Tap, game_id: int) -> None:
 
 
 async def epilogue_so_far(tap: Tap, game: Game[Duel]) -> str:
-    reader = await Reader.of(tap, game)
+    reader = await JournalReader.of(tap, game)
     mine = await reader.epilogue(seated(game.state, tap.user_id))
     return mine.text if mine else ""
 

@@ -22,7 +22,8 @@ def board(game_id: int, view: BoardView) -> Screen:
     if view.thread:
         blocks.append(tr("📖 Played in the open, in {thread}", thread=f"<#{view.thread}>"))
     controls = [routes.button(game_id, moves.Resume()) if view.halt else routes.open_turn(game_id)]
-    controls += [routes.journal(game_id)] * (view.step > 1)
+    if view.step > 1:
+        controls.append(routes.journal(game_id))
     return Screen(
         f"**Dream Skate · {_turn(view)}**",
         [*controls, _more(game_id)],
@@ -86,7 +87,8 @@ def _afterwards(game_id: int, view: BoardView, *, may_share: bool) -> list[Butto
     buttons = [routes.journal(game_id), routes.keepsake(game_id)]
     if all(seat.player >= NOBODY for seat in view.seats):  # nobody has erased their data
         buttons.append(Button(tr("Rematch"), routes.REMATCH(game_id)))
-        buttons += [routes.button(game_id, moves.Share())] * may_share
+        if may_share:
+            buttons.append(routes.button(game_id, moves.Share()))
     return buttons
 
 

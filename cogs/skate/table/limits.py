@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from cogs.kit import Choice, Form, Note, Option, Tap, Text
 from cogs.kit.text import lines, tr
-from cogs.kit.ui.screen import MOST_OPTIONS
+from cogs.kit.ui.pager import in_menus
 from cogs.skate.common import phrases, routes
 from engine.refusal import Refusal, Stale
 from engine.skate.model.moves import SetLimits
@@ -26,11 +26,12 @@ def fields(duel: Duel, topics: Sequence[str], typed: str, menus: int) -> list[Te
     offered = list(dict.fromkeys([*duel.pack.topics, *topics]))
     options = [Option(phrases.topic(tag), tag, chosen=tag in topics) for tag in offered]
     boxes: list[Text | Choice] = []
-    for n in range(menus):
-        if some := options[n * MOST_OPTIONS :][:MOST_OPTIONS]:
-            label = tr("More topics") if n else tr("Off-limits topics")
-            hint = tr("Prompts tagged with these never appear.")
-            boxes.append(Choice("topics" + "+" * n, label, some, hint, 0, len(some)))
+    for n, some in enumerate(in_menus(options)[:menus]):
+        label = tr("More topics") if n else tr("Off-limits topics")
+        hint = tr("Prompts tagged with these never appear.")
+        if n + 1 == menus and some[-1] is not options[-1]:
+            hint = tr("Prompts tagged with these never appear. /skate limits lists more topics.")
+        boxes.append(Choice("topics" + "+" * n, label, some, hint, 0, len(some)))
     hint = tr("Shown to both. It filters prompts only if it names a topic above.")
     other = Text("limits", tr("Anything else off limits"), typed, hint, limit=LINE, required=False)
     return [*boxes, other]

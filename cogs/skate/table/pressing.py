@@ -1,8 +1,6 @@
 """A button that is a move, and the receipt for one that no screen would show."""
 
 from cogs.kit import Screen, Tap
-from cogs.kit.interactions import waiting
-from cogs.kit.prefs import set_person_prefs
 from cogs.kit.text import mention, tr
 from cogs.skate.common import routes
 from cogs.skate.common.duels import show_present
@@ -14,26 +12,13 @@ from engine.store import Game
 
 @routes.PLAY.handler
 async def play(tap: Tap, game_id: int, move: moves.ButtonMove) -> None:
-    if isinstance(move, moves.Nudge):
-        await waiting.nudge(tap, SKATE, game_id)
-        return
     game = (await tap.play(SKATE, game_id, move)).game
-    if isinstance(move, moves.SetReminders):
-        await switch_reminders(tap, move.on)
-    elif (receipt := _receipt(game, move)) is not None:
+    if (receipt := _receipt(game, move)) is not None:
         # A shared message that was edited in place doesn't say what this one person should know.
         if not tap.answered or isinstance(move, moves.Volunteer | moves.Share):
             await tap.show(receipt)
     elif not tap.answered:
         await show_present(tap, game)
-
-
-async def switch_reminders(tap: Tap, on: bool) -> None:
-    await set_person_prefs(tap.store, tap.user_id, reminders=on)
-    if on:
-        await tap.show(tr("Your reminders are on, in all your games."))
-    else:
-        await tap.show(tr("Your reminders are off, in all your games. `/games` turns them on."))
 
 
 def _receipt(game: Game[Duel], move: moves.ButtonMove) -> Screen | str | None:

@@ -7,9 +7,8 @@ from cogs.skate.common import phrases
 from cogs.skate.common.phrases import ACTIONS, SKILLS
 from engine.cards import label
 from engine.language import Phrase
-from engine.skate.model.lessons import Lesson
 from engine.skate.model.pack import worded_trait
-from engine.skate.model.terms import BASE_LIMIT, Action, Critical, Result
+from engine.skate.model.terms import BASE_LIMIT, Action, Critical, Lesson, Result
 from engine.skate.model.views import AlterView
 
 LESSONS = {
@@ -140,9 +139,12 @@ def _reward(result: Result, level: int) -> Iterator[str]:
         face, limit = len(result.cards) - 1, result.terms.limit + bool(result.critical)
         held, effect = result.terms.limit - BASE_LIMIT - face, min(level, limit)
         parts = [tr("{n} to start with", n=BASE_LIMIT)]
-        parts += [tr("{n} for your hand", n=held)] * bool(held)
-        parts += [tr("1 for the face card")] * face
-        parts += [tr("1 for the critical")] * bool(result.critical)
+        if held:
+            parts.append(tr("{n} for your hand", n=held))
+        if face:
+            parts.append(tr("1 for the face card"))
+        if result.critical:
+            parts.append(tr("1 for the critical"))
         yield tr(
             "**The Effect was {effect}:** you won by {level}, and your Effect Limit was {limit} "
             "({parts}).",

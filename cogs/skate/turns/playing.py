@@ -4,14 +4,13 @@ from cogs.kit import Screen, Tap
 from cogs.skate.common import routes
 from cogs.skate.common.duels import show_present, turn_of
 from cogs.skate.common.phrases import TABLE_ACCENT
-from cogs.skate.journal.reader import Reader
+from cogs.skate.journal.reader import JournalReader
 from cogs.skate.packs import library
 from cogs.skate.turns import arrival_screens, explanations
 from engine.refusal import Refusal, Stale
 from engine.skate.journal.bookmarks import played
 from engine.skate.model.events import Played
 from engine.skate.model.state import Duel
-from engine.skate.model.terms import Action
 from engine.skate.model.update import seated
 from engine.skate.model.views import AlterView, view
 from engine.skate.rules import SKATE
@@ -32,8 +31,7 @@ async def arrive(tap: Tap, game_id: int, step: int, page: int) -> None:
 
 
 @routes.PICK.handler
-async def pick(tap: Tap, game_id: int, step: int, action: Action | None, scry: bool) -> None:
-    """`action` comes from released buttons, whose press was not yet final. Nor is it now."""
+async def pick(tap: Tap, game_id: int, step: int, unused: None, scry: bool) -> None:
     game = await tap.load(SKATE, game_id)
     shown = _before_the_draw(tap, game, step)
     if shown.halt:
@@ -57,7 +55,7 @@ async def why(tap: Tap, game_id: int, step: int) -> None:
         turn = shown.lucidity
         said = explanations.why(turn.result) if turn else explanations.choices(shown)
     else:
-        tests = await (await Reader.of(tap, game)).events(played(step, seat))
+        tests = await (await JournalReader.of(tap, game)).events(played(step, seat))
         if not tests or not isinstance(tests[0], Played):
             raise Refusal("You made no test in that turn.")
         said = explanations.why(tests[0].result)

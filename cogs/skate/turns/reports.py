@@ -6,7 +6,7 @@ from cogs.kit.text import tr, tr_n
 from cogs.skate.common.phrases import ACTIONS, cards
 from engine.cards import Suit, label, suit
 from engine.skate.model.state import Lucidity
-from engine.skate.model.terms import Action, Copied, Critical, News
+from engine.skate.model.terms import Action, Copied, Critical, Disclosures
 from engine.skate.model.views import AlterView
 
 
@@ -51,7 +51,7 @@ def consequences(view: AlterView, turn: Lucidity, other: str) -> Iterator[str]:
             yield tr("Your Scry shows nothing.")
 
 
-def news(told: News, other: str, wakefulness: int) -> Iterator[str]:
+def news(told: Disclosures, other: str, wakefulness: int) -> Iterator[str]:
     """`wakefulness` is the reader's, after all of it."""
     if told.restarted:
         yield tr("**You surfaced level, so nobody woke.** It all starts again, but the journals.")
@@ -77,7 +77,7 @@ def news(told: News, other: str, wakefulness: int) -> Iterator[str]:
     yield from _given_away(told, other)
 
 
-def _given_away(told: News, other: str) -> Iterator[str]:
+def _given_away(told: Disclosures, other: str) -> Iterator[str]:
     if told.action:
         action = ACTIONS[told.action]
         yield tr("{other}'s Trait tells: they chose {action}.", other=other, action=action)

@@ -24,7 +24,6 @@ _ALWAYS_TOLD = (
     events.CheckSettled,
     events.DreamAchieved,
     events.DreamChosen,
-    events.EpilogueWritten,
     events.MilestoneAccomplished,
     events.NarrationBegan,
     events.PrivateSceneBegan,
@@ -66,6 +65,11 @@ def passage(message: str) -> str:
 
 def taken_out(message: str) -> str:
     return f"taken out {message}"
+
+
+def correction(step: int) -> str:
+    """Each correction of the epilogue that was written in this step."""
+    return f"correction {step}"
 
 
 def plays(user: int) -> str:
@@ -123,6 +127,8 @@ def is_told(event: events.Events) -> bool:
     match event:
         case events.PassageAdded():
             return event.author > 0
+        case events.EpilogueWritten():
+            return not event.corrects
         case events.Left():
             return event.character.ready
         case events.VoteClosed():
@@ -152,6 +158,8 @@ def _landmarks(event: events.Events) -> list[str]:
             return [SCENE, scene(event.number)]
         case events.SceneDescribed():
             return [description(event.number)]
+        case events.EpilogueWritten() if event.corrects:
+            return [correction(event.corrects)]
         case events.DreamChosen():
             return [DREAM]
         case events.GmChanged():

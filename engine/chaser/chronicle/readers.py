@@ -29,6 +29,7 @@ def as_read_by(
     read: list[Events | None] = list(history)
     undone = undone_steps(history)
     _keep_last_words(read, undone)
+    _correct_epilogues(read, undone)
     if viewer not in state.gms:
         _hide_challenges_taken_back(read, undone)
         _hide_private_threads(read, viewer, at)
@@ -61,6 +62,21 @@ def _keep_last_words(read: list[Events | None], undone: set[int]) -> None:
             if (key := (type(event), event.number)) in latest:
                 read[latest[key]] = None
             latest[key] = n
+
+
+def _correct_epilogues(read: list[Events | None], undone: set[int]) -> None:
+    """The first version takes each correction's words, since later ones name it by its step."""
+    firsts: dict[int, tuple[int, events.EpilogueWritten]] = {}
+    for n, event in enumerate(read):
+        if type(event) is not events.EpilogueWritten:
+            continue
+        if not event.corrects:
+            firsts[event.step] = n, event
+            continue
+        read[n] = None
+        if event.corrects in firsts and event.step not in undone:
+            place, first = firsts[event.corrects]
+            read[place] = replace(first, name=event.name, text=event.text)
 
 
 def _hide_challenges_taken_back(read: list[Events | None], undone: set[int]) -> None:

@@ -10,7 +10,7 @@ from engine.skate.model import moves, views
 from engine.skate.model.events import Entry, Epilogue, Mended
 from engine.skate.model.state import Duel, Lucidity
 from engine.skate.model.terms import LONGEST_ENTRY, Action, Draft, Finish, Page, Passage
-from engine.skate.model.update import Update
+from engine.skate.model.update import DuelUpdate, refuse_if_halted, refuse_if_over
 from engine.skate.practice import opponent
 from engine.skate.table import endings, open_play
 from engine.skate.turns import clock, departure, lucidity
@@ -18,10 +18,10 @@ from engine.skate.turns.teaching import teach
 from engine.words import LINE
 
 
-def save_draft(update: Update, move: moves.SaveDraft | moves.Seal) -> None:
+def save_draft(update: DuelUpdate, move: moves.SaveDraft | moves.Seal) -> None:
     """It works in a pause too, so that no writing is lost. After the seal, it is a revision."""
     seat, ctx = update.seat_in_play(move.step), update.ctx
-    turn = lucidity.drawn(update.duel, seat)
+    turn = lucidity.drawn(update.state, seat)
     page = _page(ctx, move.entry, move.response)
     passages = turn.draft.passages
     if page.entry != turn.draft.page.entry:
@@ -32,9 +32,9 @@ def save_draft(update: Update, move: moves.SaveDraft | moves.Seal) -> None:
     _keep(update, seat, turn, Draft(passages, page.response))
 
 
-def write_passage(update: Update, move: moves.WritePassage) -> None:
+def write_passage(update: DuelUpdate, move: moves.WritePassage) -> None:
     seat = update.seat_in_play(move.step)
-    turn = lucidity.drawn(update.duel, seat)
+    turn = lucidity.drawn(update.state, seat)
     passages = {passage.message: passage for passage in turn.draft.passages}
     if turn.page is not None and move.message not in passages:
         raise Stale("You have sealed this turn.")
@@ -52,33 +52,34 @@ def write_passage(update: Update, move: moves.WritePassage) -> None:
     _keep(update, seat, turn, draft)
 
 
-def _keep(update: Update, seat: int, turn: Lucidity, draft: Draft) -> None:
+def _keep(update: DuelUpdate, seat: int, turn: Lucidity, draft: Draft) -> None:
     """A revision never leaves a sealed entry empty."""
     if turn.page is None or draft.passages:
         turn = replace(turn, draft=draft, page=turn.page and draft.page)
-        update.duel = update.duel.changing(seat, lucidity=turn)
+        update.state = update.state.changing(seat, lucidity=turn)
 
 
-def seal(update: Update, move: moves.Seal) -> None:
-    if move.entry and 0 < move.step <= _last_entry(update.duel, update.seat()):
+def seal(update: DuelUpdate, move: moves.Seal) -> None:
+    if move.entry and 0 < move.step <= _last_entry(update.state, update.seat()):
         mend(update, moves.Mend(move.step, move.entry, move.response))  # the other sealed first
         return
+    refuse_if_over(update.state)
     seat = update.seat_in_play(move.step)
-    update.check_not_halted()
+    refuse_if_halted(update.state)
     if move != moves.Seal(move.step):
         save_draft(update, move)
-    turn = lucidity.drawn(update.duel, seat)
+    turn = lucidity.drawn(update.state, seat)
     draft = turn.draft if any(passage.message for passage in turn.draft.passages) else Draft()
-    duel = update.duel.changing(seat, lucidity=replace(turn, draft=draft))
+    duel = update.state.changing(seat, lucidity=replace(turn, draft=draft))
     duel = lucidity.seal(duel, seat, turn.written)
     if clock.late(duel):
-        update.duel = clock.with_deadline(duel, update.ctx.now)
+        update.state = clock.with_deadline(duel, update.ctx.now)
     else:
         _finish_turn(update, duel, seat)
 
 
-def seal_draft(update: Update, move: moves.SealDraft) -> None:
-    turn = lucidity.drawn(update.duel, update.seat_in_play(move.step))
+def seal_draft(update: DuelUpdate, move: moves.SealDraft) -> None:
+    turn = lucidity.drawn(update.state, update.seat_in_play(move.step))
     if turn.page is not None:
         raise Stale("You have sealed this turn.")
     if turn.written.entry is None:
@@ -86,32 +87,34 @@ def seal_draft(update: Update, move: moves.SealDraft) -> None:
     seal(update, moves.Seal(move.step))
 
 
-def _finish_turn(update: Update, duel: Duel, seat: int) -> None:
+def _finish_turn(update: DuelUpdate, duel: Duel, seat: int) -> None:
     chance = update.ctx.chance
     if seat in duel.messaged:
         update.posts.append(views.turn_post(duel, seat, over=True))
     if duel.options.practice:
         duel = opponent.take_turn(duel, chance, update.events)
-    update.duel = clock.stopped(departure.depart(duel, chance, update.events))
+    update.state = clock.stopped(departure.depart(duel, chance, update.events))
     open_play.post_finished_turn(update)
-    if update.duel.ending:
+    if update.state.ending:
         endings.wrap_up(update)
     else:
-        update.duel = teach(update.duel)
-    update.answer = views.end_key(seat) if update.duel.ending else views.turn_key(update.duel, seat)
+        update.state = teach(update.state)
+    update.answer = (
+        views.end_key(seat) if update.state.ending else views.turn_key(update.state, seat)
+    )
 
 
-def mend(update: Update, move: moves.Mend) -> None:
-    seat, duel = update.seat(), update.duel
+def mend(update: DuelUpdate, move: moves.Mend) -> None:
+    seat, duel = update.seat(), update.state
     last = _last_entry(duel, seat)
     if not 0 < move.step <= last:
         raise Refusal("You have no entry for that turn.")
     page = _page(update.ctx, move.entry, move.response)
     if page.entry is None:
         raise Refusal("An entry can't be empty.")
-    update.events.append(Mended(move.step, seat, page.entry, page.response))
+    update.log(Mended(move.step, seat, page.entry, page.response))
     if move.step == last and duel.alters[1 - seat].found is not None:
-        update.duel = duel.changing(1 - seat, found=replace(page, edited=True))
+        update.state = duel.changing(1 - seat, found=replace(page, edited=True))
     if (turn := duel.played_openly.get(move.step)) is not None:
         alter = duel.alters[seat]
         scape = alter.home if turn % 2 else alter.home.other
@@ -119,13 +122,13 @@ def mend(update: Update, move: moves.Mend) -> None:
         update.posts.append(open_play.entry_post(duel, replace(entry, edited=True)))
 
 
-def write_epilogue(update: Update, move: moves.WriteEpilogue) -> None:
-    seat, duel = update.seat_after_the_end(), update.duel
+def write_epilogue(update: DuelUpdate, move: moves.WriteEpilogue) -> None:
+    seat, duel = update.seat_after_the_end(), update.state
     text = update.ctx.words(move.text, Phrase("An epilogue"), LONGEST_ENTRY)
-    update.events.append(Epilogue(seat, duel.alters[seat].persona.name, text))
+    update.log(Epilogue(seat, duel.alters[seat].persona.name, text))
     if not duel.alters[seat].has_epilogue:
-        update.duel = duel.changing(seat, has_epilogue=True)
-        update.tell(1 - seat, views.Notice.EPILOGUE)
+        update.state = duel.changing(seat, has_epilogue=True)
+        update.tell(1 - seat, views.Occasion.EPILOGUE)
 
 
 def _last_entry(duel: Duel, seat: int) -> int:
@@ -144,8 +147,9 @@ def _page(ctx: Context, entry: str, response: str = "") -> Page:
 MOVES = [
     rule(moves.SaveDraft, save_draft),
     rule(moves.WritePassage, write_passage),
-    rule(moves.Seal, seal),
-    rule(moves.SealDraft, seal_draft),
-    rule(moves.Mend, mend),
-    rule(moves.WriteEpilogue, write_epilogue),
+    # A seal that comes too late is kept as an edit, so `seal` makes its own checks.
+    rule(moves.Seal, seal, after_the_end=True),
+    rule(moves.SealDraft, seal_draft, while_paused=False),
+    rule(moves.Mend, mend, after_the_end=True),
+    rule(moves.WriteEpilogue, write_epilogue, after_the_end=True),
 ]

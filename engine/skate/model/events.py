@@ -6,7 +6,7 @@ A step counts every turn of the duel from 1, while the turn number starts again 
 from engine.cards import Card
 from engine.game import Event
 from engine.skate.model.pack import Scape
-from engine.skate.model.terms import Ending, News, Persona, Result
+from engine.skate.model.terms import Disclosures, Ending, Persona, Result
 from engine.words import Words
 
 STREAMS = ("first", "second")  # each seat's dice and shuffles
@@ -65,7 +65,7 @@ class Played(Event, frozen=True):
     hand: tuple[Card, ...]
     paid_to_look: bool = False
     saw: Card | None = None
-    news: News | None = None  # None if the duel ended in the middle of this turn
+    news: Disclosures | None = None  # None if the duel ended in the middle of this turn
 
 
 class Shuffled(Event, frozen=True):

@@ -1,4 +1,4 @@
-"""What can be asked of a duel. Their names and fields are in button ids, so they never change."""
+"""What can be asked of a duel. Buttons carry these in their ids: see `Move`."""
 
 from engine.cards import Card
 from engine.game import Move
@@ -127,11 +127,9 @@ class AnswerDraw(Move, frozen=True):
     yes: bool
 
 
-class Nudge(Move, frozen=True):
-    """Only released buttons carry it: nudges are the same for every game, and no rule's affair."""
-
-
 class SetReminders(Move, frozen=True):
+    """Clears the switch that a duel stored by release 1.0.0 may hold. See `Alter.reminders`."""
+
     on: bool
 
 
@@ -166,9 +164,7 @@ class Leave(Move, frozen=True):
 TurnMove = Draw | PayToLook | SwapPrompt | Seal
 WayOut = Decline | Concede | WalkAway | OfferDraw | AnswerDraw | Claim | Shelve
 SeatMove = Volunteer | AnswerVolunteer | ProposeSwap | AnswerSwap
-ButtonMove = (
-    TurnMove | SealDraft | WayOut | SeatMove | Nudge | SetReminders | Resume | Share | CloseOpenPlay
-)
+ButtonMove = TurnMove | SealDraft | WayOut | SeatMove | Resume | Share | CloseOpenPlay
 
 
 def legal_moves(view: AlterView) -> list[TurnMove | Resume]:

@@ -6,10 +6,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.cards import Card
-from engine.skate.model.lessons import Lesson
 from engine.skate.model.pack import PackIndex, Scape
 from engine.skate.model.piles import Piles
-from engine.skate.model.terms import Draft, Ending, Halt, Look, News, Options, Page, Persona, Result
+from engine.skate.model.terms import (
+    Disclosures,
+    Draft,
+    Ending,
+    Halt,
+    Lesson,
+    Look,
+    Options,
+    Page,
+    Persona,
+    Result,
+)
 from engine.words import NOBODY, Words
 
 SEATS = (0, 1)
@@ -41,7 +51,7 @@ class Alter(Struct, frozen=True, omit_defaults=True):
     piles: Piles = Piles()
     wakefulness: int = 0
     scries: int = 0
-    news: News = News()
+    news: Disclosures = Disclosures()
     found: Page | None = None  # what the other Alter left last turn
     lucidity: Lucidity | None = None
     established: tuple[Words, ...] = ()  # by the latest Progress turns, oldest first

@@ -74,6 +74,28 @@ class Closing(StrEnum):
     UNFINISHED = "unfinished"
 
 
+class Lesson(StrEnum):
+    """A rule that a first-timer is taught in one line, when it first matters."""
+
+    # On Arrival
+    GOAL = "goal"
+    HAND = "hand"
+    AWAY = "away"
+    COPY = "copy"
+    HARM = "harm"
+    SCRY = "scry"
+    HARMED = "harmed"
+    RISING_CR = "rising cr"
+    # With a result
+    TEST = "test"
+    JOURNAL = "journal"
+    LIMIT = "limit"
+    FACE_CARD = "face card"
+    CRITICAL = "critical"
+    SUITS = "suits"
+    DISCLOSURE = "disclosure"
+
+
 class Options(Struct, frozen=True, omit_defaults=True):
     """What the two agree to by accepting."""
 
@@ -154,7 +176,7 @@ class Copied(Struct, frozen=True, omit_defaults=True):
     harm: int = 0
 
 
-class News(Struct, frozen=True, omit_defaults=True):
+class Disclosures(Struct, frozen=True, omit_defaults=True):
     """What an Alter is told on Arrival. These are the only disclosures."""
 
     used_copy: bool = False

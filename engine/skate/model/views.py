@@ -18,10 +18,9 @@ from engine.skate.model.events import (
     Shuffled,
     Taken,
 )
-from engine.skate.model.lessons import Lesson
 from engine.skate.model.pack import Scape
 from engine.skate.model.state import Duel, Lucidity
-from engine.skate.model.terms import Action, Ending, Halt, News, Options, Page
+from engine.skate.model.terms import Action, Disclosures, Ending, Halt, Lesson, Options, Page
 from engine.skate.model.traits import NO_TRAIT, Trait
 from engine.words import NOBODY, Words
 
@@ -80,7 +79,7 @@ class AlterView(View, frozen=True):
     discards: tuple[Card, ...] = ()
     removed: tuple[Card, ...] = ()
     next_card: Card | None = None
-    news: News = News()
+    news: Disclosures = Disclosures()
     found: Page | None = None
     lucidity: Lucidity | None = None  # None until the draw
     off_limits: tuple[Words, ...] = ()
@@ -88,9 +87,7 @@ class AlterView(View, frozen=True):
     lessons: tuple[Lesson, ...] = ()
     about_other: Words | None = None  # on the first turn
     established: tuple[Words, ...] = ()
-    over: bool = (
-        False  # the last look of a turn, which this Alter ended or the duel's end cut short
-    )
+    over: bool = False  # the turn has ended, and this is how its message is left
 
     @property
     def deck(self) -> tuple[Card, ...]:
@@ -129,7 +126,7 @@ class EndView(View, frozen=True):
 
     board: BoardView
     seat: int
-    news: News = News()
+    news: Disclosures = Disclosures()
     found: Page | None = None
     epilogues: tuple[int, ...] = ()  # the seats that have written theirs
     sharing: tuple[int, ...] = ()  # the seats that have agreed to share the journals
@@ -141,7 +138,9 @@ class EntryView(View, frozen=True):
     entry: Entry
 
 
-class Notice(StrEnum):
+class Occasion(StrEnum):
+    """What a player, or the channel, can be told of."""
+
     # What a duel waits for
     INVITED = "invited"
     ALTER_DUE = "alter due"
@@ -177,7 +176,7 @@ class Notice(StrEnum):
 class Reason(View, frozen=True):
     """Why a player is told of the duel: what it waits for, or a piece of news."""
 
-    notice: Notice
+    notice: Occasion
     other: int  # the other player
     name: Words | None = None  # of their Alter, once the duel has begun
     step: int = 0
@@ -191,7 +190,7 @@ class Reason(View, frozen=True):
 class NoticeView(View, frozen=True):
     """A public message about the duel. Release 1.0.0 also sent them to the player in `seat`."""
 
-    notice: Notice
+    notice: Occasion
     board: BoardView
     seat: int
 
@@ -273,15 +272,15 @@ def end_view(duel: Duel, seat: int) -> EndView:
     return EndView(board_view(duel), seat, alter.news, alter.found, epilogues, duel.agreed)
 
 
-def reason(duel: Duel, seat: int, notice: Notice) -> Reason:
+def reason(duel: Duel, seat: int, notice: Occasion) -> Reason:
     other = duel.alters[1 - seat]
     name = other.persona.name if duel.step else None
-    if notice is Notice.ENDED:
+    if notice is Occasion.ENDED:
         assert duel.ending is not None
         ending = replace(duel.ending, seed="", mix=None)  # a notice may go to the channel
         own = duel.alters[seat].persona.name if duel.step else None
         return Reason(notice, other.player, name, duel.step, 0, None, ending, seat, own)
-    if notice in (Notice.TURN, Notice.TURN_BY_DEADLINE, Notice.OVERDUE):
+    if notice in (Occasion.TURN, Occasion.TURN_BY_DEADLINE, Occasion.OVERDUE):
         return Reason(notice, other.player, name, duel.step, duel.turn, duel.due_at)
     return Reason(notice, other.player, name)
 
@@ -313,14 +312,14 @@ def end_posts(duel: Duel) -> dict[int, Post]:
     return {n: Post(end_key(n), end_view(duel, n), duel.alters[n].player) for n in seats}
 
 
-def notice_post(duel: Duel, number: int, notice: Notice) -> Post:
+def notice_post(duel: Duel, number: int, notice: Occasion) -> Post:
     return Post(f"notice/{number}", NoticeView(notice, board_view(duel), 0))
 
 
 def posts(duel: Duel) -> Iterator[Post]:
     yield Post(BOARD, board_view(duel))
     if duel.pause_notice:
-        yield notice_post(duel, duel.pause_notice, Notice.PAUSED)
+        yield notice_post(duel, duel.pause_notice, Occasion.PAUSED)
     if duel.running:
         for seat in duel.messaged:
             yield turn_post(duel, seat)

@@ -12,7 +12,7 @@ from engine.skate.model.terms import Action, Critical
 from engine.skate.model.views import AlterView
 from engine.skate.turns.odds import critical_of, effect_of
 
-GIFT = -1  # in `Outcome.dealt`: the other Alter gains a card
+GIFT = -1  # in `Consequence.dealt`: the other Alter gains a card
 
 Roll = tuple[int, Critical | None]  # the Effect, 0 for a failure
 # The chance that the other Alter's turn is worth (Wakefulness, Harm) to a Copy that works.
@@ -27,7 +27,7 @@ class Sight(Enum):
     SEEN = 2
 
 
-class Outcome(NamedTuple):
+class Consequence(NamedTuple):
     chance: float  # given the roll; only a Copy has more than one outcome
     wakefulness: int
     held: int
@@ -44,7 +44,7 @@ def rolls(to_beat: int, limit: int) -> tuple[tuple[float, Roll], ...]:
 
 def outcomes(
     view: AlterView, action: Action, scry: bool, suit: Suit, roll: Roll, copyable: Copyable
-) -> Iterator[Outcome]:
+) -> Iterator[Consequence]:
     effect, critical = roll
     wakefulness, held, dealt, sight = view.wakefulness, len(view.hand), 0, Sight.NONE
     if scry and critical is Critical.FAILURE:
@@ -56,7 +56,7 @@ def outcomes(
         for chance, gain, harm in copyable if effect else ((1.0, -1, 0),):
             if critical:
                 gain, harm = gain + (gain > 0), harm + (harm > 0)
-            yield Outcome(chance, max(0, wakefulness + gain), held, harm, sight)
+            yield Consequence(chance, max(0, wakefulness + gain), held, harm, sight)
         return
     if action is Action.WAKE_UP:
         wakefulness += effect
@@ -70,4 +70,4 @@ def outcomes(
     else:
         held -= suit is Suit.HEARTS and held > 0
         wakefulness -= suit is Suit.CLUBS
-    yield Outcome(1.0, max(0, wakefulness), held, dealt, sight)
+    yield Consequence(1.0, max(0, wakefulness), held, dealt, sight)

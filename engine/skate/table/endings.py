@@ -5,85 +5,85 @@ from engine.refusal import Refusal, Stale
 from engine.skate.model import moves
 from engine.skate.model.events import Epilogue
 from engine.skate.model.terms import Finish
-from engine.skate.model.update import Update
-from engine.skate.model.views import Notice, end_posts, turn_post
+from engine.skate.model.update import DuelUpdate
+from engine.skate.model.views import Occasion, end_posts, turn_post
 from engine.skate.practice import entries, opponent
 from engine.skate.table import halts, invitations, open_play
 from engine.skate.turns import clock, departure
 from engine.words import Words
 
 
-def decline(update: Update, move: moves.Decline) -> None:
+def decline(update: DuelUpdate, move: moves.Decline) -> None:
     _end(update, Finish.CALLED_OFF, update.seat_before_the_start())
 
 
-def concede(update: Update, move: moves.Concede) -> None:
+def concede(update: DuelUpdate, move: moves.Concede) -> None:
     seat = update.seat_in_play()
     _end(update, Finish.CONCEDED, seat, winner=1 - seat)
 
 
-def claim(update: Update, move: moves.Claim) -> None:
+def claim(update: DuelUpdate, move: moves.Claim) -> None:
     seat = halts.kept_waiting(update, move.step)
     _end(update, Finish.CLAIMED, seat, winner=seat)
 
 
-def walk_away(update: Update, move: moves.WalkAway | moves.Leave) -> None:
-    seat = update.seat_before_the_end()
-    _end(update, Finish.LEFT if update.duel.step else Finish.CALLED_OFF, seat)
+def walk_away(update: DuelUpdate, move: moves.WalkAway | moves.Leave) -> None:
+    seat = update.seat()
+    _end(update, Finish.LEFT if update.state.step else Finish.CALLED_OFF, seat)
 
 
-def leave(update: Update, move: moves.Leave) -> None:
+def leave(update: DuelUpdate, move: moves.Leave) -> None:
     user = update.ctx.actor
-    if user in update.duel.volunteers:
+    if user in update.state.volunteers:
         invitations.volunteer(update, moves.Volunteer(yes=False))
-    elif update.duel.ending is None:
-        update.change(erased=update.seat())
+    elif update.state.ending is None:
+        update.set(erased=update.seat())
         walk_away(update, move)
 
 
-def offer_draw(update: Update, move: moves.OfferDraw) -> None:
-    seat, duel = update.seat_in_play(), update.duel
+def offer_draw(update: DuelUpdate, move: moves.OfferDraw) -> None:
+    seat, duel = update.seat_in_play(), update.state
     if duel.draw_offer == seat:
         raise Refusal("You have already offered a draw. It stands until it is answered.")
     if duel.options.practice or duel.draw_offer == 1 - seat:
         _end(update, Finish.DRAWN, seat)
     else:
-        update.change(draw_offer=seat)
-        update.tell(1 - seat, Notice.DRAW_OFFERED)
+        update.set(draw_offer=seat)
+        update.tell(1 - seat, Occasion.DRAW_OFFERED)
 
 
-def answer_draw(update: Update, move: moves.AnswerDraw) -> None:
-    seat, offer = update.seat_in_play(), update.duel.draw_offer
+def answer_draw(update: DuelUpdate, move: moves.AnswerDraw) -> None:
+    seat, offer = update.seat_in_play(), update.state.draw_offer
     if offer is None or (move.yes and offer == seat):
         raise Stale("No draw is on offer to you now.")
     if move.yes:
         _end(update, Finish.DRAWN, seat)
     else:
-        update.change(draw_offer=None)
-        update.tell(1 - seat, Notice.DRAW_WITHDRAWN if offer == seat else Notice.DRAW_DECLINED)
+        update.set(draw_offer=None)
+        update.tell(1 - seat, Occasion.DRAW_WITHDRAWN if offer == seat else Occasion.DRAW_DECLINED)
 
 
-def _end(update: Update, how: Finish, by: int, winner: int | None = None) -> None:
-    invitations.turn_down(update, update.duel.volunteers)
-    if update.duel.step:
-        update.posts += (turn_post(update.duel, seat, over=True) for seat in update.duel.messaged)
-    update.duel = departure.end(update.duel, how, winner, update.ctx.chance, update.events, by)
+def _end(update: DuelUpdate, how: Finish, by: int, winner: int | None = None) -> None:
+    invitations.turn_down(update, update.state.volunteers)
+    if update.state.step:
+        update.posts += (turn_post(update.state, seat, over=True) for seat in update.state.messaged)
+    update.state = departure.end(update.state, how, winner, update.ctx.chance, update.events, by)
     wrap_up(update)
 
 
-def wrap_up(update: Update) -> None:
+def wrap_up(update: DuelUpdate) -> None:
     """Once the state has its ending."""
-    duel = update.duel = clock.stopped(update.duel)
+    duel = update.state = clock.stopped(update.state)
     assert duel.ending is not None
     halts.close_pause_notice(update)
-    open_play.post_notice(update, Notice.ENDED)
+    open_play.post_notice(update, Occasion.ENDED)
     if duel.options.practice and duel.step:
         text = Words(entries.epilogue(duel.ending.closing(opponent.SEAT)))
-        update.events.append(Epilogue(opponent.SEAT, duel.alters[opponent.SEAT].persona.name, text))
-        update.duel = update.duel.changing(opponent.SEAT, has_epilogue=True)
+        update.log(Epilogue(opponent.SEAT, duel.alters[opponent.SEAT].persona.name, text))
+        update.state = update.state.changing(opponent.SEAT, has_epilogue=True)
     posts = end_posts(duel)
     for seat in duel.people:
-        update.tell(seat, Notice.ENDED, told_by=posts[seat].key if seat in posts else None)
+        update.tell(seat, Occasion.ENDED, told_by=posts[seat].key if seat in posts else None)
 
 
 MOVES = [
@@ -91,7 +91,7 @@ MOVES = [
     rule(moves.Concede, concede),
     rule(moves.Claim, claim),
     rule(moves.WalkAway, walk_away),
-    rule(moves.Leave, leave),
+    rule(moves.Leave, leave, after_the_end=True),
     rule(moves.OfferDraw, offer_draw),
     rule(moves.AnswerDraw, answer_draw),
 ]

@@ -4,75 +4,73 @@ from engine.moves import rule
 from engine.refusal import Refusal, Stale
 from engine.skate.model import moves
 from engine.skate.model.terms import Halt
-from engine.skate.model.update import Update
-from engine.skate.model.views import Notice, notice_post
+from engine.skate.model.update import DuelUpdate
+from engine.skate.model.views import Occasion, notice_post
 from engine.skate.turns import clock
 
 
-def pause(update: Update, move: moves.Pause) -> None:
-    update.check_by_bot()
-    if update.duel.ending:
-        raise Stale("This duel is over.")
-    was = update.duel.halt
+def pause(update: DuelUpdate, move: moves.Pause) -> None:
+    update.bot_only()
+    was = update.state.halt
     _halt(update, Halt.PAUSED)
     if was is not Halt.PAUSED:
-        update.announce(Notice.PAUSED)
-        update.change(pause_notice=update.duel.notices)
-        for seat in update.duel.people:  # both, since the rules don't know who asked
-            update.tell(seat, Notice.PAUSED)
+        update.announce(Occasion.PAUSED)
+        update.set(pause_notice=update.state.notices)
+        for seat in update.state.people:  # both, since the rules don't know who asked
+            update.tell(seat, Occasion.PAUSED)
 
 
-def shelve(update: Update, move: moves.Shelve) -> None:
+def shelve(update: DuelUpdate, move: moves.Shelve) -> None:
     seat = kept_waiting(update, move.step)
     _halt(update, Halt.SHELVED)
-    update.tell(1 - seat, Notice.SHELVED)
+    update.tell(1 - seat, Occasion.SHELVED)
 
 
-def resume(update: Update, move: moves.Resume) -> None:
-    seat = update.seat_before_the_end()
-    if update.duel.halt is None:
+def resume(update: DuelUpdate, move: moves.Resume) -> None:
+    seat = update.seat()
+    if update.state.halt is None:
         raise Stale("This duel is already going on.")
-    before = update.duel.agreed
+    before = update.state.agreed
     update.agree(seat)
-    if update.duel.all_agree:
-        update.change(halt=None, agreed=())
-        update.duel = clock.with_deadline(update.duel, update.ctx.now)
-        update.tell(1 - seat, Notice.RESUMED)
+    if update.state.all_agree:
+        update.set(halt=None, agreed=())
+        update.state = clock.with_deadline(update.state, update.ctx.now)
+        update.tell(1 - seat, Occasion.RESUMED)
         close_pause_notice(update)
-    elif update.duel.agreed != before:
-        update.tell(1 - seat, Notice.RESUME_ASKED)
+    elif update.state.agreed != before:
+        update.tell(1 - seat, Occasion.RESUME_ASKED)
 
 
-def close_pause_notice(update: Update) -> None:
-    if number := update.duel.pause_notice:
-        update.change(pause_notice=0)
-        update.posts.append(notice_post(update.duel, number, Notice.PAUSED))
+def close_pause_notice(update: DuelUpdate) -> None:
+    if number := update.state.pause_notice:
+        update.set(pause_notice=0)
+        update.posts.append(notice_post(update.state, number, Occasion.PAUSED))
 
 
-def time_up(update: Update, move: moves.TimeUp) -> None:
-    update.check_by_bot()
-    if (due := clock.deadline(update.duel)) is not None and due <= update.ctx.now:
-        update.change(overdue=True)
-        update.tell(1 - clock.late(update.duel)[0], Notice.OVERDUE)
+def time_up(update: DuelUpdate, move: moves.TimeUp) -> None:
+    update.bot_only()
+    if (due := clock.deadline(update.state)) is not None and due <= update.ctx.now:
+        update.set(overdue=True)
+        update.tell(1 - clock.late(update.state)[0], Occasion.OVERDUE)
 
 
-def kept_waiting(update: Update, step: int) -> int:
+def kept_waiting(update: DuelUpdate, step: int) -> int:
     """The actor's seat, if the other player is past the deadline."""
     seat = update.seat_in_play()
-    if step != update.duel.step or not update.duel.overdue:
+    if step != update.state.step or not update.state.overdue:
         raise Stale("Nobody is past the deadline now.")
-    if seat in clock.late(update.duel):
+    if seat in clock.late(update.state):
         raise Refusal("That is for the player who is waiting. You can still play your turn.")
     return seat
 
 
-def set_reminders(update: Update, move: moves.SetReminders) -> None:
-    update.duel = update.duel.changing(update.seat(), reminders=move.on)
+def set_reminders(update: DuelUpdate, move: moves.SetReminders) -> None:
+    update.state = update.state.changing(update.seat(), reminders=move.on)
 
 
-def _halt(update: Update, halt: Halt) -> None:
-    update.duel = clock.stopped(update.duel)
-    update.change(halt=halt, agreed=())
+def _halt(update: DuelUpdate, halt: Halt) -> None:
+    update.state = clock.stopped(update.state)
+    update.set(halt=halt, agreed=())
 
 
 MOVES = [
@@ -80,5 +78,5 @@ MOVES = [
     rule(moves.Shelve, shelve),
     rule(moves.Resume, resume),
     rule(moves.TimeUp, time_up),
-    rule(moves.SetReminders, set_reminders),
+    rule(moves.SetReminders, set_reminders, after_the_end=True),
 ]

@@ -12,8 +12,8 @@ from engine.skate.model.pack import PackIndex, Scape
 from engine.skate.model.state import Alter, Duel
 from engine.skate.model.terms import AWAKEN_CHOICES, SKILL_POINTS, Options, Persona
 from engine.skate.model.traits import NO_TRAIT
-from engine.skate.model.update import Update, seated
-from engine.skate.model.views import BOARD, Notice, Reason
+from engine.skate.model.update import DuelUpdate, seated
+from engine.skate.model.views import BOARD, Occasion, Reason
 from engine.skate.practice import opponent
 from engine.skate.table.limits import with_limits
 from engine.skate.turns import departure
@@ -58,16 +58,15 @@ def accepting(duel: Duel, user: int) -> int:
     return seat
 
 
-def accept(update: Update, move: moves.Accept) -> None:
+def accept(update: DuelUpdate, move: moves.Accept) -> None:
     """Until the duel begins, accepting again changes the Alter."""
     seat = update.seat_before_the_start()
-    update.check_not_halted()
-    update.duel = update.duel.changing(seat, made=_persona(update.duel, seat, move, update.ctx))
+    update.state = update.state.changing(seat, made=_persona(update.state, seat, move, update.ctx))
     _begin_if_ready(update)
 
 
-def volunteer(update: Update, move: moves.Volunteer) -> None:
-    duel, user = update.duel, update.ctx.actor
+def volunteer(update: DuelUpdate, move: moves.Volunteer) -> None:
+    duel, user = update.state, update.ctx.actor
     if not duel.vacant or duel.ending:
         raise Stale("That invitation is no longer open.")
     if user in (NOBODY, duel.alters[0].player):
@@ -75,59 +74,57 @@ def volunteer(update: Update, move: moves.Volunteer) -> None:
     if user in duel.turned_down:
         raise Refusal("You have had your answer. /skate start posts an invitation of your own.")
     if not move.yes:
-        update.change(volunteers=_without(duel.volunteers, user))
+        update.set(volunteers=_without(duel.volunteers, user))
     elif user not in duel.volunteers:
         if len(duel.volunteers) >= MOST_VOLUNTEERS:
             raise Refusal("Enough people have offered. /skate start posts your own invitation.")
-        update.change(volunteers=(*duel.volunteers, user))
+        update.set(volunteers=(*duel.volunteers, user))
 
 
-def answer_volunteer(update: Update, move: moves.AnswerVolunteer) -> None:
+def answer_volunteer(update: DuelUpdate, move: moves.AnswerVolunteer) -> None:
     update.seat_before_the_start()
-    duel = update.duel
+    duel = update.state
     if move.user not in duel.volunteers or move.user < NOBODY:
         raise Stale("That offer no longer stands.")
     others = _without(duel.volunteers, move.user)
     if move.yes:
-        update.duel = replace(duel.changing(1, player=move.user), volunteers=(), turned_down=())
+        update.state = replace(duel.changing(1, player=move.user), volunteers=(), turned_down=())
     else:
-        update.change(volunteers=others, turned_down=(*duel.turned_down, move.user))
+        update.set(volunteers=others, turned_down=(*duel.turned_down, move.user))
     turn_down(update, others if move.yes else (move.user,))
 
 
-def turn_down(update: Update, users: tuple[int, ...]) -> None:
-    what = Reason(Notice.TURNED_DOWN, update.duel.alters[0].player)
+def turn_down(update: DuelUpdate, users: tuple[int, ...]) -> None:
+    what = Reason(Occasion.TURNED_DOWN, update.state.alters[0].player)
     update.news += (News(user, what, urgent=True) for user in users)
 
 
-def propose_swap(update: Update, move: moves.ProposeSwap) -> None:
+def propose_swap(update: DuelUpdate, move: moves.ProposeSwap) -> None:
     if update.seat_before_the_start() == 0:
         raise Refusal("You chose the Homescapes. The other player may propose to trade them.")
-    update.check_not_halted()
-    update.change(swap_asked=True)
+    update.set(swap_asked=True)
 
 
-def answer_swap(update: Update, move: moves.AnswerSwap) -> None:
+def answer_swap(update: DuelUpdate, move: moves.AnswerSwap) -> None:
     """A no from the invitee takes the proposal back."""
     seat = update.seat_before_the_start()
-    update.check_not_halted()
-    if not update.duel.swap_asked:
+    if not update.state.swap_asked:
         raise Stale("Nobody is asking to trade Homescapes now.")
     if seat and move.yes:
         raise Refusal("You proposed it, so the answer is the other player's.")
-    update.change(swap_asked=False)
+    update.set(swap_asked=False)
     if move.yes:
-        update.change(alters=tuple(replace(one, home=one.home.other) for one in update.duel.alters))
-    update.tell(1, Notice.SWAPPED if move.yes else Notice.NOT_SWAPPED)
+        update.set(alters=tuple(replace(one, home=one.home.other) for one in update.state.alters))
+    update.tell(1, Occasion.SWAPPED if move.yes else Occasion.NOT_SWAPPED)
     _begin_if_ready(update)
 
 
-def _begin_if_ready(update: Update) -> None:
-    duel = update.duel
+def _begin_if_ready(update: DuelUpdate) -> None:
+    duel = update.state
     if all(alter.made for alter in duel.alters) and not duel.swap_asked:
         for n, alter in enumerate(duel.alters):
-            update.events.append(Joined(n, alter.player, alter.home, alter.persona))
-        update.duel = teach(departure.start(duel, update.ctx.chance, update.events))
+            update.log(Joined(n, alter.player, alter.home, alter.persona))
+        update.state = teach(departure.start(duel, update.ctx.chance, update.events))
 
 
 def _persona(duel: Duel, seat: int, move: moves.Accept, ctx: Context) -> Persona:
@@ -157,9 +154,9 @@ def _without(users: tuple[int, ...], user: int) -> tuple[int, ...]:
 
 
 MOVES = [
-    rule(moves.Accept, accept),
-    rule(moves.Volunteer, volunteer),
+    rule(moves.Accept, accept, while_paused=False),
+    rule(moves.Volunteer, volunteer, after_the_end=True),
     rule(moves.AnswerVolunteer, answer_volunteer),
-    rule(moves.ProposeSwap, propose_swap),
-    rule(moves.AnswerSwap, answer_swap),
+    rule(moves.ProposeSwap, propose_swap, while_paused=False),
+    rule(moves.AnswerSwap, answer_swap, while_paused=False),
 ]

@@ -13,8 +13,8 @@ from engine.skate.model.pack import PackIndex
 from engine.skate.model.state import Duel
 from engine.skate.model.terms import Persona
 from engine.skate.model.topics import typed_topics
-from engine.skate.model.update import Update
-from engine.skate.model.views import Notice
+from engine.skate.model.update import DuelUpdate
+from engine.skate.model.views import Occasion
 from engine.words import LINE, Words
 
 MOST_TOPICS = 100
@@ -36,17 +36,17 @@ def with_limits(
     )
 
 
-def set_limits(update: Update, move: SetLimits) -> None:
-    seat, before = update.seat_before_the_end(), update.duel
+def set_limits(update: DuelUpdate, move: SetLimits) -> None:
+    seat, before = update.seat(), update.state
     if (persona := before.alters[seat].made) is None:
         raise Refusal("Press Accept on the invitation first. Its form asks for your limits.")
     persona = with_limits(persona, move.topics, move.limits, before.pack, update.ctx)
     duel = before.changing(seat, made=persona)
     for one in duel.people:
         duel = _replace_barred_prompts(duel, one)
-    update.duel = duel
+    update.state = duel
     if duel.step and duel.off_limits != before.off_limits:
-        update.tell(1 - seat, Notice.LIMITS_CHANGED)
+        update.tell(1 - seat, Occasion.LIMITS_CHANGED)
 
 
 def _replace_barred_prompts(duel: Duel, seat: int) -> Duel:

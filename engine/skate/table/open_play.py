@@ -6,8 +6,8 @@ from engine.refusal import Refusal, Stale
 from engine.skate.model import moves
 from engine.skate.model.events import Entry
 from engine.skate.model.state import Duel
-from engine.skate.model.update import Update
-from engine.skate.model.views import EntryView, Notice, NoticeView, board_view
+from engine.skate.model.update import DuelUpdate
+from engine.skate.model.views import EntryView, NoticeView, Occasion, board_view
 from engine.words import NOBODY
 
 
@@ -16,8 +16,8 @@ def needs_thread(duel: Duel, seat: int) -> bool:
     return duel.running and not duel.thread and 1 - seat in duel.for_open_play
 
 
-def agree(update: Update, move: moves.AgreeToOpenPlay) -> None:
-    seat, duel = update.seat_in_play(), update.duel
+def agree(update: DuelUpdate, move: moves.AgreeToOpenPlay) -> None:
+    seat, duel = update.seat_in_play(), update.state
     if duel.options.practice:
         raise Refusal("Practice stays private until it ends. Then you can share the journals.")
     if seat in duel.for_open_play:
@@ -25,54 +25,56 @@ def agree(update: Update, move: moves.AgreeToOpenPlay) -> None:
     if needs_thread(duel, seat):
         if not move.thread:
             raise Refusal("You both asked at the same moment. Press it once more.")
-        update.change(thread=move.thread)
-    update.change(for_open_play=tuple(sorted({*duel.for_open_play, seat})))
-    update.tell(1 - seat, Notice.OPENED if update.duel.in_the_open else Notice.OPEN_ASKED)
-    post_notice(update, Notice.OPENED)
+        update.set(thread=move.thread)
+    update.set(for_open_play=tuple(sorted({*duel.for_open_play, seat})))
+    update.tell(1 - seat, Occasion.OPENED if update.state.in_the_open else Occasion.OPEN_ASKED)
+    post_notice(update, Occasion.OPENED)
 
 
-def close(update: Update, move: moves.CloseOpenPlay) -> None:
+def close(update: DuelUpdate, move: moves.CloseOpenPlay) -> None:
     seat = update.seat()
-    if not update.duel.for_open_play:
+    if not update.state.for_open_play:
         raise Stale("This duel is private already.")
-    post_notice(update, Notice.CLOSED)
-    update.change(for_open_play=())
-    update.tell(1 - seat, Notice.CLOSED)
+    post_notice(update, Occasion.CLOSED)
+    update.set(for_open_play=())
+    update.tell(1 - seat, Occasion.CLOSED)
 
 
-def post_notice(update: Update, notice: Notice) -> None:
+def post_notice(update: DuelUpdate, notice: Occasion) -> None:
     """Tell the thread, if the duel is played in the open."""
-    if update.duel.in_the_open:
-        update.change(notices=update.duel.notices + 1)
-        view = NoticeView(notice, board_view(update.duel), 0)
-        update.posts.append(Post(f"notice/{update.duel.notices}", view, thread=update.duel.thread))
+    if update.state.in_the_open:
+        update.set(notices=update.state.notices + 1)
+        view = NoticeView(notice, board_view(update.state), 0)
+        update.posts.append(
+            Post(f"notice/{update.state.notices}", view, thread=update.state.thread)
+        )
 
 
-def post_finished_turn(update: Update) -> None:
-    for event in update.events if update.duel.in_the_open else ():
+def post_finished_turn(update: DuelUpdate) -> None:
+    for event in update.events if update.state.in_the_open else ():
         if isinstance(event, Entry):
-            update.change(played_openly=update.duel.played_openly | {event.step: event.turn})
-            update.posts.append(entry_post(update.duel, event))
+            update.set(played_openly=update.state.played_openly | {event.step: event.turn})
+            update.posts.append(entry_post(update.state, event))
 
 
 def entry_post(duel: Duel, entry: Entry) -> Post:
     return Post(f"open/{entry.step}/{entry.seat}", EntryView(entry), thread=duel.thread)
 
 
-def share(update: Update, move: moves.Share) -> None:
+def share(update: DuelUpdate, move: moves.Share) -> None:
     seat = update.seat_after_the_end()
-    if update.duel.alters[1 - seat].player < NOBODY:
+    if update.state.alters[1 - seat].player < NOBODY:
         raise Refusal("That takes you both, and the other player has deleted their data.")
-    if seat in update.duel.agreed:
+    if seat in update.state.agreed:
         raise Refusal("You have already agreed to share the journals.")
     update.agree(seat)
-    if update.duel.shared:
-        update.announce(Notice.SHARED)
-    update.tell(1 - seat, Notice.SHARED if update.duel.shared else Notice.SHARE_ASKED)
+    if update.state.shared:
+        update.announce(Occasion.SHARED)
+    update.tell(1 - seat, Occasion.SHARED if update.state.shared else Occasion.SHARE_ASKED)
 
 
 MOVES = [
     rule(moves.AgreeToOpenPlay, agree),
-    rule(moves.CloseOpenPlay, close),
-    rule(moves.Share, share),
+    rule(moves.CloseOpenPlay, close, after_the_end=True),
+    rule(moves.Share, share, after_the_end=True),
 ]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.game import Wait
 from engine.notices import HOUR
 from engine.skate.model.state import Duel
-from engine.skate.model.views import BOARD, Notice, Reason, board_view, reason, turn_key
+from engine.skate.model.views import BOARD, Occasion, Reason, board_view, reason, turn_key
 
 
 def late(duel: Duel) -> tuple[int, ...]:
@@ -19,33 +19,33 @@ def late(duel: Duel) -> tuple[int, ...]:
 
 
 def waits(duel: Duel) -> Iterator[Wait]:
-    def wait(seat: int, notice: Notice, told_by: str | None = None, remind: bool = True) -> Wait:
+    def wait(seat: int, notice: Occasion, told_by: str | None = None, remind: bool = True) -> Wait:
         alter = duel.alters[seat]
         remind = remind and alter.reminders and not duel.options.practice
-        until = deadline(duel) if notice is Notice.TURN_BY_DEADLINE else None
+        until = deadline(duel) if notice is Occasion.TURN_BY_DEADLINE else None
         return Wait(alter.player, reason(duel, seat, notice), until, told_by, remind)
 
     if duel.ending:
         return
     if duel.halt and duel.agreed:
-        yield wait(1 - duel.agreed[0], Notice.RESUME_ASKED)
+        yield wait(1 - duel.agreed[0], Occasion.RESUME_ASKED)
     for seat in late(duel):
         if duel.due_at is not None:
-            yield wait(seat, Notice.TURN_BY_DEADLINE)
+            yield wait(seat, Occasion.TURN_BY_DEADLINE)
         elif duel.step:
-            yield wait(seat, Notice.TURN, turn_key(duel, seat) if seat in duel.messaged else None)
+            yield wait(seat, Occasion.TURN, turn_key(duel, seat) if seat in duel.messaged else None)
         elif seat and not duel.open_invitation:
-            yield wait(seat, Notice.INVITED, BOARD)
+            yield wait(seat, Occasion.INVITED, BOARD)
         else:
-            yield wait(seat, Notice.ALTER_DUE)
+            yield wait(seat, Occasion.ALTER_DUE)
     if duel.draw_offer is not None:
-        yield wait(1 - duel.draw_offer, Notice.DRAW_OFFERED, remind=False)
+        yield wait(1 - duel.draw_offer, Occasion.DRAW_OFFERED, remind=False)
     if duel.halt:
         return
     if duel.swap_asked:
-        yield wait(0, Notice.SWAP_ASKED)
+        yield wait(0, Occasion.SWAP_ASKED)
     if duel.volunteers and (user := board_view(duel).volunteer):
-        yield Wait(duel.alters[0].player, Reason(Notice.VOLUNTEERED, user))
+        yield Wait(duel.alters[0].player, Reason(Occasion.VOLUNTEERED, user))
 
 
 def stopped(duel: Duel) -> Duel:

@@ -7,7 +7,16 @@ from engine.chance import Chance
 from engine.skate.model.events import STREAMS, DuelEvent, Ended, Entry, Played, Tied
 from engine.skate.model.piles import Dealer
 from engine.skate.model.state import SEATS, Duel, Lucidity
-from engine.skate.model.terms import AWAKE, Action, Copied, Ending, Finish, Look, News, Result
+from engine.skate.model.terms import (
+    AWAKE,
+    Action,
+    Copied,
+    Disclosures,
+    Ending,
+    Finish,
+    Look,
+    Result,
+)
 from engine.skate.model.traits import Tell
 
 REMEMBERED = 5  # things established by Progress
@@ -26,7 +35,7 @@ def start(duel: Duel, chance: Chance, events: list[DuelEvent]) -> Duel:
             piles=dealer.piles(),
             wakefulness=trait.starting_wakefulness,
             scries=0,
-            news=News(restarted=duel.ties > 0),
+            news=Disclosures(restarted=duel.ties > 0),
         )
     return replace(duel, step=duel.step + 1, turn=1)
 
@@ -64,7 +73,7 @@ def end(
 ) -> Duel:
     if how is not Finish.WOKE:
         for seat in SEATS:
-            duel = duel.changing(seat, news=News(), found=None)
+            duel = duel.changing(seat, news=Disclosures(), found=None)
         duel = _close_turn(duel, events, settled=False)
     ending = Ending(how, winner, chance.seed.secret, chance.seed.mix, by)
     events.append(Ended(duel.step, ending))
@@ -107,7 +116,7 @@ def _arrive(
         seat,
         piles=dealer.piles(),
         wakefulness=max(0, alter.wakefulness + (copy.wakefulness if copy else 0)),
-        news=News(their_copy is not None, harm, lost, gift, copy),
+        news=Disclosures(their_copy is not None, harm, lost, gift, copy),
     )
 
 

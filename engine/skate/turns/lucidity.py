@@ -6,14 +6,17 @@ from msgspec.structs import replace
 
 from engine.cards import Card, Suit, is_face, suit
 from engine.chance import Chance
+from engine.moves import rule
 from engine.refusal import Refusal, Stale
 from engine.skate.model.events import STREAMS, DuelEvent
-from engine.skate.model.moves import Draw, SwapPrompt
+from engine.skate.model.moves import Draw, PayToLook, SwapPrompt
 from engine.skate.model.piles import Dealer
 from engine.skate.model.state import Duel, Lucidity
 from engine.skate.model.terms import Action, Critical, Look, Page, Result
+from engine.skate.model.update import DuelUpdate
 from engine.skate.model.views import AlterView, alter_view
 from engine.skate.turns.odds import WITH_EFFECT, critical_of, effect_of, terms_of
+from engine.skate.turns.teaching import teach
 
 
 def draw(duel: Duel, seat: int, move: Draw, chance: Chance, events: list[DuelEvent]) -> Duel:
@@ -151,3 +154,24 @@ def drawn(duel: Duel, seat: int) -> Lucidity:
     if lucidity is None:
         raise Refusal("Choose an action and draw first.")
     return lucidity
+
+
+def _play_draw(update: DuelUpdate, move: Draw) -> None:
+    seat = update.seat_in_play(move.step)
+    update.state = teach(draw(update.state, seat, move, update.ctx.chance, update.events))
+
+
+def _play_look(update: DuelUpdate, move: PayToLook) -> None:
+    update.state = pay_to_look(update.state, update.seat_in_play(move.step))
+
+
+def _play_swap(update: DuelUpdate, move: SwapPrompt) -> None:
+    seat = update.seat_in_play(move.step)
+    update.state = swap_prompt(update.state, seat, move, update.ctx.chance)
+
+
+MOVES = [
+    rule(Draw, _play_draw, while_paused=False),
+    rule(PayToLook, _play_look, while_paused=False),
+    rule(SwapPrompt, _play_swap),  # a prompt may be the reason for a pause
+]

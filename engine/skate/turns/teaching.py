@@ -2,9 +2,8 @@
 
 from msgspec.structs import replace
 
-from engine.skate.model.lessons import Lesson
 from engine.skate.model.state import Duel
-from engine.skate.model.terms import Action
+from engine.skate.model.terms import Action, Lesson
 from engine.skate.model.views import AlterView, alter_view
 
 AT_ONCE = 2

@@ -59,7 +59,7 @@ class _Store(Protocol):
     writer: Writer
 
 
-class Found(NamedTuple):
+class Marked(NamedTuple):
     place: int
     at: float
     event: Any
@@ -89,7 +89,7 @@ class Bookmarks:
 
     async def events(
         self, labels: Collection[str], span: range, after: int = 0, before: int = END
-    ) -> list[Found]:
+    ) -> list[Marked]:
         """Those of the events that fall in `span`, once they are sorted by rank."""
         query = select(_mark.c.rank, _mark.c.place).where(*self._among(labels, after, before))
         query = query.distinct().order_by(_mark.c.rank, _mark.c.place)
@@ -98,7 +98,7 @@ class Bookmarks:
 
     async def latest(
         self, labels: Collection[str], after: int = 0, before: int = END
-    ) -> dict[str, Found]:
+    ) -> dict[str, Marked]:
         """The last event of each label that has one."""
         places = await self.places(labels, after, before)
         return dict(zip(places, await self._at(list(places.values())), strict=True))
@@ -115,7 +115,7 @@ class Bookmarks:
         rows = await self._read(query.where(*self._among(labels, after, before)))
         return {row.label: row.place for row in rows}
 
-    async def _at(self, places: Sequence[int]) -> list[Found]:
+    async def _at(self, places: Sequence[int]) -> list[Marked]:
         if not places:
             return []
         rules, numbers = self._game.rules, {place // ROW for place in places}
@@ -125,7 +125,7 @@ class Bookmarks:
             stored = current(row.events, rules.event_upgrades, rules.version, each=True)
             for place, raw in enumerate(decode(stored, list[Raw]), row.number * ROW):
                 if place in places:  # the row's other events are never decoded
-                    found[place] = Found(place, row.at, decode(raw, rules.events))
+                    found[place] = Marked(place, row.at, decode(raw, rules.events))
         return [found[place] for place in places]
 
     def _among(self, labels: Collection[str], after: int, before: int) -> list[ColumnElement[bool]]:
@@ -221,13 +221,6 @@ async def read_log(
         is_long = sum(len(row.events) for row in rows) > _MANY_BYTES
         found += await in_thread_if(is_long, read_all, rows)
     return found
-
-
-def drained(things: list[T]) -> Iterator[T]:
-    """It empties the list as it goes: freed all at once, a long history holds up other games."""
-    things.reverse()
-    while things:
-        yield things.pop()
 
 
 async def in_thread_if(is_slow: bool, work: Callable[..., T], *args: object) -> T:

@@ -2,14 +2,11 @@
 
 import pytest
 
-from cogs.kit import Button, Screen
-from cogs.kit.delivery.posts import send_dm
-from cogs.kit.prefs import person_prefs
-from cogs.skate.common import routes
 from cogs.skate.packs.library import LOADED
 from engine.notices import DAY
 from engine.skate.model import moves
 from engine.skate.model.pack import Pack, Prompt, built_in
+from engine.skate.rules import SKATE
 from ops.playground.skate import accept, draw, is_over, play_out, start_duel, write
 from ops.playground.stage import boxes, labels
 from tests.support.play import close_dms
@@ -259,14 +256,9 @@ async def test_nudges_and_reminders(stage, ann, bob):
     assert "Play turn 2" in newest(ann).content and "Play turn" not in newest(bob).content
 
 
-async def test_released_buttons_for_nudges_and_reminders_still_work(stage, ann, bob, board):
+async def test_reminders_come_back_in_a_duel_that_stored_them_as_off(stage, ann, bob, board):
     (duel,) = await stage.bot.store.games_of(ann.id)
-    old = {"Nudge": moves.Nudge(), "Stop": moves.SetReminders(False)}
-    buttons = [Button(label, routes.PLAY(duel.id, move)) for label, move in old.items()]
-    await send_dm(stage.bot, ann.id, Screen("From before.", buttons))
-    assert "on its way to bob" in (await ann.press("Nudge")).response.content
-    await ann.press("Stop")
-    assert not (await person_prefs(stage.bot.store, ann.id)).reminders
+    await stage.bot.play(SKATE, duel.id, moves.SetReminders(False), actor=ann.id)
     await ann.run("skate reminders", on=True)
     await stage.wait(DAY)
     assert "Play turn 1" in newest(ann).content

@@ -9,8 +9,9 @@ from engine.skate.model import moves
 from engine.skate.model.events import Entry, Played
 from engine.skate.model.pack import Scape, built_in
 from engine.skate.model.terms import Action, Finish, Halt, Level, Options
-from engine.skate.model.views import Notice
-from engine.skate.rules import SKATE, invite
+from engine.skate.model.views import Occasion
+from engine.skate.rules import SKATE
+from engine.skate.table.invitations import invite
 from engine.words import NOBODY
 from tests.support.rules import Sitting
 from tests.support.skate_cases import ANN, BOB, PLAYERS, alter, duel_at
@@ -139,7 +140,7 @@ def test_who_may_move_is_a_rule(actor, move):
 def test_ending_in_the_middle_of_a_turn_keeps_what_was_played(move, how, winner):
     sitting = begun()
     take_turn(sitting, BOB)
-    assert (Notice.ENDED, BOB) in news(sitting.play(ANN, move))
+    assert (Occasion.ENDED, BOB) in news(sitting.play(ANN, move))
     assert sitting.state.ending.by == 0
     assert (sitting.state.ending.how, sitting.state.ending.winner) == (how, winner)
     assert [type(e) for e in sitting.events if isinstance(e, Played | Entry)] == [Played, Entry]
@@ -170,7 +171,7 @@ def test_journals_are_shared_only_if_both_agree():
         assert [
             type(e) for e in sitting.events if SKATE.may_read(sitting.state, 303, e)
         ] == expected
-    assert told == [(Notice.SHARE_ASKED, BOB), (Notice.SHARED, ANN)]
+    assert told == [(Occasion.SHARE_ASKED, BOB), (Occasion.SHARED, ANN)]
 
 
 def test_there_is_no_sharing_or_rematch_with_someone_who_erased_their_data():
@@ -190,7 +191,7 @@ def test_a_pause_stops_play_and_clocks_until_both_resume():
     sitting.wait(DAY)
     assert not waits(sitting)
     told = [news(sitting.play(ANN, moves.Resume())) for _ in range(2)]
-    assert told == [waits(sitting), []] and waits(sitting) == [(Notice.RESUME_ASKED, BOB)]
+    assert told == [waits(sitting), []] and waits(sitting) == [(Occasion.RESUME_ASKED, BOB)]
     with pytest.raises(Refusal, match="paused"):
         take_turn(sitting, BOB)
     sitting.play(BOB, moves.Resume())
@@ -215,7 +216,7 @@ def test_a_new_limit_replaces_a_prompt_that_is_being_answered(player):
     outcome = sitting.play(player, moves.SetLimits(("animals",)))
     (card,) = SKATE.view(sitting.state, ANN).lucidity.prompts
     assert card != "2H" and "animals" not in built_in().prompt(Scape.DREAM, card).tags
-    assert news(outcome) == [(Notice.LIMITS_CHANGED, ANN + BOB - player)]
+    assert news(outcome) == [(Occasion.LIMITS_CHANGED, ANN + BOB - player)]
 
 
 @pytest.mark.parametrize(("yes", "home"), [(True, Scape.NIGHTMARE), (False, Scape.DREAM)])
@@ -224,7 +225,7 @@ def test_a_proposal_to_trade_homes_holds_the_start_until_the_inviter_answers(yes
     sitting.play(BOB, moves.ProposeSwap())
     for player, name in ((ANN, "Ash"), (BOB, "Wren")):
         sitting.play(player, moves.Accept(name))
-    assert waits(sitting) == [(Notice.SWAP_ASKED, ANN)]
+    assert waits(sitting) == [(Occasion.SWAP_ASKED, ANN)]
     with pytest.raises(Refusal, match="other player's"):
         sitting.play(BOB, moves.AnswerSwap(True))
     sitting.play(ANN, moves.AnswerSwap(yes))
@@ -236,7 +237,7 @@ def test_an_open_invitation_goes_only_to_whom_the_inviter_chooses():
     sitting.play(ANN, moves.Accept("Ash"))
     for user in (303, BOB, 404):
         sitting.play(user, moves.Volunteer())
-    assert waits(sitting) == [(Notice.VOLUNTEERED, ANN)]
+    assert waits(sitting) == [(Occasion.VOLUNTEERED, ANN)]
     for user, move in (
         (BOB, moves.Accept("Wren")),
         (BOB, moves.AnswerVolunteer(BOB, True)),
@@ -245,11 +246,15 @@ def test_an_open_invitation_goes_only_to_whom_the_inviter_chooses():
     ):
         with pytest.raises(Refusal):
             sitting.play(user, move)
-    assert news(sitting.play(ANN, moves.AnswerVolunteer(303, False))) == [(Notice.TURNED_DOWN, 303)]
+    assert news(sitting.play(ANN, moves.AnswerVolunteer(303, False))) == [
+        (Occasion.TURNED_DOWN, 303)
+    ]
     with pytest.raises(Refusal, match="had your answer"):
         sitting.play(303, moves.Volunteer())
-    assert news(sitting.play(ANN, moves.AnswerVolunteer(BOB, True))) == [(Notice.TURNED_DOWN, 404)]
-    assert waits(sitting) == [(Notice.ALTER_DUE, BOB)]
+    assert news(sitting.play(ANN, moves.AnswerVolunteer(BOB, True))) == [
+        (Occasion.TURNED_DOWN, 404)
+    ]
+    assert waits(sitting) == [(Occasion.ALTER_DUE, BOB)]
     sitting.play(BOB, moves.Accept("Wren"))
     assert sitting.state.running
 
@@ -262,9 +267,9 @@ def overdue():
     sitting.play(ANN, moves.Seal(1, "An edit moves no deadline."))
     with pytest.raises(Stale):
         sitting.play(ANN, moves.Claim(1))
-    assert waits(sitting) == [(Notice.TURN_BY_DEADLINE, BOB)]
+    assert waits(sitting) == [(Occasion.TURN_BY_DEADLINE, BOB)]
     sitting.now += 1
-    assert news(sitting.play(NOBODY, SKATE.time_up)) == [(Notice.OVERDUE, ANN)]
+    assert news(sitting.play(NOBODY, SKATE.time_up)) == [(Occasion.OVERDUE, ANN)]
     return sitting
 
 

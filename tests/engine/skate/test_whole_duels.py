@@ -14,7 +14,8 @@ from engine.skate.model.moves import Accept, Draw, PayToLook, Seal, legal_moves
 from engine.skate.model.pack import Scape, built_in
 from engine.skate.model.terms import AWAKE, Action, Options
 from engine.skate.model.traits import Tell, Trait
-from engine.skate.rules import SKATE, invite
+from engine.skate.rules import SKATE
+from engine.skate.table.invitations import invite
 from tests.support.rules import Sitting
 from tests.support.skate_cases import ANN, BOB, PLAYERS, alter, duel_at
 

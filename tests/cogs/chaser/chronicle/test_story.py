@@ -161,7 +161,8 @@ async def test_a_proxy_bots_message_goes_to_whoever_wrote_it(stage, party):
     kept = private(await keep(bo, await proxied(stage, "Juniper", "Follow me.")))
     assert "Its author (ann)" in kept
     assert "Who wrote this" in private(await keep(bo, await proxied(stage, "Ferryman", "Pay.")))
-    assert "Its author (cy)" in private(await bo.choose("Someone else", cy))
+    await bo.press("Someone else")
+    assert "Its author (cy)" in private(await bo.fill(who=cy))
     assert "**Ferryman**\nPay." in await read(ann)
 
 
@@ -178,11 +179,11 @@ async def test_every_page_of_a_long_scene_is_reached_both_ways(stage, party):
         await keep(party.ann, await say(party.ann, " ".join(f"w{n}x{k}" for k in range(250))))
     onward = [await read(party.bo)]
     page = next(party.bo.sees())
-    while "Read on" in labels(page):
-        onward.append(private(await party.bo.press("Read on", page)))
+    while "Next" in labels(page):
+        onward.append(private(await party.bo.press("Next", page)))
     words = [word for text in onward for word in text.split() if word[:3] in ("w0x", "w1x")]
     assert words == [f"w{n}x{k}" for n in range(2) for k in range(250)]
-    back = [private(await party.bo.press("Earlier", page)) for _ in onward[1:]]
+    back = [private(await party.bo.press("Previous", page)) for _ in onward[1:]]
     assert back == onward[-2::-1]
 
 
@@ -198,8 +199,8 @@ async def test_people_and_places_start_with_relationships(stage, party, editor):
 
     async def last_page(person):
         page = (await person.run("chaser people")).response
-        while "More" in labels(page):
-            await person.press("More", page)
+        while "Next" in labels(page):
+            await person.press("Next", page)
         return page
 
     assert "Ash Mill" not in str(controls(await last_page(party.bo)))

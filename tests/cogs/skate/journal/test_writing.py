@@ -74,8 +74,8 @@ async def test_an_entry_may_reach_12000_characters_and_is_in_view_when_it_is_ans
     assert "> word word" in bob.form["components"][0]["content"]
     page = (await bob.press("Ash's entry")).response
     read = page.content
-    while "Later" in labels(page):
-        read += (await bob.press("Later", page)).response.content
+    while "Next" in labels(page):
+        read += (await bob.press("Next", page)).response.content
     assert read.count("word") == 2000 and read.endswith(" end")
 
 
@@ -155,8 +155,9 @@ async def test_an_author_mends_only_their_own_past_entry(ann, bob, board):
     await one_turn(ann, bob)
     await concede(bob)
     journal = (await ann.run("skate journal")).response
-    assert "Ash" in journal.content and "Wren" in journal.content
-    assert labels(journal).count("Edit") == 1
+    assert "Wren" in journal.content and "Edit" not in labels(journal)
+    await ann.press("Dreamscape journal", journal)
+    assert "Ash" in journal.content and labels(journal).count("Edit") == 1
     await ann.press("Edit", journal)
     await ann.fill(entry="The first.")
     files = await keepsake(bob)
@@ -192,6 +193,20 @@ async def test_each_alter_closes_with_an_epilogue_that_fits(ann, bob, board):
     assert "<em>stay</em>" in files["html"] and "held the door" in files["html"]
     assert files["md"].count("I wake.") == 1 and "It is raining." in files["md"]
     assert report(files["json"].encode())[0].startswith("Verified")
+
+
+async def test_an_epilogue_is_corrected_where_it_is_read(ann, bob, board):
+    await one_turn(ann, bob)
+    await concede(ann)
+    await ann.press("Write my epilogue")
+    await ann.fill(entry="I stya.")
+    page = (await ann.press("Epilogues")).response
+    await ann.press("Edit", page)
+    assert "I stya." in str(ann.form)
+    await ann.fill(entry="I stay.")
+    theirs = (await bob.press("Read it")).response
+    assert "> I stay." in theirs.content and "Edit" not in labels(theirs)
+    assert all("stya" not in data for data in (await keepsake(bob)).values())
 
 
 @pytest.mark.parametrize("may_make_threads", [True, False])

@@ -32,8 +32,9 @@ async def test_a_whole_duel_by_dm(stage, ann, bob, board):
         dms = list(person.sees(person.dm))
         assert len(dms) == turns + 1 and "wakes" in dms[0].content
     numbers = (await bob.press("Every number")).response
-    await bob.press("Later", numbers)
     assert numbers.ephemeral and "Turn 1 · Ash:** Progress" in numbers.content
+    await bob.press("Next", numbers)
+    assert "Turn 2 · Ash:**" in numbers.content and "Turn 1" not in numbers.content
 
 
 async def test_a_whole_duel_with_dms_closed(stage, ann, bob):
@@ -144,9 +145,9 @@ async def test_the_longest_text_fits_and_is_never_lost(ann, bob, piece):
     while True:
         assert not page.attachments
         read += "".join(re.findall(r"(?m)^> (.*)", page.content))
-        if "Read on" not in labels(page):
+        if "Next" not in labels(page):
             break
-        await bob.press("Read on", page)
+        await bob.press("Next", page)
     assert "".join(plain(read).split()) == "".join(entry.split())
 
 

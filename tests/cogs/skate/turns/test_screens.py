@@ -8,10 +8,9 @@ from cogs.kit.text import width
 from cogs.kit.ui.layout import flattened
 from cogs.skate.common import phrases, routes
 from cogs.skate.turns import arrival_screens, explanations, reports, turn_screens
-from engine.skate.model.lessons import Lesson
 from engine.skate.model.moves import Draw, Seal, SwapPrompt, legal_moves
 from engine.skate.model.pack import built_in
-from engine.skate.model.terms import Action, Copied, News
+from engine.skate.model.terms import Action, Copied, Disclosures, Lesson
 from engine.skate.rules import SKATE
 from tests.support.skate_cases import ANN, PLAYERS, alter, duel_at
 
@@ -72,7 +71,7 @@ def test_the_arithmetic_of_a_scried_wake_up(dice):
     ],
 )
 def test_news_of_a_copy_names_no_loss_that_may_not_have_happened(copied, left, said):
-    assert said in " ".join(reports.news(News(copied=copied), "Wren", left))
+    assert said in " ".join(reports.news(Disclosures(copied=copied), "Wren", left))
 
 
 @pytest.mark.parametrize("wakefulness", [0, 1])

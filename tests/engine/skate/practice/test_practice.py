@@ -8,16 +8,17 @@ from msgspec.structs import replace
 from benchmarks import practice as practice_benchmark
 from benchmarks.duels import Player, always_wake_up, winner
 from engine.cards import DECK, is_face, suit
-from engine.skate import practice
 from engine.skate.model import moves
 from engine.skate.model.pack import Scape, built_in
 from engine.skate.model.terms import Action, Level, Look, Options
 from engine.skate.model.traits import NO_TRAIT
 from engine.skate.model.views import alter_view
+from engine.skate.practice import strategy
 from engine.skate.practice.outcomes import GIFT, Sight, outcomes
 from engine.skate.practice.prospects import HELD, SCRIES, TURNS, WHOLE, Prospects, prospects
 from engine.skate.practice.strategy import Position, expect, worths
-from engine.skate.rules import SKATE, invite
+from engine.skate.rules import SKATE
+from engine.skate.table.invitations import invite
 from engine.skate.turns.odds import odds
 from tests.support.rules import Sitting
 
@@ -88,20 +89,20 @@ def test_it_weighs_cards_and_dice_by_the_odds_that_players_are_shown(next_card):
 def test_its_choice_is_always_legal(level):
     traits = [NO_TRAIT, *(trait for trait in PACK.traits if trait.harm_cost != 1)]
     for turn, wakefulness, held, trait in product((1, 4, 99, 100), (0, 1, 9), (0, 7), traits):
-        view = Position(turn, wakefulness, held, 9, practice.AWAKEN[level], trait).view()
-        assert practice.choose(view, level)[0] in view.actions
+        view = Position(turn, wakefulness, held, 9, strategy.AWAKEN[level], trait).view()
+        assert strategy.choose(view, level)[0] in view.actions
 
 
 @pytest.mark.parametrize("left", [[], [card for card in DECK if is_face(card)]])
 def test_it_copes_with_a_deck_that_has_no_number_card(left):
     view = replace(Position(3, 5, 0, 0, 4).view(), discards=tuple(set(DECK) - set(left)))
-    assert practice.choose(view, Level.STRONG)[0] in view.actions
+    assert strategy.choose(view, Level.STRONG)[0] in view.actions
 
 
 def test_the_strong_level_finds_a_use_for_each_action_and_for_scry():
     def choice(turn, wakefulness, held, card=None):
         view = replace(Position(turn, wakefulness, held, 0, 4).view(), next_card=card)
-        return practice.choose(view, Level.STRONG)
+        return strategy.choose(view, Level.STRONG)
 
     assert choice(1, 0, 0)[0] is Action.PROGRESS
     assert choice(2, 0, 1) == (Action.WAKE_UP, True)
@@ -111,8 +112,8 @@ def test_the_strong_level_finds_a_use_for_each_action_and_for_scry():
 
 
 def test_it_takes_a_free_look_but_does_not_pay_on_the_brink_of_waking():
-    assert practice.pays_to_look(Position(2, 0, 1, 1, 4).view(), Level.STRONG)
-    assert not practice.pays_to_look(Position(8, 9, 1, 1, 4).view(), Level.STRONG)
+    assert strategy.pays_to_look(Position(2, 0, 1, 1, 4).view(), Level.STRONG)
+    assert not strategy.pays_to_look(Position(8, 9, 1, 1, 4).view(), Level.STRONG)
 
 
 def test_the_table_is_whole():
@@ -126,7 +127,7 @@ def test_the_table_is_whole():
 
 def test_the_strong_level_beats_a_plain_race_and_the_gentle_one_does_not():
     def wins(level):
-        players = Player(level, practice.AWAKEN[level]), Player(always_wake_up)
+        players = Player(level, strategy.AWAKEN[level]), Player(always_wake_up)
         return sum(winner(players, str(seed)) == 0 for seed in range(150))
 
     assert wins(Level.STRONG) > 85 > wins(Level.GENTLE)

@@ -6,7 +6,7 @@ from engine.refusal import Refusal, Stale
 from engine.skate.model.events import Entry, Played
 from engine.skate.model.moves import Draw, PayToLook, Seal, SwapPrompt
 from engine.skate.model.pack import Scape, built_in
-from engine.skate.model.terms import Action, News
+from engine.skate.model.terms import Action, Disclosures
 from engine.skate.model.traits import Tell, Trait
 from engine.skate.rules import SKATE
 from engine.words import Words
@@ -76,7 +76,7 @@ def test_harm_takes_the_oldest_cards(act):
     act(sitting, ANN, Action.HARM)
     act(sitting, BOB, Action.WAKE_UP, MISS)
     _, wren = seal_both(sitting)
-    assert wren.news == News(harm=2, lost=DECK[:2]) and wren.hand == DECK[2:3]
+    assert wren.news == Disclosures(harm=2, lost=DECK[:2]) and wren.hand == DECK[2:3]
 
 
 def test_a_failed_copy_still_learns_the_action(act):
@@ -86,7 +86,7 @@ def test_a_failed_copy_still_learns_the_action(act):
     ash, wren = seal_both(sitting)
     copied = ash.news.copied
     assert (copied.action, copied.effect, ash.wakefulness) == (Action.WAKE_UP, 2, 2)
-    assert ash.news.their_card is None and wren.news == News(used_copy=True)
+    assert ash.news.their_card is None and wren.news == Disclosures(used_copy=True)
 
 
 def test_the_copy_modifier_can_go_to_the_cr(act):
@@ -133,7 +133,12 @@ def test_a_tie_starts_everything_over_but_the_journals(act):
     for player in PLAYERS:
         act(sitting, player, Action.WAKE_UP, scry=True)
     for view in seal_both(sitting):
-        assert (view.step, view.turn, view.at_home, view.news) == (3, 1, True, News(restarted=True))
+        assert (view.step, view.turn, view.at_home, view.news) == (
+            3,
+            1,
+            True,
+            Disclosures(restarted=True),
+        )
         assert (view.wakefulness, view.scries, view.next_card, view.deck) == (0, 0, None, DECK)
     assert sum(isinstance(event, Entry) for event in sitting.events) == 2
 
@@ -185,10 +190,10 @@ def test_a_dearer_harm_must_be_affordable_and_hits_harder_against_a_ward(act):
 @pytest.mark.parametrize(
     ("tell", "news"),
     [
-        (Tell.ACTION, News(action=Action.WAKE_UP)),
-        (Tell.SCRY, News(scried=True)),
-        (Tell.HAND, News(held=2)),
-        (Tell.WAKEFULNESS, News(wakefulness=3)),
+        (Tell.ACTION, Disclosures(action=Action.WAKE_UP)),
+        (Tell.SCRY, Disclosures(scried=True)),
+        (Tell.HAND, Disclosures(held=2)),
+        (Tell.WAKEFULNESS, Disclosures(wakefulness=3)),
     ],
 )
 def test_a_trait_discloses_one_thing_more(act, tell, news):
@@ -196,7 +201,7 @@ def test_a_trait_discloses_one_thing_more(act, tell, news):
     act(sitting, ANN, Action.WAKE_UP, scry=True)
     act(sitting, BOB, Action.WAKE_UP)
     ash, wren = seal_both(sitting)
-    assert (ash.news, wren.news) == (News(), news)
+    assert (ash.news, wren.news) == (Disclosures(), news)
 
 
 def test_traits_bend_the_total_the_scry_the_look_and_the_hand(act):
