@@ -7,7 +7,7 @@ from cogs.kit.text import safe, tr
 from cogs.kit.ui.pager import LAST, paged
 from cogs.skate.common import phrases, prose, routes
 from cogs.skate.common.phrases import ACCENTS, DAWN_ACCENT, ICONS, SCAPES, small
-from cogs.skate.journal.reader import JournalReader
+from cogs.skate.common.reader import JournalReader
 from cogs.skate.packs import library
 from engine.refusal import Refusal
 from engine.skate.journal import bookmarks as labels

@@ -4,7 +4,7 @@ from cogs.kit import Block, Divider, Screen, Tap
 from cogs.kit.text import safe, tr
 from cogs.kit.ui.pager import paged
 from cogs.skate.common import phrases, routes
-from cogs.skate.journal.reader import JournalReader
+from cogs.skate.common.reader import JournalReader
 from engine.cards import label
 from engine.skate.journal import bookmarks as labels
 from engine.skate.journal.reading import readable_steps

@@ -4,8 +4,8 @@ from cogs.kit import Button, Screen, Style, Tap
 from cogs.kit.text import lines, tr
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.duels import show_present, turn_of
+from cogs.skate.common.reader import JournalReader
 from cogs.skate.journal import forms
-from cogs.skate.journal.reader import JournalReader
 from cogs.skate.packs import library
 from engine.refusal import Stale
 from engine.skate.model import moves

@@ -4,7 +4,7 @@ from cogs.kit import Screen, Tap
 from cogs.skate.common import routes
 from cogs.skate.common.duels import show_present, turn_of
 from cogs.skate.common.phrases import TABLE_ACCENT
-from cogs.skate.journal.reader import JournalReader
+from cogs.skate.common.reader import JournalReader
 from cogs.skate.packs import library
 from cogs.skate.turns import arrival_screens, explanations
 from engine.refusal import Refusal, Stale

@@ -10,6 +10,7 @@ from sqlalchemy import (
     FromClause,
     Row,
     Select,
+    and_,
     bindparam,
     delete,
     exists,
@@ -54,6 +55,47 @@ _COMPLETE, _PROGRESS = "#complete", "#progress"
 _mark, _earlier, _later = bookmarks, bookmarks.alias("earlier"), bookmarks.alias("later")
 
 
+def _stands(mark: FromClause) -> ColumnElement[bool]:
+    has_lapsed = exists().where(
+        _later.c.game_id == mark.c.game_id,
+        _later.c.label == mark.c.until,
+        _later.c.place > mark.c.place,
+    )
+    return mark.c.until.is_(None) | ~has_lapsed.correlate(mark)
+
+
+_IS_REPEAT = exists().where(
+    _earlier.c.game_id == _mark.c.game_id,
+    _earlier.c.label == _mark.c.first_of,
+    _earlier.c.place < _mark.c.place,
+    _stands(_earlier),
+)
+_WANTED = and_(
+    _mark.c.game_id == bindparam("id"),
+    _mark.c.label.in_(bindparam("labels")),
+    _mark.c.place > bindparam("after"),
+    _mark.c.place < bindparam("before"),
+    _stands(_mark),
+    _mark.c.first_of.is_(None) | ~_IS_REPEAT,
+)
+_COUNT: Select[Any] = select(func.count().label("events")).where(_WANTED)
+_SPAN: Select[Any] = (
+    select(_mark.c.place)
+    .where(_WANTED)
+    .order_by(_mark.c.rank, _mark.c.place)
+    .offset(bindparam("skip"))
+    .limit(bindparam("most"))
+)
+_LAST: Select[Any] = (
+    select(_mark.c.label, func.max(_mark.c.place).label("place"))
+    .where(_WANTED)
+    .group_by(_mark.c.label)
+)
+_ROWS = select(*log.c["number", "at", "events"]).where(
+    log.c.game_id == bindparam("id"), log.c.number.in_(bindparam("numbers"))
+)
+
+
 class _Store(Protocol):
     database: Database
     writer: Writer
@@ -68,7 +110,8 @@ class Marked(NamedTuple):
 class Bookmarks:
     """Finds a game's events by label. They come secrets and all, so check who may read them.
 
-    `after` and `before` are places, and leave out the events at those places.
+    `after` and `before` are places, and leave out the events at those places. Of the labels
+    given to `count` or `events`, no event should have two.
     """
 
     def __init__(self, database: Database, game: Game[Any]) -> None:
@@ -84,16 +127,13 @@ class Bookmarks:
         return cls(store.database, game)
 
     async def count(self, labels: Collection[str], after: int = 0, before: int = END) -> int:
-        query = select(func.count(_mark.c.place.distinct()))
-        return int((await self._read(query.where(*self._among(labels, after, before))))[0][0])
+        return sum(row.events for row in await self._find(_COUNT, labels, after, before))
 
     async def events(
         self, labels: Collection[str], span: range, after: int = 0, before: int = END
     ) -> list[Marked]:
         """Those of the events that fall in `span`, once they are sorted by rank."""
-        query = select(_mark.c.rank, _mark.c.place).where(*self._among(labels, after, before))
-        query = query.distinct().order_by(_mark.c.rank, _mark.c.place)
-        rows = await self._read(query.offset(span.start).limit(len(span)))
+        rows = await self._find(_SPAN, labels, after, before, skip=span.start, most=len(span))
         return await self._at([row.place for row in rows])
 
     async def latest(
@@ -107,52 +147,30 @@ class Bookmarks:
         self, labels: Collection[str], after: int = 0, before: int = END
     ) -> dict[str, int]:
         """Where `latest` would find them. It reads nothing of the log."""
-        if not labels:
-            return {}
-        query = select(_mark.c.label, func.max(_mark.c.place).label("place")).group_by(
-            _mark.c.label
-        )
-        rows = await self._read(query.where(*self._among(labels, after, before)))
-        return {row.label: row.place for row in rows}
+        return {row.label: row.place for row in await self._find(_LAST, labels, after, before)}
 
     async def _at(self, places: Sequence[int]) -> list[Marked]:
         if not places:
             return []
         rules, numbers = self._game.rules, {place // ROW for place in places}
-        query = select(*log.c["number", "at", "events"]).where(log.c.game_id == self._game.id)
         found = {}
-        for row in await self._read(query.where(log.c.number.in_(numbers))):
+        for row in await self._read(_ROWS, id=self._game.id, numbers=list(numbers)):
             stored = current(row.events, rules.event_upgrades, rules.version, each=True)
             for place, raw in enumerate(decode(stored, list[Raw]), row.number * ROW):
                 if place in places:  # the row's other events are never decoded
                     found[place] = Marked(place, row.at, decode(raw, rules.events))
         return [found[place] for place in places]
 
-    def _among(self, labels: Collection[str], after: int, before: int) -> list[ColumnElement[bool]]:
+    async def _find(
+        self, query: Select[Any], labels: Collection[str], after: int, before: int, **more: int
+    ) -> Sequence[Row[Any]]:
+        if not labels:
+            return []
         # The state in hand says who may read what, so later moves are left out.
         before = min(before, (self._game.moves + 1) * ROW)
-        is_repeat = exists().where(
-            _earlier.c.game_id == _mark.c.game_id,
-            _earlier.c.label == _mark.c.first_of,
-            _earlier.c.place < _mark.c.place,
-            _stands(_earlier),
+        return await self._read(
+            query, id=self._game.id, labels=list(labels), after=after, before=before, **more
         )
-        return [
-            _mark.c.game_id == self._game.id,
-            _mark.c.label.in_(labels),
-            _mark.c.place.between(after + 1, before - 1),
-            _stands(_mark),
-            _mark.c.first_of.is_(None) | ~is_repeat,
-        ]
-
-
-def _stands(mark: FromClause) -> ColumnElement[bool]:
-    has_lapsed = exists().where(
-        _later.c.game_id == mark.c.game_id,
-        _later.c.label == mark.c.until,
-        _later.c.place > mark.c.place,
-    )
-    return mark.c.until.is_(None) | ~has_lapsed.correlate(mark)
 
 
 def rows_of_move(

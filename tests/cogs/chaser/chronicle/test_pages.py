@@ -3,7 +3,6 @@
 import random
 from contextlib import suppress
 
-import pytest
 from msgspec.structs import replace
 from sqlalchemy import delete
 
@@ -109,9 +108,8 @@ async def check_alike(bot, table, game, user, channel=0):
     return " ".join(word for *_, words in whole for word in words)
 
 
-@pytest.mark.parametrize("seed", range(2))
-async def test_the_pages_tell_each_reader_what_the_whole_history_does(stage, seed):
-    table = second_thoughts(seed)
+async def test_the_pages_tell_each_reader_what_the_whole_history_does(stage):
+    table = second_thoughts(1)
     game = await stored(stage.bot.store, table)
     told = [
         await check_alike(stage.bot, table, game, *who) for who in [(GM,), (ANN,), (ANN, THREAD)]

@@ -12,7 +12,7 @@ from engine.skate.model.events import Entry, Played
 from engine.skate.model.pack import Scape, built_in
 from engine.skate.model.terms import Action, Level, Options, Page
 from engine.skate.model.views import alter_view
-from engine.skate.practice import entries
+from engine.skate.practice import entries as echo
 from engine.skate.practice.entries import fragments
 from engine.skate.rules import SKATE
 from engine.skate.table.invitations import invite
@@ -50,13 +50,13 @@ def test_every_card_has_an_answer_of_its_own():
 
 
 def test_an_entry_answers_its_cards_and_tells_how_the_action_went(dice):
-    written = entries.write(drawn("KS", (6, 6, 5), dice))
+    written = echo.write(drawn("KS", (6, 6, 5), dice))
     assert all(PARTS.answers[Scape.DREAM][card] in written.entry for card in ("KS", "3D"))
     assert any(line in written.entry for line in PARTS.successes[Action.WAKE_UP])
     assert written.entry.endswith(PARTS.criticals["success"])
     assert written.response in PARTS.questions
 
-    written = entries.write(drawn("10C", (1, 2, 3), dice, Action.HARM))
+    written = echo.write(drawn("10C", (1, 2, 3), dice, Action.HARM))
     assert written.entry.endswith(PARTS.failures[Action.HARM])
     assert written.response in PARTS.responses[Action.HARM]
 
@@ -75,7 +75,7 @@ def test_an_entry_answers_its_cards_and_tells_how_the_action_went(dice):
 def test_it_takes_up_the_question_that_it_was_left(dice, question, word):
     view = replace(drawn("2H", (3, 4, 5), dice), found=Page(None, Words(question)))
     kinds = {one.words.split(",")[0]: one.replies for one in PARTS.subjects + PARTS.openings}
-    assert entries.write(view).entry.split("\n")[0] in kinds.get(word, PARTS.replies)
+    assert echo.write(view).entry.split("\n")[0] in kinds.get(word, PARTS.replies)
 
 
 @pytest.mark.parametrize("asked", ["Qu'as-tu vu ?", "Qu’as-tu vu ?", "Que penses-tu de moi ?"])
@@ -84,7 +84,7 @@ def test_it_hears_a_french_question_with_either_apostrophe(dice, asked):
     view = replace(drawn("2H", (3, 4, 5), dice), found=Page(None, Words(asked)))
     with language.speaking("fr"):
         replies = [str(language.Phrase(reply)) for reply in what.replies]
-        assert entries.write(view).entry.split("\n")[0] in replies
+        assert echo.write(view).entry.split("\n")[0] in replies
 
 
 def test_it_hears_and_writes_in_the_players_language(dice, catalogues):
@@ -96,10 +96,10 @@ def test_it_hears_and_writes_in_the_players_language(dice, catalogues):
     language.forget()
     view = replace(drawn("2H", (3, 4, 5), dice), found=Page(None, Words("Wohin gehst du?")))
     with language.speaking("de"):
-        written = entries.write(view)
+        written = echo.write(view)
     assert written.entry.startswith("Hinter der Tür.")
     again = replace(view, found=Page(None, Words("Where?")))
-    assert where.replies[0] not in entries.write(again, written.said).entry
+    assert where.replies[0] not in echo.write(again, written.said).entry
 
 
 @pytest.mark.parametrize(
@@ -107,8 +107,8 @@ def test_it_hears_and_writes_in_the_players_language(dice, catalogues):
 )
 def test_an_entry_keeps_clear_of_what_is_off_limits(dice, limit, pack):
     view = drawn("2H", (3, 4, 5), dice)
-    assert "dog" in entries.write(view).entry
-    assert "dog" not in entries.write(replace(view, off_limits=(Words(limit),), pack=pack)).entry
+    assert "dog" in echo.write(view).entry
+    assert "dog" not in echo.write(replace(view, off_limits=(Words(limit),), pack=pack)).entry
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -132,6 +132,6 @@ def test_in_a_whole_duel_it_answers_its_prompts_within_the_limits_and_never_repe
 def test_it_falls_silent_rather_than_repeat(dice):
     view, said, entries = drawn("2H", (3, 4, 5), dice), (), []
     for _ in range(54):
-        _, entry, _, said = entries.write(view, said)
+        _, entry, _, said = echo.write(view, said)
         entries.append(entry)
     assert len(set(entries[:52])) == 52 and entries[52:] == ["", ""]
