@@ -5,9 +5,8 @@ from contextlib import suppress
 import discord
 
 from cogs.help import GUIDE, OFFER
-from cogs.kit import Bot, Button, Screen, Style
-from cogs.kit.delivery import calls
-from cogs.kit.interactions.replies import UNDELIVERED
+from cogs.kit import Bot, Button, Screen, Style, discord_api
+from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.text import lines, tr
 from cogs.kit.ui.payloads import payload_of
 from cogs.skate.common.routes import PRACTICE
@@ -41,7 +40,7 @@ async def greet(bot: Bot, guild: discord.Guild) -> None:
     with speaking(guild.preferred_locale.value):
         payload = await payload_of(hello(), pictures=False)
     with suppress(*UNDELIVERED):
-        await calls.send(bot, channel.id, payload, f"hello{guild.id}")
+        await discord_api.send(bot, channel.id, payload, f"hello{guild.id}")
 
 
 async def setup(bot: Bot) -> None:

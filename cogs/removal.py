@@ -8,7 +8,7 @@ import discord
 from discord.ext import commands, tasks
 
 from cogs.kit import Bot
-from cogs.kit.delivery.client import now
+from cogs.kit.delivery.clock import now
 from engine.notices import DAY
 from engine.store import Unsaved
 from engine.store.people import servers

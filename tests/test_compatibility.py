@@ -30,7 +30,7 @@ from ops.verify import report
 from tests.manifest.stored import documents
 from tests.support import way_forward
 from tests.support.curiosity import SPOILERS
-from tests.support.databases import found_in
+from tests.support.databases import draws_of, found_in
 from tests.support.offers import offers_on
 from tests.support.random_player import RandomPlayer
 
@@ -111,7 +111,7 @@ async def test_every_game_history_post_and_document_loads(stage):
         for viewer in (None, *game.standing.players):
             await store.history(game, viewer)
             rules.view(game.state, viewer or 0)
-        await store.draws(game)
+        await draws_of(store, game)
         seen.add((row.kind, row.finished))
     assert seen >= {(kind, over) for kind in ("skate", "chaser") for over in (False, True)}
     assert ("deck", False) in seen

@@ -5,7 +5,6 @@ Text helpers are in `cogs.kit.text`. docs/architecture.md follows a move through
 
 from cogs.kit.bot import Bot
 from cogs.kit.delivery.games import Notice, Reaction, Referee
-from cogs.kit.interactions.base import BaseBot as BaseBot  # the type of `tap.bot`
 from cogs.kit.interactions.serving import Typing, anywhere, suggests, tapped
 from cogs.kit.interactions.tap import Tap
 from cogs.kit.ui.picture import Picture
@@ -24,11 +23,12 @@ from cogs.kit.ui.screen import (
     Note,
     Option,
     PeopleBox,
-    PeopleMenu,
     Screen,
     Style,
     Text,
 )
+
+BaseBot = Bot
 
 __all__ = [
     "Beside",
@@ -46,7 +46,6 @@ __all__ = [
     "Notice",
     "Option",
     "PeopleBox",
-    "PeopleMenu",
     "Picture",
     "Reaction",
     "Referee",

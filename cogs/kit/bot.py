@@ -1,4 +1,4 @@
-"""The bot: it is handed a store, and connects the kit's parts to Discord's events."""
+"""The bot: it is handed a store, holds the kit's parts, and connects them to Discord's events."""
 
 import asyncio
 import hashlib
@@ -6,25 +6,40 @@ import importlib
 import logging
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from typing import Any
 
 import discord
+from cachetools import LRUCache
 from discord import app_commands
+from discord.ext import commands
 
-from cogs.kit.delivery import reactions
-from cogs.kit.delivery.client import now
-from cogs.kit.interactions.base import BaseBot
+from cogs.kit import discord_api
+from cogs.kit.delivery.clock import Clock, now
+from cogs.kit.delivery.dms import DirectMessages
+from cogs.kit.delivery.finishing import Scrolling, hear_reaction
+from cogs.kit.delivery.games import Referee
+from cogs.kit.delivery.names import Names
+from cogs.kit.delivery.sender import Sender
+from cogs.kit.delivery.tokens import Tokens
+from cogs.kit.interactions.forms import Forms
+from cogs.kit.interactions.queue import Queue
 from cogs.kit.interactions.serving import serve, serve_press
 from cogs.kit.interactions.tap import Tap
+from cogs.kit.prefs import person_prefs, server_prefs
 from cogs.kit.translator import Translator
+from cogs.kit.ui.payloads import Payload, payload_of
+from cogs.kit.ui.screen import Screen
 from engine import language
 from engine.codec import encode
+from engine.game import M, Rules, S
 from engine.refusal import Refusal
-from engine.store import Kind, Store
+from engine.store import Kind, Origin, Played, Store, StoredPost, Unsaved
 from engine.words import NOBODY
 
 log = logging.getLogger(__name__)
+
+GRACE = 5  # Seconds that a stop waits for the replies and posts under way.
 
 SYNCED = Kind("synced-commands", str)
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
@@ -52,23 +67,80 @@ class Tree(app_commands.CommandTree["Bot"]):
         await serve(interaction, explain)
 
 
-class Bot(BaseBot):
-    def __init__(self, store: Store, features: Sequence[str], **options: Any) -> None:
-        super().__init__(store, features, tree_cls=Tree, **options)
-        self._listening: dict[int, tuple[float, float]] = {}  # by shard, since when by both clocks
+class Bot(commands.AutoShardedBot):
+    def __init__(
+        self,
+        store: Store,
+        features: Sequence[str],
+        *,
+        pictures: bool = True,
+        command_limit: int = 30,
+        privacy_url: str = "",
+        erase_after_days: int = 30,
+        **options: Any,
+    ) -> None:
+        """Each of `features` names a module with an `async def setup(bot)`."""
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            tree_cls=Tree,
+            intents=discord.Intents(guilds=True, guild_reactions=True, dm_messages=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+            max_messages=None,
+            **options,
+        )
+        discord_api.keep_channel_ids(self)
+        self.store = store
+        self.features = features
+        self.pictures = pictures
+        self.command_limit = command_limit
+        self.privacy_url = privacy_url
+        self.erase_after_days = erase_after_days
+
+        # Features add to these three.
+        self.games: dict[str, Referee[Any, Any]] = {}
+        self.on_stop: list[Callable[[], Awaitable[None]]] = []  # They run while the store is open.
+        # Each stores what it holds in memory about a person, before `/mydata` reads or erases.
+        self.on_mydata: list[Callable[[int], Awaitable[object]]] = []
+
+        # These serve delivery.
+        self.sender = Sender(self)
+        self.clock = Clock(self)
+        self.tokens = Tokens(self)
+        self.dms = DirectMessages(self, store)
+        self.names = Names(store)
+        self.scrolling = Scrolling()
+        # Reactions to these messages are moves. Knowing them spares other reactions a query.
+        self.watched: dict[int, StoredPost] = {}
+
+        # These serve interactions.
+        self.queue = Queue(self.clock.is_busy)
+        self.forms = Forms()
+        self.heard: LRUCache[int, None] = LRUCache(2000)  # The ids of recent interactions.
+        self.command_times: LRUCache[int, list[float]] = LRUCache(5000)  # The key is a person.
+
+        self.stopped = False  # Nothing may start, though the gateway is open a moment longer.
         self._stopping = False
+        self._work: set[asyncio.Task[Any]] = set()
+        # When each shard connected, by the wall clock and by the monotonic one.
+        self._connected_at: dict[int, tuple[float, float]] = {}
         store.listening_since = self._listening_since
+        store.edits_freely = self.tokens.can_edit
+        store.outbox.now = now
 
     async def setup_hook(self) -> None:
+        discord_api.send_user_agent_with_replies(self)
         await self.store.open()
         await self.load_features()
         await self._sync_commands()
-        await reactions.start(self)
+        self.watched |= {post.message_id or 0: post for post in await self.store.outbox.watched()}
         await self.sender.start()
         self.clock.start()
 
     async def load_features(self) -> None:
-        # Not `load_extension`, which runs a module afresh and so would define its routes twice.
+        # `load_extension` would run a module afresh, and so define its routes twice.
         for name in self.features:
             await importlib.import_module(name).setup(self)
 
@@ -77,38 +149,110 @@ class Bot(BaseBot):
         await super().close()
 
     async def stop_work(self) -> None:
-        """Finish what is under way and close the store. What is cut short is owed still."""
+        """Finish what is under way and close the store. What is cut short stays owed."""
         if self._stopping:
             return
         self._stopping = True
         self.clock.stop()
         self.sender.stop()
-        await self.finish_work()
+        await self._finish_work()
         await asyncio.gather(*(hook() for hook in self.on_stop), return_exceptions=True)
         await self.store.close()
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        # Commands have their own way through the tree, and a task each for nothing adds up.
+        # Commands come through the tree. Buttons, menus and forms come through here.
         if event == "interaction" and args[0].type in _PRESSES:
             self.spawn(serve_press(args[0]))
         elif event in ("shard_connect", "shard_resumed"):
-            self._listening[args[0]] = now(), time.monotonic()
+            self._connected_at[args[0]] = now(), time.monotonic()
         elif event == "shard_disconnect":
-            self._listening.pop(args[0], None)
+            self._connected_at.pop(args[0], None)
         super().dispatch(event, *args, **kwargs)
 
     async def on_message(self, message: discord.Message, /) -> None:
-        """There are no prefix commands to look for. Listeners still hear of DMs."""
+        """This replaces discord.py's search for prefix commands. Listeners still hear of DMs."""
+        if message.guild is None:
+            self.dms.heard_from(message.author.id)
 
     async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
-        await reactions.hear(self, event)
+        await hear_reaction(self, event)
 
     on_raw_reaction_remove = on_raw_reaction_add
 
+    def send_owed(self, game_id: int) -> None:
+        """Start delivering what this game owes."""
+        self.sender.wake(game_id)
+
+    def add_game(self, referee: Referee[Any, Any]) -> None:
+        self.games[referee.rules.kind] = referee
+
+    async def play(
+        self, rules: Rules[S, M], game_id: int, move: M, *, actor: int = NOBODY
+    ) -> Played[S]:
+        """Make a move that no interaction asked for. For one that did, use `Tap.play`."""
+        played = await self.store.play(rules, game_id, move, Origin(now(), actor))
+        if played.posts:
+            self.send_owed(game_id)
+        return played
+
+    async def shows_pictures(self, screen: Screen, guild_id: int, viewer: int) -> bool:
+        """Pictures are left out when someone has turned them off, and during a rush."""
+        if screen.picture is None or not self.pictures or self.queue.is_behind():
+            return False
+        try:
+            server = await server_prefs(self.store, guild_id)
+            return server.pictures and (await person_prefs(self.store, viewer)).pictures
+        except Unsaved:
+            return False
+
+    async def payload(
+        self,
+        screen: Screen,
+        guild_id: int,
+        *,
+        pictures: bool,
+        attach: bool = True,
+        layout: bool = False,
+    ) -> Payload:
+        """The screen as it is sent, with people named as that server knows them."""
+        payload = await payload_of(screen, pictures=pictures, attach=attach, layout=layout)
+        return await self.names.shown_in(payload, guild_id)
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Run something in the background. A stop waits for it, and a fault is logged."""
+        task = asyncio.create_task(work)
+        if self.stopped:
+            task.cancel()
+        self._work.add(task)
+        task.add_done_callback(self._ended)
+        return task
+
+    def wait_for_this_task(self) -> None:
+        """Have a stop wait for the running task too."""
+        if (task := asyncio.current_task()) and task not in self._work:
+            self._work.add(task)
+            task.add_done_callback(self._ended)
+
+    async def _finish_work(self) -> None:
+        """Wait a little for what is under way, then cancel the rest."""
+        deadline = asyncio.get_running_loop().time() + GRACE
+        while self._work and (left := deadline - asyncio.get_running_loop().time()) > 0:
+            await asyncio.wait(self._work, timeout=left)
+        self.stopped = True
+        for task in self._work:
+            task.cancel()
+
+    def _ended(self, task: asyncio.Task[Any]) -> None:
+        self._work.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("Background work failed", exc_info=error)
+
     def _listening_since(self, guild_id: int) -> float:
-        if (since := self._listening.get((guild_id >> 22) % (self.shard_count or 1))) is None:
+        """Since when this server's reactions have been heard without a gap."""
+        if (since := self._connected_at.get((guild_id >> 22) % (self.shard_count or 1))) is None:
             return math.inf
-        return min(since[0], now() - (time.monotonic() - since[1]))  # the clock may be set back
+        # The wall clock may have been set back since, so the earlier of the two answers counts.
+        return min(since[0], now() - (time.monotonic() - since[1]))
 
     async def _sync_commands(self) -> None:
         """Discord limits syncs, and each makes open clients reload, so sync only on a change."""
@@ -124,6 +268,6 @@ class Bot(BaseBot):
                 return
         await self.tree.set_translator(Translator())
         await self.tree.sync()
-        language.forget()  # that read every catalogue, and most may never be wanted again
+        language.forget()  # The sync read every catalogue, and most may never be wanted again.
         await self.store.shelf.put(SYNCED, NOBODY, digest, application)
         log.info("Synced %d commands", len(ours))

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple
+from enum import StrEnum
+from typing import Any, Generic, NamedTuple, Self
 
 from msgspec import Struct
 
@@ -18,9 +19,9 @@ Put = tuple[Key, bytes | None]  # None removes it
 
 
 class Place(NamedTuple):
-    guild_id: int  # 0 in a DM
+    guild_id: int  # It is 0 in a DM.
     channel_id: int
-    parent_id: int = 0  # a thread's channel
+    parent_id: int = 0  # The channel that a thread belongs to.
 
 
 class Origin(Struct, frozen=True):
@@ -28,15 +29,15 @@ class Origin(Struct, frozen=True):
 
     now: float
     actor: int = NOBODY
-    place: Place | None = None  # None when the bot itself vouches for the move
-    admin: bool = False  # of the server in `place`
-    request: int | None = None  # Discord's id for the interaction: each is played once
-    reply: str | None = None  # set if the outcome's answer may be sent as the reply
-    pressed: int | None = None  # a message that the reply may edit, unknown to its keeper
-    after: int | None = None  # if set, the move is `Overtaken` unless the game has so many moves
-    language: str | None = None  # the actor's
+    place: Place | None = None  # It is None when the bot itself vouches for the move.
+    admin: bool = False  # The actor may manage the server in `place`.
+    request: int | None = None  # Discord's id for the interaction. Each id is played only once.
+    reply: str | None = None  # The encrypted token, if the move's answer may go as the reply.
+    pressed: int | None = None  # The reply may edit this message, which another process delivers.
+    after: int | None = None  # The move is `Overtaken` unless the game has this many moves.
+    language: str | None = None  # The actor's language.
     in_private_thread: bool = False
-    # To be saved with the move, or not at all. It is given the standing after the move.
+    # Given the standing after the move, it gives documents to save in the same transaction.
     documents: Callable[[Standing], Sequence[Put]] | None = None
 
 
@@ -58,9 +59,9 @@ class Game(Generic[S]):
     state: S
     seed: Seed
     standing: Standing
-    moves: int  # the number of its last row in the log
+    moves: int  # The number of its last row in the log.
     notices: Notices = field(default_factory=Notices)
-    language: str = ENGLISH  # of whoever started it
+    language: str = ENGLISH  # The language of whoever started it.
 
     @property
     def due_at(self) -> float | None:
@@ -92,6 +93,14 @@ class Game(Generic[S]):
             raise Refusal("That game is played somewhere else, and you aren't in it.")
 
 
+class PostState(StrEnum):
+    """docs/delivery.md has a diagram."""
+
+    OWED = "owed"  # Discord doesn't show its latest view yet.
+    SHOWN = "shown"
+    PARKED = "parked"  # Discord refused it, so it waits for the game's next change.
+
+
 class StoredPost(Struct, frozen=True):
     """A post as it is stored: the view to show, and the message that shows it."""
 
@@ -102,25 +111,31 @@ class StoredPost(Struct, frozen=True):
     recipient: int
     channel_id: int | None
     message_id: int | None
-    stamp: int
-    printing: int
-    reply: str | None
+    revision: int  # It goes up with each change of the view.
+    generation: int  # It goes up each time that the post needs a new message.
+    reply: str | None  # The encrypted token of an interaction whose reply may be this message.
     view: bytes
-    language: str = ENGLISH  # the game's
-    # Only as a move leaves it:
-    waits: bool = False  # for a later edit to replace it
-    decoded: Any = None  # its view
+    language: str = ENGLISH  # The game's language.
+    debounced: bool = False  # Its move made a passing edit, which waits for the next one.
 
 
 class Receipt(Struct, frozen=True):
-    """What became of a post. With no `message_id` and not parked, it is sent anew."""
+    """Where a post now is, and what became of it. One that is owed with no message is sent anew."""
 
     stored: StoredPost
     channel_id: int | None
     message_id: int | None
-    current: bool = True  # the message shows the post's view
-    parked: bool = False
-    watched: bool = False
+    state: PostState = PostState.SHOWN
+    watched: bool = False  # Reactions to its message are moves.
+    postponed: bool = False  # It is owed, but is not to be tried for a few minutes.
+
+    @classmethod
+    def unmoved(cls, stored: StoredPost, state: PostState) -> Self:
+        return cls(stored, stored.channel_id, stored.message_id, state)
+
+    @property
+    def is_owed(self) -> bool:
+        return self.state is PostState.OWED
 
 
 class Played(Struct, Generic[S], frozen=True):
@@ -130,7 +145,7 @@ class Played(Struct, Generic[S], frozen=True):
     actor: int
     outcome: Outcome[S]
     draws: Sequence[Draw]
-    posts: list[StoredPost]  # the posts that it changed
+    posts: list[StoredPost]  # The posts that it changed.
     documents: Sequence[Put] = ()
 
 
@@ -150,7 +165,7 @@ class Listing(Struct, frozen=True):
     kind: str
     place: Place
     standing: Standing
-    moved_at: float  # of the last move that was no secret
+    moved_at: float  # The time of the last move that was no secret.
 
     @property
     def channels(self) -> tuple[int, ...]:

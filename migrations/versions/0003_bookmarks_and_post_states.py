@@ -1,4 +1,4 @@
-"""The index of each game's log."""
+"""The index of each game's log, and one state for each post in place of two flags."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,6 +8,31 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
+    add_bookmarks()
+    give_posts_a_state()
+
+
+def give_posts_a_state() -> None:
+    op.add_column("posts", sa.Column("state", sa.String, nullable=False, server_default="shown"))
+    op.add_column("posts", sa.Column("reply_until", sa.Double, nullable=False, server_default="0"))
+    for flag in ("parked", "owed"):
+        op.execute(f"UPDATE posts SET state = '{flag}' WHERE {flag}")
+        op.drop_index(f"ix_posts_{flag}", "posts")
+        op.drop_column("posts", flag)
+        only = sa.text(f"state = '{flag}'")
+        op.create_index(
+            f"ix_posts_{flag}", "posts", ["game_id"], sqlite_where=only, postgresql_where=only
+        )
+    for old, new in (
+        ("stamp", "revision"),
+        ("printing", "generation"),
+        ("replying_until", "not_before"),
+        ("carried", "owner_is_editing"),
+    ):
+        op.alter_column("posts", old, new_column_name=new)
+
+
+def add_bookmarks() -> None:
     game = sa.ForeignKey("games.id", ondelete="CASCADE")
     op.create_table(
         "bookmarks",

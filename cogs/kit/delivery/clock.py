@@ -3,55 +3,43 @@
 import asyncio
 import logging
 import math
-from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
-from datetime import datetime, timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from discord.ext import tasks
-from discord.utils import MISSING, utcnow
+import discord
 
-from cogs.kit.delivery.client import Client, now
+from cogs.kit.discord_api import Repeating
 from engine.game import Rules
 from engine.refusal import Stale
 from engine.store import Gone, Origin, Played, Unsaved
 
+if TYPE_CHECKING:
+    from cogs.kit.bot import Bot
+
 log = logging.getLogger(__name__)
 
-IDLE = 7 * 86_400.0  # seconds; this process hears of every deadline that it sets
-POLL = 0.5  # when other processes set them too
+# These are in seconds.
+IDLE = 7 * 86_400.0  # One process alone hears of every deadline, so it need not look for them.
+POLL = 0.5  # With other processes, it must.
 OUTAGE_RETRY = 2.0
 FAULT_RETRY = 3600.0
-AT_ONCE = 200
-NEAR = 0.1  # seconds; about how long the interactions at work take to finish
+NEAR = 0.1  # The interactions at work take about this long to finish.
+
+AT_ONCE = 200  # This many deadlines are played together.
 
 
-class Repeating(tasks.Loop[Any]):
-    """A loop whose interval counts from the present.
-
-    discord.py's counts from its last run, which is in the future once the clock is set back.
-    """
-
-    def __init__(self, work: Callable[[], Coroutine[Any, Any, None]], seconds: float) -> None:
-        super().__init__(work, seconds, 0, 0, MISSING, count=None, reconnect=True, name=None)
-
-    def _get_next_sleep_time(self, now: datetime = MISSING) -> datetime:
-        return utcnow() + timedelta(seconds=self.seconds or 0)
-
-    def _try_sleep_until(self, dt: datetime) -> Any:
-        return super()._try_sleep_until(min(dt, self._get_next_sleep_time()))
+def now() -> float:
+    return discord.utils.utcnow().timestamp()
 
 
 class Clock:
-    def __init__(self, bot: Client, let_in: Callable[[int], Awaitable[None]]) -> None:
-        """`let_in` starts a game's waiting presses, which go before its deadline."""
+    def __init__(self, bot: "Bot") -> None:
         self._bot = bot
-        self._let_in = let_in
         self._idle = POLL if bot.store.shared else IDLE
         self._loop = Repeating(self._ring, self._idle)
-        self._broken: dict[int, float] = {}  # games whose move failed, and when to try again
+        self._broken: dict[int, float] = {}  # When to retry each game whose move failed.
         self.next_ring = 0.0
-        self._due_at = math.inf  # the next ring, if that is for a deadline and no mere poll
+        self._due_at = math.inf  # The next ring that is for a deadline, and not just a poll.
         self._playing = False
         bot.store.listeners.append(self._note_deadline)
 
@@ -76,7 +64,7 @@ class Clock:
 
     def _ring_at(self, moment: float) -> None:
         self.next_ring = moment
-        # The millisecond beats rounding.
+        # The extra millisecond keeps rounding from waking the loop early.
         self._loop.change_interval(seconds=max(moment - now(), 0) + 0.001)
 
     async def _ring(self) -> None:
@@ -92,7 +80,7 @@ class Clock:
             self._ring_by(await store.next_deadline(after=started))
         except Unsaved:
             self._ring_by(now() + OUTAGE_RETRY)
-        except Exception:  # the loop would end, and every deadline with it
+        except Exception:  # Otherwise the loop would end, and no deadline would come again.
             log.exception("Deadlines could not be read")
             self._ring_by(now() + OUTAGE_RETRY)
         self._playing = False
@@ -101,12 +89,12 @@ class Clock:
     async def _time_up(self, game_id: int, kind: str) -> None:
         try:
             rules = self._bot.games[kind].rules
-            await self._let_in(game_id)
+            await self._bot.queue.let_in(game_id)  # A press that came in time goes first.
             played = await self._play_due(rules, game_id)
             if (due_at := played.game.due_at) is not None and due_at <= now():
                 # A second deadline may be due, but rules that never clear one must not spin.
                 self._broken[game_id] = now() + 0.05
-        except (Stale, Gone):  # it moved on, or was erased, since it was found due
+        except (Stale, Gone):  # The game moved on, or was erased, since it was found due.
             pass
         except Unsaved:
             self._ring_by(now() + OUTAGE_RETRY)
@@ -115,7 +103,7 @@ class Clock:
             self._broken[game_id] = now() + FAULT_RETRY
 
     async def _play_due(self, rules: Rules[Any, Any], game_id: int) -> Played[Any]:
-        """Any move also sends the notices that are due, so they need one only with no deadline."""
+        """Play the deadline, which also sends the notices that are due. Or send only those."""
         if rules.time_up is not None:
             with suppress(Stale):
                 return await self._bot.play(rules, game_id, rules.time_up)

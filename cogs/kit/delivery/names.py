@@ -11,22 +11,22 @@ from cachetools import LRUCache
 from msgspec.structs import replace
 
 from cogs.kit.text import clip, safe, width
-from cogs.kit.ui.layout import LONGEST_LAYOUT, walk
-from cogs.kit.ui.payloads import LONGEST_TEXT, Payload
+from cogs.kit.ui.layout import LONGEST_LAYOUT
+from cogs.kit.ui.payloads import LONGEST_TEXT, OVERFLOW, Payload
 from engine.store import Kind, Put, Store, Unsaved
 from engine.store.people import servers
 
-REMEMBERED = 20_000  # names
-OVERFLOW = "message.md"  # the file that holds a text too long for its message
+REMEMBERED = 20_000
 
 _MENTION = re.compile(r"<@(\d{1,19})>")
-_SHORT = 10  # characters: however it is escaped, such a name is no wider than a mention
+_SHORT = 10  # However it is escaped, a name of this length is no wider than a mention.
 
 
 NAME = Kind("name", str)
-NICKNAME = Kind("nickname", str)  # one for each server where they have one
+NICKNAME = Kind("nickname", str)  # A person has one for each server where they use one.
 
-Where = tuple[int, int]  # a person and a server, or 0 for the name that they have everywhere
+# A person and a server. Server 0 stands for the name that they have everywhere.
+Where = tuple[int, int]
 
 
 class Names:
@@ -34,8 +34,8 @@ class Names:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._heard: LRUCache[Where, str] = LRUCache(REMEMBERED)  # "" for no nickname
-        self._kept: LRUCache[Where, str] = LRUCache(REMEMBERED)
+        self._heard: LRUCache[Where, str] = LRUCache(REMEMBERED)  # "" means no nickname.
+        self._saved: LRUCache[Where, str] = LRUCache(REMEMBERED)
 
     def hear(self, interaction: discord.Interaction) -> None:
         user, guild_id = interaction.user, interaction.guild_id or 0
@@ -46,21 +46,21 @@ class Names:
             nickname = resolved.get("members", {}).get(key, {}).get("nick")
             self._note(int(key), other.get("global_name") or other["username"], guild_id, nickname)
 
-    def unkept(self, users: Iterable[int], guild_id: int) -> dict[Where, str]:
+    def unsaved(self, users: Iterable[int], guild_id: int) -> dict[Where, str]:
         """Those of these people's names that may differ from the stored ones."""
-        heard, kept = self._heard, self._kept
+        heard, saved = self._heard, self._saved
         return {
             where: heard[where]
             for user in set(users)
             for where in ((user, 0), (user, guild_id))
-            if where in heard and heard[where] != kept.get(where)
+            if where in heard and heard[where] != saved.get(where)
         }
 
-    def note_kept(self, names: Mapping[Where, str]) -> None:
-        self._kept.update(names)
+    def note_saved(self, names: Mapping[Where, str]) -> None:
+        self._saved.update(names)
 
     def forget(self, user: int) -> None:
-        for names in (self._heard, self._kept):
+        for names in (self._heard, self._saved):
             for where in [where for where in names if where[0] == user]:
                 del names[where]
 
@@ -79,7 +79,7 @@ class Names:
         """The payload with a name for each mention that is no ping. A stranger's is left."""
         long = [file.data.decode() for file in payload.files if file.name == OVERFLOW]
         names = {}
-        for user in map(int, _MENTION.findall("\n".join([*_texts(payload), *payload.rest, *long]))):
+        for user in map(int, _MENTION.findall("\n".join([*payload.texts, *payload.rest, *long]))):
             if user not in names and 0 < user < 2**63 and (name := await self.of(user, guild_id)):
                 names[user] = name
         if not names:
@@ -132,11 +132,6 @@ def _no_longer_than(name: str, mention: str) -> str:
     return next(text for text in shorter if width(text) <= len(mention))
 
 
-def _texts(payload: Payload) -> list[str]:
-    nodes = walk(payload.rows) if payload.layout else ()
-    return [payload.text] + [node["content"] for node in nodes if "content" in node]
-
-
 def _fits(payload: Payload) -> bool:
-    text, *layout = map(width, _texts(payload))
+    text, *layout = map(width, payload.texts)
     return max([text, *map(width, payload.rest)]) <= LONGEST_TEXT and sum(layout) <= LONGEST_LAYOUT

@@ -2,14 +2,15 @@
 
 import logging
 from functools import partial
+from typing import TYPE_CHECKING
 
 from discord.utils import snowflake_time
 from msgspec.structs import replace
 
 from cogs.kit import languages
-from cogs.kit.delivery.client import Client
+from cogs.kit.delivery.errors import is_passing
 from cogs.kit.delivery.games import Notice
-from cogs.kit.delivery.posts import deliver, is_passing
+from cogs.kit.delivery.posts import deliver
 from cogs.kit.prefs import person_prefs
 from cogs.kit.text import countdown, lines, mention, tr
 from cogs.kit.ui.routes import Route
@@ -19,16 +20,21 @@ from engine.game import CHANNEL
 from engine.language import speaking
 from engine.notices import Item, Message, what_of
 from engine.store import Receipt, StoredPost
+from engine.store.records import PostState
+
+if TYPE_CHECKING:
+    from cogs.kit.bot import Bot
 
 log = logging.getLogger(__name__)
 
-MOST_ITEMS = 5  # in one notice; /games has the rest
-CLOCK_SKEW = 60  # seconds, between ours and Discord's
+MOST_ITEMS = 5  # One notice names this many things, and /games has the rest.
+CLOCK_SKEW = 60  # Seconds by which our clock and Discord's may differ.
 
-SHOW = Route[str, int]("games.show")  # where a game of this kind stands, for whoever presses
+# It shows whoever presses where a game stands. It takes the kind of game, and its id.
+SHOW = Route[str, int]("games.show")
 
 
-def wording(bot: Client, kind: str, game_id: int, item: Item) -> Notice:
+def wording(bot: "Bot", kind: str, game_id: int, item: Item) -> Notice:
     referee = bot.games[kind]
     if referee.notice is None:
         text = tr("It's your move in {game}.", game=referee.rules.name)
@@ -38,9 +44,9 @@ def wording(bot: Client, kind: str, game_id: int, item: Item) -> Notice:
     return notice._replace(buttons=notice.buttons or [Button(tr("Open"), SHOW(kind, game_id))])
 
 
-async def deliver_notice(bot: Client, stored: StoredPost) -> Receipt:
-    if stored.message_id is not None:  # it is never edited: that would tell nobody anything
-        return Receipt(stored, stored.channel_id, stored.message_id)
+async def deliver_notice(bot: "Bot", stored: StoredPost) -> Receipt:
+    if stored.message_id is not None:  # A notice is never edited, as an edit notifies nobody.
+        return Receipt.unmoved(stored, PostState.SHOWN)
     try:
         return await _tell(bot, stored)
     except Exception as error:
@@ -48,48 +54,52 @@ async def deliver_notice(bot: Client, stored: StoredPost) -> Receipt:
             raise
         # Left owed, it would hold up every later DM of this game to this person.
         log.exception("A notice of game %d could not be worded", stored.game_id)
-        return Receipt(stored, None, None, parked=True)
+        return Receipt(stored, None, None, PostState.PARKED)
 
 
-async def _tell(bot: Client, stored: StoredPost) -> Receipt:
+async def _tell(bot: "Bot", stored: StoredPost) -> Receipt:
     message: Message = decode(unstamped(stored.view)[0], Message)
     prefs = await person_prefs(bot.store, stored.recipient)
     by_dm = not (prefs.mentions and stored.guild_id)
-    items, dm_refused = [], False
+    items = []
     for item in message.items:
-        key = None if item.told else item.told_by
-        post = await bot.store.outbox.stored(stored.game_id, key) if key else None
-        if prefs.reminders if item.told else not (post and _has_told(post, item, by_dm)):
+        if item.told:  # They have heard of it before, so this is a reminder.
+            is_wanted = prefs.reminders
+        else:
+            key = item.told_by
+            post = await bot.store.outbox.stored(stored.game_id, key) if key else None
+            is_wanted = not (post and _has_told(post, item, by_dm))
+        if is_wanted:
             items.append(item)
-            dm_refused |= bool(post and post.recipient and stored.guild_id)
     receipt = Receipt(stored, None, None)
     if not items:
         return receipt
-    with speaking(await languages.of_post(bot.store, stored)):  # a mention too is for them alone
+    # A mention is meant for them alone, so it is in their language too.
+    with speaking(await languages.of_post(bot.store, stored)):
         screen = partial(_screen, bot, stored, message, items)
-        if by_dm and not dm_refused:  # Discord counts refusals against the bot
+        if by_dm:
             receipt = await deliver(bot, stored, screen(in_dm=True))
         if stored.guild_id and receipt.message_id is None:
             public = replace(stored, recipient=CHANNEL, channel_id=message.channel_id)
             receipt = await deliver(bot, public, screen(in_dm=False))
-    return replace(receipt, stored=stored, current=True)
+    return replace(receipt, stored=stored)
 
 
 def _has_told(post: StoredPost, item: Item, by_dm: bool) -> bool:
-    """Whether the post that the game names has done it. A game's DMs to them went out first."""
+    """Whether this post has notified them. A game's DMs are sent before its notices."""
     if post.recipient != CHANNEL:
         return by_dm and post.message_id is not None
-    if post.message_id is None:  # it may be on its way still, but not after a wait
+    if post.message_id is None:  # It may still be on its way, unless the notice has waited.
         return item.due == item.since
     # An older message was only edited, which notifies nobody.
     return snowflake_time(post.message_id).timestamp() > item.since - CLOCK_SKEW
 
 
 def _screen(
-    bot: Client, stored: StoredPost, message: Message, items: list[Item], *, in_dm: bool
+    bot: "Bot", stored: StoredPost, message: Message, items: list[Item], *, in_dm: bool
 ) -> Screen:
     """Classic text, whose first line is what a phone's notification shows."""
-    items = sorted(items, key=lambda item: (item.told, item.is_news))  # what is wanted goes first
+    items = sorted(items, key=lambda item: (item.told, item.is_news))  # What is wanted goes first.
     worded = [wording(bot, stored.kind, stored.game_id, item) for item in items]
     texts = list(dict.fromkeys(notice.text for notice in worded))
     shown = "\n".join(texts[:MOST_ITEMS])
@@ -103,7 +113,7 @@ def _screen(
     name = bot.games[stored.kind].rules.name
     where = f" · <#{message.channel_id}>" if in_dm and stored.guild_id else ""
     text = lines(
-        ("" if in_dm else mention(stored.recipient) + " ") + "⏰ " * first.told + shown,
+        ("" if in_dm else mention(stored.recipient) + " ") + ("⏰ " if first.told else "") + shown,
         tr("There is more in `/games`.") if len(texts) > MOST_ITEMS else None,
         note,
         f"-# {name}{where}",

@@ -7,27 +7,31 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from cachetools import LRUCache
 from msgspec.structs import replace
 
-from cogs.kit.delivery.client import Client
-from cogs.kit.delivery.clock import POLL, Repeating
+from cogs.kit.delivery.clock import POLL
+from cogs.kit.delivery.finishing import finish_message
 from cogs.kit.delivery.notices import deliver_notice
-from cogs.kit.delivery.posts import deliver, finish_message
+from cogs.kit.delivery.posts import deliver
+from cogs.kit.discord_api import Repeating
 from cogs.kit.ui.screen import Screen
 from engine import notices
 from engine.store import Played, Receipt, StoredPost, Unsaved
 from engine.store.play import outbox
+from engine.store.records import PostState
+
+if TYPE_CHECKING:
+    from cogs.kit.bot import Bot
 
 log = logging.getLogger(__name__)
 
-LONGEST_WAIT = 60  # seconds between tries, for Discord
+LONGEST_WAIT = 60  # Seconds between tries, while Discord fails.
 LONGEST_DATABASE_WAIT = 2
-STARTS = 24  # calls in one turn of the event loop; hundreds at once would each open a connection
-FRESH = 200  # posts
+STARTS = 24  # Hundreds of calls that started at once would each open a connection.
 
+# A lane takes one call at a time. It is a game's id with a post's key, or with a recipient.
 Lane = tuple[int, str | int]
 
 
@@ -38,25 +42,23 @@ class Sender:
     fresh look at the database, which merges the edits that came up meanwhile.
     """
 
-    def __init__(self, bot: Client) -> None:
+    def __init__(self, bot: "Bot") -> None:
         self._bot = bot
         self._busy: set[Lane] = set()
         self._held: Counter[int] = Counter()
-        self._missed: set[int] = set()  # held games that were woken in vain
+        self._missed: set[int] = set()  # These games were woken while they were held.
         self._failures: Counter[Lane] = Counter()
-        self._calls: Counter[Lane] = Counter()  # under way, for each post
-        # As their moves left them, which spares decoding each view again.
-        self._fresh: LRUCache[Lane, StoredPost] = LRUCache(FRESH)
+        self._calls: Counter[Lane] = Counter()  # How many calls are under way for each post.
         self._starting = asyncio.Semaphore(STARTS)
         self._poll = Repeating(self._sweep, POLL)
-        bot.store.listeners.append(self._note_posts)
+        bot.store.listeners.append(self._wake_after_debounce)
 
     async def start(self) -> None:
-        if self._bot.store.shared:  # other processes play moves in our games
+        if self._bot.store.shared:  # Other processes play moves in our games.
             self._poll.start()
         else:
-            await self._wake_all()  # a bot that can't read what it owes must not start
-            _after_the_wait(lambda: self._bot.spawn(self._sweep()))
+            await self._wake_all()  # A bot that can't read what it owes must not start.
+            _after_debounce(lambda: self._bot.spawn(self._sweep()))
 
     def stop(self) -> None:
         self._poll.cancel()
@@ -80,7 +82,7 @@ class Sender:
 
     @contextmanager
     def calling(self, stored: StoredPost) -> Iterator[None]:
-        """Goes around whatever writes to a post's message, as two calls can land in any order."""
+        """Put this around any call that writes to a post, since two can land in either order."""
         post = stored.game_id, stored.key
         self._calls[post] += 1
         try:
@@ -92,7 +94,6 @@ class Sender:
 
     def shown(self, stored: StoredPost, screen: Screen, channel_id: int, message_id: int) -> None:
         """Take over from an interaction's reply that showed this post."""
-        self._fresh.pop((stored.game_id, stored.key), None)
         lanes = _lanes(stored) - self._busy
         self._busy |= lanes
 
@@ -110,23 +111,22 @@ class Sender:
         """Show a post again, since an interaction's reply may have left something else there."""
         self._bot.spawn(self._collect(stored.game_id, _in_doubt(stored)))
 
-    def _note_posts(self, played: Played[Any]) -> None:
-        for stored in played.posts:
-            self._fresh[stored.game_id, stored.key] = stored
-        if any(stored.waits for stored in played.posts):
-            _after_the_wait(partial(self.wake, played.game.id))
+    def _wake_after_debounce(self, played: Played[Any]) -> None:
+        if any(stored.debounced for stored in played.posts):
+            _after_debounce(partial(self.wake, played.game.id))
 
     def _unless_crossed(self, receipt: Receipt) -> Receipt:
         """While another call may yet land on top, the post stays owed, in case of a crash."""
         crossed = (receipt.stored.game_id, receipt.stored.key) in self._calls
-        return replace(receipt, current=False) if crossed else receipt
+        is_shown = receipt.state is PostState.SHOWN
+        return replace(receipt, state=PostState.OWED) if crossed and is_shown else receipt
 
     async def _sweep(self) -> None:
         try:
             await self._wake_all()
         except Unsaved:
             pass
-        except Exception:  # the loop would end, and other processes' moves go unshown
+        except Exception:  # Otherwise the loop would end, and other processes' moves go unshown.
             log.exception("Owed posts could not be read")
 
     async def _wake_all(self) -> None:
@@ -163,8 +163,7 @@ class Sender:
 
     async def _send(self, stored: StoredPost, lanes: set[Lane]) -> None:
         post, is_notice = (stored.game_id, stored.key), stored.key.startswith(notices.KEY)
-        if (fresh := self._fresh.pop(post, None)) and fresh.view == stored.view:
-            stored = replace(stored, decoded=fresh.decoded)
+        # Only so many calls start in one turn of the event loop.
         await self._starting.acquire()
         asyncio.get_running_loop().call_soon(self._starting.release)
         try:
@@ -172,25 +171,27 @@ class Sender:
                 receipt = await (deliver_notice if is_notice else deliver)(self._bot, stored)
             receipts = [self._unless_crossed(receipt)]
             self._failures.pop(post, None)
+            if receipt.postponed:
+                _after_debounce(partial(self.wake, stored.game_id))
         except Exception as error:
-            log.warning("A post of game %d must wait: %s", stored.game_id, type(error).__name__)
+            log.warning("A post of game %d must wait: %s", stored.game_id, error)
             receipts = _in_doubt(stored)
             await _back_off(self._failures[post], LONGEST_WAIT)
             self._failures[post] += 1
         await self._collect(stored.game_id, receipts, lanes)
 
 
-def _after_the_wait(work: Callable[[], object]) -> None:
+def _after_debounce(work: Callable[[], object]) -> None:
     asyncio.get_running_loop().call_later(outbox.PASSING_WAIT + 1, work)
 
 
 def _in_doubt(stored: StoredPost) -> list[Receipt]:
     """An edit that failed may still have landed, on top of a newer one from another process."""
-    owed = Receipt(stored, stored.channel_id, stored.message_id, current=False)
-    return [owed] if stored.message_id else []
+    return [Receipt.unmoved(stored, PostState.OWED)] if stored.message_id else []
 
 
 def _lanes(stored: StoredPost) -> set[Lane]:
+    """An edit needs only its post's lane. A new message also needs its reader's, to keep order."""
     post: Lane = stored.game_id, stored.key
     return {post} if stored.message_id else {post, (stored.game_id, stored.recipient)}
 

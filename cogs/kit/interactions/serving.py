@@ -6,20 +6,20 @@ import re
 import secrets
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import suppress
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
 
 import discord
 from discord import app_commands
 from msgspec.structs import replace
 
-from cogs.kit import languages
-from cogs.kit.delivery.calls import is_blocked
-from cogs.kit.interactions.base import BaseBot
+from cogs.kit import discord_api, languages
+from cogs.kit.delivery.errors import INVALID_BODY, is_blocked
+from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.interactions.forms import Clash
 from cogs.kit.interactions.permissions import NoBot, invitation
-from cogs.kit.interactions.replies import UNDELIVERED
 from cogs.kit.interactions.tap import Tap, is_private, place_of
 from cogs.kit.text import clip, lines, quote, safe, tr, width
+from cogs.kit.ui.payloads import Payload
 from cogs.kit.ui.routes import UnknownButton, resolve
 from cogs.kit.ui.screen import Screen
 from engine.game import Rules
@@ -27,6 +27,9 @@ from engine.language import speaking
 from engine.refusal import Refusal, Stale
 from engine.store import Overtaken, Place, Store, Unsaved
 from engine.words import NAME
+
+if TYPE_CHECKING:
+    from cogs.kit.bot import Bot
 
 log = logging.getLogger(__name__)
 
@@ -69,12 +72,12 @@ class Typing:
     """Someone part way through typing an option."""
 
     def __init__(self, interaction: discord.Interaction, text: str) -> None:
-        self.bot = cast(BaseBot, interaction.client)
+        self.bot = cast("Bot", interaction.client)
         self.store: Store = self.bot.store
         self.user_id = interaction.user.id
         self.place: Place = place_of(interaction)
         self.in_private_thread = is_private(interaction)
-        self.options = interaction.namespace  # the other options, so far
+        self.options = interaction.namespace  # The other options, as typed so far.
         self.text = text
 
     def matching(self, names: Iterable[str]) -> list[str]:
@@ -115,7 +118,7 @@ async def serve_press(interaction: discord.Interaction) -> None:
             try:
                 await handler(tap, *args)
                 break
-            except Overtaken:  # so `tap.edit` has to look at the game again
+            except Overtaken:  # Another move came first, so `tap.edit` must merge again.
                 if not tries_left:
                     raise
         if tap.sent:
@@ -127,17 +130,31 @@ async def serve_press(interaction: discord.Interaction) -> None:
 async def serve(
     interaction: discord.Interaction, handler: Callable[[Tap], Awaitable[None]]
 ) -> None:
-    bot = cast(BaseBot, interaction.client)
-    if bot.stopped or interaction.id in bot.heard:  # Discord may send an event twice
+    bot = cast("Bot", interaction.client)
+    if bot.stopped or interaction.id in bot.heard:  # Discord may send an event twice.
         return
     bot.heard[interaction.id] = None
     bot.wait_for_this_task()
-    tap = Tap(bot, interaction)
-    data: Any = interaction.data
-    tap.language = await languages.of_person(bot.store, tap.user_id, interaction.locale.value)
-    await bot.queue.enter(interaction.id, data.get("custom_id", ""))
+    try:
+        tap = Tap(bot, interaction)
+    except Exception:
+        await _apologise_without_tap(interaction)
+        return
+    tap.defer_if_slow()
+    if not tap.place.guild_id and not interaction.context.private_channel:
+        bot.dms.heard_from(tap.user_id)
+
+    async def in_turn(tap: Tap) -> None:
+        data: Any = interaction.data
+        await bot.queue.enter(interaction.id, data.get("custom_id", ""))
+        await handler(tap)
+
+    try:
+        tap.language = await languages.of_person(bot.store, tap.user_id, interaction.locale.value)
+    except Exception:  # A damaged setting must not cost them every answer.
+        log.exception("The language of interaction %d could not be read", interaction.id)
     with speaking(tap.language):
-        await _answer(tap, handler)
+        await _answer(tap, in_turn)
 
 
 async def _answer(tap: Tap, handler: Callable[[Tap], Awaitable[None]]) -> None:
@@ -163,9 +180,9 @@ async def _answer(tap: Tap, handler: Callable[[Tap], Awaitable[None]]) -> None:
             await (_tell_of_automod(tap) if is_blocked(error) else _report_fault(tap))
         await tap.finish()
     except UNDELIVERED as error:
-        code = getattr(error, "code", type(error).__name__)
-        level = logging.ERROR if code == 50035 else logging.WARNING  # 50035 is our fault
-        log.log(level, "The reply to interaction %d failed: %s", tap.interaction.id, code)
+        is_our_fault = getattr(error, "code", 0) == INVALID_BODY
+        level = logging.ERROR if is_our_fault else logging.WARNING
+        log.log(level, "The reply to interaction %d failed: %s", tap.interaction.id, error)
 
 
 def _is_lost_reply(tap: Tap, error: Exception) -> bool:
@@ -233,22 +250,37 @@ async def _tell_of_automod(tap: Tap) -> None:
         return
     try:
         await tap.reply(lines(blocked, _hand_back(tap)))
-    except discord.HTTPException as error:  # the rule may hold for private messages too
+    except discord.HTTPException as error:  # The rule may hold for private messages too.
         if not is_blocked(error):
             raise
         await tap.reply(blocked)
 
 
 async def _report_fault(tap: Tap) -> None:
-    reference = secrets.token_hex(3)
     game_id = tap.touched[1] if tap.touched else None
-    log.exception("Fault %s in interaction %d, game %s", reference, tap.interaction.id, game_id)
-    apology = lines(
+    apology = _log_fault(tap.interaction, game_id, saved=tap.saved)
+    await tap.reply(lines(apology, None if tap.saved else _hand_back(tap)))
+
+
+async def _apologise_without_tap(interaction: discord.Interaction) -> None:
+    with speaking(interaction.locale.value):
+        apology = Payload(_log_fault(interaction, None, saved=False)).new(discord_api.EPHEMERAL)
+    try:
+        kind = discord.InteractionResponseType.channel_message
+        await discord_api.respond(interaction, kind, apology)
+    except UNDELIVERED as error:
+        log.warning("The reply to interaction %d failed: %s", interaction.id, error)
+
+
+def _log_fault(interaction: discord.Interaction, game_id: int | None, *, saved: bool) -> str:
+    """Log the exception that is being handled, and give an apology that refers to it."""
+    reference = secrets.token_hex(3)
+    log.exception("Fault %s in interaction %d, game %s", reference, interaction.id, game_id)
+    return lines(
         tr("Something went wrong on my side."),
-        tr("Your move is saved.") if tap.saved else tr("Nothing was changed."),
+        tr("Your move is saved.") if saved else tr("Nothing was changed."),
         tr("The bot's host can look up `{reference}`.", reference=reference),
     )
-    await tap.reply(lines(apology, None if tap.saved else _hand_back(tap)))
 
 
 def _hand_back(tap: Tap, *, can_refill: bool = True) -> str | None:

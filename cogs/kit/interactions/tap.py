@@ -1,39 +1,34 @@
 """One command, press or form: who made it, what it carries, and the games that it can reach."""
 
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import discord
-from discord import InteractionResponseType as Response
 from msgspec.structs import replace
 
-from cogs.kit import languages
-from cogs.kit.delivery.client import now
+from cogs.kit import discord_api, languages
+from cogs.kit.delivery.clock import now
 from cogs.kit.delivery.names import Where, as_documents
 from cogs.kit.delivery.posts import screen_of
-from cogs.kit.delivery.sealing import sealed
-from cogs.kit.delivery.tokens import Token
+from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.interactions import permissions
-from cogs.kit.interactions.base import BaseBot
 from cogs.kit.interactions.forms import has_room_for_marks
-from cogs.kit.interactions.replies import UNDELIVERED, Replies
+from cogs.kit.interactions.replies import Replies
 from cogs.kit.text import tr
-from cogs.kit.ui.payloads import Json, Upload, filled_in
 from cogs.kit.ui.screen import Form, Screen
 from engine.codec import stamped
 from engine.game import CHANNEL, Context, M, Outcome, Rules, S, Standing
-from engine.language import ENGLISH, speaking
+from engine.language import speaking
 from engine.refusal import Refusal
 from engine.store import Game, Origin, Place, Played, Put, StoredPost
 
-log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from cogs.kit.bot import Bot
 
-# These make no message, so the one that was pressed is their token's own.
-_ON_PRESSED = Response.message_update, Response.deferred_message_update, Response.modal
+log = logging.getLogger(__name__)
 
 
 def place_of(interaction: discord.Interaction) -> Place:
@@ -47,22 +42,21 @@ def is_private(interaction: discord.Interaction) -> bool:
 
 
 class Tap(Replies):
-    def __init__(self, bot: BaseBot, interaction: discord.Interaction) -> None:
+    def __init__(self, bot: "Bot", interaction: discord.Interaction) -> None:
         super().__init__(bot, interaction)
         bot.names.hear(interaction)
         self.store = bot.store
         self.place = place_of(interaction)
         self.in_private_thread = is_private(interaction)
-        self.language = ENGLISH  # this person's, once `serve` has looked it up
         self.now = now()
-        self.touched: tuple[Rules[Any, Any], int] | None = None  # the game that it last reached
-        self.saved = False  # a move of its is committed
+        self.touched: tuple[Rules[Any, Any], int] | None = None  # The game last loaded or played.
+        self.saved = False  # A move that it made has been committed.
         data: Any = interaction.data or {}
-        self.sent = filled_in(data["components"]) if "components" in data else {}  # in a form
-        self.filled = self.sent  # the same, until `edit` brings it up to date
-        self._moves_read: dict[int, int] = {}  # by game, when it was last loaded
-        self._edited_after: dict[int, int] = {}  # the same, when `edit` merged its form
-        self.values: list[str] = data.get("values", [])  # chosen in a Menu
+        self.filled = self.sent  # A form's boxes. `edit` merges them with the game's values.
+        # How many moves each game had when it was last loaded, and when `edit` merged a form.
+        self._moves_read: dict[int, int] = {}
+        self._edited_after: dict[int, int] = {}
+        self.values: list[str] = data.get("values", [])  # What was chosen in a Menu.
 
     @property
     def fields(self) -> dict[str, str]:
@@ -87,9 +81,7 @@ class Tap(Replies):
     @property
     def files(self) -> list[discord.Attachment]:
         """What was uploaded in a form."""
-        data: Any = self.interaction.data
-        sent = data.get("resolved", {}).get("attachments", {}).values()
-        return [discord.Attachment(data=one, state=self.interaction._state) for one in sent]
+        return discord_api.uploads_of(self.interaction)
 
     @property
     def admin(self) -> bool:
@@ -121,7 +113,8 @@ class Tap(Replies):
         """An uploaded file. Check its `size` first."""
         try:
             return await file.read()
-        except UNDELIVERED:
+        except UNDELIVERED as error:
+            log.info("A download failed: %s", error)
             raise Refusal("Discord didn't give me the file. Please try again.") from None
 
     async def load(self, rules: Rules[S, Any], game_id: int) -> Game[S]:
@@ -170,7 +163,7 @@ class Tap(Replies):
                 await self.show(screen)
         finally:
             with suppress(Refusal):
-                await self._uncover(game, pressed.id)
+                await self._mend_if_outdated(game, pressed.id)
 
     async def bring(self, game: Game[Any], key: str) -> None:
         """Move a public post to the end of this channel, which also restores a deleted one."""
@@ -195,12 +188,12 @@ class Tap(Replies):
     async def repost(self, game: Game[Any], key: str) -> None:
         """Like `bring`, after the reply is used: the sender sends the post anew, pings and all."""
         stored = await self.store.outbox.stored(game.id, key)
-        if stored and stored.message_id and await self.store.outbox.reprint(stored):
+        if stored and stored.message_id and await self.store.outbox.repost(stored):
             self.bot.sender.wake(game.id)
             await self._delete(stored)
 
-    async def _uncover(self, game: Game[Any], message_id: int) -> None:
-        """A slow redraw can land on top of what a later move made of its post."""
+    async def _mend_if_outdated(self, game: Game[Any], message_id: int) -> None:
+        """A slow redraw can land on top of a later move's edit. Then show that post again."""
         if (await self.store.load(game.rules, game.id)).moves == game.moves:
             return
         for post in game.rules.posts(game.state):
@@ -215,9 +208,12 @@ class Tap(Replies):
             self.bot.watched.pop(stored.message_id, None)
             if self.bot.tokens.is_shut_out(stored.channel_id):
                 return
-            channel = self.bot.get_partial_messageable(stored.channel_id)
-            with suppress(*UNDELIVERED):
-                await channel.get_partial_message(stored.message_id).delete()
+            try:
+                await discord_api.message_at(
+                    self.bot, stored.channel_id, stored.message_id
+                ).delete()
+            except UNDELIVERED as error:
+                log.info("An old copy of a post could not be deleted: %s", error)
 
     async def _move(
         self, game_id: int, submit: Callable[[Origin], Awaitable[Played[S]]]
@@ -229,9 +225,9 @@ class Tap(Replies):
         names: dict[Where, str] = {}
 
         def new_names(standing: Standing) -> list[Put]:
-            """The move's posts need them, even after a crash."""
+            """Names are saved with the move, because its posts need them even after a crash."""
             people = (self.user_id, *standing.players, *standing.waiting_for)
-            names.update(self.bot.names.unkept(people, self.place.guild_id))
+            names.update(self.bot.names.unsaved(people, self.place.guild_id))
             return as_documents(names)
 
         origin = Origin(
@@ -240,7 +236,7 @@ class Tap(Replies):
             self.place,
             self.admin,
             request=None if self.saved else interaction.id,
-            reply=sealed(self.bot, interaction.id, interaction.token) if may_post else None,
+            reply=self.bot.tokens.encrypt(interaction.id, interaction.token) if may_post else None,
             # A DM is pressed on shard 0, and its game may be another process's.
             pressed=pressed.id if pressed and self.store.shared and in_dm else None,
             after=self._edited_after.pop(game_id, None),
@@ -251,14 +247,14 @@ class Tap(Replies):
         with sender.holding(game_id):
             played = await submit(origin)
             self.saved = True
-            self.bot.names.note_kept(names)
+            self.bot.names.note_saved(names)
             self.bot.tokens.moved(self._token, self.place.channel_id, played.posts)
             try:
                 locale = interaction.locale.value
                 await languages.remember(self.store, self.user_id, locale, played.game.language)
                 shown = await self._reply_with_post(played)
-            except Exception as error:  # the move stands, and the sender has the post
-                log.warning("A reply in game %d failed: %s", game_id, type(error).__name__)
+            except Exception as error:  # The move stands, and the sender will deliver the post.
+                log.warning("A reply in game %d failed: %s", game_id, error)
                 shown = False
             if played.posts and not shown:
                 sender.wake(game_id)
@@ -267,34 +263,10 @@ class Tap(Replies):
             self.bot.spawn(self.bot.tokens.advise(self.place.channel_id))
         return played
 
-    async def _respond(
-        self, kind: Response, data: Json, files: Sequence[Upload] = (), wants_id: bool = False
-    ) -> int | None:
-        message_id = await super()._respond(kind, data, files, wants_id)
-        pressed = self.interaction.message
-        if kind in _ON_PRESSED and pressed and self.touched and not self.on_private_message:
-            self.bot.tokens.replied(self._token, pressed.id)
-        return message_id
-
-    @cached_property
-    def _token(self) -> Token:
-        interaction = self.interaction
-        shut_out = permissions.shut_out(interaction)
-        is_command = interaction.type is discord.InteractionType.application_command
-        typed = (vars(interaction.namespace) if is_command else self.filled).values()
-        return Token(
-            interaction.token,
-            self.user_id,
-            self.language,
-            wrote=any(isinstance(value, str) and value for value in typed),
-            shut_out=shut_out is not None,
-            remedy=shut_out or permissions.cannot_post(interaction),
-        )
-
     async def _reply_with_post(self, played: Played[Any]) -> bool:
         pressed = self.interaction.message
         for stored in played.posts:
-            if stored.reply:
+            if stored.reply:  # The move named this new post as its answer.
                 return await self._post(stored)
         for stored in played.posts:
             if pressed is not None and stored.message_id == pressed.id:
@@ -317,8 +289,7 @@ class Tap(Replies):
                     raise
                 message_id = stored.message_id
             else:
-                message_id = await self._send(payload, private=False, wants_id=True)
+                message_id = await self._send(payload, private=False, is_post=True)
         if message_id is not None:
-            self.bot.tokens.replied(self._token, message_id)
             self.bot.sender.shown(stored, screen, self.place.channel_id, message_id)
         return message_id is not None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from cogs.kit.text import clip
-from cogs.kit.ui.screen import Button, Control, Menu, Option, PeopleMenu
+from cogs.kit.ui.screen import Button, Control, Menu, Option
 
 ROW = 5
 
@@ -24,9 +24,6 @@ def rows_of(controls: Sequence[Control]) -> list[Json]:
         has_room = False
         if isinstance(control, Menu):
             menu = menu_of(control.id, control.options, control.least, control.most)
-            rows.append([menu | {"placeholder": clip(control.placeholder, 150)}])
-        elif isinstance(control, PeopleMenu):
-            menu = {"type": 5, "custom_id": control.id, "max_values": control.most}
             rows.append([menu | {"placeholder": clip(control.placeholder, 150)}])
         else:
             buttons = [button_of(button) for button in control]

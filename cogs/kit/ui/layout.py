@@ -9,7 +9,7 @@ from cogs.kit.ui.controls import Json, button_of, rows_of
 from cogs.kit.ui.screen import Beside, Block, Control, Divider, Screen
 
 MOST_COMPONENTS = 40
-LONGEST_LAYOUT = 4000  # in all of a message's components
+LONGEST_LAYOUT = 4000  # Characters in all of a message's components together.
 
 PICTURE = "picture.png"
 
@@ -62,6 +62,23 @@ def walk(components: Sequence[Any]) -> list[Json]:
         if "accessory" in node:
             nodes.append(node["accessory"])
     return nodes
+
+
+def has_menu(components: Sequence[Any]) -> bool:
+    return any("options" in node for node in walk(components))
+
+
+def without_picture(components: Sequence[Json]) -> list[Json]:
+    """A layout without its gallery or its thumbnail."""
+    kept = []
+    for node in components:
+        if node["type"] == 17:
+            kept.append(node | {"components": without_picture(node["components"])})
+        elif "media" in node.get("accessory", {}):
+            kept += node["components"]
+        elif node["type"] != 12:
+            kept.append(node)
+    return kept
 
 
 def _parts(blocks: Sequence[Block]) -> Iterator[Json]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cogs.kit.text import clip, pages, plain, tr, width
 from cogs.kit.ui.controls import Json as Json
 from cogs.kit.ui.controls import menu_of, rows_of
-from cogs.kit.ui.layout import PICTURE, fits, flattened, layout_of
+from cogs.kit.ui.layout import PICTURE, fits, flattened, layout_of, walk, without_picture
 from cogs.kit.ui.screen import (
     Choice,
     FileBox,
@@ -22,11 +22,12 @@ from cogs.kit.ui.screen import (
 
 LONGEST_TEXT = 2000
 LONGEST_BOX = 4000
-LARGE_UPLOAD = 256 * 1024  # bytes, which a slow line may not send within Discord's 3 seconds
+LARGE_UPLOAD = 256 * 1024  # A slow line may not send more bytes within Discord's 3 seconds.
 SUPPRESS_EMBEDS = 4
 COMPONENTS_V2 = 1 << 15
+OVERFLOW = "message.md"  # This file holds a text that is too long for its message.
 
-Typed = Mapping[str, str | list[str]]  # what someone had put into a form
+Typed = Mapping[str, str | list[str]]  # What someone has put into a form, by key.
 
 
 class Upload(NamedTuple):
@@ -36,12 +37,14 @@ class Upload(NamedTuple):
 
 
 class Payload(Struct, frozen=True):
+    """A screen that has been fitted to Discord's limits."""
+
     text: str
     rows: Sequence[Json] = ()
     files: Sequence[Upload] = ()
     ping: Sequence[int] = ()
-    rest: Sequence[str] = ()  # pages of text that neither fitted nor could be attached
-    layout: bool = False  # `rows` are Components V2, and hold the text too
+    rest: Sequence[str] = ()  # Pages of text that neither fitted nor could be attached.
+    layout: bool = False  # If so, `rows` are Components V2, and hold the text too.
 
     @property
     def is_large(self) -> bool:
@@ -53,21 +56,39 @@ class Payload(Struct, frozen=True):
         rows = [_reworded(row, reword) for row in self.rows] if self.layout else self.rows
         return replace(self, text=text, rows=rows, rest=list(map(reword, self.rest)))
 
+    @property
+    def texts(self) -> list[str]:
+        """Its classic text, and then each text of its layout."""
+        nodes = walk(self.rows) if self.layout else ()
+        return [self.text, *(node["content"] for node in nodes if "content" in node)]
+
+    def with_and_without_picture(self) -> list["Payload"]:
+        """The versions to try in turn, since Discord may refuse a picture."""
+        files = [file for file in self.files if file.name != PICTURE]
+        if len(files) == len(self.files):
+            return [self]
+        return [self, replace(self, files=files, rows=without_picture(self.rows))]
+
+    def as_plain_text(self) -> "Payload":
+        """Only its words, for when Discord has refused the rest."""
+        first, *others = pages("\n".join(filter(None, self.texts)) or "…")
+        return Payload(first, ping=self.ping, rest=[*others, *self.rest])
+
     def new(self, flags: int = 0) -> Json:
-        """For any of the ways to send."""
+        """The body of a request that sends it."""
         message = self.edit()
         message["flags"] = flags | (COMPONENTS_V2 if self.layout else SUPPRESS_EMBEDS)
         if self.layout:
-            del message["content"]
+            del message["content"], message["embeds"]
         return message
 
     def edit(self) -> Json:
-        """For any of the ways to edit. It names every part, so that nothing old is left."""
+        """The body of an edit. It names every part, so that nothing old is left."""
         # An edit notifies nobody, but without its pings it would take their highlight away.
         users = [user for user in self.ping if user > 0]
-        body: Json = (
-            {"content": None, "flags": COMPONENTS_V2} if self.layout else {"content": self.text}
-        )
+        body: Json = {"content": self.text}
+        if self.layout:  # A classic message becomes a layout only if both of these are cleared.
+            body = {"content": None, "embeds": [], "flags": COMPONENTS_V2}
         return body | {
             "components": list(self.rows),
             "attachments": [
@@ -102,7 +123,7 @@ async def payload_of(
         text += "…"
         if attach:
             text += "\n-# " + tr("Too long for one message: all of it is in the file.")
-            files.append(Upload("message.md", plain(whole).encode()))
+            files.append(Upload(OVERFLOW, plain(whole).encode()))
             rest = []
     if layout:
         components = layout_of(Screen(text, controls, accent=screen.accent), files)

@@ -43,16 +43,8 @@ class Menu(Struct, frozen=True):
     most: int = 1
 
 
-class PeopleMenu(Struct, frozen=True):
-    """The handler finds who was chosen in `tap.people`."""
-
-    placeholder: str
-    id: str
-    most: int = 1
-
-
 # Loose buttons fill rows of five. A sequence of them starts a row of its own, and ends it.
-Control = Button | Menu | PeopleMenu | Sequence[Button]
+Control = Button | Menu | Sequence[Button]
 
 
 class Beside(Struct, frozen=True):

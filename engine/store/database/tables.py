@@ -43,15 +43,15 @@ games = Table(
     Column("channel_id", BigInteger, nullable=False, index=True),
     Column("moves", Integer, nullable=False),
     Column("moved_at", Double, nullable=False),
-    Column("due_at", Double),  # its deadline or its next notice
+    Column("due_at", Double),  # The time of its deadline or its next notice.
     Column("finished", Boolean, nullable=False),
     Column("version", Integer, nullable=False),
-    Column("people", LargeBinary, nullable=False),  # who has a row in `seats`
+    Column("people", LargeBinary, nullable=False),  # Everyone who has a row in `seats`.
     Column("standing", LargeBinary, nullable=False),
     Column("seed", LargeBinary, nullable=False),
     Column("state", LargeBinary, nullable=False),
-    Column("notices", LargeBinary),  # empty until the first move after release 1.0.0
-    Column("language", String, nullable=False, server_default="en"),  # of whoever started it
+    Column("notices", LargeBinary),  # It is empty in a game last played with release 1.0.0.
+    Column("language", String, nullable=False, server_default="en"),  # Its starter's language.
     _only("ix_games_due", "due_at", "due_at IS NOT NULL"),
 )
 
@@ -63,7 +63,7 @@ log = Table(
     Column("number", Integer, primary_key=True),
     Column("at", Double, nullable=False),
     Column("actor", BigInteger, nullable=False),
-    Column("request", BigInteger, index=True, unique=True),  # Discord's id for the interaction
+    Column("request", BigInteger, index=True, unique=True),  # The interaction's id.
     Column("move", String, nullable=False),
     Column("events", LargeBinary, nullable=False),
     Column("draws", LargeBinary, nullable=False),
@@ -88,24 +88,23 @@ posts = Table(
     metadata,
     Column("address", String, primary_key=True),  # "<game id>/<key>"
     _game_id(),
-    Column("position", BigInteger, nullable=False),  # new messages go out in this order
+    Column("position", BigInteger, nullable=False),  # New messages go out in this order.
     Column("recipient", BigInteger, nullable=False),
     Column("channel_id", BigInteger),
     Column("message_id", BigInteger),
-    Column("stamp", Integer, nullable=False),  # counts changes of the view
-    Column("printing", Integer, nullable=False),  # counts reposts
-    Column("owed", Boolean, nullable=False),
-    Column("parked", Boolean, nullable=False),  # Discord refused it for a lasting reason
-    Column("watched", Boolean, nullable=False),  # reactions to it are moves
-    Column("reply", String),  # the interaction whose reply may already be this message
-    # Between processes, whose edits of one message could land in either order:
-    Column("carried", Boolean, nullable=False),  # its keeper may have an edit under way
-    # A reply may still land on it, or else its edit is a passing one, and waits for the next.
-    Column("replying_until", Double, nullable=False),
     Column("view", LargeBinary, nullable=False),
+    Column("state", String, nullable=False, server_default="shown"),  # See `PostState`.
+    Column("revision", Integer, nullable=False),  # It counts changes of the view.
+    Column("generation", Integer, nullable=False),  # It counts the messages that were replaced.
+    Column("not_before", Double, nullable=False),  # An owed post waits until this time.
+    Column("watched", Boolean, nullable=False),  # Reactions to it are moves.
+    Column("reply", String),  # The encrypted token of a reply that may already be this message.
+    # These two matter only with several processes, whose edits could land in either order.
+    Column("owner_is_editing", Boolean, nullable=False),  # The owning process has taken it up.
+    Column("reply_until", Double, nullable=False, server_default="0"),  # Another may be editing.
     Index("ix_posts_game_id", "game_id"),
-    _only("ix_posts_owed", "game_id", "owed"),
-    _only("ix_posts_parked", "game_id", "parked"),
+    _only("ix_posts_owed", "game_id", "state = 'owed'"),
+    _only("ix_posts_parked", "game_id", "state = 'parked'"),
     _only("ix_posts_watched", "game_id", "watched"),
 )
 

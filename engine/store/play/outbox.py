@@ -3,23 +3,25 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import astuple
 from sqlalchemy import (
     Boolean,
+    Column,
     ColumnElement,
+    Double,
     Integer,
     Row,
     bindparam,
+    case,
     cast,
     delete,
     exists,
+    func,
     insert,
     literal_column,
     select,
-    text,
     update,
 )
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -30,57 +32,71 @@ from engine.game import CHANNEL, Post, Worth
 from engine.store.database.connections import Database
 from engine.store.database.tables import games, posts
 from engine.store.database.writer import Writer, write_rows
-from engine.store.records import Origin, Played, Receipt, StoredPost
+from engine.store.records import Origin, Played, PostState, Receipt, StoredPost
 
 _POSTS_A_MOVE = 1 << 16
-REPLY_WINDOW = 4.0  # seconds; Discord takes no reply later than 3
-PASSING_WAIT = 180.0  # seconds that a passing edit waits for the next
+REPLY_WINDOW = 4.0  # Seconds within which a reply lands. Discord takes none later than 3.
+PASSING_WAIT = 180.0  # Seconds that a passing edit waits for the next, and a postponed post waits.
 
-_WHEREABOUTS = select(
-    *posts.c["address", "channel_id", "message_id", "stamp", "printing", "parked", "replying_until"]
-).where(posts.c.address.in_(bindparam("addresses")))
+# These are spelt as in the partial indexes, or SQLite would not use them.
+IS_OWED = literal_column("(posts.state = 'owed')", Boolean)
+_IS_PARKED = literal_column("(posts.state = 'parked')", Boolean)
+_IS_WATCHED = literal_column("watched", Boolean)
+HAS_PARKED = exists().where(_IS_PARKED, posts.c.game_id == games.c.id).label("has_parked")
+
+
+def _has_passed(moment: Column[float]) -> ColumnElement[bool]:
+    """A time that is far ahead counts as past: it is from before the clock was set back."""
+    return (moment <= bindparam("now")) | (moment - 2 * PASSING_WAIT > bindparam("now"))
+
+
 _AT = posts.c.address == bindparam("at")
+_OF_GAMES = posts.c.game_id.in_(bindparam("ids"))
+_MAY_GO = _has_passed(posts.c.not_before) & _has_passed(posts.c.reply_until)
 _NEW = insert(posts)
 _CHANGE = update(posts).where(_AT)
-# A receipt for an older view owes the post again, as a slow edit can land on top of a newer one.
-# It also moves the stamp on, so that the newer edit's receipt, if still to come, settles nothing.
-_IS_BEHIND = posts.c.stamp != bindparam("shown")
-# So does another process's receipt, while the keeper's edit is unaccounted for: it may have died.
-_STILL_CARRIED = posts.c.carried & bindparam("by_another", type_=Boolean)
-_TICK_OFF = (
-    update(posts)
-    .where(_AT, posts.c.printing == bindparam("was_printing"))
-    .values(
-        owed=(_IS_BEHIND | _STILL_CARRIED) & bindparam("wanted", type_=Boolean),
-        carried=_STILL_CARRIED,
-        stamp=posts.c.stamp + cast(_IS_BEHIND, Integer),
-    )
-)
-_STORED = select(  # in the order of a StoredPost's fields, which `_stored` relies on
-    posts.c.game_id,
-    *games.c["kind", "guild_id"],
-    *posts.c["address", "recipient", "channel_id", "message_id", "stamp", "printing", "reply"],
-    posts.c.view,
-    games.c.language,
-).join(games)
-# Spelt as in the partial indexes, or SQLite would not use them.
-IS_OWED = literal_column("owed", Boolean)
-_IS_PARKED, _IS_WATCHED = text("parked"), text("watched")
-_OF_GAMES = posts.c.game_id.in_(bindparam("ids"))
-# A time far ahead is from before the clock was set back.
-_MAY_GO = (posts.c.replying_until <= bindparam("now")) | (
-    posts.c.replying_until - 2 * PASSING_WAIT > bindparam("now")
-)
-_OWED = _STORED.where(IS_OWED, _OF_GAMES, _MAY_GO).order_by(posts.c.position)
-HAS_PARKED = exists().where(_IS_PARKED, posts.c.game_id == games.c.id).label("has_parked")
 _UNPARK = (
     update(posts)
     .where(_IS_PARKED, _OF_GAMES, posts.c.recipient == CHANNEL)
-    .values(owed=True, parked=False)
+    .values(state=PostState.OWED)
+)
+_KNOWN = select(
+    *posts.c["address", "channel_id", "message_id", "revision", "generation", "reply_until"]
+).where(posts.c.address.in_(bindparam("addresses")))
+_STORED = select(  # `_stored` relies on this being the order of a StoredPost's fields.
+    posts.c.game_id,
+    *games.c["kind", "guild_id"],
+    *posts.c["address", "recipient", "channel_id", "message_id", "revision", "generation"],
+    *posts.c["reply", "view"],
+    games.c.language,
+).join(games)
+_OWED = _STORED.where(IS_OWED, _OF_GAMES, _MAY_GO).order_by(posts.c.position)
+
+# A slow edit can land on top of a newer one, so a receipt for an older revision leaves the post
+# owed. It also raises the revision, so that the newer edit's receipt can't settle the post either.
+_IS_BEHIND = posts.c.revision != bindparam("shown_revision")
+# Another process can't settle a post that its owning process has taken up. The owner may have
+# died with an older edit on its way.
+_OWNER_MAY_LAND = posts.c.owner_is_editing & bindparam("by_another", type_=Boolean)
+_FILE_RECEIPT = (
+    update(posts)
+    .where(_AT, posts.c.generation == bindparam("was_generation"))
+    .values(
+        state=case(
+            (bindparam("is_parked", type_=Boolean), PostState.PARKED),
+            (_IS_BEHIND | _OWNER_MAY_LAND, PostState.OWED),
+            else_=PostState.SHOWN,
+        ),
+        revision=posts.c.revision + cast(_IS_BEHIND, Integer),
+        owner_is_editing=_OWNER_MAY_LAND,
+        not_before=func.coalesce(bindparam("postponed_to", type_=Double), posts.c.not_before),
+    )
 )
 
 
-class Change(Struct):
+class ChangedPost(Struct):
+    """A post that a move has changed, ready to be written."""
+
     played: Played[Any]
     post: Post
     worth: Worth
@@ -89,8 +105,27 @@ class Change(Struct):
     reply: str | None
     origin: Origin
 
+    @property
+    def address(self) -> str:
+        return _address(self.played.game.id, self.post.key)
 
-def changes(played: Played[Any], changed: list[tuple[Post, Worth]], origin: Origin) -> list[Change]:
+
+Change = ChangedPost
+
+
+class _Known(NamedTuple):
+    """What a post's row held before a change."""
+
+    channel_id: int | None
+    message_id: int | None = None
+    revision: int = 0
+    generation: int = 0
+    reply_until: float = 0.0
+
+
+def changes(
+    played: Played[Any], changed: list[tuple[Post, Worth]], origin: Origin
+) -> list[ChangedPost]:
     game, here = played.game, origin.place
     # A new post goes to where the move was made, if that is one of the game's channels or threads.
     at_table = here is not None and game.is_at(here)
@@ -107,7 +142,7 @@ def changes(played: Played[Any], changed: list[tuple[Post, Worth]], origin: Orig
         return at_table and (post.thread or usual) == here.channel_id
 
     return [
-        Change(
+        ChangedPost(
             played,
             post,
             worth,
@@ -121,67 +156,74 @@ def changes(played: Played[Any], changed: list[tuple[Post, Worth]], origin: Orig
 
 
 async def owe(
-    connection: AsyncConnection, changes: list[Change], edits_freely: Callable[[int], bool]
+    connection: AsyncConnection, changes: list[ChangedPost], edits_freely: Callable[[int], bool]
 ) -> None:
     """Write the changed posts, and give each move its posts."""
     if not changes:
         return
-    addresses = [_address(change.played.game.id, change.post.key) for change in changes]
-    found = await connection.execute(_WHEREABOUTS, {"addresses": addresses})
-    known = {row[0]: tuple(row[1:]) for row in found}
-    # A reply that is a new message edits no other.
-    answered = [
-        c.origin for c, at in zip(changes, addresses, strict=True) if c.reply and at not in known
-    ]
+    found = await connection.execute(_KNOWN, {"addresses": [change.address for change in changes]})
+    known = {address: _Known(*rest) for address, *rest in found}
+    # A move whose reply is a new message doesn't also edit the one that was pressed.
+    answered = [change.origin for change in changes if change.reply and change.address not in known]
     new, changed = [], []
-    for address, change in zip(addresses, changes, strict=True):
-        played, post, worth, view, channel_id, reply, origin = astuple(change)
-        game, is_new = played.game, address not in known
-        channel_id, message_id, stamp, printing, parked, not_before = known.get(
-            address, (channel_id, None, 0, 0, False, 0.0)
-        )
-        if message_id is None or message_id == origin.pressed or edits_freely(message_id):
-            worth = Worth.NEWS
+    for change in changes:
+        game, post, origin = change.played.game, change.post, change.origin
+        is_new = change.address not in known
+        old = known.get(change.address) or _Known(change.channel_id)
+        is_pressed = old.message_id is not None and old.message_id == origin.pressed
+        is_free = old.message_id is None or is_pressed or edits_freely(old.message_id)
+        worth = Worth.NEWS if is_free else change.worth
         if worth is Worth.NOTHING:
             continue
-        if message_id and message_id == origin.pressed and origin not in answered:
-            not_before = origin.now + REPLY_WINDOW
-        elif worth is Worth.PASSING:
-            not_before = origin.now + PASSING_WAIT
-        elif not_before > origin.now + REPLY_WINDOW:
-            not_before = 0.0
-        stamp += 1
-        # A refused DM is not tried again: Discord counts refusals against the bot.
-        parked = parked and post.to != CHANNEL
-        known[address] = channel_id, message_id, stamp, printing, parked, not_before
-        row = {"stamp": stamp, "view": view, "owed": not parked, "parked": parked}
-        row["replying_until"] = not_before
+        latest = old._replace(revision=old.revision + 1)
+        if is_pressed and origin not in answered:
+            latest = latest._replace(reply_until=origin.now + REPLY_WINDOW)
+        known[change.address] = latest
+        row = {
+            "view": change.view,
+            "state": PostState.OWED,
+            "revision": latest.revision,
+            "not_before": origin.now + PASSING_WAIT if worth is Worth.PASSING else 0.0,
+            "reply_until": latest.reply_until,
+        }
         if is_new:
-            row |= {"address": address, "game_id": game.id, "recipient": post.to, "reply": reply}
-            row |= {"channel_id": channel_id, "printing": 0, "watched": False, "carried": False}
-            new.append(row | {"position": game.moves * _POSTS_A_MOVE + len(played.posts)})
+            new.append(row | _first_columns(change))
         else:
-            changed.append(row | {"at": address})
-        played.posts.append(
+            changed.append(row | {"at": change.address})
+        change.played.posts.append(
             StoredPost(
                 game_id=game.id,
                 kind=game.rules.kind,
                 guild_id=game.place.guild_id,
                 key=post.key,
                 recipient=post.to,
-                channel_id=channel_id,
-                message_id=message_id,
-                stamp=stamp,
-                printing=printing,
-                reply=reply if is_new else None,
-                view=view,
+                channel_id=latest.channel_id,
+                message_id=latest.message_id,
+                revision=latest.revision,
+                generation=latest.generation,
+                reply=change.reply if is_new else None,
+                view=change.view,
                 language=game.language,
-                waits=worth is Worth.PASSING,
-                decoded=post.view,
+                debounced=worth is Worth.PASSING,
             )
         )
     await write_rows(connection, _NEW, new)
     await write_rows(connection, _CHANGE, changed)
+
+
+def _first_columns(change: ChangedPost) -> dict[str, Any]:
+    played = change.played
+    return {
+        "address": change.address,
+        "game_id": played.game.id,
+        "position": played.game.moves * _POSTS_A_MOVE + len(played.posts),
+        "recipient": change.post.to,
+        "channel_id": change.channel_id,
+        "reply": change.reply,
+        "generation": 0,
+        "watched": False,
+        "owner_is_editing": False,
+    }
 
 
 async def unpark(connection: AsyncConnection, game_ids: list[int]) -> None:
@@ -204,12 +246,13 @@ async def erase(
         address, view = _address(game_id, key), eraser.json(post.view)
         if (address, view) == (post.address, post.view):
             continue
-        owed = post.owed or (key in current and not post.parked)
-        # With the new stamp, a delivery that is under way with the old view is followed by another.
-        row = {"address": address, "view": view, "stamp": post.stamp + 1, "owed": owed}
+        is_shown = post.state == PostState.SHOWN
+        state = PostState.OWED if is_shown and key in current else post.state
+        # The new revision makes a delivery of the old view that is under way run again.
+        row = {"address": address, "view": view, "revision": post.revision + 1, "state": state}
         changed.append(row | {"at": post.address})
-        shown = post.recipient == CHANNEL and post.message_id and not post.parked
-        if shown and not owed and words_by(eraser.user, post.view):
+        is_left = is_shown and key not in current and post.recipient == CHANNEL and post.message_id
+        if is_left and words_by(eraser.user, post.view):
             outdated.append(key)
     await write_rows(connection, _CHANGE, changed)
     return outdated
@@ -228,7 +271,7 @@ class Outbox:
         self._writer = writer
         self._mine = mine
         self._keeps = keeps
-        self.now: Callable[[], float] = time.time  # the clock of each `Origin`
+        self.now: Callable[[], float] = time.time  # It must be the clock that `Origin.now` is from.
 
     async def collect(self, game_id: int, receipts: Sequence[Receipt] = ()) -> list[StoredPost]:
         """File the receipts, then give what the game still owes, oldest first."""
@@ -251,15 +294,15 @@ class Outbox:
 
     async def owe_again(self, game_id: int, key: str) -> None:
         """Have a post edited afresh, which finds out whether it was deleted."""
-        owed = {"at": _address(game_id, key), "owed": True, "parked": False}
+        owed = {"at": _address(game_id, key), "state": PostState.OWED}
         await self._writer.run(lambda connection: connection.execute(_CHANGE, owed), game_id)
 
-    async def reprint(self, stored: StoredPost) -> bool:
+    async def repost(self, stored: StoredPost) -> bool:
         """Owe a post as a new message, unless it has had one since `stored` was read."""
         anew = (
-            _CHANGE.where(posts.c.printing == stored.printing)
-            .values(printing=stored.printing + 1, message_id=None, reply=None)
-            .values(owed=True, parked=False)
+            _CHANGE.where(posts.c.generation == stored.generation)
+            .values(generation=stored.generation + 1, message_id=None, reply=None)
+            .values(state=PostState.OWED)
         )
         at = {"at": _address(stored.game_id, stored.key)}
         done = await self._writer.run(lambda link: link.execute(anew, at), stored.game_id)
@@ -268,39 +311,34 @@ class Outbox:
     async def _collect(
         self, connection: AsyncConnection, asks: list[tuple[int, Sequence[Receipt]]]
     ) -> list[list[StoredPost]]:
-        keeps = self._keeps
-        ticks = [
-            _tick(receipt, by_another=bool(keeps and not keeps(receipt.stored.guild_id)))
-            for _, receipts in asks
-            for receipt in receipts
-        ]
-        await write_rows(connection, _TICK_OFF, ticks)
+        rows = [self._row_for(receipt) for _, receipts in asks for receipt in receipts]
+        await write_rows(connection, _FILE_RECEIPT, rows)
         wanted = {"ids": [game_id for game_id, _ in asks], "now": self.now()}
-        owed, carried = defaultdict(list), []
+        owed, taken_up = defaultdict(list), []
         for stored in map(_stored, await connection.execute(_OWED, wanted)):
             owed[stored.game_id].append(stored)
-            if keeps and keeps(stored.guild_id):
-                carried.append({"at": _address(stored.game_id, stored.key), "carried": True})
-        await write_rows(connection, _CHANGE, carried)
+            if self._keeps and self._keeps(stored.guild_id):
+                address = _address(stored.game_id, stored.key)
+                taken_up.append({"at": address, "owner_is_editing": True})
+        await write_rows(connection, _CHANGE, taken_up)
         return [owed[game_id] for game_id, _ in asks]
 
-
-def _tick(receipt: Receipt, *, by_another: bool) -> dict[str, Any]:
-    stored = receipt.stored
-    replaced = stored.message_id not in (None, receipt.message_id)
-    return {
-        "at": _address(stored.game_id, stored.key),
-        "was_printing": stored.printing,
-        "printing": stored.printing + replaced,
-        "shown": stored.stamp if receipt.current else 0,
-        "by_another": by_another,
-        "wanted": not receipt.parked,
-        "parked": receipt.parked,
-        "watched": receipt.watched,
-        "channel_id": receipt.channel_id,
-        "message_id": receipt.message_id,
-        "reply": None,
-    }
+    def _row_for(self, receipt: Receipt) -> dict[str, Any]:
+        stored = receipt.stored
+        is_replaced = stored.message_id not in (None, receipt.message_id)
+        return {
+            "at": _address(stored.game_id, stored.key),
+            "was_generation": stored.generation,
+            "generation": stored.generation + is_replaced,
+            "shown_revision": 0 if receipt.is_owed else stored.revision,
+            "by_another": bool(self._keeps and not self._keeps(stored.guild_id)),
+            "is_parked": receipt.state is PostState.PARKED,
+            "postponed_to": self.now() + PASSING_WAIT if receipt.postponed else None,
+            "watched": receipt.watched,
+            "channel_id": receipt.channel_id,
+            "message_id": receipt.message_id,
+            "reply": None,
+        }
 
 
 def _address(game_id: int, key: str) -> str:

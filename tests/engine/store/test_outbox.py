@@ -2,12 +2,12 @@ import time
 from dataclasses import replace as altered
 
 import pytest
-from msgspec.structs import replace
 
 from engine.codec import decode
 from engine.game import Outcome, Post
 from engine.store import Receipt, Store
-from engine.store.play.outbox import REPLY_WINDOW
+from engine.store.play.outbox import PASSING_WAIT, REPLY_WINDOW
+from engine.store.records import PostState
 from tests.engine.store.test_moves import ANN, by, start
 from tests.pig.rules import PIG, Board, Roll
 
@@ -40,7 +40,7 @@ async def test_an_older_edit_that_may_have_landed_last_is_put_right(store, dice,
 async def test_a_parked_post_waits_for_the_next_change(store):
     game_id = await start(store)
     (stored,) = await store.outbox.collect(game_id)
-    assert await store.outbox.collect(game_id, [Receipt(stored, 200, None, parked=True)]) == []
+    assert await store.outbox.collect(game_id, [Receipt(stored, 200, None, PostState.PARKED)]) == []
     await store.play(PIG, game_id, Roll(0), by(ANN))
     assert await store.outbox.owing() == [game_id]
 
@@ -73,7 +73,7 @@ async def test_a_post_stays_owed_if_its_keeper_dies_with_an_older_edit_under_way
     await keeper.outbox.collect(game_id)  # and no receipt ever comes
     (newer,) = (await other.play(PIG, game_id, Roll(1), by(ANN))).posts
     await other.outbox.collect(game_id, [Receipt(newer, 200, 300)])
-    assert await keeper.outbox.collect(game_id) == [replace(newer, decoded=None)]
+    assert await keeper.outbox.collect(game_id) == [newer]
     assert await keeper.outbox.collect(game_id, [Receipt(newer, 200, 300)]) == []
 
 
@@ -91,7 +91,7 @@ async def test_the_keeper_leaves_a_post_alone_while_a_reply_may_land_on_it(
 
     long_ago = by(ANN, now=time.time() - REPLY_WINDOW, pressed=300)
     (unanswered,) = (await other.play(PIG, game_id, Roll(1), long_ago)).posts
-    assert await keeper.outbox.collect(game_id) == [replace(unanswered, decoded=None)]
+    assert await keeper.outbox.collect(game_id) == [unanswered]
 
 
 async def test_any_public_change_tries_a_games_other_parked_posts_again(store):
@@ -101,6 +101,15 @@ async def test_any_public_change_tries_a_games_other_parked_posts_again(store):
     game_id = await start(store)
     (board,) = await store.outbox.collect(game_id)
     first_view = decode(board.view, Board)
-    await store.outbox.collect(game_id, [Receipt(board, 200, None, parked=True)])
+    await store.outbox.collect(game_id, [Receipt(board, 200, None, PostState.PARKED)])
     await store.play(altered(PIG, play=with_news), game_id, Roll(0), by(ANN))
     assert "board" in [stored.key for stored in await store.outbox.collect(game_id)]
+
+
+async def test_a_postponed_post_is_owed_again_after_a_few_minutes(store):
+    game_id = await start(store)
+    (stored,) = await store.outbox.collect(game_id)
+    postponed = Receipt(stored, 200, None, PostState.OWED, postponed=True)
+    assert await store.outbox.collect(game_id, [postponed]) == []
+    store.outbox.now = lambda: time.time() + PASSING_WAIT
+    assert await store.outbox.owing() == [game_id]

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from cogs.kit import Referee
+from cogs.kit.delivery.posts import deliver
 from engine.game import Post, Wait
 from engine.notices import DAY, HOUR, MINUTE
 from engine.store import Origin, Place
@@ -157,8 +158,8 @@ async def test_a_post_that_pings_stands_for_the_notice_only_if_it_arrived(stage,
         stage.env.inject_error("POST", path, status=403, code=50013, times=None)
     origin = Origin(stage.env.now().timestamp(), ann.id, Place(stage.guild.id, stage.channel.id))
     played = await stage.bot.store.start(rules, lambda ctx: begin(ctx, bo.id, "tea"), origin)
-    stage.bot.send_owed(played.game.id)
-    await stage.wait(1)
+    receipt = await deliver(stage.bot, *played.posts)
+    await stage.bot.store.outbox.collect(played.game.id, [receipt])
     await stage.wait(4 * MINUTE)
     assert len(dms(bo)) == refused
 

@@ -1,10 +1,12 @@
 """Games go on where the bot is shut out, and when AutoMod blocks a text."""
 
+from types import SimpleNamespace
+
 import pytest
 from simcord.backend.serializers import thread_payload
 from simcord.builders import ChannelHandle
 
-from cogs.kit.delivery.tokens import LIFE
+from cogs.kit.delivery.tokens import LIFE, Tokens
 from cogs.kit.interactions.permissions import INVITED
 from ops.playground.chaser import seat_table
 from ops.playground.stage import labels
@@ -98,3 +100,13 @@ async def test_server_names_what_shuts_the_bot_out(stage):
     for channel, remedy in ((private_thread(stage, [ada]), "mentions me"), (voice, "Connect")):
         shown = (await ada.run("server", channel)).response.content
         assert remedy in shown and "all that I need" not in shown
+
+
+def test_a_stored_token_opens_only_unaltered_and_for_the_bot_that_stored_it():
+    ours, reset = (Tokens(SimpleNamespace(http=SimpleNamespace(token=own))) for own in "ab")
+    stored = ours.encrypt(7, "secret/token")
+    assert "secret" not in stored and ours.decrypt(stored) == (7, "secret/token")
+    assert reset.decrypt(stored) is None
+    assert ours.decrypt(stored[:40] + ("A" if stored[40] != "A" else "B") + stored[41:]) is None
+    # Releases 1.0.0 and 1.1.0 stored it in these two ways.
+    assert ours.decrypt("7/aW50ZXJhY3Rpb246") is None and ours.decrypt("7:0a1b2c") is None

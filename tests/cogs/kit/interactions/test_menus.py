@@ -4,7 +4,9 @@ import pytest
 from discord import app_commands
 
 from cogs.kit import Form, Menu, Option, Route, Screen, Text, tapped
+from cogs.kit.delivery.tokens import LIFE
 from engine.refusal import Refusal
+from ops.playground.simulator import interaction_of
 
 PICK = Route[()]("test.pick")
 ANSWERS = ("form", "refusal", "reply", "announce", "show", "nothing", "slow")
@@ -13,6 +15,9 @@ SCREEN = Screen("Pick one", [Menu("Answer by…", PICK(), [Option(how, how) for 
 
 @PICK.handler
 async def pick(tap):
+    if tap.filled:
+        await tap.reply("Thanks")
+        return
     match tap.values[0]:
         case "form":
             await tap.form(Form("A form", PICK(), [Text("box", "A box")]))
@@ -83,3 +88,23 @@ async def test_the_stage_refuses_an_option_whose_reset_failed(stage):
     assert ann.form
     with pytest.raises(LookupError, match="stuck"):
         await ann.choose("Answer", "form", on=message)
+
+
+@pytest.mark.parametrize("how", ["reply", "announce"])
+async def test_a_menu_that_opens_a_form_is_not_reset_by_that_forms_token(stage, how):
+    ann, message = await with_menu(stage, how)
+    opened = await ann.choose("Answer", "form", on=message)
+    token = interaction_of(opened).token
+    assert not [c for c in stage.env.http_requests if c.method == "PATCH" and token in c.path]
+    await ann.choose("Answer", "form", on=message)
+
+
+@pytest.mark.parametrize("how", ["reply", "announce"])
+async def test_an_old_menu_is_reset_at_the_latest_when_its_form_is_sent(stage, how):
+    ann, message = await with_menu(stage, how)
+    await stage.wait(LIFE)
+    await ann.choose("Answer", "form", on=message)
+    if how == "reply":
+        await ann.fill(box="text")
+    await ann.choose("Answer", "form", on=message)
+    assert ann.form

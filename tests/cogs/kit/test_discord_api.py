@@ -2,12 +2,12 @@
 
 import io
 
+import aiohttp
 import discord
 import pytest
 from discord import app_commands
 
-from cogs.kit import Button, File, Screen, tapped
-from cogs.kit.delivery import calls
+from cogs.kit import Button, File, Screen, discord_api, tapped
 from cogs.kit.ui.payloads import payload_of
 
 SCREEN = Screen("Hello", [Button("Go", "go")], files=[File("a.txt", b"a")], ping=[7])
@@ -44,8 +44,8 @@ async def test_a_message_and_its_edit(stage):
     arguments, files = the_usual_way()
     message = await channel.send(nonce="once", **as_new())
     await channel.get_partial_message(message.id).edit(attachments=files, **arguments)
-    await calls.send(stage.bot, channel.id, payload, "once")
-    await calls.edit(stage.bot, channel.id, message.id, payload)
+    await discord_api.send(stage.bot, channel.id, payload, "once")
+    await discord_api.edit(stage.bot, channel.id, message.id, payload)
     sent = bodies(stage, 4)
     assert sent[2:] == sent[:2]
 
@@ -71,3 +71,11 @@ async def test_a_reply_and_a_follow_up(stage, private):
     await ann.run("ours")
     sent = bodies(stage, 4)
     assert sent[2:] == sent[:2]
+
+
+async def test_requests_by_a_token_carry_the_user_agent():
+    bot = discord.Client(intents=discord.Intents.none())
+    async with aiohttp.ClientSession() as session:
+        bot.http._HTTPClient__session = session
+        discord_api.send_user_agent_with_replies(bot)
+        assert session.headers["User-Agent"].startswith("DiscordBot (")
