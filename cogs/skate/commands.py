@@ -169,7 +169,8 @@ async def nudge(tap: Tap) -> None:
 @app_commands.describe(on="Whether to be reminded when a game has been waiting for you")
 @tapped
 async def reminders(tap: Tap, on: bool) -> None:
-    for listing in await duels_of(tap) if on else ():  # release 1.0.0 had a switch in each duel
+    # A duel stored by release 1.0.0 has a switch of its own, which may be off.
+    for listing in await duels_of(tap) if on else ():
         duel = (await tap.store.load(SKATE, listing.id)).state
         if not duel.alters[seated(duel, tap.user_id)].reminders:
             await tap.bot.play(SKATE, listing.id, moves.SetReminders(True), actor=tap.user_id)

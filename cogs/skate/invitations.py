@@ -49,11 +49,11 @@ async def begin(
 
 @routes.REMATCH.handler
 async def rematch(tap: Tap, game_id: int) -> None:
-    """Both players have this button, and every press but the first finds the first one's duel."""
+    """The first press starts the rematch. A later one, by either player, shows that duel."""
     game = await tap.load(SKATE, game_id)
     terms = rematch_terms(game.state, tap.user_id)
     at = None if tap.place.channel_id == game.place.channel_id else game.place
-    # The two sets take turns. The practice opponent has answers only to the first.
+    # Rematches alternate the two sets of prompts, but the bot can answer only the first set.
     second_set = not game.state.options.practice and game.state.pack.name != rematch_pack().name
     while True:
         game_id = tap.store.id_after(game_id)
@@ -83,7 +83,7 @@ async def accept(tap: Tap, game_id: int) -> None:
     control: Button | Menu
     if duel.options.traits:
         traits = [worded_trait(trait) for trait in duel.pack.traits]
-        # Their texts can outgrow an option's description.
+        # A Trait's text can be too long for an option's description, so it is listed above.
         options = [Option(trait.name, str(n)) for n, trait in enumerate(traits)]
         options.append(Option(tr("No Trait"), "none"))
         control = Menu(tr("Pick a Trait"), routes.TRAIT(game_id), options)
@@ -96,7 +96,7 @@ async def accept(tap: Tap, game_id: int) -> None:
 
 
 async def _their_limits(tap: Tap, duel: Duel) -> tuple[str, ...]:
-    """An inviter who has yet to make an Alter comes with the limits of their last."""
+    """The other player's limits. For an inviter with no Alter yet, those of their last Alter."""
     seat = accepting(duel, tap.user_id)
     other = duel.alters[1 - seat]
     persona = other.made

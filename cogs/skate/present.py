@@ -44,6 +44,7 @@ async def present(tap: Tap, game: Game[Duel]) -> Screen:
     if moves.AnswerDraw(yes=True) in ways:
         said.append(tr("**You have been offered a draw.**"))
         buttons += routes.answers_to_draw(game.id)
-    if shown.lucidity and shown.lucidity.page:  # only a DM is followed by the next turn unasked
+    # The next turn won't replace this screen by itself, so a sealed one gets a way to open it.
+    if shown.lucidity and shown.lucidity.page:
         screen = replace(screen, controls=[routes.open_turn(game.id), *screen.controls])
     return replace(screen, text=lines(*said, screen.text), controls=[*screen.controls, buttons])

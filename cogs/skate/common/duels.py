@@ -10,7 +10,7 @@ from engine.store import Game
 
 
 async def show_present(tap: Tap, game: Game[Duel]) -> None:
-    """Through the referee, since `cogs.skate.present` imports every topic."""
+    """Show where this player stands. Importing `cogs.skate.present` here would make a cycle."""
     present = tap.bot.games[SKATE.kind].present
     assert present is not None
     await tap.show(await present(tap, game))

@@ -146,7 +146,7 @@ def arithmetic(result: Result) -> str:
 
 
 def remark(result: Result) -> str | None:
-    """Why the numbers alone would mislead."""
+    """A note for a result that its numbers alone would not explain."""
     level, limit = result.total - result.cr, result.terms.limit + bool(result.critical)
     if result.critical is Critical.FAILURE:
         return tr("Two 1s always fail.")
@@ -158,7 +158,7 @@ def remark(result: Result) -> str | None:
 
 
 def outcome(ending: Ending, names: Sequence[str]) -> str:
-    """Who did what. Release 1.0.0 didn't note who, unless there was a winner."""
+    """How the duel ended. In a duel from release 1.0.0, who ended it may be unknown."""
     winner, loser = names[::-1] if ending.winner else names
     by, other = names[::-1] if ending.by else names
     known = ending.by is not None

@@ -63,7 +63,7 @@ def excerpt(text: str, limit: int) -> str:
 
 
 def _cost(piece: Span, page: list[Span]) -> int:
-    """At least what it adds to the page."""
+    """How many characters a piece adds to the page, never too few."""
     text, marks = piece
     if text == "\n":
         return len("\n> ")
@@ -72,7 +72,7 @@ def _cost(piece: Span, page: list[Span]) -> int:
 
 
 def _place_to_cut(page: list[Span]) -> int:
-    """After a line if one ends late in the page, or else after a word."""
+    """Cut after a line if one ends in the page's last third, or else after a word."""
     late = range(len(page) - 1, len(page) * 2 // 3, -1)
     after_line = (n + 1 for n in late if page[n][0] == "\n")
     after_word = (n + 1 for n in late if page[n][0].isspace())
@@ -130,7 +130,7 @@ def _spans(text: str) -> Iterator[Span]:
                 if n and (depth[SPOILER] or bars > 1):
                     depth[SPOILER], bars = 1 - depth[SPOILER], bars - 1
                 elif n:
-                    yield SPOILER, marks()  # it has no partner
+                    yield SPOILER, marks()  # an unpaired || is only text
                 yield part, marks()
         else:  # after a backslash
             yield "\\\n" if token.type == "hardbreak" else token.content, marks()

@@ -41,7 +41,7 @@ def boxes(text: str, label: str, hint: str = "") -> list[Text]:
 
 
 def _split(text: str, boxes_left: int) -> tuple[str, str, str]:
-    """At the largest kind of break that leaves the rest small enough for the boxes left."""
+    """Cut off one box's worth, at the largest kind of break that lets the rest fit too."""
     if len(text) <= LONGEST_BOX:
         return text, "paragraph", ""
     least = max(len(text) - boxes_left * LONGEST_BOX, LONGEST_BOX // 2)
@@ -65,7 +65,7 @@ def entry_form(game_id: int, view: AlterView, turn: Lucidity, pack: Pack) -> For
         other=clip(view.other, 12),
     )
     fields: list[Field] = [*boxes(turn.written.entry or "", tr("Your entry"), hint)]
-    if len(fields) == 1:  # a long entry leaves no room for them, and has *Add a question*
+    if len(fields) == 1:  # a longer entry fills the form, so *Add a question* asks these
         fields += _extras(view, turn)
     elif turn.page is not None:
         fields.append(_response(view.other, turn.written.response or "", suggested=False))
@@ -146,7 +146,7 @@ def _then() -> Choice:
 
 
 def _suggested_response(view: AlterView) -> str | None:
-    """For a turn of which the other Alter will hear."""
+    """A question to offer when the rules will tell the other Alter of this turn anyway."""
     if view.discloses is Action.HARM:
         return tr(
             "Something here has been disturbed, and you know by whom. What do you check first?"

@@ -29,7 +29,7 @@ from engine.skate.rules import SKATE
 from engine.store import Game
 
 EPILOGUE_WITHIN = 3 * DAY  # of a duel's end; after that, a DM is taken to be about something else
-POINT_EVERY = 10  # seconds
+POINT_EVERY = 10  # seconds between two replies that say why a DM wasn't taken
 LARGEST_FILE = 1_000_000  # bytes
 
 
@@ -100,7 +100,7 @@ async def add_message(tap: Tap, game_id: int, step: int | None, message_id: int)
 
 
 async def _add(bot: BaseBot, game_id: int, step: int, message: discord.Message) -> Game[Duel]:
-    """The turn's own message moves down under the new passage, as its receipt."""
+    """Add a DM to the draft. The turn's message then moves below it, which shows that it worked."""
     user = message.author.id
     move = moves.WritePassage(step, message.id, await _text(message))
     game = (await bot.play(SKATE, game_id, move, actor=user)).game
@@ -113,7 +113,7 @@ async def _add(bot: BaseBot, game_id: int, step: int, message: discord.Message) 
 
 
 async def _text(message: discord.Message) -> str:
-    """Discord turns a long paste into a text file."""
+    """A DM's words, with those of its text files, since Discord turns a long paste into one."""
     parts, doubts = [message.content], list[Phrase]()
     for file in message.attachments:
         if file.filename.lower().endswith((".txt", ".md")):
@@ -130,7 +130,7 @@ async def _text(message: discord.Message) -> str:
 
 
 async def _duels(bot: BaseBot, user: int) -> list[Game[Duel]]:
-    """Those under way, and those that ended lately."""
+    """This person's duels that are under way, or that ended lately."""
     since = now() - EPILOGUE_WITHIN
     return [
         await bot.store.load(SKATE, one.id)

@@ -55,7 +55,7 @@ async def _keep(tap: Tap, game_id: int, view: AlterView, turn: Lucidity, entry: 
 
 
 async def _mend(tap: Tap, game: Game[Duel], step: int) -> None:
-    """This also takes a revision that the other's seal overtook."""
+    """Edit a past entry. A form also lands here if its turn ended while it was open."""
     duel = game.state
     seat = seated(duel, tap.user_id)
     entry = await (await JournalReader.of(tap, game)).entry(step, seat)

@@ -38,7 +38,7 @@ def fields(duel: Duel, topics: Sequence[str], typed: str, menus: int) -> list[Te
 
 
 def picked(tap: Tap, asked: Sequence[object], before: Sequence[str]) -> tuple[str, ...]:
-    """What the menus had no room for stays off limits."""
+    """The topics chosen in the form, and any earlier ones that its menus had no room for."""
     menus = [box for box in asked if isinstance(box, Choice) and box.key.startswith("topics")]
     offered = {option.value for menu in menus if menu.key in tap.picks for option in menu.options}
     chosen = (topic for menu in menus for topic in tap.picks.get(menu.key, ()))

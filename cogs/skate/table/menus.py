@@ -85,7 +85,7 @@ async def play_in_the_open(tap: Tap, game_id: int) -> None:
 
 
 async def _new_thread(tap: Tap, game: Game[Duel]) -> int:
-    """Or the duel's own channel, if that is a thread already or allows none."""
+    """Make a thread for open play. If Discord refuses, use the duel's own channel."""
     names = [alter.persona.name for alter in game.state.alters]
     with suppress(*UNDELIVERED):
         thread = await tap.bot.http.start_thread_without_message(

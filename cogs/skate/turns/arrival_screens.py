@@ -23,7 +23,7 @@ ROOM = 1750
 
 
 def reading(game_id: int, view: AlterView, pack: Pack, page: int = 0) -> Screen:
-    """Classic text, as it notifies. It holds no secret."""
+    """The start of a turn. It shows in a phone's notification, so it is classic text."""
     other, found = phrases.short(view.other), view.found
     above = f"{ICONS[view.scape]} **{_title(view, other)}**"
     below = lines(*_surroundings(view, pack, other), halted(view))

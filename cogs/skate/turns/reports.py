@@ -52,7 +52,7 @@ def consequences(view: AlterView, turn: Lucidity, other: str) -> Iterator[str]:
 
 
 def news(told: Disclosures, other: str, wakefulness: int) -> Iterator[str]:
-    """`wakefulness` is the reader's, after all of it."""
+    """What the reader is told on Arrival. `wakefulness` is theirs after all of it."""
     if told.restarted:
         yield tr("**You surfaced level, so nobody woke.** It all starts again, but the journals.")
     if told.copied:
@@ -97,7 +97,7 @@ def _given_away(told: Disclosures, other: str) -> Iterator[str]:
 
 
 def copy_outcome(copied: Copied, wakefulness: int) -> str:
-    """At 0, the loss may have been less than was due, so it isn't given as a number."""
+    """Wakefulness stops at 0, so a loss that reaches 0 is told without its size."""
     change, harm = copied.wakefulness, copied.harm
     if change > 0:
         return tr("Copy gains {n} Wakefulness.", n=change)

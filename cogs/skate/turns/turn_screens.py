@@ -40,10 +40,10 @@ def turn(game_id: int, view: AlterView, pack: Pack) -> Screen:
     return Screen(
         small(arrival.heading(view)),
         _controls(game_id, view, lucidity),
-        None if draft else picture,  # which would push the draft's DMs out of sight
+        None if draft else picture,  # a picture would push their DMs out of sight
         blocks=blocks,
         accent=ACCENTS[view.scape],
-        below=max((passage.message for passage in draft), default=0),  # as their receipt
+        below=max((passage.message for passage in draft), default=0),  # under their last DM
     )
 
 
@@ -80,7 +80,7 @@ def prompts(view: AlterView, turn: Lucidity, pack: Pack) -> Iterator[str]:
 def _task(view: AlterView, turn: Lucidity, pack: Pack) -> Iterator[str | None]:
     yield from prompts(view, turn, pack)
     yield arrival.asks(view.found, phrases.short(view.other))
-    if view.established:  # one at a time, in turn; the form lists them all
+    if view.established:  # each turn shows one of these, and the form lists them all
         thing = safe(view.established[view.step % len(view.established)])
         yield small(tr("This may turn up: {thing}", thing=thing))
     if view.halt:

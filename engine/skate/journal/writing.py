@@ -40,7 +40,7 @@ def write_passage(update: DuelUpdate, move: moves.WritePassage) -> None:
         raise Stale("You have sealed this turn.")
     text = update.ctx.words(move.text, Phrase("An entry"), LONGEST_ENTRY)
     passages[move.message] = Passage(text, move.message)
-    in_order = (passages[message] for message in sorted(passages))  # as sent, not as heard
+    in_order = (passages[message] for message in sorted(passages))  # ids sort by time sent
     draft = replace(turn.draft, passages=tuple(in_order))
     if (length := len(draft.page.entry or "")) > LONGEST_ENTRY:
         raise Refusal(
@@ -53,7 +53,7 @@ def write_passage(update: DuelUpdate, move: moves.WritePassage) -> None:
 
 
 def _keep(update: DuelUpdate, seat: int, turn: Lucidity, draft: Draft) -> None:
-    """A revision never leaves a sealed entry empty."""
+    """Store the draft, unless that would empty an entry that is already sealed."""
     if turn.page is None or draft.passages:
         turn = replace(turn, draft=draft, page=turn.page and draft.page)
         update.state = update.state.changing(seat, lucidity=turn)

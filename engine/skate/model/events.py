@@ -60,7 +60,7 @@ class Played(Event, frozen=True):
     scape: Scape
     result: Result
     roll: int  # the dice's counter in the seat's stream
-    prompts: tuple[Card, ...]  # whose prompts in this Sleepscape were answered
+    prompts: tuple[Card, ...]  # the cards whose prompts were answered
     wakefulness: int
     hand: tuple[Card, ...]
     paid_to_look: bool = False

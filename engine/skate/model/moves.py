@@ -64,7 +64,7 @@ class SwapPrompt(Move, frozen=True):
 
 
 class Seal(Move, frozen=True):
-    """End the turn, or change its entry. An empty one replaces nothing that has been written."""
+    """End the turn, or change its entry. With no text, it keeps what is already written."""
 
     step: int
     entry: str = ""
@@ -102,11 +102,11 @@ class WriteEpilogue(Move, frozen=True):
 
 
 class AgreeToOpenPlay(Move, frozen=True):
-    thread: int = 0  # the second to agree brings one
+    thread: int = 0  # for the entries; it is made when the second player agrees
 
 
 class CloseOpenPlay(Move, frozen=True):
-    """It also turns down, or takes back, a wish to play in the open."""
+    """Stop playing in the open, or turn down or take back a wish to."""
 
 
 class Concede(Move, frozen=True):
@@ -122,7 +122,7 @@ class OfferDraw(Move, frozen=True):
 
 
 class AnswerDraw(Move, frozen=True):
-    """A no from whoever made the offer takes it back."""
+    """Accept or decline a draw. A no from whoever offered it takes the offer back."""
 
     yes: bool
 

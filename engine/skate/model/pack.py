@@ -128,7 +128,7 @@ def worded_prompt(text: str) -> str:
 
 
 def worded_trait(trait: Trait) -> Trait:
-    """Likewise. It is for showing only: what is stored stays in English."""
+    """A built-in Trait in the reader's language, for showing. What is stored stays in English."""
     if trait not in built_in().traits:
         return trait
     return replace(trait, name=str(Phrase(trait.name)), text=str(Phrase(trait.text)))

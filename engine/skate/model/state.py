@@ -35,9 +35,9 @@ class Lucidity(Struct, frozen=True, omit_defaults=True):
     look: Look | None = None
     lost: tuple[Card, ...] = ()
     gained: tuple[Card, ...] = ()  # those that the hand had room for
-    page: Page | None = None  # the seal
+    page: Page | None = None  # what was sealed; None until then
     draft: Draft = Draft()  # once sealed, it is kept only to follow edits of its DMs
-    established: Words | None = None  # by Progress
+    established: Words | None = None  # what this turn's Progress established
 
     @property
     def written(self) -> Page:
@@ -56,9 +56,9 @@ class Alter(Struct, frozen=True, omit_defaults=True):
     lucidity: Lucidity | None = None
     established: tuple[Words, ...] = ()  # by the latest Progress turns, oldest first
     said: tuple[int, ...] = ()  # checksums of the lines that the practice opponent has written
-    last_entry: int = 0  # its step
+    last_entry: int = 0  # the step of their latest entry
     has_epilogue: bool = False
-    reminders: bool = True  # off only where release 1.0.0, whose switch was per duel, left it so
+    reminders: bool = True  # release 1.0.0 let a player turn them off for one duel
 
     @property
     def persona(self) -> Persona:
@@ -98,9 +98,9 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     agreed: tuple[int, ...] = ()
     erased: int | None = None  # the seat of someone who left to erase their data
     notices: int = 0  # how many public ones there have been, to give each a key of its own
-    pause_notice: int = 0  # the one that says "paused"
+    pause_notice: int = 0  # the number of the notice that says "paused"
 
-    for_open_play: tuple[int, ...] = ()  # the seats that want it
+    for_open_play: tuple[int, ...] = ()  # the seats that want to play in the open
     thread: int = 0  # where open play goes
     played_openly: dict[int, int] = {}  # each step whose entries went there, and its turn
 

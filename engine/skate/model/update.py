@@ -32,7 +32,7 @@ def refuse_if_halted(duel: Duel) -> None:
 
 class DuelUpdate(Update[Duel, DuelEvent]):
     def tell(self, seat: int, notice: Occasion, *, told_by: str | None = None) -> None:
-        """A duel has no live table at which people would see it anyway, so all news is urgent."""
+        """Send a player news. It is always urgent, as nobody watches a duel's channel."""
         if seat in self.state.people and not self.state.options.practice:
             what = reason(self.state, seat, notice)
             self.news.append(News(self.state.alters[seat].player, what, True, told_by))

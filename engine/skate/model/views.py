@@ -70,7 +70,7 @@ class AlterView(View, frozen=True):
     at_home: bool
     options: Options
     pack: str  # its digest
-    awaken: int  # here: away, the two have traded places
+    awaken: int  # as it is this turn: away from home, the two skills swap
     sabotage: int
     wakefulness: int = 0
     scries: int = 0  # made so far, this turn's included
@@ -183,8 +183,8 @@ class Reason(View, frozen=True):
     turn: int = 0
     due_at: float | None = None
     ending: Ending | None = None
-    seat: int = 0  # the reader's, with an ending
-    own_name: Words | None = None  # likewise
+    seat: int = 0  # the reader's; set only with `ending`
+    own_name: Words | None = None  # the reader's Alter; set only with `ending`
 
 
 class NoticeView(View, frozen=True):
@@ -233,7 +233,7 @@ def board_view(duel: Duel) -> BoardView:
 
 
 def alter_view(duel: Duel, seat: int) -> AlterView:
-    """Nothing here changes with the other Alter's turn, so it edits no DM of this one."""
+    """No field depends on the other Alter's open turn, so their moves never edit this DM."""
     alter = duel.alters[seat]
     persona, piles, at_home = alter.persona, alter.piles, duel.at_home
     other = duel.alters[1 - seat].persona
@@ -307,7 +307,7 @@ def end_key(seat: int) -> str:
 
 
 def end_posts(duel: Duel) -> dict[int, Post]:
-    """By seat. There are none before the end."""
+    """Each player's last DM, by seat. There are none before the end."""
     seats = duel.messaged if duel.ending and duel.step else ()
     return {n: Post(end_key(n), end_view(duel, n), duel.alters[n].player) for n in seats}
 
@@ -327,7 +327,7 @@ def posts(duel: Duel) -> Iterator[Post]:
 
 
 def worth(before: View | None, after: View) -> Worth:
-    """At a live table, the second seal and the next turn soon follow the first seal."""
+    """At a live table, the board's edit for a first seal can wait, as the next turn is near."""
     if not (isinstance(before, BoardView) and isinstance(after, BoardView) and after.step):
         return Worth.NEWS
     only_a_seal = replace(before, seats=after.seats) == after

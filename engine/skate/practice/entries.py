@@ -23,7 +23,7 @@ def _plain(text: str) -> str:
 
 
 class Question(Struct, frozen=True):
-    words: str  # that give it away, with commas between; * stands for any ending
+    words: str  # those that show the topic, with commas between; * stands for any ending
     replies: tuple[str, ...]
 
     def place_in(self, text: str) -> int | None:
@@ -112,7 +112,7 @@ class _Writer:
 
 
 def _replies_to(question: str) -> list[tuple[str, ...]]:
-    """Those on what it is about, and then those that suit its first question word."""
+    """The replies to a question: those on its topic, then those for its first question word."""
     parts = fragments()
     about = [one.replies for one in parts.subjects if one.place_in(question) is not None]
     places = [(one.place_in(question), one.replies) for one in parts.openings]

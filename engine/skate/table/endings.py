@@ -72,7 +72,7 @@ def _end(update: DuelUpdate, how: Finish, by: int, winner: int | None = None) ->
 
 
 def wrap_up(update: DuelUpdate) -> None:
-    """Once the state has its ending."""
+    """Stop the clock and tell everyone. Call it once the state has its ending."""
     duel = update.state = clock.stopped(update.state)
     assert duel.ending is not None
     halts.close_pause_notice(update)

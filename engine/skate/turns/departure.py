@@ -49,7 +49,7 @@ def depart(duel: Duel, chance: Chance, events: list[DuelEvent]) -> Duel:
         duel = _arrive(
             duel, seat, results[1 - seat], copies[seat], copies[1 - seat], chance, events
         )
-    # Apart from the above, since these tell of the other Alter as it is after its own Arrival.
+    # This is a second loop because it tells of the other Alter after that one's own Arrival.
     for seat in SEATS:
         duel = _overhear(duel, seat, results[1 - seat])
     duel = _close_turn(duel, events, settled=True)

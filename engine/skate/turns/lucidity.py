@@ -41,7 +41,7 @@ def draw(duel: Duel, seat: int, move: Draw, chance: Chance, events: list[DuelEve
 
     _place_cards(dealer, result, view.trait.hand_limit)
     if move.scry:
-        # Seen or not, so that the other Alter's Copy never has to shuffle this deck.
+        # Always have a next card ready, so the other Alter's Copy never has to shuffle this deck.
         dealer.restock()
         dealer.top_known |= success
 
@@ -121,7 +121,7 @@ def pay_to_look(duel: Duel, seat: int) -> Duel:
 
 
 def swap_prompt(duel: Duel, seat: int, move: SwapPrompt, chance: Chance) -> Duel:
-    """One that this duel has answered comes back only when the suit has nothing else."""
+    """Swap for another of its suit. An answered prompt returns only if no other is left."""
     lucidity = drawn(duel, seat)
     if lucidity.page is not None:
         raise Stale("You have sealed this turn, so its prompt stays.")
@@ -131,7 +131,7 @@ def swap_prompt(duel: Duel, seat: int, move: SwapPrompt, chance: Chance) -> Duel
     scape, swapped = duel.scape_of(seat), (*lucidity.swapped, move.prompt)
 
     def order(card: Card) -> tuple[bool, bool, bool, bytes]:
-        # Secret, since a gap in a known order would name a card that the other Alter drew.
+        # The order is secret, since a gap in a known one would show what the other Alter drew.
         shuffled = sha256(f"swap/{chance.seed.secret}/{duel.step}/{seat}/{card}".encode()).digest()
         return card in lucidity.prompts, (scape, card) in duel.answered, card in swapped, shuffled
 

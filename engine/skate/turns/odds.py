@@ -105,7 +105,7 @@ def odds(view: AlterView, action: Action, scry: bool = False) -> Odds:
 
 def full_deck_odds(skill: int, added_to_cr: int, held: int) -> dict[int, Odds]:
     """Wake Up or Harm, by the value of the card that sets the CR. Each value is as likely."""
-    face = Fraction(sum(map(is_face, DECK)), len(DECK))  # that one was set aside first
+    face = Fraction(sum(map(is_face, DECK)), len(DECK))  # the chance of a face card first
     found = {}
     for value in sorted(set(_VALUES.values())):
         to_beat, limit = added_to_cr + value - skill, BASE_LIMIT + held

@@ -1,4 +1,4 @@
-"""Reading a game's log: through its index for a screen, or a thousand rows at a time."""
+"""The index of a game's log, by which a screen reads only the events that it shows."""
 
 import asyncio
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -28,18 +28,7 @@ from engine.store.database.tables import bookmarks, log
 from engine.store.database.writer import Writer, write_rows
 from engine.store.records import Game
 
-T = TypeVar("T")
-
-PAGE = 1000  # moves
-MANY_EVENTS = 500  # more take too long for the event loop
-_MANY_BYTES = 100_000  # likewise
-
-_PAGE = (
-    select(*log.c["number", "at", "actor", "move", "events", "draws"])
-    .where(log.c.game_id == bindparam("id"))
-    .where(log.c.number.between(bindparam("first"), bindparam("last")))
-    .order_by(log.c.number)
-)
+MANY_EVENTS = 500  # the most in one row of the log
 
 # An event's place is the number of its row of the log times this, plus its place in the row.
 ROW = 1 << 24
@@ -222,24 +211,3 @@ async def _index_more(connection: AsyncConnection, rules: Rules[Any, Any], game_
     await connection.execute(delete(_mark).filter_by(game_id=game_id).where(again))
     await write_rows(connection, insert(_mark), [*rows, _row(game_id, last, Bookmark(_PROGRESS))])
     return True
-
-
-async def read_log(
-    database: Database, game_id: int, moves: range, read: Callable[[Row[Any]], Sequence[T]]
-) -> list[T]:
-    """All that `read` finds in the rows of those moves. It may be called in a thread."""
-
-    def read_all(rows: Sequence[Row[Any]]) -> list[T]:
-        return [thing for row in rows for thing in read(row)]
-
-    found: list[T] = []
-    for first in moves[::PAGE]:
-        last = min(first + PAGE, moves.stop) - 1
-        rows = await database.read(_PAGE, id=game_id, first=first, last=last)
-        is_long = sum(len(row.events) for row in rows) > _MANY_BYTES
-        found += await in_thread_if(is_long, read_all, rows)
-    return found
-
-
-async def in_thread_if(is_slow: bool, work: Callable[..., T], *args: object) -> T:
-    return await asyncio.to_thread(work, *args) if is_slow else work(*args)
