@@ -11,13 +11,14 @@ from tqdm import tqdm
 
 from engine.chance import Chance, Seed
 from engine.game import Context
-from engine.skate import practice
 from engine.skate.model import moves
 from engine.skate.model.pack import Scape, built_in
 from engine.skate.model.terms import Action, Level, Look, Options
 from engine.skate.model.traits import Trait
 from engine.skate.model.views import AlterView, alter_view
-from engine.skate.rules import invite, play
+from engine.skate.practice import strategy
+from engine.skate.rules import play
+from engine.skate.table.invitations import invite
 
 LONGEST = 200  # turns, restarts included; a duel that goes on beyond it is nobody's win
 BATCH = 250
@@ -58,7 +59,7 @@ class Player:
 
     def choose(self, view: AlterView) -> tuple[Action, bool]:
         if isinstance(self.style, Level):
-            return practice.choose(view, self.style)
+            return strategy.choose(view, self.style)
         return self.style(view), False
 
 
@@ -82,7 +83,7 @@ def winner(players: Sequence[Player], seed: str) -> int | None:
                 turn is not None
                 and turn.look is Look.OFFERED
                 and isinstance(player.style, Level)
-                and practice.pays_to_look(alter_view(duel, seat), player.style)
+                and strategy.pays_to_look(alter_view(duel, seat), player.style)
             ):
                 duel = play(duel, moves.PayToLook(step), ctx).state
             duel = play(duel, moves.Seal(step), ctx).state

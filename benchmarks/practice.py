@@ -6,7 +6,7 @@ from statistics import fmean
 
 from benchmarks.duels import PLANS, Player, win_rates
 from engine.skate.model.terms import AWAKEN_CHOICES, Level
-from engine.skate.practice import AWAKEN
+from engine.skate.practice.strategy import AWAKEN
 
 
 def main(arguments: list[str]) -> None:

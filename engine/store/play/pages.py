@@ -1,8 +1,7 @@
 """The index of a game's log, by which a screen reads only the events that it shows."""
 
-import asyncio
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, Protocol, Self, TypeVar
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, Protocol, Self
 
 from msgspec import Raw
 from sqlalchemy import (
