@@ -7,8 +7,8 @@ from discord import app_commands
 
 from cogs.cards.shelf import DECKS
 from cogs.kit import Tap, Typing, suggests
-from engine.cards import DECK
 from engine.cards.model import BUILT_IN, AddDeck, Deck, Decks, DeckView, Sort, built_in_called
+from engine.cards.playing import DECK
 from engine.cards.rules import GONE, RULES, begin, view
 from engine.files import excerpt
 from engine.refusal import Refusal

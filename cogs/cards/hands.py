@@ -27,9 +27,9 @@ from cogs.kit import (
 from cogs.kit.text import mention, safe, tr
 from cogs.kit.ui.pager import Pager, paged
 from cogs.kit.ui.screen import MOST_OPTIONS
-from engine.cards import Card
 from engine.cards.model import USUAL, LayCards, PassCards, PutBack
 from engine.cards.names import cards_named, label, listed
+from engine.cards.playing import Card
 from engine.cards.rules import RULES
 from engine.refusal import Refusal
 

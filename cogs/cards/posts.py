@@ -9,9 +9,9 @@ from cogs.cards.routes import DRAW, HAND
 from cogs.cards.wording import ACCENT, bold, footer, left, texts, with_reversals
 from cogs.kit import Bot, Button, Screen, Style
 from cogs.kit.text import mention, safe, tr, tr_n
-from engine.cards import DECK
 from engine.cards import model as m
 from engine.cards.names import spoken
+from engine.cards.playing import DECK
 
 
 async def post(bot: Bot, game_id: int, news: m.Announcement) -> Screen:

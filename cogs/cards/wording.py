@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from cogs.kit import Option
 from cogs.kit.text import lines, safe, tr, tr_n
-from engine.cards import Card
 from engine.cards.model import Legend
 from engine.cards.names import label, listed, spoken
+from engine.cards.playing import Card
 from engine.cards.tarot import upright
 
 ACCENT = 0x7A5CE6

@@ -7,7 +7,7 @@ from typing import Any, cast
 from cachetools import LRUCache
 from discord.ext import commands
 
-from cogs.kit import BaseBot
+from cogs.kit import Bot
 from engine.chance import Roll
 from engine.dice.luck import Luck
 from engine.dice.roller import Result
@@ -21,7 +21,7 @@ AT_ONCE = 20  # people saved in one transaction; a move never has to wait for mo
 
 
 class Ledger(commands.Cog):
-    def __init__(self, bot: BaseBot) -> None:
+    def __init__(self, bot: Bot) -> None:
         self.revealed: LRUCache[int, None] = LRUCache(1000)  # so that a double press posts once
         self._bot = bot
         self._unsaved: defaultdict[int, Luck] = defaultdict(Luck)
@@ -31,7 +31,7 @@ class Ledger(commands.Cog):
         bot.on_mydata.append(self._save)
 
     @classmethod
-    def of(cls, bot: BaseBot) -> "Ledger":
+    def of(cls, bot: Bot) -> "Ledger":
         return cast(Ledger, bot.get_cog(cls.__name__))
 
     def count(self, user_id: int, results: list[Result]) -> None:

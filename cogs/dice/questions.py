@@ -38,15 +38,17 @@ def question(
     rows: list[str | None] = []
     buttons = []
     for number, (dialects, request) in enumerate(doubt.readings, 1):
-        words = clip(reading(request), LONGEST_READING) or tr("just as it stands")
+        words = clip(reading(request), LONGEST_READING)
         if dialects:
-            name = label = joined(dialect.title for dialect in dialects)
+            label = joined(dialect.title for dialect in dialects)
+            words = words or tr("just as it stands")
+            rows.append(f"{number}. **{label}**: {words} · `{request.notation}`")
         else:
-            is_part = number == len(doubt.readings)
-            name, label = tr("With a comment") if is_part else tr("All of it"), request.notation
-        rows.append(f"{number}. **{name}**: {words} · `{request.notation}`")
-        if not dialects:
-            rows.append(comment_line(commented(request, comment)))
+            label = (
+                tr("The words are a comment") if number == len(doubt.readings) else tr("All of it")
+            )
+            row = " · ".join(filter(None, (f"**{label}**", words, f"`{request.notation}`")))
+            rows += f"{number}. {row}", comment_line(commented(request, comment))
         buttons.append(
             Button(f"{number}. {label}", answer(number, tuple(d.name for d in dialects)))
         )

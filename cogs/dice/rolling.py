@@ -18,7 +18,7 @@ from cogs.dice.suggestions import dice_suggestions
 from cogs.dice.typed import DIALECT_HELP, audience_of, read
 from cogs.dice.wording import picture_of, request_in, told
 from cogs.kit import Button, File, Route, Screen, Style, Tap, tapped
-from cogs.kit.interactions.replies import UNDELIVERED
+from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.text import countdown, lines, mention, tr
 from engine.dice import roller
 from engine.dice.dialects import DialectName

@@ -3,7 +3,8 @@
 from cogs.dice.typed import dialect_of, read, rolls_for
 from cogs.kit import Typing, suggests
 from engine.dice.dialects import DIALECTS, DialectName
-from engine.dice.notation import Ambiguous, Misread, parse
+from engine.dice.notation import Ambiguous, parse
+from engine.dice.notation.scanner import Misread
 from engine.dice.reading import reading
 from engine.dice.terms import Request
 from engine.refusal import Refusal

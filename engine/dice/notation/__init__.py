@@ -17,8 +17,6 @@ from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.words import named, tidy
 
-__all__ = ["Ambiguous", "Misread", "Reading", "Saved", "parse", "parse_clean", "read"]
-
 _WHAT = Phrase("A dice expression")
 _CODE = pattern(r"(`+)([^`]+)\1")
 _COMMAND = pattern(

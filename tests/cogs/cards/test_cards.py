@@ -3,7 +3,7 @@ import re
 import discord
 import pytest
 
-from engine.cards import DECK, label
+from engine.cards.playing import DECK, label
 from ops.playground.stage import controls, labels
 
 

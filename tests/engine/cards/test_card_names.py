@@ -1,7 +1,7 @@
 import pytest
 
-from engine.cards import DECK, card_named, label, spelled
 from engine.cards.names import cards_named
+from engine.cards.playing import DECK, card_named, label, spelled
 from engine.cards.tarot import TAROT
 from engine.language import speaking
 

@@ -1,6 +1,5 @@
 import pytest
 
-from engine.cards import DECK, JOKERS
 from engine.cards.model import (
     MOST_DECKS,
     AddDeck,
@@ -17,6 +16,7 @@ from engine.cards.model import (
     Sort,
 )
 from engine.cards.names import cards_named, spoken
+from engine.cards.playing import DECK, JOKERS
 from engine.cards.rules import RULES, OthersHoldCards, begin, view
 from engine.cards.tarot import TAROT, is_reversed
 from engine.codec import encode

@@ -4,7 +4,8 @@ import pytest
 
 from cogs.dice.typed import SavedRoll
 from engine.dice.dialects import DIALECTS
-from engine.dice.notation import Ambiguous, Misread, parse, parse_clean
+from engine.dice.notation import Ambiguous, parse, parse_clean
+from engine.dice.notation.scanner import Misread
 from engine.dice.terms import Target
 from engine.refusal import Refusal
 from engine.words import Words

@@ -1,6 +1,7 @@
 import pytest
 
-from engine.dice.notation import Ambiguous, Misread, parse, parse_clean
+from engine.dice.notation import Ambiguous, parse, parse_clean
+from engine.dice.notation.scanner import Misread
 from engine.dice.reading import reading
 from engine.dice.roller import roll
 from engine.refusal import Refusal

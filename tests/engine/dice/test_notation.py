@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.dice.notation import Misread, parse
+from engine.dice.notation import parse
+from engine.dice.notation.scanner import Misread
 from engine.dice.roller import roll
 from engine.refusal import Refusal
 
