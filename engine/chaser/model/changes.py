@@ -99,6 +99,3 @@ def _lines(thing: Character | Challenge) -> Iterator[tuple[_Key, int]]:
         )
     for belonging in thing.belongings:
         yield (SheetLine.BELONGING, belonging), 0
-
-
-Change = SheetChange
