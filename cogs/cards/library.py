@@ -7,7 +7,7 @@ from discord import app_commands
 from msgspec.structs import replace
 
 from cogs.cards.finding import deck_commands
-from cogs.cards.shelf import DECKS, TABLES, Shelf, may_change
+from cogs.cards.shelf import DECKS, TABLES, Library, may_change
 from cogs.cards.wording import ACCENT, footer
 from cogs.kit import (
     Button,
@@ -43,7 +43,7 @@ SHOW = Route[What, int, int]("library.show")
 DOWNLOAD = Route[What, int]("library.download")
 DELETE = Route[What, int, bool]("library.delete")
 
-_SHELVES: dict[What, Shelf[Any]] = {"deck": DECKS, "table": TABLES}
+_LIBRARIES: dict[What, Library[Any]] = {"deck": DECKS, "table": TABLES}
 _ENTRIES_A_PAGE = 5
 _NAMES_A_PAGE = 20
 _FEW_WARNINGS = 5  # more get a message of their own
@@ -75,13 +75,13 @@ async def library(tap: Tap, name: str | None = None) -> None:
 
 
 async def write(tap: Tap, what: What, name: str | None, file: discord.Attachment | None) -> None:
-    shelf = _SHELVES[what]
+    kept = _LIBRARIES[what]
     if file is None:
-        await _edit(tap, what, await shelf.find(tap, name or "") or 0, name or "")
+        await _edit(tap, what, await kept.find(tap, name or "") or 0, name or "")
         return
     name = name or file.filename.rsplit(".", 1)[0].replace("_", " ")[:NAME]
     check_size(file.size, LARGEST)
-    await _save(tap, what, await shelf.find(tap, name) or 0, name, file)
+    await _save(tap, what, await kept.find(tap, name) or 0, name, file)
 
 
 @WRITE.handler
@@ -91,7 +91,7 @@ async def edit(tap: Tap, what: What, found: int) -> None:
 
 async def _edit(tap: Tap, what: What, found: int, name: str = "") -> None:
     if found:
-        name, body = await _SHELVES[what].load(tap, found, to_change=True)
+        name, body = await _LIBRARIES[what].load(tap, found, to_change=True)
         if width(text := body.as_text()) > ENTRY:
             await show(tap, what, found, 0)
             return
@@ -125,13 +125,13 @@ def _form(what: What, found: int, name: str, text: str) -> Form:
 async def _save(
     tap: Tap, what: What, found: int, name: str, source: str | discord.Attachment
 ) -> None:
-    shelf, name = _SHELVES[what], tidy(name, Phrase("A name"))
-    before = (await shelf.load(tap, found, to_change=True))[1] if found else None
+    kept, name = _LIBRARIES[what], tidy(name, Phrase("A name"))
+    before = (await kept.load(tap, found, to_change=True))[1] if found else None
     filename = "" if isinstance(source, str) else source.filename
     with Job(tap.user_id) as job:
         written = source if isinstance(source, str) else await tap.download(source)
-        body, doubts = await job.run(read, shelf.make, written, filename, tap.user_id, before)
-    found = await shelf.save(tap, found, name, body)
+        body, doubts = await job.run(read, kept.make, written, filename, tap.user_id, before)
+    found = await kept.save(tap, found, name, body)
     warnings = [f"⚠️ {safe(str(doubt))}" for doubt in doubts]
     are_many = len(warnings) > _FEW_WARNINGS
     notes = [tr("Saved."), *(() if are_many else warnings)]
@@ -152,14 +152,14 @@ def _may_attach(tap: Tap) -> bool:
 
 async def browse(tap: Tap, what: What, name: str | None) -> None:
     if name:
-        await show(tap, what, await _SHELVES[what].key_of(tap, name), 0)
+        await show(tap, what, await _LIBRARIES[what].key_of(tap, name), 0)
     else:
         await list_names(tap, what, 0)
 
 
 @BROWSE.handler
 async def list_names(tap: Tap, what: What, page: int) -> None:
-    names = [*(await _SHELVES[what].names(tap)).values()]
+    names = [*(await _LIBRARIES[what].names(tap)).values()]
     pager = paged(len(names), page, BROWSE, what, size=_NAMES_A_PAGE)
     if what == "deck":
         heading = tr("**Decks written here**") if names else tr("**No deck is written here yet.**")
@@ -181,7 +181,7 @@ async def show(tap: Tap, what: What, found: int, page: int = 0) -> None:
 
 async def _screen(tap: Tap, what: What, found: int, page: int, *notes: str) -> Screen:
     """Its entries as they were read, so that a misreading is noticed before play."""
-    name, body = await _SHELVES[what].load(tap, found)
+    name, body = await _LIBRARIES[what].load(tap, found)
     heading, entries, use = _deck_lines(name, body) if what == "deck" else _table_lines(name, body)
     pager = paged(len(entries), page, SHOW, what, found, size=_ENTRIES_A_PAGE)
     blocks = [*notes, heading, *pager.shown(entries), footer(None, use)]
@@ -224,15 +224,15 @@ def _table_lines(name: str, table: Table) -> tuple[str, list[str], str]:
 
 @DOWNLOAD.handler
 async def download(tap: Tap, what: What, found: int) -> None:
-    name, body = await _SHELVES[what].load(tap, found)
+    name, body = await _LIBRARIES[what].load(tap, found)
     await tap.reply(Screen(safe(name), files=[File(f"{key(name) or what}.csv", body.as_csv())]))
 
 
 @DELETE.handler
 async def delete(tap: Tap, what: What, found: int, is_sure: bool) -> None:
-    name, _ = await _SHELVES[what].load(tap, found, to_change=True)
+    name, _ = await _LIBRARIES[what].load(tap, found, to_change=True)
     if is_sure:
-        await _SHELVES[what].delete(tap, found)
+        await _LIBRARIES[what].delete(tap, found)
         await tap.show(tr("{name} is deleted.", name=safe(name)))
         return
     blocks = [

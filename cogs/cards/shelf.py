@@ -37,7 +37,9 @@ def may_change(tap: Tap, name: Words) -> bool:
 
 
 @dataclass(frozen=True)
-class Shelf(Generic[T]):
+class Library(Generic[T]):
+    """The written decks, or the tables, of each server."""
+
     kind: Kind[T]
     index: Kind[Index]
     make: Callable[[Entries, int, T | None], T]
@@ -114,13 +116,13 @@ def _check_room(tap: Tap, index: Index) -> None:
         )
 
 
-DECKS = Shelf(
+DECKS = Library(
     OWN_DECK,
     DECK_INDEX,
     deck_of,
     Phrase("There is no deck called {name} here. /deck write makes one."),
 )
-TABLES = Shelf(
+TABLES = Library(
     TABLE,
     TABLE_INDEX,
     table_of,
