@@ -9,11 +9,10 @@ from typing import TypeVar, cast
 import discord
 from discord.ext import commands
 
-from cogs.kit import Bot, Button, File, Route, Screen, Tap
-from cogs.kit.delivery import calls
-from cogs.kit.delivery.posts import is_passing
+from cogs.kit import Bot, Button, File, Route, Screen, Tap, discord_api
+from cogs.kit.delivery import errors
+from cogs.kit.discord_api import ORIGINAL, UNDELIVERED, message_at
 from cogs.kit.interactions import permissions
-from cogs.kit.interactions.replies import UNDELIVERED
 from cogs.kit.text import countdown, lines, tr
 from cogs.kit.ui.payloads import Payload, payload_of
 from engine.language import speaking
@@ -27,9 +26,8 @@ TEST = Route[()]("server.test")
 
 WAIT = 60  # seconds for the admin's reaction
 EMOJI = "✅"
-UNKNOWN_MESSAGE = 10008
 TOO_MANY_PINS = 30003
-CLOSED_DMS = 50007, 50278
+CLOSED_DMS = errors.DMS_CLOSED, errors.NO_SERVER_IN_COMMON
 
 
 class ChannelCheck:
@@ -105,9 +103,9 @@ class ChannelCheck:
             text = tr(
                 "A test: the admin who began it reacts with {emoji}, then it goes.", emoji=EMOJI
             )
-            edit = calls.edit(bot, here, message_id, Payload(text))
+            edit = discord_api.edit(bot, here, message_id, Payload(text))
             await self._try(tr("Edit it"), edit, _give("view_channel"))
-            react = bot.http.add_reaction(here, message_id, EMOJI)
+            react = message_at(bot, here, message_id).add_reaction(EMOJI)
             await self._try(
                 tr("React to it"), react, _give("add_reactions", "read_message_history")
             )
@@ -153,12 +151,12 @@ class ChannelCheck:
 
     async def _send(self, channel_id: int, payload: Payload) -> int:
         nonce = f"{self._tap.interaction.id}/{len(self._results)}"
-        message_id = int((await calls.send(self._bot, channel_id, payload, nonce))["id"])
+        message_id = int((await discord_api.send(self._bot, channel_id, payload, nonce))["id"])
         self._left.append((channel_id, message_id))
         return message_id
 
     async def _pin(self) -> None:
-        await self._bot.http.pin_message(self._channel_id, self._message_id)
+        await message_at(self._bot, self._channel_id, self._message_id).pin()
         self._pinned = True
 
     async def _dm(self) -> None:
@@ -172,7 +170,7 @@ class ChannelCheck:
                 await self._delete_pin_notice()
         for channel_id, message_id in self._left:
             try:
-                await self._bot.http.delete_message(channel_id, message_id)
+                await message_at(self._bot, channel_id, message_id).delete()
             except discord.NotFound:
                 pass
             except UNDELIVERED as error:
@@ -182,17 +180,18 @@ class ChannelCheck:
 
     async def _delete_pin_notice(self) -> None:
         """Discord's own line, as in "Dreamtable pinned a message"."""
-        http, here, pinned = self._bot.http, self._channel_id, self._message_id
-        for later in await http.logs_from(here, 20, after=pinned):
-            about = later.get("message_reference", {}).get("message_id")
-            if (later["type"], about) == (discord.MessageType.pins_add.value, str(pinned)):
-                await http.delete_message(here, later["id"])
+        channel = self._bot.get_partial_messageable(self._channel_id)
+        async for later in channel.history(limit=20, after=discord.Object(self._message_id)):
+            about = later.reference and later.reference.message_id
+            if later.type is discord.MessageType.pins_add and about == self._message_id:
+                await later.delete()
 
     async def _report(self, screen: Screen) -> None:
-        with suppress(*UNDELIVERED):  # they may have dismissed it
-            await calls.edit_response(
-                self._tap.interaction, await payload_of(screen, pictures=False)
-            )
+        payload, token = await payload_of(screen, pictures=False), self._tap.interaction.token
+        try:
+            await discord_api.edit_by_token(self._bot, token, ORIGINAL, payload)
+        except UNDELIVERED as error:  # They may only have dismissed it.
+            log.info("The test in channel %d could not report: %s", self._channel_id, error)
 
 
 def button(*, again: bool = False) -> Button:
@@ -200,13 +199,13 @@ def button(*, again: bool = False) -> Button:
 
 
 def _remedy(error: Exception, if_forbidden: str) -> str:
-    if is_passing(error) or not isinstance(error, discord.HTTPException):
+    if errors.is_passing(error) or not isinstance(error, discord.HTTPException):
         return tr("Discord didn't answer as it should. Test again in a minute.")
-    if calls.is_blocked(error):
+    if errors.is_blocked(error):
         return tr("AutoMod blocked it. Exempt my role or this channel from that rule.")
     if error.code == TOO_MANY_PINS:
         return tr("This channel has all the pins that Discord allows. Unpin a few.")
-    if error.code == UNKNOWN_MESSAGE:
+    if error.code == errors.UNKNOWN_MESSAGE:
         return tr("Someone, or another bot, deleted my test message. Test again.")
     if isinstance(error, discord.Forbidden) or error.code in CLOSED_DMS:
         return if_forbidden

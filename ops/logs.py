@@ -11,6 +11,7 @@ from aiohttp import ClientResponse
 
 # Interaction and webhook tokens, as they stand in URLs.
 _URL_TOKEN = re.compile(r"(/(?:webhooks|interactions)/\d+/)[^/\s?'\"]+")
+_ROUTE = re.compile(r"on [A-Z]+ /\S*")
 
 
 class Discreet(logging.Formatter):
@@ -49,7 +50,8 @@ def _named(error: BaseException) -> str:
         call = error.response
         route = f", on {call.method} {call.url.path}" if isinstance(call, ClientResponse) else ""
         return f"{name}: HTTP {error.status}, code {error.code}{route}"
-    return name
+    # The kit notes the route on an error of the network, which doesn't know it.
+    return ", ".join([name, *filter(_ROUTE.fullmatch, getattr(error, "__notes__", ()))])
 
 
 def set_up(level: str, token: str = "") -> None:

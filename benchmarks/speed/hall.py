@@ -23,7 +23,7 @@ PATIENCE = 60  # seconds for a wave
 _IN_PLAY = games.c.channel_id > 1 << 40  # Discord's ids; those of stock games are small
 
 # Without a passing edit that waits for the next, as one does when another process has its token.
-_SOON = posts.c.replying_until < bindparam("now") + 2 * REPLY_WINDOW
+_SOON = posts.c.not_before < bindparam("now") + 2 * REPLY_WINDOW
 _OWED = select(posts.c.game_id).where(IS_OWED, _SOON).limit(1)
 _MOVES = select(func.count()).select_from(games.join(log)).where(_IN_PLAY, log.c.move != "Notify")
 

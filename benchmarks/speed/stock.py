@@ -23,7 +23,9 @@ def stock(played: Path, file: Path, games: int, history: int) -> None:
     game = _like(tables.games, id="copy.id", channel_id="n + 1", moves=history, due_at="NULL")
     request = f"copy.n * {history} + upto.n"
     entry = _like(tables.log, game_id="id", number="upto.n + 1", request=request)
-    post = _like(tables.posts, address="id || '/' || upto.n", game_id="id", owed=0, watched=0)
+    post = _like(
+        tables.posts, address="id || '/' || upto.n", game_id="id", state="'shown'", watched=0
+    )
     copies = f"""
         PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA cache_size=-500000;
         CREATE TEMP TABLE model AS SELECT * FROM games;
@@ -33,12 +35,12 @@ def stock(played: Path, file: Path, games: int, history: int) -> None:
         DELETE FROM bookmarks;
         CREATE TEMP TABLE copy AS {_COUNT.format(games)}
             SELECT n, {FIRST_ID} + n * {STEP} AS id FROM upto;
-        INSERT INTO games SELECT {game}
+        INSERT INTO {_into(tables.games)} SELECT {game}
             FROM copy CROSS JOIN model ON model.rowid = 1 + n % (SELECT count(*) FROM model);
-        INSERT INTO log {_COUNT.format(history)} SELECT {entry}
+        INSERT INTO {_into(tables.log)} {_COUNT.format(history)} SELECT {entry}
             FROM copy CROSS JOIN upto CROSS JOIN entry
             ON entry.rowid = 1 + (copy.n + upto.n) % (SELECT count(*) FROM entry);
-        INSERT INTO posts {_COUNT.format(POSTS)} SELECT {post}
+        INSERT INTO {_into(tables.posts)} {_COUNT.format(POSTS)} SELECT {post}
             FROM copy CROSS JOIN upto CROSS JOIN sheet
             ON sheet.rowid = 1 + (copy.n + upto.n) % (SELECT count(*) FROM sheet);
         INSERT INTO seats {_COUNT.format(2)}
@@ -47,6 +49,11 @@ def stock(played: Path, file: Path, games: int, history: int) -> None:
     """
     with closing(sqlite3.connect(file)) as connection:
         connection.executescript(copies)
+
+
+def _into(table: Table) -> str:
+    """With its columns named, since migrations leave them in another order."""
+    return f"{table.name} ({_like(table)})"
 
 
 def _like(table: Table, **instead: object) -> str:

@@ -104,7 +104,7 @@ async def _by_orm(store: Store, game_id: int) -> None:
         outcome = _play(decode(game.state, Tale))
         rows = await session.scalars(_SHEETS, {"game": game_id})
         for row, post in zip(rows, outcome.posts, strict=True):
-            row.view, row.stamp, row.owed = encode(post.view), row.stamp + 1, True
+            row.view, row.revision, row.state = encode(post.view), row.revision + 1, "owed"
         game.state, game.moves, game.moved_at = encode(outcome.state), game.moves + 1, time.time()
         session.add(_Entry(**_entry(game_id, game.moves, outcome)))
 
@@ -121,7 +121,7 @@ def _by_hand(connection: sqlite3.Connection, game_id: int) -> None:
         _entry(game_id, moves + 1, outcome),
     )
     connection.executemany(
-        "UPDATE posts SET view = ?, stamp = stamp + 1, owed = 1 WHERE address = ?",
+        "UPDATE posts SET view = ?, revision = revision + 1, state = 'owed' WHERE address = ?",
         [(encode(post.view), f"{game_id}/{post.key}") for post in outcome.posts],
     )
     run("COMMIT")

@@ -13,7 +13,8 @@ from benchmarks.wire.players import UNSAVED, Table
 from benchmarks.wire.world import Interaction, Message, World
 from benchmarks.wire.writers import DuelByDm
 from cogs.kit import Bot
-from cogs.kit.delivery.posts import nonce_of, screen_of
+from cogs.kit.delivery.posts import screen_of
+from cogs.kit.delivery.routes import nonce_of
 from cogs.kit.ui.routes import split_stamp
 from engine import notices
 from engine.codec import decode, unstamped

@@ -29,5 +29,7 @@ def test_tokens_are_left_out():
 
 def test_an_error_given_as_an_argument_is_named_without_its_message():
     error = ValueError("I dreamt of the sea")
+    error.add_note("on the shore")
+    error.add_note("on POST /channels/1/messages")
     record = logging.LogRecord("cogs", logging.INFO, "", 0, "Game %d: %s", (7, error), None)
-    assert Discreet().format(record).endswith("Game 7: ValueError")
+    assert Discreet().format(record).endswith("Game 7: ValueError, on POST /channels/1/messages")

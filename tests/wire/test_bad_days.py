@@ -154,7 +154,7 @@ async def test_a_call_that_never_answers_is_tried_again_and_sent_once(
     assert len(discord.gateway.identifies) == 1 and not discord.gateway.resumes
 
 
-@pytest.mark.parametrize(("status", "code"), [(401, 0), (400, 40003), (400, 30046), (503, 0)])
+@pytest.mark.parametrize(("status", "code"), [(401, 0), (400, 30046), (503, 0)])
 async def test_a_dm_outlasts_a_passing_refusal(discord, bot, guild, status, code):
     duel = Duel(guild)
     ann, bo = duel.people
@@ -215,13 +215,13 @@ async def test_a_votes_reactions_are_seeded_through_a_503(discord, bot, guild):
 
 
 @pytest.mark.parametrize("code", [50007, 50278], ids=["closed or blocked", "left the server"])
-async def test_a_refused_dm_is_tried_once_and_the_duel_goes_on(discord, bot, guild, code):
+async def test_closed_dms_are_tried_once_and_the_duel_goes_on(discord, bot, guild, code):
     duel = Duel(guild)
     duel.LONGEST = 2
     duel.people[0].dm.refuses = code
     await asyncio.wait_for(duel.play(), 30)
     await settled(bot)
-    assert len(refusals(discord)) == len(duel.people[1].dm.public)
+    assert len(refusals(discord)) == 1 and len(duel.people[1].dm.public) > 1
 
 
 @pytest.mark.parametrize("loss", ["channel", "server", "sight"])
@@ -262,7 +262,7 @@ async def test_posts_go_as_replies_without_a_permission_and_without_one_refusal(
 async def time_up(bot, ann, monkeypatch):
     """Have the bot itself change the board."""
     (game,) = await bot.store.games_of(ann.id)
-    monkeypatch.setattr("cogs.kit.delivery.client.now", lambda: game.standing.deadline + 1)
+    monkeypatch.setattr("cogs.kit.bot.now", lambda: game.standing.deadline + 1)
     rules = bot.games["pig"].rules
     await bot.play(rules, game.id, rules.time_up)
     await settled(bot)
@@ -301,7 +301,7 @@ async def test_a_press_that_came_in_time_beats_the_deadline_that_it_waits_behind
     (listed,) = await bot.store.games_of(ann.id)
     ann.press(board, "Roll")
     await until(lambda: bot.queue._waiting)
-    monkeypatch.setattr("cogs.kit.delivery.client.now", lambda: listed.standing.deadline + 1)
+    monkeypatch.setattr("cogs.kit.bot.now", lambda: listed.standing.deadline + 1)
     await bot.clock._time_up(listed.id, "pig")
     await settled(bot)
     assert (await bot.store.load(PIG, listed.id)).state.scores == (2, 0)

@@ -7,8 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from benchmarks.wire import Person, until
-from cogs.kit.delivery.client import now
-from cogs.kit.delivery.clock import Repeating
+from cogs.kit.delivery.clock import Repeating, now
 from engine.store import Origin
 from tests.pig.rules import PIG, Roll
 from tests.wire.test_bad_days import pig, settled

@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.wire import Person, until
-from cogs.kit.delivery import calls
+from cogs.kit.interactions.replies import Replies
 
 
 async def test_an_option_that_opened_a_form_works_again_once_it_is_reset(
@@ -17,7 +17,7 @@ async def test_an_option_that_opened_a_form_works_again_once_it_is_reset(
     async def no_reset(*_, **__):
         pass
 
-    monkeypatch.setattr(calls, "reset_menus", no_reset)
+    monkeypatch.setattr(Replies, "_reset_menu", no_reset)
     assert (await ann.choose(sheet, "Edit", "tags")).answer["title"].startswith("Tags")
     with pytest.raises(LookupError, match="stuck"):
         ann.choose(sheet, "Edit", "tags")
