@@ -21,6 +21,9 @@ class Again(discord.ui.View):
 
 class Bare(discord.Client):
     async def setup_hook(self) -> None:
+        # Discord requires this header of every request, and discord.py leaves it off replies.
+        session = self.http._HTTPClient__session  # type: ignore[attr-defined]
+        session.headers["User-Agent"] = self.http.user_agent
         self.add_view(Again(timeout=None))
         shown = Again(timeout=None)
         shown.stop()  # or discord.py would keep an entry for each message

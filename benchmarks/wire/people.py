@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from benchmarks.wire.components import Wanted
+from benchmarks.wire.components import PEOPLE_MENU, Wanted
 from benchmarks.wire.rest import toggle_reaction
 from benchmarks.wire.world import (
     ALL,
@@ -74,16 +74,23 @@ class Person:
         data = {"custom_id": custom_id, "component_type": 2}
         return self._send(_COMPONENT, message.channel, data, message)
 
-    def fill(self, opened: Interaction, /, **values: str | Sequence[str] | Upload) -> Interaction:
-        """Submit the form that `opened` was answered with. What is left out stays as offered."""
+    def fill(self, opened: Interaction, /, **values: Any) -> Interaction:
+        """Submit the form that `opened` was answered with. What is left out stays as offered.
+
+        A value is a text, a menu's values, a `Person` or an `Upload`.
+        """
         assert opened.response is Response.FORM, f"no form, but {opened.response}: {opened.text}"
-        rows, files = [], {}
+        rows, files, people = [], {}, []
         for box in boxes_of(opened):
             key, filled = box["custom_id"], {"type": box["type"], "custom_id": box["custom_id"]}
             if isinstance(upload := values.get(key), Upload):
                 file = self._attach(upload)
                 files[file["id"]], filled["values"] = file, [file["id"]]
                 del values[key]
+            elif box["type"] == PEOPLE_MENU:
+                person = values.pop(key)
+                people.append(person)
+                filled["values"] = [str(person.id)]
             elif "options" in box:
                 offered = [option["value"] for option in box["options"] if option.get("default")]
                 filled["values"] = list(values.pop(key, offered))
@@ -92,7 +99,7 @@ class Person:
             rows.append({"type": 18, "component": filled})
         assert not values, f"the form has no {list(values)}"
         data = {"custom_id": opened.answer["custom_id"], "components": rows}
-        data["resolved"] = {"attachments": files}
+        data["resolved"] = self._resolved(people) | {"attachments": files}
         return self._send(_SUBMIT, opened.channel, data, opened.message)
 
     def react(self, message: Message, emoji: str, *, added: bool = True) -> None:

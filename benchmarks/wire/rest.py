@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from benchmarks.wire.components import are_valid, texts_of
+from benchmarks.wire.components import PEOPLE_MENU, are_valid, texts_of, walk
 from benchmarks.wire.world import (
     BOT_ID,
     BOT_USER,
@@ -170,10 +170,8 @@ def get_original(world: World, body: Json, _: str, token: str) -> Json:
 @route("PATCH", "/webhooks/*/*/messages/@original")
 def edit_original(world: World, body: Json, _: str, token: str) -> Json:
     interaction = _responded(world, token)
-    original = (
-        interaction.message if interaction.response is Response.FORM else interaction.original
-    )
-    return _write(_existing(original), body, interaction).json()
+    # Nothing documents that a token which opened a form reaches the pressed message, so it doesn't.
+    return _write(_existing(interaction.original), body, interaction).json()
 
 
 @route("PATCH", r"/webhooks/*/*/messages/(\d+)")
@@ -326,6 +324,9 @@ def _write(message: Message, data: Json, through: Interaction | None = None) -> 
     files = data.get("uploads", {}) if "attachments" in data else message.files
     if len(content) > (0 if layout else 2000) or not are_valid(rows, list(files), layout=layout):
         raise Refused(400, 50035)
+    was_classic = message.id in message.channel.messages and not message.flags & (LAYOUT | LOADING)
+    if layout and was_classic and data.get("embeds") != []:
+        raise Refused(400, 50035)
     if not (content or rows or files):
         raise Refused(400, 50006)
     content = content or "\n".join(texts_of(rows))
@@ -340,7 +341,8 @@ def _write(message: Message, data: Json, through: Interaction | None = None) -> 
         world.unresolved.append(content)
     message.content, message.components, message.files = content, rows, files
     message.flags = message.flags & ~LOADING | LAYOUT * layout
-    message.selections.clear()
+    people_menus = {node["custom_id"] for node in walk(rows) if node["type"] == PEOPLE_MENU}
+    message.selections = {k: v for k, v in message.selections.items() if k[1] in people_menus}
     message.edits += message.id in message.channel.messages
     message.changed_at = time.perf_counter()
     message.channel.messages[message.id] = message

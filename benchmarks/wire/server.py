@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 API = "/api/v10"
 _EXEMPT = ("/interactions/", "/webhooks/")
+_USER_AGENT = re.compile(r"DiscordBot \(\S+ [^)]+\)")
 _NAMED = re.compile(rb'(?:file)?name="([^"]*)"')
 
 
@@ -106,6 +107,8 @@ class Discord(World):
                 break
         else:
             return _refusal(call, Refused(404, 0))
+        if not _USER_AGENT.match(request.headers.get("User-Agent", "")):
+            return _refusal(call, Refused(403, 40333))
         headers = {}
         if call.limited:
             if request.headers.get("Authorization") != f"Bot {TOKEN}":

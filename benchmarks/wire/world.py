@@ -238,7 +238,8 @@ class Message:
     pinned: bool = False
     pin_of: int = 0  # set on Discord's own notice of a pin
     edits: int = 0
-    # By person and menu. Each stays until the next edit, and can't be picked again.
+    # By person and menu. Each can't be picked again until the next edit. That of a people menu
+    # stays for as long as the message has the menu.
     selections: dict[tuple[int, str], set[str]] = field(default_factory=dict, repr=False)
     reactions: dict[str, set[int]] = field(default_factory=dict)
     sent_at: float = field(default_factory=time.perf_counter)

@@ -182,6 +182,8 @@ async def test_in_the_stand_in_a_layout_never_becomes_classic_again(discord, gui
     layout = {"flags": LAYOUT, "components": [text("a" * 100)] * 40}
     with pytest.raises(Refused):
         edit(discord, layout, *at)  # its content is still there
-    assert edit(discord, layout | {"content": None}, *at)["content"] == ""
+    with pytest.raises(Refused):
+        edit(discord, layout | {"content": None}, *at)  # and its embeds must be emptied too
+    assert edit(discord, layout | {"content": None, "embeds": []}, *at)["content"] == ""
     with pytest.raises(Refused):
         edit(discord, {"flags": 0, "content": "Classic", "components": []}, *at)
