@@ -6,6 +6,7 @@ import io
 import json
 import os
 import re
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -13,6 +14,11 @@ from pathlib import Path
 
 from PIL import Image
 
+from benchmarks.speed import stock
+from benchmarks.speed.rig import Rig, running
+from benchmarks.wire import Does, Interaction, Person, until
+from benchmarks.wire.people import Upload
+from benchmarks.wire.players import Campaign
 from cogs.chaser.characters import portraits
 from cogs.kit.workers import Caps, Job, TooCostly
 from engine.chaser.transfer.importing import Import
@@ -48,7 +54,7 @@ def _picture(kind: str, mode: str, size: tuple[int, int], **options: object) -> 
     return file.getvalue()
 
 
-def repeated_scan() -> bytes:
+def _repeated_scan() -> bytes:
     """A small progressive JPEG that makes a decoder go over every pixel thousands of times."""
     jpeg = _picture("JPEG", "L", (4000, 4000), progressive=True)[:-2]
     return jpeg + jpeg[jpeg.rindex(b"\xff\xda") :] * 5000 + b"\xff\xd9"
@@ -58,7 +64,7 @@ def _files() -> Iterator[tuple[str, str, bytes]]:
     """The readers to try, a name and the file."""
     for kind in ("PNG", "WEBP", "AVIF"):
         yield "portrait", f"(4096 × 4096 {kind})", _picture(kind, "RGBA", (4096, 4096))
-    yield "portrait", "a repeated scan", repeated_scan()
+    yield "portrait", "a repeated scan", _repeated_scan()
     yield "portrait", "1 × 16,000,000 pixels", _picture("PNG", "1", (1, 16_000_000))
 
     yield "pack", "(the built-in pack)", built_in_toml()
@@ -88,7 +94,11 @@ def _files() -> Iterator[tuple[str, str, bytes]]:
     yield both, "code fences", _filled(b"{", b"\n```!", b"", LARGEST)
     yield both, "a code page", _filled(b"{", b"\x80", b"", LARGEST)
     yield both, "one long text", _spliced(campaign, b'"words":"', "a😀".encode() + b"a" * 999)
-    yield both, "(lists in an unknown field)", _spliced(campaign, b'"name":{', b'"x":[[],[]],', 1_100_000)
+    yield (
+        both,
+        "(lists in an unknown field)",
+        _spliced(campaign, b'"name":{', b'"x":[[],[]],', 1_100_000),
+    )
     yield both, "empty events", _spliced(campaign, history, b"{},", 1_900_000)
     yield both, "tiny events", _spliced(campaign, history, paused)
     yield "verify", "a huge roll", _spliced(campaign, b'"faces":[', b"1,", 700_000)
@@ -105,7 +115,9 @@ def _files() -> Iterator[tuple[str, str, bytes]]:
             f"{size // 10**6} MB of play, last event faulty",
             _spliced(faulty, history, story, size),
         )
-    yield "import", "(20 MB of play)", _spliced(campaign.replace(b'"words":"', '"words":"😀'.encode(), 1), history, story)
+    # One emoji makes Python store the whole text at four bytes a character.
+    with_emoji = campaign.replace(b'"words":"', '"words":"😀'.encode(), 1)
+    yield "import", "(20 MB of play)", _spliced(with_emoji, history, story)
 
 
 def _kilobytes(pid: int, field: str) -> int:
@@ -144,14 +156,70 @@ async def _measure(reader: str, data: bytes) -> tuple[float, float, str]:
     return time.perf_counter() - start, (peak - before) / 1024, answer.result()
 
 
+async def _served(rig: Rig, asked: list[Interaction], done: str) -> tuple[float, float]:
+    """Seconds until one answer has those words, and MiB added to the bot's and workers' peak."""
+    start, before = time.perf_counter(), rig.rss
+    peak = before
+
+    def is_done() -> bool:
+        nonlocal peak
+        peak = max(peak, rig.rss)
+        return any(one.said and done in one.text for one in asked)
+
+    await until(is_done, 180)
+    return time.perf_counter() - start, peak - before
+
+
+async def _crowd(folder: Path) -> dict[str, tuple[float, float]]:
+    """The real bot, against the stand-in for Discord, while people ask for much at once."""
+    file = folder / "long.db"
+    async with running(f"sqlite:///{file}") as rig:
+        await (table := Campaign(rig.guilds[0])).play()
+        await asyncio.to_thread(stock.lengthen, file, 10_000)
+        gm, ann, *_ = table.people
+
+        def load(pack: bytes) -> Interaction:
+            admin = Person(rig.discord, "Ad", admin=True)
+            return admin.run(table.channel, "pack load", file=Upload("pack.toml", pack))
+
+        await _served(rig, [load(built_in_toml())], "Loaded")  # which starts a worker
+        found = {"a pack, alone": await _served(rig, [load(built_in_toml())], "Loaded")}
+        costly = [load(_filled(b"name = {", b"a.", b"a=1}")) for _ in range(2)]
+        await asyncio.sleep(0.2)
+        found["a pack, behind two costly ones"] = await _served(
+            rig, [load(built_in_toml())], "Loaded"
+        )
+        for one in costly:
+            await _served(rig, [one], "more time or memory")
+
+        home = (await ann.run(table.channel, "mydata")).original
+        assert home is not None
+        for name, presses in (("first", 1), ("again", 1), ("ten presses", 10)):
+            asked = [ann.press(home, Does("mydata.export")) for _ in range(presses)]
+            found[f"Download, {name}"] = await _served(rig, asked, "everything")
+            await asyncio.sleep(1)  # until the upload has ended
+        asked = [gm.run(table.channel, "chaser export")]
+        found["an export"] = await _served(rig, asked, "chronicle")
+    return found
+
+
 def main(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks files", description=__doc__)
-    parser.add_argument("--only", default="", metavar="TEXT", help="files with this in their name")
+    parser.add_argument(
+        "--only", default="", metavar="TEXT", help="files with this in their name, or `crowd`"
+    )
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args(arguments)
+
+    def show(reader: str, name: str, seconds: float, mib: float, said: str = "") -> None:
+        row = {"reader": reader, "file": name, "seconds": seconds, "mib": mib, "said": said}
+        line = f"{reader:9}{name:36}{seconds:5.2f} s{mib:5.0f} MiB  {said[:70]}"
+        print(json.dumps(row) if options.json else line)
+
     for readers, name, data in _files():
         for reader in readers.split() if options.only in name else ():
-            seconds, mib, said = asyncio.run(_measure(reader, data))
-            row = {"reader": reader, "file": name, "seconds": seconds, "mib": mib, "said": said}
-            line = f"{reader:9}{name:36}{seconds:5.2f} s{mib:5.0f} MiB  {said[:70]}"
-            print(json.dumps(row) if options.json else line)
+            show(reader, name, *asyncio.run(_measure(reader, data)))
+    if options.only in ("", "crowd"):
+        with tempfile.TemporaryDirectory() as folder:
+            for name, figures in asyncio.run(_crowd(Path(folder))).items():
+                show("crowd", name, *figures)

@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 from discord import app_commands
 
-from cogs.kit import BaseBot, Bot, Button, File, Route, Screen, Style, Tap, anywhere, tapped
+from cogs.kit import Bot, Button, File, Route, Screen, Style, Tap, anywhere, tapped
 from cogs.kit.delivery.posts import edit_if_there
-from cogs.kit.interactions.replies import UNDELIVERED
+from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.text import lines, safe, tr, tr_n
 from cogs.kit.workers import Job
 from cogs.pages.exporting import CAPS, fitted, in_messages, upload_limit
@@ -184,7 +184,7 @@ async def _delete(tap: Tap) -> None:
         )
 
 
-async def _erase(bot: BaseBot, game: Listing, user: int) -> list[str]:
+async def _erase(bot: Bot, game: Listing, user: int) -> list[str]:
     known = _known(bot)
     rules = known.get(game.kind)
     try:
@@ -196,7 +196,7 @@ async def _erase(bot: BaseBot, game: Listing, user: int) -> list[str]:
         bot.sender.wake(game.id)
 
 
-async def _leave(bot: BaseBot, rules: Rules[Any, Any], game_id: int, user: int) -> None:
+async def _leave(bot: Bot, rules: Rules[Any, Any], game_id: int, user: int) -> None:
     try:
         await bot.play(rules, game_id, rules.leave, actor=user)
     except Unsaved:
@@ -205,7 +205,7 @@ async def _leave(bot: BaseBot, rules: Rules[Any, Any], game_id: int, user: int) 
         pass  # they had left already, or the game can't be read; they are erased all the same
 
 
-async def _edit_old_posts(bot: BaseBot, outdated: dict[int, list[str]]) -> None:
+async def _edit_old_posts(bot: Bot, outdated: dict[int, list[str]]) -> None:
     for game_id, keys in outdated.items():
         # At any refusal the rest of that game is left: Discord counts them against the bot.
         with suppress(Refusal, *UNDELIVERED):
@@ -220,7 +220,7 @@ async def _store_buffers(tap: Tap) -> None:
         await hook(tap.user_id)
 
 
-def _known(bot: BaseBot) -> personal.Games:
+def _known(bot: Bot) -> personal.Games:
     return {kind: referee.rules for kind, referee in bot.games.items()}
 
 

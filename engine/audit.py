@@ -70,7 +70,7 @@ def check_fingerprint(dice: Dice, seen: str) -> None:
 
 def _check_draw(place: str, draw: Draw, seed: Seed) -> None:
     size = len(draw.faces if isinstance(draw, Roll) else draw.order)
-    # Each block of a draw hashes the mix and the stream's name again.
+    # The mix and the stream's name are hashed once for each block, so they must be short.
     if max(size, len(draw.stream), len(seed.mix or "")) > _MOST_AT_ONCE:
         raise Mismatch(place, "no game has so large a draw, stream name or mix")
     if not isinstance(draw, Roll):

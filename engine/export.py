@@ -147,11 +147,6 @@ def read_game(json: bytes, kind: Any, rules: Rules[Any, Any]) -> Any:
     )
 
 
-def skimmed(history: Sequence[Moment[Any]], kind: Any) -> Iterable[Any]:
-    places = (f"$.history[{n}].event" for n in range(len(history)))
-    return (_read(encode(one.event), kind, at) for one, at in zip(history, places, strict=True))
-
-
 def check_as(kind: Any, part: object, place: str) -> None:
     """Refuse a part of a file that doesn't fit this stricter type."""
     _read(encode(part), kind, place)

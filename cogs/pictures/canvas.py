@@ -26,7 +26,7 @@ class Canvas:
 
     def __init__(self, width: int, height: int, zoom: int = 3) -> None:
         self.zoom = zoom
-        # Premultiplied, or Pillow would make a copy of it in that form to shrink it.
+        # Pillow shrinks images with premultiplied alpha, so starting in that form saves a copy.
         self.large = Image.new("RGBa", (width * zoom, height * zoom))
         self.pen = ImageDraw.Draw(self.large)
 

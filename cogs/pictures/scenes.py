@@ -65,7 +65,7 @@ def _over(
 
 @cache
 def _scape(nightmare: bool) -> Image.Image:
-    # One canvas at a time: the heap seldom shrinks from its peak.
+    # Each canvas is large, so finish one before making the next.
     image, frame = _nightmarescape() if nightmare else _dreamscape(), Canvas(WIDTH, HEIGHT, 2)
     frame.box((0, 0, WIDTH, HEIGHT), 20, "#ffffff")
     return ImageChops.multiply(image, frame.image())

@@ -40,7 +40,7 @@ def card(shown: Card) -> Image.Image:
 
 @lru_cache(maxsize=64)
 def _packed_card(shown: Card) -> bytes:
-    return zlib.compress(_card(shown).tobytes(), 1)  # a deck would take 4 MiB
+    return zlib.compress(_card(shown).tobytes(), 1)  # raw, a deck would take 4 MiB
 
 
 def _card(shown: Card) -> Image.Image:

@@ -45,7 +45,7 @@ def _die(die: Thrown) -> Tile:
     if die.kept:
         image = sprites.die(die.sides, face, _DIE, _COLOURS.get(die.sides, VIOLET), "#ffffff")
     else:
-        # Smaller as well as grey, so that colour alone never tells them apart.
+        # A dropped die is smaller as well as grey, so that nobody must tell it by colour alone.
         image = Image.new("RGBA", (_DIE, _DIE))
         image.paste(sprites.die(die.sides, face, _DIE - 24, "#777688", "#ffffff"), (12, 12))
     return tile(image, 255 // MOST_DICE)

@@ -74,7 +74,7 @@ def card_rows(shown: Sequence[Card]) -> bytes:
 
 
 def card(shown: Card) -> Image.Image:
-    """Reversed, its picture is upside down, and its name can still be read."""
+    """A reversed card has its picture upside down, but its name upright."""
     suit, rank = tarot.suit_and_rank(shown)
     ground = NIGHT if suit is None else mix(NIGHT, _SUIT_COLOURS[suit], 0.14)
     width, height = CARD

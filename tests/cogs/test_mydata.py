@@ -18,7 +18,7 @@ from ops.playground.skate import draw, play_out, start_duel
 from ops.playground.skate import write as seal
 from ops.playground.stage import labels
 from ops.verify import report
-from tests.support.databases import every_row, found_in
+from tests.support.databases import draws_of, every_row, found_in
 
 
 @pytest.fixture
@@ -119,7 +119,8 @@ async def test_a_deadline_is_kept_when_an_earlier_notice_is_erased(
 
 async def test_someone_who_was_only_named_as_gm_can_see_and_delete_that(ann, bo):
     await bo.run("dice")
-    await bo.choose("Name the GM", ann)
+    await bo.press("Name the GM")
+    await bo.fill(who=ann)
     assert [one["kind"] for one in json.loads(await download(ann))["saved"]] == ["channel-gm"]
     await delete(ann)
     assert await traces(ann) == []
@@ -191,12 +192,12 @@ async def test_a_duel_keeps_the_other_journal_and_still_verifies(stage, ann, bo,
 
     assert await traces(ann, "Quince", "Orchard", "Harbour", "Medlar") == ["Harbour", "Medlar"]
     assert "Quince" not in in_channel(stage)
-    assert "journal · 1 of" in (await bo.run("skate journal")).response.content
+    assert "journal\n**Turn 1 · (erased 1)**" in (await bo.run("skate journal")).response.content
     assert not {"Rematch", "Share journals"} & set(labels(board))
 
     store, game = stage.bot.store, await game_of(bo, SKATE)
     history = [Moment(entry.at, entry.event) for entry in await store.history(game, bo.id)]
-    draws = [draw for _, draw in await store.draws(game)]
+    draws = [draw for _, draw in await draws_of(store, game)]
     file = skate_export.export(game.state, bo.id, history, game.seed, draws, built_in())
     assert b"Harbour thoughts" in write(file)
     assert report(write(file))[0].startswith("Verified")

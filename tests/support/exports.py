@@ -7,6 +7,7 @@ from contextlib import suppress
 from engine import export as envelope
 from engine.chaser.campaign.desk import PrepareChallenge, WriteNotes, WritePrep
 from engine.chaser.campaign.dream_map import PitchDream, WriteDream, WriteMilestones
+from engine.chaser.campaign.epilogues import WriteEpilogue
 from engine.chaser.campaign.milestones import Accomplish, GainRelationship
 from engine.chaser.campaign.scenes import NewScene
 from engine.chaser.campaign.seats import AddAlly
@@ -16,7 +17,6 @@ from engine.chaser.campaign.sessions import (
     EndCampaign,
     EndSession,
     Thank,
-    WriteEpilogue,
     thankable,
 )
 from engine.chaser.campaign.vision import AnswerVision, RollVision, WriteVisionTag, writers
@@ -35,11 +35,12 @@ from engine.chaser.transfer import export as chaser_export
 from engine.chaser.transfer.importing import Import
 from engine.export import Moment
 from engine.refusal import Refusal
-from engine.skate import practice
 from engine.skate.model import moves
 from engine.skate.model.pack import Scape, built_in
 from engine.skate.model.terms import Action, Options
-from engine.skate.rules import SKATE, invite
+from engine.skate.practice import entries
+from engine.skate.rules import SKATE
+from engine.skate.table.invitations import invite
 from engine.skate.transfer import export as skate_export
 from tests.support.chaser import ANN, BO, CY, GM, Table
 from tests.support.chaser_moves import legal_moves
@@ -66,7 +67,7 @@ def duel(seed=0, *, turns=200, say=str, wake_up=0.6):
         if isinstance(move, moves.Draw) and rng.random() < wake_up:
             move = moves.Draw(move.step, Action.WAKE_UP)
         elif isinstance(move, moves.Seal) and rng.random() < 0.9:
-            written = practice.write(view)
+            written = entries.write(view)
             response = say(written.response or "What did you leave behind?")
             move = moves.Seal(move.step, say(written.entry), response * (view.step % 2))
         game.play(player, move)

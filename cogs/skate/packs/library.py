@@ -8,7 +8,7 @@ import discord
 from cachetools import LRUCache
 from discord import app_commands
 
-from cogs.kit import BaseBot, Bot, File, Screen, Tap, tapped
+from cogs.kit import Bot, File, Screen, Tap, tapped
 from cogs.kit.text import clip, lines, quote, safe, tr
 from cogs.kit.workers import Caps, Job
 from cogs.skate.common import phrases
@@ -27,19 +27,19 @@ LOADED = Kind("pack", Pack)  # a server's present pack
 # upgrade can change a duel's prompts.
 PLAYED = Kind("played-pack", Pack)
 
-_played: WeakKeyDictionary[BaseBot, LRUCache[str, Pack]] = WeakKeyDictionary()
+_played: WeakKeyDictionary[Bot, LRUCache[str, Pack]] = WeakKeyDictionary()
 
 
-def _known(bot: BaseBot) -> LRUCache[str, Pack]:
+def _known(bot: Bot) -> LRUCache[str, Pack]:
     """Packs that this bot has stored or read."""
     return _played.setdefault(bot, LRUCache(64))
 
 
-async def _loaded(bot: BaseBot, guild_id: int) -> Pack | None:
+async def _loaded(bot: Bot, guild_id: int) -> Pack | None:
     return await bot.store.shelf.get(LOADED, guild_id) if guild_id else None
 
 
-async def current(bot: BaseBot, guild_id: int, *, second_set: bool = False) -> Pack:
+async def current(bot: Bot, guild_id: int, *, second_set: bool = False) -> Pack:
     """The pack for a duel that begins here now. From then on, `load` finds it."""
     usual = rematch_pack() if second_set else built_in()
     pack = await _loaded(bot, guild_id) or usual
@@ -50,7 +50,7 @@ async def current(bot: BaseBot, guild_id: int, *, second_set: bool = False) -> P
     return pack
 
 
-async def load(bot: BaseBot, digest: str) -> Pack:
+async def load(bot: Bot, digest: str) -> Pack:
     if digest == built_in().digest:
         return built_in()
     pack = _known(bot).get(digest) or await bot.store.shelf.get(PLAYED, NOBODY, digest)

@@ -21,7 +21,7 @@ _MOTTOES = {
 _TITLES = {Scape.DREAM: Phrase("The Dreamscape"), Scape.NIGHTMARE: Phrase("The Nightmarescape")}
 
 
-class Alter(NamedTuple):
+class AlterCard(NamedTuple):
     name: str
     pronouns: str
     home: Scape
@@ -97,7 +97,7 @@ class Story:
             starts = [joined[seat].persona.trait.starting_wakefulness for seat in sorted(joined)]
             self.race = race(list(self._played.values()), starts, self._ties)
 
-    def _alter(self, seat: int, joined: Joined | None) -> Alter:
+    def _alter(self, seat: int, joined: Joined | None) -> AlterCard:
         one, skills = self._board.seats[seat], []
         if joined:
             persona, trait = joined.persona, worded_trait(joined.persona.trait)
@@ -116,7 +116,7 @@ class Story:
         else:
             about = tr("At home in the {scape}.", scape=home)
         name, pronouns = one.name or "", one.pronouns or ""
-        return Alter(name, pronouns, one.home, about, one.about or "", " ".join(skills))
+        return AlterCard(name, pronouns, one.home, about, one.about or "", " ".join(skills))
 
     def _outcome(self) -> str:
         board = self._board

@@ -16,11 +16,12 @@ from engine.skate.model.traits import Tell, Trait
 from engine.words import NAME, same, tidy
 
 PROMPT = 400  # characters; a face card puts two prompts on one screen
-TRAIT_TEXT = 100  # what a menu shows under a choice
+TRAIT_TEXT = 100  # characters, which is all that a menu shows under a choice
 TAG = 30
 MOST_TAGS = 28  # a pack with 8 of its own must still load beside all the built-in ones
-MOST_TRAITS = 24  # with "no Trait", a menu's length
-UNTAGGED = 3  # in each suit, so that whatever is off limits there is a prompt, and one to swap to
+MOST_TRAITS = 24  # a menu holds 25 choices, and one is "no Trait"
+# Prompts with no tag, in each suit. Whatever players rule out, some are left to draw and swap to.
+UNTAGGED = 3
 
 EFFECTS = {field.name: field.type for field in msgspec.structs.fields(Trait) if not field.required}
 _NOTHING = {"", "-", "–", "—", "none", "n/a", "na", "null"}  # what people put in an empty cell
@@ -49,7 +50,7 @@ class PackBuilder:
 
     def prompt(self, line: int, scape: Scape, typed: str, text: str, tags: Iterable[str]) -> None:
         card = _card(typed)
-        if blank(text):  # left for the built-in prompt
+        if blank(text):  # this card keeps its built-in prompt
             return
         if first := self._lines.get((scape, card)):
             raise Refusal(
@@ -134,7 +135,7 @@ class PackBuilder:
 
 
 def _tidy(text: str, what: Phrase, limit: int, *, optional: bool = False) -> str:
-    # Tidying takes time by the square of a run of accents, and never shrinks a text this much.
+    # Tidying a long run of accents is very slow, and can't shrink so long a text enough to fit.
     if len(" ".join(text.split())) > 4 * limit:
         raise Refusal("This text is far too long. It can have at most {n} characters.", n=limit)
     return tidy(text, what, limit, optional=optional)

@@ -43,7 +43,7 @@ class Table(Struct, frozen=True):
 
 DuelExport = Export[Table, DuelEvent]
 
-# `verify` holds a whole duel and plays it again. These are several hundred turns.
+# The largest duel that `verify` plays again. Both limits allow several hundred turns.
 LARGEST = 4_000_000  # bytes
 MOST_EVENTS = 10_000
 
@@ -88,7 +88,7 @@ def _known(
                 event = replace(event, persona=replace(persona, topics=(), limits=None))
             case Entry():
                 event = entries[event.step, event.seat]
-                event = replace(event, prompts=()) if is_player else event  # `Played` has them
+                event = replace(event, prompts=()) if is_player else event  # `Played` lists them
             case Epilogue() if event is not epilogues[event.seat]:
                 continue
         yield Moment(moment.at, event)
@@ -107,7 +107,7 @@ def verify(file: DuelExport) -> Findings:
     events = [moment.event for moment in file.history]
     expect("$.table.board.seed_hash", board.seed_hash, seed.hash)
     replay = _Replay(board, events, Chance(seed))
-    with suppress(Refusal):  # an illegal choice, whose turn the comparison then names
+    with suppress(Refusal):  # at an illegal choice; the comparison below names its turn
         replay.run()
 
     lanes: dict[str | None, deque[DuelEvent]] = defaultdict(deque)
@@ -144,7 +144,7 @@ def verify(file: DuelExport) -> Findings:
 
 
 def _lane(event: DuelEvent) -> str | None:
-    """Events of one lane come in a fixed order. Those with no lane owe nothing to chance."""
+    """A key for the events that must keep their order, or None if chance plays no part."""
     match event:
         case Shuffled() | Taken():
             return f"stream {event.stream}"
@@ -163,7 +163,7 @@ def _by_stream(draws: Iterable[Draw]) -> dict[str, list[Draw]]:
 
 
 def _check_prompts(place: str, found: Played, due: Played, table: Table) -> None:
-    """A player may swap a prompt, so only its suit is the seed's to say."""
+    """A player may swap a prompt, so the seed decides only its suit."""
     for card in found.prompts:
         if card not in DECK or card not in table.prompts.get(found.scape, ()):
             raise Mismatch(place, f"the file has no prompt for {shown(card)}")
@@ -192,7 +192,7 @@ class _Replay:
             for turns in self._steps():
                 for turn in turns:
                     self._play(turn)
-                # A turn has news only if both sealed it.
+                # A turn is reported only once both players have sealed it.
                 if len(turns) == len(SEATS) and any(turn.news is not None for turn in turns):
                     self.duel = departure.depart(self.duel, self.chance, self.events)
                 if self.duel.ending:

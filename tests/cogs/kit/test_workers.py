@@ -92,6 +92,15 @@ async def test_a_worker_that_was_killed_while_idle_is_replaced():
     assert await run(os.getpid) != pid
 
 
+@linux
+async def test_a_worker_inherits_no_open_file_and_so_no_lock(tmp_path):
+    with (tmp_path / "lock").open("w") as lock:
+        with pytest.raises(TooCostly):
+            await run(os._exit, 1)  # so that the next worker is a new process
+        held = Path(f"/proc/{await run(os.getpid)}/fd").iterdir()
+        assert Path(lock.name) not in {one.resolve() for one in held}
+
+
 BOT = """
 import asyncio, os, time
 from cogs.kit.workers import Caps, Job

@@ -6,7 +6,6 @@ import random
 import pytest
 from PIL import Image
 
-from benchmarks.files import repeated_scan
 from cogs.chaser.characters import portraits
 from cogs.chaser.characters.portraits import PORTRAITS, small_copy
 from cogs.kit.ui.layout import walk
@@ -112,7 +111,9 @@ async def test_the_largest_square_fits_the_workers_memory(kind, options):
 
 async def test_a_small_file_that_is_slow_to_decode_is_stopped(party, monkeypatch):
     monkeypatch.setattr(portraits, "CAPS", portraits.CAPS._replace(seconds=0.3))
-    assert "more time or memory" in private(await upload(party.ann, repeated_scan()))
+    jpeg = picture("JPEG", (4000, 4000), "L", 0, progressive=True)[:-2]
+    scans = jpeg[jpeg.rindex(b"\xff\xda") :] * 5000  # each makes the decoder visit every pixel
+    assert "more time or memory" in private(await upload(party.ann, jpeg + scans + b"\xff\xd9"))
 
 
 async def test_a_bad_file_leaves_the_old_portrait(stage, party):

@@ -12,18 +12,21 @@ from hypothesis import strategies as st
 
 from cogs.chaser import transfer
 from cogs.chaser.common import table
+from cogs.chaser.transfer.importing import unclaimed
 from cogs.kit.ui.payloads import payload_of
 from engine.chaser.campaign.desk import RevealChallenge
 from engine.chaser.campaign.dream_map import NextStage
 from engine.chaser.campaign.milestones import Accomplish
 from engine.chaser.campaign.sessions import ConfirmBelief, EndCampaign, EndSession
 from engine.chaser.campaign.vision import RollVision
-from engine.chaser.characters.returning import Reassign, Reclaim
+from engine.chaser.characters.returning import Reassign, Reclaim, Unclaimed, UnclaimedView
+from engine.chaser.model.names import UNNAMED
 from engine.chaser.rules import RULES
 from engine.chaser.transfer.bounds import HIGHEST
 from engine.chaser.transfer.importing import Import
 from engine.export import LARGEST
 from engine.refusal import Refusal
+from engine.words import Words
 from ops.playground.chaser import play_challenge, roll_check
 from ops.playground.stage import labels
 from ops.verify import report
@@ -235,3 +238,10 @@ def test_stray_bytes_never_crash_an_import(start, length, noise):
         assert Import(SMALL[:start] + noise + SMALL[start + length :]).table.gm is not None
     except Refusal as refusal:
         assert str(refusal).isprintable()
+
+
+def test_characters_with_no_name_yet_are_told_apart():
+    names = (UNNAMED, "Mara", UNNAMED)
+    rows = (Unclaimed(n, Words(name), Words(""), False) for n, name in enumerate(names))
+    buttons = unclaimed(1, UnclaimedView(tuple(rows))).controls[0]
+    assert [one.label for one in buttons] == ["A new character 1", "Mara", "A new character 2"]
