@@ -17,11 +17,11 @@ log = logging.getLogger(__name__)
 
 
 class Removals(commands.Cog):
-    """What an outage of the database makes it miss, the next check makes good."""
+    """Notes which servers have the bot. The daily check makes up for any event that was missed."""
 
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
-        self._listed: set[int] = set()  # the shards whose servers Discord has told us
+        self._listed: set[int] = set()  # Discord has told us all the servers of these shards.
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard: int) -> None:
@@ -31,7 +31,7 @@ class Removals(commands.Cog):
     @commands.Cog.listener("on_guild_available")
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        if guild.shard_id in self._listed:  # until then, `_check_servers` takes them all at once
+        if guild.shard_id in self._listed:  # Until then, `_check_servers` notes them all at once.
             with suppress(Unsaved):
                 await servers.note(self._bot.store, [guild.id], None)
 

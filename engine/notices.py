@@ -28,9 +28,9 @@ REMIND_AFTER = {
     Pace.BY_POST: (2 * DAY, 5 * DAY, 12 * DAY),
 }
 NUDGE_EVERY = {Pace.LIVE: 5 * MINUTE, Pace.RELAXED: 2 * HOUR, Pace.BY_POST: DAY}
-SHORTEST_CLOCK = 20 * MINUTE  # that earns a reminder at half time
+SHORTEST_CLOCK = 20 * MINUTE  # A deadline at least this far off earns a reminder at half time.
 
-KEY = "!"  # starts the key of a notice among a game's posts
+KEY = "!"  # Among a game's posts, the key of each notice starts with this.
 
 
 class YourMove(View, frozen=True):
@@ -41,9 +41,9 @@ class Item(Struct, frozen=True, omit_defaults=True):
     """A wait, or news that is still to be told."""
 
     who: int
-    what: Raw  # one of the game's views, as stored
+    what: Raw  # One of the game's views, as it is stored.
     since: float
-    due: float | None = None  # its next notice
+    due: float | None = None  # When its next notice is due.
     told: bool = False
     is_news: bool = False
     remind: bool = True
@@ -66,7 +66,7 @@ class Message(View, frozen=True):
     """One notice to one person. Items that are `told` already are a reminder or a nudge."""
 
     items: tuple[Item, ...]
-    channel_id: int  # the game's, for when no DM can reach them
+    channel_id: int  # They are mentioned here if no DM can reach them.
     nudged_by: int = NOBODY
 
 
@@ -191,7 +191,7 @@ def _posts(notices: Notices, items: list[Item], channel_id: int, by: int = NOBOD
 
 
 def _reminder(item: Item, pace: Pace, now: float, quiet_until: float = 0) -> float | None:
-    """The next one. Those that were missed while the bot was down are skipped."""
+    """When the next reminder is due. Those that were missed while the bot was down are skipped."""
     if not item.remind:
         return None
     times = [item.since + after for after in REMIND_AFTER[pace]]

@@ -1,6 +1,9 @@
 """What earlier releases wrote still opens, and their games go on."""
 
 import json
+import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
 
@@ -20,6 +23,7 @@ from engine.codec import decode, unstamped
 from engine.refusal import Refusal
 from engine.skate.model.terms import Finish
 from engine.skate.packs.pack_file import read_pack
+from engine.store import Store
 from engine.store.database import tables
 from engine.store.database.connections import Database
 from engine.store.upkeep import backups
@@ -155,6 +159,22 @@ async def show_button(stage, person, custom_id):
     backend = stage.env.backend
     backend.create_message(person.dm.id, stage.bot.user.id, "An old message", components=rows)
     return stage.messages(person.dm)[-1]
+
+
+async def test_its_posts_keep_their_state_through_the_upgrade(release, tmp_path):
+    file = shutil.copy(release / "dreamtable.sqlite", tmp_path / "old.db")
+    with closing(sqlite3.connect(file)) as old, old:
+        old.execute("UPDATE posts SET owed = rowid % 3 = 1, parked = rowid % 3 = 2")
+        columns = "stamp, printing, replying_until, carried"
+        before = old.execute(f"SELECT rowid % 3, {columns} FROM posts ORDER BY rowid").fetchall()
+    store = Store(f"sqlite:///{file}", backup_folder=tmp_path)
+    await store.open()
+    await store.close()
+    with closing(sqlite3.connect(file)) as new:
+        columns = "revision, generation, not_before, owner_is_editing"
+        after = new.execute(f"SELECT state, {columns} FROM posts ORDER BY rowid").fetchall()
+    states = "shown", "owed", "parked"
+    assert len(after) > 3 and after == [(states[flag], *rest) for flag, *rest in before]
 
 
 async def test_its_games_go_on(stage, table):

@@ -14,7 +14,8 @@ import aiohttp
 import discord
 from discord import InteractionResponseType as Response
 from discord.ext import tasks
-from discord.http import MultipartParameters, Route
+from discord.http import MultipartParameters
+from discord.http import Route as Endpoint
 from discord.utils import MISSING, utcnow
 from discord.webhook.async_ import async_context
 
@@ -62,7 +63,7 @@ async def respond(
 ) -> int | None:
     """Give an interaction its first response. With `wants_id`, give the new message's id."""
     path = "/interactions/{webhook_id}/{webhook_token}/callback"
-    route = Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)
+    route = Endpoint("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)
     body = _body({"type": kind.value} | ({"data": data} if data else {}), files)
     query = {"with_response": "1"} if wants_id else None
     answer = await _request(interaction.client, route, body, query)
@@ -153,12 +154,12 @@ def _session(bot: discord.Client) -> aiohttp.ClientSession:
     return cast(aiohttp.ClientSession, bot.http._HTTPClient__session)  # type: ignore[attr-defined]
 
 
-def _route(bot: discord.Client, token: str, method: str, path: str) -> Route:
-    return Route(method, path, webhook_id=bot.application_id or 0, webhook_token=token)
+def _route(bot: discord.Client, token: str, method: str, path: str) -> Endpoint:
+    return Endpoint(method, path, webhook_id=bot.application_id or 0, webhook_token=token)
 
 
 async def _request(
-    bot: discord.Client, route: Route, body: MultipartParameters, query: Json | None = None
+    bot: discord.Client, route: Endpoint, body: MultipartParameters, query: Json | None = None
 ) -> Any:
     with _noting_route(route.method, route.path):  # The path is a template, and holds no token.
         return await async_context.get().request(

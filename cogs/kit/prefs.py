@@ -17,18 +17,18 @@ PACE_NAMES = {
 
 class PersonPrefs(Struct, frozen=True, omit_defaults=True):
     pictures: bool = True
-    reminders: bool = True  # and nudges
-    mentions: bool = False  # notices go to the game's channel, and not by DM
-    language: str | None = None  # their own choice
-    discord_language: str | None = None  # as of their last move, for DMs
-    dialect: DialectName | None = None  # of their dice
+    reminders: bool = True  # This covers nudges too.
+    mentions: bool = False  # Notices go to the game's channel, and not by DM.
+    language: str | None = None  # They chose this themselves.
+    discord_language: str | None = None  # Their Discord had this at their last move.
+    dialect: DialectName | None = None  # It says how their dice are read.
 
 
 class ServerPrefs(Struct, frozen=True, omit_defaults=True):
     pictures: bool = True
-    pace: Pace = Pace.LIVE  # of new games
-    language: str | None = None  # of games' public posts
-    dialect: DialectName | None = None  # of dice, for those who have chosen none
+    pace: Pace = Pace.LIVE  # New games start at this pace.
+    language: str | None = None  # Games' public posts are in this language.
+    dialect: DialectName | None = None  # It reads the dice of those who have chosen none.
 
 
 PERSON = Kind("person", PersonPrefs)

@@ -20,7 +20,8 @@ class Translator(app_commands.Translator):
     async def translate(
         self, string: app_commands.locale_str, locale: Locale, context: Any
     ) -> str | None:
-        is_menu = isinstance(context.data, app_commands.ContextMenu)  # it is tapped, never typed
+        # A context menu's name is never typed, so it can be translated.
+        is_menu = isinstance(context.data, app_commands.ContextMenu)
         if language_of(locale.value) == ENGLISH or not (is_menu or context.location in _TRANSLATED):
             return None
         with speaking(locale.value):

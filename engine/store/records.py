@@ -14,8 +14,8 @@ from engine.notices import Notices
 from engine.refusal import Refusal
 from engine.words import NOBODY
 
-Key = tuple[int, str, str]  # of a document on the shelf: its owner, kind and name
-Put = tuple[Key, bytes | None]  # None removes it
+Key = tuple[int, str, str]  # A document on the shelf has an owner, a kind and a name.
+Put = tuple[Key, bytes | None]  # A body of None removes the document.
 
 
 class Place(NamedTuple):

@@ -10,7 +10,7 @@ from cachetools import TTLCache
 
 from cogs.kit import discord_api
 from cogs.kit.delivery import errors
-from cogs.kit.delivery.errors import Action, Foreseen
+from cogs.kit.delivery.errors import Foreseen, Recovery
 from cogs.kit.ui.payloads import Json, Payload
 from engine.store import Kind, Store, Unsaved
 
@@ -62,7 +62,7 @@ class DirectMessages:
         except discord.HTTPException as error:
             if error.code in (errors.DMS_CLOSED, errors.NO_SERVER_IN_COMMON):
                 self._closed[user_id] = True
-            elif Action.POSTPONE in errors.actions_for(error):
+            elif Recovery.POSTPONE in errors.recoveries_for(error):
                 self._start_pause(error)
                 if known:  # Discord counts this DM as unopened, so it must wait out the pause too.
                     await self._shelf.put(DM_CHANNEL, user_id, None)

@@ -25,7 +25,7 @@ AUTOMOD_TITLE = 200001
 HARMFUL_LINK = 240000
 
 
-class Action(Enum):
+class Recovery(Enum):
     # These change the attempt, and the routes are tried again at once.
     EDIT_AS_LAYOUT = auto()
     DROP_PICTURE = auto()
@@ -39,25 +39,25 @@ class Action(Enum):
     PARK = auto()  # Wait until the game changes something.
 
 
-# The first action that can help is taken. If none can, the post is parked.
-ACTIONS: dict[int, tuple[Action, ...]] = {
+# The first recovery that can help is taken. If none can, the post is parked.
+RECOVERIES: dict[int, tuple[Recovery, ...]] = {
     # A message that has been a layout refuses classic text, and only Discord knows that it has.
-    INVALID_BODY: (Action.EDIT_AS_LAYOUT, Action.DROP_PICTURE),
-    EXPLICIT_CONTENT: (Action.DROP_PICTURE,),
-    REQUEST_TOO_LARGE: (Action.DROP_PICTURE,),
-    MISSING_PERMISSIONS: (Action.DROP_UPLOADS, Action.AVOID_CHANNEL),
-    MISSING_ACCESS: (Action.AVOID_CHANNEL,),
-    AUTOMOD: (Action.WITHHOLD_TEXT,),
-    AUTOMOD_TITLE: (Action.WITHHOLD_TEXT,),
-    HARMFUL_LINK: (Action.WITHHOLD_TEXT,),
-    UNKNOWN_MESSAGE: (Action.REPOST,),
-    THREAD_ARCHIVED: (Action.REPOST,),  # Only a new message wakes the thread.
-    OLD_EDITS_TOO_FAST: (Action.RETRY,),
-    DMS_TOO_FAST: (Action.POSTPONE,),
-    QUARANTINED: (Action.POSTPONE,),
-    DMS_CLOSED: (Action.PARK,),
-    NO_SERVER_IN_COMMON: (Action.PARK,),
-    ALREADY_ANSWERED: (Action.PARK,),
+    INVALID_BODY: (Recovery.EDIT_AS_LAYOUT, Recovery.DROP_PICTURE),
+    EXPLICIT_CONTENT: (Recovery.DROP_PICTURE,),
+    REQUEST_TOO_LARGE: (Recovery.DROP_PICTURE,),
+    MISSING_PERMISSIONS: (Recovery.DROP_UPLOADS, Recovery.AVOID_CHANNEL),
+    MISSING_ACCESS: (Recovery.AVOID_CHANNEL,),
+    AUTOMOD: (Recovery.WITHHOLD_TEXT,),
+    AUTOMOD_TITLE: (Recovery.WITHHOLD_TEXT,),
+    HARMFUL_LINK: (Recovery.WITHHOLD_TEXT,),
+    UNKNOWN_MESSAGE: (Recovery.REPOST,),
+    THREAD_ARCHIVED: (Recovery.REPOST,),  # Only a new message wakes the thread.
+    OLD_EDITS_TOO_FAST: (Recovery.RETRY,),
+    DMS_TOO_FAST: (Recovery.POSTPONE,),
+    QUARANTINED: (Recovery.POSTPONE,),
+    DMS_CLOSED: (Recovery.PARK,),
+    NO_SERVER_IN_COMMON: (Recovery.PARK,),
+    ALREADY_ANSWERED: (Recovery.PARK,),
 }
 
 
@@ -68,29 +68,31 @@ class Foreseen(Exception):
         self.code = code
 
 
-def actions_for(error: BaseException) -> tuple[Action, ...]:
+def recoveries_for(error: BaseException) -> tuple[Recovery, ...]:
     if isinstance(error, Foreseen):
-        return ACTIONS[error.code]
+        return RECOVERIES[error.code]
     if not isinstance(error, discord.HTTPException):
-        return (Action.RETRY,) if isinstance(error, (*NETWORK_ERRORS, Unsaved)) else ()
+        return (Recovery.RETRY,) if isinstance(error, (*NETWORK_ERRORS, Unsaved)) else ()
     # After the bot's token is reset, its host will start it again with the new one.
     token_was_reset = (error.status, error.code) == (401, 0)
     if error.status >= 500 or error.status == 429 or token_was_reset:
-        return (Action.RETRY,)
+        return (Recovery.RETRY,)
     # Discord has many codes for an upload that it won't take, and adds more.
-    return ACTIONS.get(error.code, (Action.DROP_PICTURE,) if error.status in (400, 413) else ())
+    return RECOVERIES.get(
+        error.code, (Recovery.DROP_PICTURE,) if error.status in (400, 413) else ()
+    )
 
 
 def is_passing(error: BaseException) -> bool:
     """Whether the same call may well work soon."""
-    return Action.RETRY in actions_for(error)
+    return Recovery.RETRY in recoveries_for(error)
 
 
 def is_blocked(error: BaseException) -> bool:
     """Whether the server's moderation refused what a message says."""
-    return Action.WITHHOLD_TEXT in actions_for(error)
+    return Recovery.WITHHOLD_TEXT in recoveries_for(error)
 
 
 def is_about_body(error: BaseException) -> bool:
     """Whether a simpler message may be accepted where this one was not."""
-    return Action.DROP_PICTURE in actions_for(error)
+    return Recovery.DROP_PICTURE in recoveries_for(error)

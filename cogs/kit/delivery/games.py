@@ -12,23 +12,23 @@ from engine.store import Game
 class Reaction(NamedTuple):
     """Somebody added or took back a reaction on a post whose screen has reactions."""
 
-    key: str  # the post's
+    key: str  # The key of the post.
     emoji: str
     added: bool
-    burst: bool  # a super reaction, which Discord keeps apart from the plain one
+    burst: bool  # Discord keeps a super reaction apart from the plain one.
 
 
 class Notice(NamedTuple):
-    """How the `what` of a `Wait` or of `News` reads. It may show in a channel: no secret."""
+    """The wording of a `Wait` or of `News`. It may show in a channel, so it holds no secret."""
 
-    text: str  # Markdown, to the person. Its first line is all that a phone's notification shows
-    buttons: Sequence[Button] = ()  # the first does what is wanted, from a DM as from the channel
-    label: str = ""  # a wait in a few plain words, for lists that others read: "a check to roll"
+    text: str  # This is Markdown. A phone's notification shows only its first line.
+    buttons: Sequence[Button] = ()  # The first does what is wanted, in a DM or in the channel.
+    label: str = ""  # Others read this in lists, as in "a check to roll".
 
 
 @dataclass(frozen=True, kw_only=True)
 class Referee(Generic[S, M]):
-    """Give one to `bot.add_game`."""
+    """A game's rules, and how they look on Discord. Give one to `bot.add_game`."""
 
     rules: Rules[S, M]
     # A post's view as a screen. It is given the bot, and the game's id for its buttons.
@@ -37,7 +37,7 @@ class Referee(Generic[S, M]):
     present: Callable[[Any, Game[S]], Awaitable[Screen]] | None = None
     # The move that a reaction means, if any. It is played as whoever reacted, silently.
     reacted: Callable[[Reaction], M | None] | None = None
-    # Given the game's id and the `what` of a `Wait` or of `News`.
+    # It words a notice, given the game's id and the `what` of a `Wait` or of `News`.
     notice: Callable[[int, Any], Notice] | None = None
     # Plain text for `/games`, from `Rules.view`. It takes the place of `Standing.summary`.
     summary: Callable[[Any], str] | None = None

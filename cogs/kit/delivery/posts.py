@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from cogs.kit import languages
 from cogs.kit.delivery import access, errors, routes
-from cogs.kit.delivery.errors import Action, Foreseen
+from cogs.kit.delivery.errors import Foreseen, Recovery
 from cogs.kit.delivery.errors import is_passing as is_passing
 from cogs.kit.delivery.finishing import finish_message
 from cogs.kit.delivery.routes import DELIVERY_ROUTES, Attempt, DeliveryRoute
@@ -96,10 +96,10 @@ async def _try_routes(attempt: Attempt, in_order: Sequence[DeliveryRoute]) -> Re
                     return receipt
             return Receipt.unmoved(attempt.stored, PostState.PARKED)
         except (discord.HTTPException, Foreseen) as error:
-            actions = errors.actions_for(error)
-            if Action.RETRY in actions:
+            recoveries = errors.recoveries_for(error)
+            if Recovery.RETRY in recoveries:
                 raise
-            adapted = any(_adapt(attempt, action) for action in actions)
+            adapted = any(_adapt(attempt, recovery) for recovery in recoveries)
             if not isinstance(error, Foreseen):
                 is_our_fault = error.code == errors.INVALID_BODY and not adapted
                 level = logging.ERROR if is_our_fault else logging.INFO
@@ -107,26 +107,26 @@ async def _try_routes(attempt: Attempt, in_order: Sequence[DeliveryRoute]) -> Re
                     level, "Discord refused a post of game %d: %s", attempt.stored.game_id, error
                 )
             if not adapted:
-                return _give_up(attempt, actions)
+                return _give_up(attempt, recoveries)
 
 
-def _adapt(attempt: Attempt, action: Action) -> bool:
-    """Change the attempt as the action says. It gives False if that can't help."""
+def _adapt(attempt: Attempt, recovery: Recovery) -> bool:
+    """Change the attempt as the recovery says. It gives False if that can't help."""
     bot, stored, screen = attempt.bot, attempt.stored, attempt.screen
-    match action:
-        case Action.EDIT_AS_LAYOUT if stored.message_id and not (
+    match recovery:
+        case Recovery.EDIT_AS_LAYOUT if stored.message_id and not (
             attempt.as_layout or screen.is_layout
         ):
             attempt.as_layout = True
-        case Action.DROP_PICTURE if attempt.pictures:
+        case Recovery.DROP_PICTURE if attempt.pictures:
             attempt.pictures = False
-        case Action.DROP_UPLOADS if attempt.uploads and (attempt.pictures or screen.files):
+        case Recovery.DROP_UPLOADS if attempt.uploads and (attempt.pictures or screen.files):
             attempt.pictures = attempt.uploads = False
-        case Action.WITHHOLD_TEXT if not attempt.withheld:
+        case Recovery.WITHHOLD_TEXT if not attempt.withheld:
             attempt.withheld = True
             attempt.pictures = attempt.uploads = False  # They can hold the same words.
             bot.spawn(bot.tokens.tell_author(stored))
-        case Action.AVOID_CHANNEL if not attempt.barred and not stored.recipient:
+        case Recovery.AVOID_CHANNEL if not attempt.barred and not stored.recipient:
             attempt.barred = True
             bot.tokens.refused(attempt.channel_id)
         case _:
@@ -134,11 +134,11 @@ def _adapt(attempt: Attempt, action: Action) -> bool:
     return True
 
 
-def _give_up(attempt: Attempt, actions: Sequence[Action]) -> Receipt:
+def _give_up(attempt: Attempt, recoveries: Sequence[Recovery]) -> Receipt:
     stored = attempt.stored
-    if Action.REPOST in actions and stored.message_id:
+    if Recovery.REPOST in recoveries and stored.message_id:
         state = PostState.SHOWN if attempt.screen.stays_deleted else PostState.OWED
         return Receipt(stored, stored.channel_id, None, state)
-    if Action.POSTPONE in actions and not stored.message_id:
+    if Recovery.POSTPONE in recoveries and not stored.message_id:
         return Receipt(stored, stored.channel_id, None, PostState.OWED, postponed=True)
     return Receipt.unmoved(stored, PostState.PARKED)

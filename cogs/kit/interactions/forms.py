@@ -1,8 +1,9 @@
 """What becomes of a form between its opening and its sending.
 
-Its id ends in a stamp. The first part differs with what is shown, as phones keep a form's old text
-under its id. The rest is a mark for what each box began with, so that even after a restart an
-edit can tell what the person changed from what play has changed since.
+An open form's id ends in a stamp, made of short hashes. The first hash differs with what the form
+shows, because phones keep a form's old text under its id. Each of the others is the mark of one
+box: a hash of what that box began with. So even after a restart, an edit can tell what the person
+changed from what play has changed since.
 """
 
 import base64
@@ -20,8 +21,8 @@ from cogs.kit.ui.routes import LONGEST_ID, STAMP, split_stamp
 from cogs.kit.ui.screen import Choice, Form, Text
 from engine.refusal import Refusal
 
-MARK = 5  # characters, of six bits each
-KEPT = 500  # forms
+MARK = 5  # Characters in each hash, at six bits a character.
+KEPT = 500
 
 Value = str | list[str]
 
@@ -30,18 +31,19 @@ class Clash(Refusal):
     """A box was changed both in its form and in play."""
 
 
-class _Refused(NamedTuple):
+class _RefusedForm(NamedTuple):
     typed: Typed
-    marks: set[str]  # of what it was typed over
+    marks: set[str]  # The marks of the values that it was typed over.
 
 
 class Forms:
-    """All of this may be forgotten: an edit is then refused more often, and never overwrites."""
+    """What is remembered of open forms. Without it, an edit is refused rather than overwrite."""
 
     def __init__(self) -> None:
-        self._began: LRUCache[tuple[int, str], Typed] = LRUCache(KEPT)  # by stamped id
-        self._refused: LRUCache[tuple[int, str], _Refused] = LRUCache(KEPT)
-        # A form that was sent starts afresh, while a phone may keep a draft that was only closed.
+        # What each form began with. The key is a person and the stamped id.
+        self._began: LRUCache[tuple[int, str], Typed] = LRUCache(KEPT)
+        self._refused: LRUCache[tuple[int, str], _RefusedForm] = LRUCache(KEPT)
+        # This goes into each stamp, so that a phone drops its draft once a form has been sent.
         self._last_sent: LRUCache[int, int] = LRUCache(5000)
         self._run = secrets.randbits(32)
 
@@ -49,13 +51,13 @@ class Forms:
         """The form as Discord takes it, with what was typed before a refusal."""
         began = _values(form)
         typed, marks = self._refused.get((user, form.id), ({}, set()))
-        kept = {
-            key: typed[key]
-            for key, value in began.items()
-            if key in typed
-            and not (editing and _mark(key, typed[key]) in marks)  # left as it was
-            and (_mark(key, value) in marks or not value)  # never over a newer value
-        }
+        kept = {}
+        for key, value in began.items():
+            if key in typed:
+                was_left_alone = editing and _mark(key, typed[key]) in marks
+                has_newer_value = value and _mark(key, value) not in marks
+                if not was_left_alone and not has_newer_value:
+                    kept[key] = typed[key]
         stamp = _digest(began | kept, self._last_sent.get(user, self._run))
         stamp += "".join(_mark(key, value) for key, value in began.items())
         stamped = f"{form.id}{STAMP}{stamp}"[:LONGEST_ID]
@@ -77,7 +79,7 @@ class Forms:
                 )
             if _mark(key, theirs) in marks or not (marks or theirs):
                 values[key] = mine
-            elif (both := _together(box, began.get(key), mine)) is not None:
+            elif (both := _merged_lines(box, began.get(key), mine)) is not None:
                 values[key] = both
             else:
                 raise _clash(box, known=bool(marks))
@@ -88,7 +90,7 @@ class Forms:
         self._last_sent[user] = interaction_id
 
     def refused(self, user: int, custom_id: str, typed: Typed) -> None:
-        self._refused[user, split_stamp(custom_id)[0]] = _Refused(typed, _marks(custom_id))
+        self._refused[user, split_stamp(custom_id)[0]] = _RefusedForm(typed, _marks(custom_id))
 
     def forget(self, user: int) -> None:
         self._last_sent.pop(user, None)
@@ -112,14 +114,14 @@ def _values(form: Form) -> dict[str, Value]:
     }
 
 
-def _together(box: Text | Choice, before: Value | None, mine: Value) -> str | None:
+def _merged_lines(box: Text | Choice, before: Value | None, mine: Value) -> str | None:
     if isinstance(box, Text) and box.long and isinstance(before, str):
         return merged(_tidy(before), _tidy(box.value), _tidy(mine))
     return None
 
 
 def _clash(box: Text | Choice, *, known: bool) -> Clash:
-    if not known:  # release 1.0.0 made its forms with no stamp
+    if not known:  # With no stamp, there is no telling who changed what.
         return Clash("That form is out of date, so nothing was saved. Please open it again.")
     if isinstance(box, Text) and box.value:
         return Clash(
@@ -136,7 +138,7 @@ def _clash(box: Text | Choice, *, known: bool) -> Clash:
 
 
 def _tidy(value: Value) -> str:
-    """Without the differences that Discord's apps may bring in."""
+    """The value without the differences of spacing and order that Discord's apps bring in."""
     return "\n".join(value.strip().splitlines() if isinstance(value, str) else sorted(value))
 
 

@@ -11,8 +11,10 @@ from engine.refusal import Refusal
 
 
 class Need(NamedTuple):
+    """A permission that the bot asks for. No game can start without a vital one."""
+
     flag: str
-    name: Phrase  # as Discord's settings spell it
+    name: Phrase  # It is spelt as in Discord's settings.
     purpose: Phrase
     vital: bool = False
 
@@ -35,7 +37,7 @@ NEEDS = (
 )
 
 _NEEDED = discord.Permissions(**{need.flag: True for need in NEEDS})
-# A duel that is played in the open does without a thread if it must, so that is no need.
+# A duel that is played in the open does without a thread if it must, so this one is optional.
 INVITED = _NEEDED | discord.Permissions(create_public_threads=True)
 
 _VOICES = discord.ChannelType.voice, discord.ChannelType.stage_voice

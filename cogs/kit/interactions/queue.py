@@ -1,7 +1,7 @@
 """In a rush, interactions wait their turn, and deadlines go first.
 
-Started all at once, hundreds would hold their memory together, be answered together at the end,
-and make each turn of the event loop so long that a deadline came seconds late.
+If hundreds started at once, each turn of the event loop would be so long that a vote closed late.
+docs/performance.md has the figures.
 """
 
 import asyncio
@@ -9,10 +9,10 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-WIDTH = 64  # at work at once: enough to share a transaction well
-NARROW = 8  # while the clock is busy, so that a quiet moment's presses still wait for nothing
-LEASE = 0.25  # seconds after which a slow one no longer counts
-LONGEST_HOLD = 1.0  # seconds that one may be kept waiting for the sake of deadlines
+WIDTH = 64  # So many work at once, which is enough to share a transaction well.
+NARROW = 8  # So many start even while deadlines are played, so a lone press never waits.
+LEASE = 0.25  # After this many seconds, a slow one no longer counts as at work.
+LONGEST_HOLD = 1.0  # None waits more seconds than this for the sake of deadlines.
 LONG_QUEUE = 200
 TICK = 0.01
 
@@ -27,7 +27,7 @@ class _Waiting(NamedTuple):
 class Queue:
     def __init__(self, clock_is_busy: Callable[[], bool]) -> None:
         self._clock_is_busy = clock_is_busy
-        self._at_work: dict[int, float] = {}  # since when
+        self._at_work: dict[int, float] = {}  # When each interaction started.
         self._waiting: deque[_Waiting] = deque()
         self._timer: asyncio.TimerHandle | None = None
 
@@ -50,8 +50,8 @@ class Queue:
         await turn
 
     def leave(self, interaction_id: int) -> None:
-        """Its answer is ready. Waiting for Discord to take it holds up nobody."""
-        # Not at once, or those that never wait, such as rolls, would all run in one turn.
+        """Call this when the answer is ready, so that sending it holds up nobody."""
+        # The next starts in a later turn. Otherwise a queue of rolls would all run in one.
         asyncio.get_running_loop().call_soon(self._advance, interaction_id)
 
     async def let_in(self, game_id: int) -> None:

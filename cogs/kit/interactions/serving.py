@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 P = ParamSpec("P")
 C = TypeVar("C", bound=app_commands.Command[Any, ..., None] | app_commands.Group)
 
-COMMAND_WINDOW = 10  # seconds
+COMMAND_WINDOW = 10  # The limit on commands counts over this many seconds.
 MOST_SUGGESTIONS = 25
 EDIT_TRIES = 3
 
@@ -284,7 +284,7 @@ def _log_fault(interaction: discord.Interaction, game_id: int | None, *, saved: 
 
 
 def _hand_back(tap: Tap, *, can_refill: bool = True) -> str | None:
-    """Nobody should have to write anything twice."""
+    """Quote what they typed, so that nobody has to write anything twice."""
     heading = tr("-# You wrote:")
     if tap.sent:
         data: Any = tap.interaction.data

@@ -75,6 +75,7 @@ class Tap(Replies):
         users = data.get("resolved", {}).get("users", {})
         if any(user.get("bot") for user in users.values()):
             raise Refusal("Bots can't play. Choose a person.")
+        # An old message can still have a menu of people, whose choice is in `values`.
         picked = chain(self.values, *self.picks.values())
         return [int(user) for user in dict.fromkeys(picked) if user in users]
 

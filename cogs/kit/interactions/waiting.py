@@ -19,14 +19,14 @@ NUDGE = Route[str, int]("games.nudge")
 
 
 def waits_of(game: Game[Any], unrecorded: float = 0) -> list[notices.Item]:
-    """Oldest first. One from before the game's last upgrade began at `unrecorded`."""
+    """The game's waits, oldest first. One whose start was never saved began at `unrecorded`."""
     waits = notices.waits_in(game.rules, game.state, game.standing)
     items = notices.waiting(game.notices, waits, game.rules.version, unrecorded)
     return sorted(items, key=lambda item: item.since)
 
 
 def known_waits(tap: Tap, game: Game[Any], unrecorded: float = 0) -> list[notices.Item]:
-    """Those that this person may know of, here."""
+    """The waits that this person may know of, in this channel."""
     unseen = game.rules.unseen_threads(game.state, tap.user_id)
     return [
         item
@@ -48,10 +48,13 @@ async def holdups(tap: Tap, game: Game[Any]) -> list[str]:
     for item in known_waits(tap, game):
         label = wording(tap.bot, game.rules.kind, game.id, item).label
         rows.setdefault((label, item.since), {})[item.who] = None
-    return [
-        " · ".join([joined(map(mention, users)), safe(label)] + [countdown(since)] * bool(since))
-        for (label, since), users in rows.items()
-    ]
+    shown = []
+    for (label, since), users in rows.items():
+        parts = [joined(map(mention, users)), safe(label)]
+        if since:
+            parts.append(countdown(since))
+        shown.append(" · ".join(parts))
+    return shown
 
 
 def nudge_button(rules: Rules[Any, Any], game_id: int) -> Button:

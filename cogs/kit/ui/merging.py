@@ -15,7 +15,7 @@ class _Change(NamedTuple):
 def merged(before: str, theirs: str, mine: str) -> str | None:
     """The text with both sets of changes, or None if both changed the same line."""
     if "\n" not in mine and re.search("[,;，]", mine):
-        return None  # it may be a list, which a second line would turn into one item
+        return None  # It may be a list with commas, which a second line would turn into one item.
     lines = before.splitlines()
     both = dict.fromkeys([*_changes(lines, theirs), *_changes(lines, mine)])
     changes = sorted(both, key=lambda change: change[:2])

@@ -2,20 +2,21 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass
 
+from cachetools import LRUCache
+
 from engine import language
 
 log = logging.getLogger(__name__)
 
-PATIENCE = 0.5  # seconds
-KEPT = 1 << 20  # bytes; the 216 pictures of 3d6 fit
+PATIENCE = 0.5  # A reply waits this many seconds for its picture.
+KEPT = 1 << 20  # So many bytes are cached, which holds the 216 pictures of 3d6.
 
-_drawn: OrderedDict[Hashable, bytes] = OrderedDict()
+_drawn: LRUCache[Hashable, bytes] = LRUCache(KEPT, getsizeof=len)
 # Drawing holds the GIL, so more threads would be no quicker, and each keeps megabytes of heap.
 _DRAWING = ThreadPoolExecutor(1, "pictures")
 
@@ -23,15 +24,14 @@ _DRAWING = ThreadPoolExecutor(1, "pictures")
 @dataclass(frozen=True, slots=True)
 class Picture:
     alt: str
-    draw: Callable[[], bytes]  # gives a PNG, and is called off the event loop
-    key: Hashable  # pictures with one key look the same
-    thumbnail: bool = False  # in a layout, it goes beside the first text
+    draw: Callable[[], bytes]  # It gives a PNG, and is called off the event loop.
+    key: Hashable  # Pictures with the same key look the same.
+    thumbnail: bool = False  # In a layout, it goes beside the first text.
 
     async def png(self) -> bytes | None:
         """The picture, or None if it is slow or broken."""
-        key = self.key, language.current()  # a picture may hold words
+        key = self.key, language.current()  # A picture may hold words.
         if key in _drawn:
-            _drawn.move_to_end(key)
             return _drawn[key]
         try:
             async with asyncio.timeout(PATIENCE):
@@ -43,7 +43,6 @@ class Picture:
         except Exception as error:
             log.warning("A picture could not be drawn: %s", type(error).__name__)
             return None
-        _drawn[key] = png
-        while sum(map(len, _drawn.values())) > KEPT:
-            _drawn.popitem(last=False)
+        if len(png) <= KEPT:
+            _drawn[key] = png
         return png

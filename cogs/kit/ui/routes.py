@@ -11,10 +11,10 @@ import msgspec
 from engine.refusal import Refusal
 
 Args = TypeVarTuple("Args")
-T = TypeVar("T")  # a `Tap`, which is in a layer above
+T = TypeVar("T")  # This stands for `Tap`, which is in a layer above.
 
 LONGEST_ID = 100
-STAMP = "#"  # follows the arguments in the id of an open form
+STAMP = "#"  # In the id of an open form, this follows the arguments.
 
 ROUTES: dict[str, "Route[*tuple[Any, ...]]"] = {}
 

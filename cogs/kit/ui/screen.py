@@ -8,11 +8,11 @@ from msgspec import Struct
 from cogs.kit.ui.picture import Picture
 from engine.game import Move
 
-MOST_OPTIONS = 25  # in one menu
+MOST_OPTIONS = 25  # One menu holds this many.
 
 
 class Style(IntEnum):
-    PRIMARY = 1  # the one to press next
+    PRIMARY = 1  # This marks the one to press next.
     PLAIN = 2
     GOOD = 3
     DANGER = 4
@@ -20,7 +20,7 @@ class Style(IntEnum):
 
 class Button(Struct, frozen=True):
     label: str
-    id: str  # made by a Route, or an https:// link
+    id: str  # A Route makes this, or it is an https:// link.
     style: Style = Style.PLAIN
     emoji: str | None = None
     disabled: bool = False
@@ -68,23 +68,26 @@ class File(Struct, frozen=True):
 
 
 class Screen(Struct, frozen=True):
-    text: str = ""  # Markdown. What is past 2,000 characters (4,000 in a layout) goes into a file
+    """A message. Text past 2,000 characters, or 4,000 in a layout, goes into a file."""
+
+    text: str = ""  # This is Markdown.
     controls: Sequence[Control] = ()
     picture: Picture | None = None
     files: Sequence[File] = ()
-    ping: Sequence[int] = ()  # who is notified, if mentioned, when the message is first sent
-    # The rest is for a game's posts.
-    pin: bool | None = None  # True pins a new message; False unpins an old one
-    reactions: Sequence[str] = ()  # while it has any, people's reactions reach the game
-    on_shown: Move | None = None  # the bot plays this once message and reactions are there
-    on_no_reactions: Move | None = None  # or this in its place, if they could not be added
-    follows: bool = False  # once it has scrolled far away, its next change brings it back down
-    below: int = 0  # the id of a message in its channel, under which its next change brings it
-    stays_deleted: bool = False  # if its message is deleted, a change does not post it again
-    # Either makes it a layout, sent as Components V2: `text`, `blocks`, the picture, `controls`.
+    # Either of these two makes it a layout, which shows `text`, `blocks`, the picture, `controls`.
     # A new message that notifies is classic all the same, and becomes a layout at its first edit.
     blocks: Sequence[Block] = ()
-    accent: int | None = None  # the colour of its edge, as 0xRRGGBB
+    accent: int | None = None  # The colour of its edge, as 0xRRGGBB.
+    ping: Sequence[int] = ()  # If it mentions these people, they are notified when it is sent.
+
+    # The rest matters only for a game's posts.
+    pin: bool | None = None  # True pins a new message, and False unpins an old one.
+    reactions: Sequence[str] = ()  # While it has any, people's reactions reach the game.
+    on_shown: Move | None = None  # The bot plays this once the message and reactions are there.
+    on_no_reactions: Move | None = None  # It plays this instead if reactions can't be added.
+    follows: bool = False  # Once it has scrolled far away, its next change brings it back down.
+    below: int = 0  # If it is above the message with this id, its next change brings it down.
+    stays_deleted: bool = False  # If its message is deleted, a change doesn't post it again.
 
     @property
     def is_layout(self) -> bool:
@@ -97,7 +100,7 @@ class Text(Struct, frozen=True):
     key: str
     label: str
     value: str = ""
-    hint: str = ""  # under the label
+    hint: str = ""  # It shows under the label.
     placeholder: str = ""
     limit: int = 4000
     required: bool = True
@@ -143,5 +146,5 @@ class Note(Struct, frozen=True):
 
 class Form(Struct, frozen=True):
     title: str
-    id: str  # made by a Route
-    fields: Sequence[Text | Choice | PeopleBox | FileBox | Note]  # five at most
+    id: str  # A Route makes this.
+    fields: Sequence[Text | Choice | PeopleBox | FileBox | Note]  # Discord allows five.

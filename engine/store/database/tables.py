@@ -39,7 +39,7 @@ games = Table(
     metadata,
     Column("id", _Id, primary_key=True, autoincrement=False),
     Column("kind", String, nullable=False),
-    Column("guild_id", BigInteger, nullable=False, index=True),  # 0 in a DM
+    Column("guild_id", BigInteger, nullable=False, index=True),  # It is 0 in a DM.
     Column("channel_id", BigInteger, nullable=False, index=True),
     Column("moves", Integer, nullable=False),
     Column("moved_at", Double, nullable=False),
@@ -75,7 +75,7 @@ bookmarks = Table(
     metadata,
     _game_id(primary_key=True),
     Column("label", String, primary_key=True),
-    Column("place", BigInteger, primary_key=True),  # the event's row of the log, and where in it
+    Column("place", BigInteger, primary_key=True),  # Where in the log the event is.
     Column("rank", Double, nullable=False),
     Column("until", String),
     Column("first_of", String),
@@ -130,7 +130,7 @@ links = Table(
 shelf = Table(
     "shelf",
     metadata,
-    Column("owner", BigInteger, primary_key=True),  # a user, a server, or 0 for the bot
+    Column("owner", BigInteger, primary_key=True),  # A person, a server, or 0 for the bot.
     Column("kind", String, primary_key=True),
     Column("name", String, primary_key=True),
     Column("body", LargeBinary, nullable=False),

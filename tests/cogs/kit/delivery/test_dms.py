@@ -38,8 +38,9 @@ async def pass_minutes(stage, minutes):
 async def test_dms_that_come_too_fast_pause_for_the_whole_bot_and_mentions_stand_in(
     stage, people, refused
 ):
-    path = OPENING if refused == "opening" else f"/channels/{people[0].dm.id}/messages"
-    stage.env.inject_error("POST", path, status=400, code=40003, times=None)
+    paths = [OPENING] if refused == "opening" else [f"/channels/{p.dm.id}/messages" for p in people]
+    for path in paths:
+        stage.env.inject_error("POST", path, status=400, code=40003, times=None)
     await start_duel(*people[:2])
     before = posts_to(stage, OPENING)
     board = await start_duel(*people[2:])
@@ -49,7 +50,8 @@ async def test_dms_that_come_too_fast_pause_for_the_whole_bot_and_mentions_stand
 
     await pass_minutes(stage, 56)
     assert is_pinged(people[3], after=board)  # Whoever moved last gets only reminders.
-    assert posts_to(stage, path) <= 8
+    # Two DMs were under way at first. Then one is tried after each pause: 5, 10 and 20 minutes.
+    assert sum(posts_to(stage, path) for path in paths) <= 2 + 3
 
     stage.env.stop_refusing()
     await pass_minutes(stage, 66)
