@@ -3,7 +3,6 @@
 It also teaches simcord what Discord does and simcord doesn't. Each lesson is marked "Discord:".
 """
 
-import dataclasses
 import json
 import math
 from collections import defaultdict
@@ -28,7 +27,6 @@ FILES = CDN_BASE  # where the address of each attachment starts
 
 GLANCE = 0.002  # seconds between looks at whether the bot has finished
 SETTLE_TIMEOUT = 20  # seconds; only a fault or a very busy machine uses them
-STRICT: set[str] = set()  # of "token", "form", "embeds" and "people"
 _LOADING = discord.MessageFlags(loading=True).value
 _LAYOUT = discord.MessageFlags(components_v2=True).value
 
@@ -53,10 +51,8 @@ class _Discord(Backend):
     def interaction_by_token(self, token: str) -> models.Interaction:
         found = super().interaction_by_token(token)
         # Discord: a token is no use until a first reply has been accepted.
-        if "token" in STRICT and not found.responded:
+        if not found.responded:
             raise errors.unknown_webhook()
-        if "form" not in STRICT and found.modal is not None:
-            return dataclasses.replace(found, message_id=found.source_message_id)
         return found
 
     def edit_message(self, channel_id: int, message_id: int, fields: Json) -> Stored:
@@ -64,7 +60,7 @@ class _Discord(Backend):
         becomes_layout = (fields.get("flags") or 0) & ~old.flags & _LAYOUT
         is_loading = old.flags & _LOADING
         # Discord: a message that becomes a layout must be cleared of embeds, even if it has none.
-        if "embeds" in STRICT and becomes_layout and not is_loading and fields.get("embeds") != []:
+        if becomes_layout and not is_loading and fields.get("embeds") != []:
             raise errors.invalid_form_body("embeds must be [] when a message becomes a layout")
         edited = super().edit_message(channel_id, message_id, fields)
         # Discord: an edit resets a menu of options, and never a menu of people.
@@ -72,7 +68,7 @@ class _Discord(Backend):
         self.picked[message_id] = {
             (user, menu): (picks, are_people)
             for (user, menu), (picks, are_people) in self.picked[message_id].items()
-            if are_people and menu in ids and "people" in STRICT
+            if are_people and menu in ids
         }
         return edited
 

@@ -57,7 +57,7 @@ def check_controls(controls):
     assert len(set(ids)) == len(ids), "two controls share an id"
     assert all(1 <= length(custom_id) <= 100 for custom_id in ids)
     for control in controls:
-        assert length(control.get("label", "")) <= 80
+        assert length(control.get("label") or "") <= 80
         assert length(control.get("placeholder", "")) <= (100 if control["type"] == 4 else 150)
         assert len(control.get("value", "")) <= control.get("max_length", 4000) <= 4000
         if "options" in control:
