@@ -2,7 +2,6 @@
 
 from enum import StrEnum
 
-from engine.chaser.campaign.epilogues import WriteEpilogue as WriteEpilogue
 from engine.chaser.challenges.tracker import tracker_key, tracker_view
 from engine.chaser.characters import votes
 from engine.chaser.checks.settling import close_checks
