@@ -198,6 +198,9 @@ async def _crowd(folder: Path) -> dict[str, tuple[float, float]]:
             asked = [ann.press(home, Does("mydata.export")) for _ in range(presses)]
             found[f"Download, {name}"] = await _served(rig, asked, "everything")
             await asyncio.sleep(1)  # until the upload has ended
+            refused = sum("still working" in one.text for one in asked)
+            if refused != presses - 1:
+                raise RuntimeError(f"{refused} of {presses} presses were refused")
         asked = [gm.run(table.channel, "chaser export")]
         found["an export"] = await _served(rig, asked, "chronicle")
     return found
