@@ -11,10 +11,7 @@ from engine.skate.model.state import Duel
 from engine.skate.model.terms import Halt
 from engine.skate.model.update import DuelUpdate, refuse_if_halted, refuse_if_over
 from engine.skate.table import endings, halts, invitations, limits, open_play
-from engine.skate.table.invitations import invite
 from engine.skate.turns import clock, lucidity
-
-__all__ = ["MOVES", "SKATE", "invite", "play"]
 
 MOVES = Moves(
     invitations.MOVES,
