@@ -102,6 +102,11 @@ async def _run_until_stopped(bot: Bot, settings: config.Config) -> None:
         serving.result()
 
 
+def _spare_the_collector() -> None:
+    gc.freeze()  # What is loaded by now lives for good, so the collector can skip it.
+    gc.set_threshold(COLLECT_AFTER)
+
+
 async def _log_in(bot: Bot, token: str) -> None:
     try:
         await bot.login(token)
@@ -127,8 +132,7 @@ def _answer(error: discord.HTTPException) -> str:
 async def _serve(bot: Bot, settings: config.Config) -> None:
     try:
         await _log_in(bot, settings.token)
-        gc.freeze()  # What is loaded by now lives for good, so the collector can skip it.
-        gc.set_threshold(COLLECT_AFTER)
+        _spare_the_collector()
         invite = discord.utils.oauth_url(bot.application_id or 0, permissions=permissions.INVITED)
         print(f"Logged in as {bot.user}. To add the bot to a server, open:\n{invite}")
         await network.wait_for_connections(bot, settings)

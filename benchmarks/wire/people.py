@@ -77,7 +77,8 @@ class Person:
     def fill(self, opened: Interaction, /, **values: Any) -> Interaction:
         """Submit the form that `opened` was answered with. What is left out stays as offered.
 
-        A value is a text, a menu's values, a `Person` or an `Upload`.
+        A value is a text, a menu's values, a `Person` or an `Upload`. A people menu that is left
+        out gets whoever fills the form in.
         """
         assert opened.response is Response.FORM, f"no form, but {opened.response}: {opened.text}"
         rows, files, people = [], {}, []
@@ -88,7 +89,7 @@ class Person:
                 files[file["id"]], filled["values"] = file, [file["id"]]
                 del values[key]
             elif box["type"] == PEOPLE_MENU:
-                person = values.pop(key)
+                person = values.pop(key, self)
                 people.append(person)
                 filled["values"] = [str(person.id)]
             elif "options" in box:
