@@ -7,13 +7,16 @@ import json
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any, ClassVar
+from unittest.mock import patch
 
 import discord
 import simcord
 from simcord import ChannelHandle, InteractionResult, ResponseMessage, actors
 from simcord.backend import Backend, errors, models, serializers
 from simcord.backend.cdn import CDN_BASE
+from simcord.backend.models.message import Reaction
 from simcord.enums import OverwriteType
 from simcord.http import router
 from simcord.interactions import command_leaves
@@ -92,6 +95,7 @@ class Simulator(simcord.Env):
         self.backend = self._discord = _Discord(self)
         self.omits_channel = False  # whether interactions come with `channel_id` alone
         self._longest_pause = longest_pause
+        self._left: dict[int, models.Guild] = {}  # servers that removed the bot
 
     # Time
 
@@ -160,6 +164,21 @@ class Simulator(simcord.Env):
             user_id=user_id, channel_id=channel_id, type=kind.value
         )
 
+    # What an earlier release left on Discord
+
+    def next_id(self, id: int) -> AbstractContextManager[object]:
+        """Whatever is made inside this gets that id."""
+        return patch.object(self.backend, "snowflake", return_value=id)
+
+    def restore_message(self, fields: Json) -> None:
+        """From the fields of a `Stored`."""
+        message = Stored(**fields)
+        message.reactions = [Reaction(**reaction) for reaction in fields["reactions"]]
+        self.backend.messages.setdefault(message.channel_id, {})[message.id] = message
+
+    def post_as_bot(self, channel: ChannelHandle, text: str, components: list[Json]) -> None:
+        self.backend.create_message(channel.id, self.bot_id, text, components=components)
+
     # What people do
 
     def note_picks(self, user_id: int, message_id: int, menu: Json, values: list[Any]) -> None:
@@ -209,17 +228,38 @@ class Simulator(simcord.Env):
         self.backend.edit_bot_profile(name)
 
     def create_thread(
-        self, parent: ChannelHandle, name: str, owner_id: int, members: Iterable[int] = ()
+        self,
+        parent: ChannelHandle,
+        name: str,
+        owner_id: int,
+        members: Iterable[int] = (),
+        *,
+        announced: bool = True,
     ) -> ChannelHandle:
-        """With `members` it is private."""
+        """With `members` it is private. Discord announces one of those only to its members."""
         joined, kinds = dict.fromkeys(members, self.backend.now_iso()), discord.ChannelType
         kind = kinds.private_thread if joined else kinds.public_thread
-        made = self.backend.create_thread(parent.id, name, owner_id, type=kind.value)
+        made = self.backend.create_thread(
+            parent.id, name, owner_id, type=kind.value, broadcast=announced
+        )
         made.thread_members |= joined
         return ChannelHandle(self, parent.guild, made)
 
-    def delete_message(self, message: Stored | ResponseMessage) -> None:
-        self.backend.delete_message(message.channel_id, message.id)
+    def let_bot_into(self, thread: ChannelHandle) -> None:
+        made = self.backend.add_thread_member(thread.id, self.bot_id)
+        self.backend.emit("THREAD_CREATE", serializers.thread_payload(self.backend, made))
+
+    def delete_message(self, message: Stored | ResponseMessage, *, unheard: bool = False) -> None:
+        if unheard:
+            del self.backend.messages[message.channel_id][message.id]
+        else:
+            self.backend.delete_message(message.channel_id, message.id)
+
+    def set_permissions(self, guild: simcord.GuildHandle, *, bot: int, nobody: int = 0) -> None:
+        """Give the bot's role just these, and take those of `nobody` from every role."""
+        for role in list(self.backend.get_guild(guild.id).roles.values()):
+            granted = (bot if role.managed else role.permissions) & ~nobody
+            self.backend.edit_role(guild.id, role.id, {"permissions": granted})
 
     def set_nickname(self, member: simcord.MemberActor, nickname: str) -> None:
         self.backend.edit_member(member.guild.id, member.id, {"nick": nickname})
@@ -238,7 +278,18 @@ class Simulator(simcord.Env):
         self.backend.set_overwrite(channel.id, overwrite)
 
     def remove_bot(self, guild: simcord.GuildHandle) -> None:
+        self._left[guild.id] = self.backend.get_guild(guild.id)
         self.backend.remove_guild(guild.id)
+
+    def add_bot_again(self, guild: simcord.GuildHandle, *, unheard: bool = False) -> None:
+        """The server comes back without its channels."""
+        back = self.backend.guilds[guild.id] = self._left.pop(guild.id)
+        back.channel_ids.clear()
+        if not unheard:
+            self.backend.emit("GUILD_CREATE", serializers.guild_create_payload(self.backend, back))
+
+    def begin_outage(self, guild: simcord.GuildHandle) -> None:
+        self.backend.emit("GUILD_DELETE", {"id": str(guild.id), "unavailable": True})
 
     def refuse_new_dms(self, times: int | None = None) -> None:
         """Discord: a bot that opens DMs too fast can open none, whoever they are for."""

@@ -43,7 +43,7 @@ CASTS = {  # Eve is an admin
 }
 ODDS = {"take": 88, "wait": 2, "react": 2, "submit": 1, "suggest": 1, "delete": 0.3, "restart": 0.1}
 ODDS |= {"write": 1}
-RETIRED = {"Nudge", "SetReminders"}  # only the buttons of release 1.0.0 carry these
+RETIRED = {"SetReminders"}  # only a duel that release 1.0.0 stored takes this
 UNPRESSED = {"wait": ("TimeUp",), "react": ("CastVote", "RetractVote"), "write": ("WritePassage",)}
 
 
