@@ -5,10 +5,8 @@ import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
-from simcord.backend.models.message import Message, Reaction
 from sqlalchemy import select
 
 from cogs.kit import Button
@@ -67,26 +65,20 @@ def discord(release):
 @pytest.fixture
 async def table(stage, release, discord):
     """The same server, channels and people, two days on, with any messages that were recorded."""
-
-    def with_id(id):
-        return patch.object(stage.env.backend, "snowflake", return_value=id)
-
     stage.guild = stage.env.create_guild("Old friends", id=discord["server"])
     found = {}
     for name, id in discord["channels"].items():
-        with with_id(id):
+        with stage.env.next_id(id):
             found[name] = stage.guild.create_text_channel(name)
     for name, (id, dm_id) in discord["people"].items():
-        with with_id(id):
+        with stage.env.next_id(id):
             user = stage.env.create_user(name)
-        with with_id(dm_id):
+        with stage.env.next_id(dm_id):
             assert (user.id, user.dm_channel.id) == (id, dm_id)
         found[name] = Person(stage, stage.guild.add_member(user))
     if release in WITH_MESSAGES:
         for line in (release / "messages.jsonl").read_bytes().splitlines():
-            message = Message(**json.loads(line))
-            message.reactions = [Reaction(**reaction) for reaction in message.reactions]
-            stage.env.backend.messages.setdefault(message.channel_id, {})[message.id] = message
+            stage.env.restore_message(json.loads(line))
     await stage.restart(down_for=2 * 86_400)
     return found
 
@@ -156,8 +148,7 @@ async def test_an_old_button_that_is_no_longer_known_shows_its_game(stage, table
 
 async def show_button(stage, person, custom_id):
     rows = rows_of([Button("Old", custom_id)])
-    backend = stage.env.backend
-    backend.create_message(person.dm.id, stage.bot.user.id, "An old message", components=rows)
+    stage.env.post_as_bot(person.dm, "An old message", rows)
     return stage.messages(person.dm)[-1]
 
 

@@ -246,7 +246,7 @@ async def test_a_deleted_message_is_not_posted_again(stage, ann, bo):
     await seat_table(ann, bo)
     tracker = (await ann.run("challenge add", name="Quince", body=9)).response
     await ann.run("challenge end", name="Quince")
-    del stage.env.backend.messages[stage.channel.id][tracker.id]
+    stage.env.delete_message(tracker, unheard=True)
     messages = len(stage.messages())
     await delete(ann)
     assert len(stage.messages()) == messages

@@ -1,5 +1,4 @@
 import pytest
-from simcord.backend.serializers import guild_create_payload
 
 from cogs.removal import DAY
 from cogs.skate.packs import library
@@ -18,7 +17,7 @@ def settings():
 async def played(stage):
     ann, bo = stage.person("Ann", admin=True), stage.person("Bo")
     await ann.run("pack load", file=("pack.toml", PACK))
-    stage.env.backend.edit_member(stage.guild.id, ann.id, {"nick": "Nan"})
+    stage.env.set_nickname(ann.member, "Nan")
     await start_duel(ann, bo)
     await ann.run("draw")
     await ann.run("draw", ann.dm)
@@ -33,7 +32,7 @@ async def is_kept(stage):
 
 
 async def remove(stage):
-    stage.env.backend.remove_guild(stage.guild.id)
+    stage.env.remove_bot(stage.guild)
     await stage.env.settle()
 
 
@@ -63,15 +62,11 @@ async def test_a_removal_while_the_bot_was_down_counts_from_its_return(stage):
 
 @pytest.mark.parametrize("while_down", [False, True])
 async def test_adding_the_bot_again_cancels_it(stage, while_down):
-    guild = stage.env.backend.guilds[stage.guild.id]
     await remove(stage)
     await stage.wait(2 * DAY)
-    guild.channel_ids.clear()
-    stage.env.backend.guilds[guild.id] = guild
+    stage.env.add_bot_again(stage.guild, unheard=while_down)
     if while_down:
         await stage.restart(down_for=5 * DAY)
-    else:
-        stage.env.backend.emit("GUILD_CREATE", guild_create_payload(stage.env.backend, guild))
     await stage.wait(5 * DAY)
     assert await is_kept(stage)
 
@@ -81,7 +76,7 @@ async def test_adding_the_bot_again_cancels_it(stage, while_down):
 
 
 async def test_an_outage_is_not_a_removal(stage):
-    stage.env.backend.emit("GUILD_DELETE", {"id": str(stage.guild.id), "unavailable": True})
+    stage.env.begin_outage(stage.guild)
     await stage.wait(9 * DAY)
     assert stage.bot.get_guild(stage.guild.id).unavailable
     assert await is_kept(stage)
@@ -94,7 +89,7 @@ async def test_a_pack_stays_while_another_server_has_played_it(stage):
     cy = stage.person("Cy", admin=True)
     await cy.run("pack load", file=("pack.toml", PACK))
     await cy.run("skate practice")
-    stage.env.backend.remove_guild(first.id)
+    stage.env.remove_bot(first)
     await stage.restart()
     await stage.restart(down_for=4 * DAY)
     assert await found_in(stage.config.database_url, first.id) == []

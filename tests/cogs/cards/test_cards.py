@@ -4,6 +4,7 @@ import discord
 import pytest
 
 from engine.cards.playing import DECK, label
+from ops.playground.simulator import stored
 from ops.playground.stage import controls, labels
 
 
@@ -40,7 +41,7 @@ async def test_two_presses_draw_one_card(stage, ann):
     await ann.press("Draw another", first)
     assert not labels(stage.messages()[0]), "the used button is taken away"
     # A phone that has not yet heard of that still sends the old id.
-    controls(stage.messages()[1]._message)[0]["custom_id"] = button
+    controls(stored(stage.messages()[1]))[0]["custom_id"] = button
     second = (await ann.press("Draw another")).response
     assert second.ephemeral and "already" in second.content
     assert await left(ann) == 50 and len(stage.messages()) == 2

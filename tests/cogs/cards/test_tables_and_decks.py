@@ -129,7 +129,7 @@ async def test_a_shuffle_asks_before_it_takes_other_peoples_hands(stage, ann, bo
 
 async def test_draw_another_goes_when_it_could_only_refuse(stage, ann):
     gone = (await ann.run("draw")).response
-    stage.env.backend.delete_message(stage.channel.id, gone.id)
+    stage.env.delete_message(gone)
     await ann.run("draw")
     await stage.wait(30)
     assert [labels(message) for message in stage.messages()] == [["Draw another"]]

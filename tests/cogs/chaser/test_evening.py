@@ -19,7 +19,7 @@ async def test_an_evening_leaves_few_private_messages(stage, party, dice):
             await settle_check(gm, player, check)
         await gm.run("challenge end")
         await voter.react((await proposer.run("tagvote", player=about, tag=name)).response, "✅")
-    messages = stage.env.backend.messages[stage.channel.id].values()
+    messages = stage.env.messages_in(stage.channel.id)
     private = sum(not message.visible_to(None) for message in messages)
     print(f"{private} private messages, {len(messages) - private} public")
     assert private <= 8

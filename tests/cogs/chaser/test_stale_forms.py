@@ -6,6 +6,7 @@ from cogs.kit.ui.routes import split_stamp
 from engine.chaser.challenges.editing import EditChallenge
 from engine.chaser.rules import RULES
 from engine.store import Origin
+from ops.playground.simulator import interaction_of
 from ops.playground.stage import Person, boxes
 from tests.support.chaser_play import climb, private, storm
 
@@ -192,7 +193,7 @@ async def test_a_form_keeps_its_id_until_its_prefill_differs(party):
 async def test_a_form_of_release_1_0_0_is_handed_back_and_overwrites_nothing(party):
     gm = party.gm
     tracker = await storm(gm)
-    form = (await gm.choose("GM", "Damage"))._interaction.modal
+    form = interaction_of(await gm.choose("GM", "Damage")).modal
     form["custom_id"] = split_stamp(form["custom_id"])[0]
     await set_damage(other_device(gm), mind="2")
     assert "out of date" in private(await gm.fill(body="1"))

@@ -4,6 +4,7 @@ import pytest
 
 from cogs.dice.rolling import REVEAL
 from cogs.kit.text import plain, safe
+from ops.playground import simulator
 from ops.playground.stage import labels
 from tests.support.play import close_dms
 
@@ -84,7 +85,7 @@ async def test_words_that_may_be_notation_are_asked_about_privately(stage, ann, 
 
 async def test_an_old_roll_of_a_part_is_rolled_again_whole(stage, ann, dice):
     shown = (await ann.run("roll", dice="2d6 # fire + 1d4")).response
-    stored = stage.env.backend.messages[stage.channel.id][shown.id]
+    stored = simulator.stored(shown)
     stored.content += "\n-# ⚠ From the first word on it is a comment, which changes nothing."
     dice.load(1, 2, 4)
     assert total((await ann.press("Roll again", shown)).response) == 7
@@ -156,7 +157,7 @@ async def test_a_private_roll_stays_so_until_it_is_revealed_once(stage, ann, dic
 
 async def test_two_presses_of_reveal_show_it_once(stage, ann):
     shown = (await ann.run("roll", dice="d20", private=True)).response
-    stored = stage.env.backend.messages[stage.channel.id][shown.id]
+    stored = simulator.stored(shown)
     buttons = stored.components
     await ann.press("Reveal")
     stored.components = buttons  # as a second press, made before the edit arrived, has them

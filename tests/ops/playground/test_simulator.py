@@ -1,5 +1,8 @@
 """What the simulated Discord has been taught, tried with plain discord.py."""
 
+import re
+from pathlib import Path
+
 import discord
 import pytest
 from discord import app_commands, ui
@@ -156,3 +159,10 @@ async def test_a_member_can_be_timed_out_shut_out_and_banned(stage, ann):
     stage.env.ban(ann.member)
     with pytest.raises(discord.NotFound, match="10007"):
         await guild.fetch_member(ann.id)
+
+
+def test_no_other_file_touches_simcords_insides():
+    insides = re.compile(r"(from|import) simcord\.|env\.backend|\._(message|interaction)\b(?!\()")
+    root = Path(__file__).parents[3]
+    files = [file for folder in ("ops", "tests") for file in (root / folder).rglob("*.py")]
+    assert [f.name for f in files if insides.search(f.read_text("utf-8"))] == ["simulator.py"]

@@ -2,6 +2,7 @@ from collections import Counter
 
 from engine.chaser.rules import RULES
 from engine.store import Place
+from ops.playground.simulator import stored
 from ops.playground.stage import labels
 from tests.support.chaser_play import climb, private, storm
 from tests.support.offers import inputs
@@ -14,7 +15,7 @@ async def test_a_pause_tells_the_table_and_holds_rolls_until_the_gm_resumes(stag
     await bo.run("pause")
     await ann.run("pause")
     (notice,) = [m for m in stage.messages() if "asked for a pause" in m.content]
-    assert set(notice._message.ping_user_ids) == {one.id for one in party}
+    assert set(stored(notice).ping_user_ids) == {one.id for one in party}
     assert labels(check) == ["Why?"]
     assert "The table is paused" in private(await bo.run("check"))
     assert "The GM resumes" in private(await ann.press("Resume", notice))
@@ -22,8 +23,8 @@ async def test_a_pause_tells_the_table_and_holds_rolls_until_the_gm_resumes(stag
     await gm.run("chaser gm")
     await gm.press("Resume")
     assert "It is over" in notice.content and not labels(notice)
-    assert gm.id not in stage.messages()[-1]._message.ping_user_ids
-    assert ann.id in stage.messages()[-1]._message.ping_user_ids
+    assert gm.id not in stored(stage.messages()[-1]).ping_user_ids
+    assert ann.id in stored(stage.messages()[-1]).ping_user_ids
     await ann.press("Accept", check)
     assert "so far" not in check.content
 

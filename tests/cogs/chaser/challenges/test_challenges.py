@@ -1,11 +1,12 @@
 import discord
 
+from ops.playground.simulator import stored
 from ops.playground.stage import controls, labels
 from tests.support.chaser_play import climb, count_taps, private, storm
 
 
 def pinned(stage, message):
-    return stage.env.backend.messages[message.channel_id][message.id].pinned
+    return stored(message).pinned
 
 
 async def test_a_challenge_with_no_ratings_opens_a_form_that_keeps_a_mistake(stage, party):
@@ -50,7 +51,7 @@ async def test_players_cannot_use_the_gms_controls(party):
 async def test_a_deleted_tracker_comes_back_with_its_state(stage, party, dice):
     gm, ann, *_ = party
     tracker = await storm(gm)
-    stage.env.backend.delete_message(tracker.channel_id, tracker.id)
+    stage.env.delete_message(tracker)
     dice.load(2, 2)
     await climb(ann, track="body")
     assert "**Body** 1 of 5" in ann.find("Act").content

@@ -100,7 +100,7 @@ async def test_a_longer_vote_has_buttons_and_outlasts_a_restart(stage, party):
 async def test_a_deleted_vote_is_closed_exactly_once(stage, party):
     await lengthen(party.gm)
     vote = await propose(party)
-    stage.env.backend.delete_message(vote.channel_id, vote.id)
+    stage.env.delete_message(vote)
     await stage.wait(7200)
     assert sum("time ran out" in message.content for message in stage.messages()) == 1
 

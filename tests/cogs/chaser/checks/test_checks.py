@@ -10,9 +10,7 @@ from tests.support.play import limited_calls
 
 
 def privates(stage):
-    return sum(
-        not m.visible_to(None) for m in stage.env.backend.messages[stage.channel.id].values()
-    )
+    return sum(not m.visible_to(None) for m in stage.env.messages_in(stage.channel.id))
 
 
 def preset(person):
@@ -192,7 +190,7 @@ async def test_a_deleted_check_does_not_leave_its_player_stuck(stage, party, dic
     await storm(gm)
     dice.load(8, 9)
     check = await climb(ann, track="body")
-    stage.env.backend.delete_message(check.channel_id, check.id)
+    stage.env.delete_message(check)
     assert "still open" in private(await ann.press("Act"))
     await ann.press("Show Juniper's check")
     await ann.press("Accept")

@@ -2,7 +2,7 @@
 
 import random
 
-from simcord.results import ResponseMessage
+from simcord import ResponseMessage
 
 from engine.store import Place
 from ops.playground.chaser import seat_table
@@ -37,9 +37,8 @@ class Watch:
     async def __call__(self, step=None):
         if step and step.result and step.result.modal:
             assert MARK not in str(step.result.modal), step.deed
-        stored = self.stage.env.backend.messages
         for place in (self.stage.channel, *(one.dm for one in self.outsiders)):
-            for message in stored.get(place.id, {}).values():
+            for message in self.stage.env.messages_in(place.id):
                 shown = message.content, message.components, len(message.attachments)
                 if self.read.get(message.id) == shown:
                     continue

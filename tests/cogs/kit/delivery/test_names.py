@@ -18,7 +18,7 @@ def settings():
 
 
 def nickname(person, nick):
-    person.stage.env.backend.edit_member(person.stage.guild.id, person.id, {"nick": nick})
+    person.stage.env.set_nickname(person.member, nick)
 
 
 async def pig(ann, bo):

@@ -9,6 +9,7 @@ from cogs.kit.delivery.posts import deliver
 from engine.game import Post, Wait
 from engine.notices import DAY, HOUR, MINUTE
 from engine.store import Origin, Place
+from ops.playground.simulator import stored
 from ops.playground.stage import labels
 from tests.pig import cog
 from tests.pig.rules import PIG, begin, board
@@ -37,7 +38,7 @@ def dms(person):
 
 
 def pings(person):
-    return [m for m in person.stage.messages() if person.id in m._message.ping_user_ids]
+    return [m for m in person.stage.messages() if person.id in stored(m).ping_user_ids]
 
 
 async def test_a_live_table_is_quiet_for_minutes_then_told_once_across_restarts(stage, players):

@@ -3,8 +3,6 @@
 from types import SimpleNamespace
 
 import pytest
-from simcord.backend.serializers import thread_payload
-from simcord.builders import ChannelHandle
 
 from cogs.kit.delivery.tokens import LIFE, Tokens
 from cogs.kit.interactions.permissions import INVITED
@@ -18,10 +16,7 @@ TO_PIN = 1 << 13  # Manage Messages, which simcord still asks for
 @pytest.fixture(autouse=True)
 async def invited(stage):
     """The bot has what its link asks for, so neither Manage Threads nor Connect."""
-    backend = stage.env.backend
-    for role in list(backend.get_guild(stage.guild.id).roles.values()):
-        granted = INVITED.value | TO_PIN if role.managed else role.permissions & ~CONNECT
-        backend.edit_role(stage.guild.id, role.id, {"permissions": granted})
+    stage.env.set_permissions(stage.guild, bot=INVITED.value | TO_PIN, nobody=CONNECT)
 
 
 @pytest.fixture
@@ -33,12 +28,8 @@ async def people(stage):
 
 def private_thread(stage, people, *, announced=False):
     """Discord announces it only to a bot that is in it, or once was."""
-    backend = stage.env.backend
-    made = backend.create_thread(
-        stage.channel.id, "den", people[0].id, type=12, broadcast=announced
-    )
-    made.thread_members |= dict.fromkeys((one.id for one in people), backend.now_iso())
-    return ChannelHandle(stage.env, stage.guild, made)
+    ids = [one.id for one in people]
+    return stage.env.create_thread(stage.channel, "den", ids[0], ids, announced=announced)
 
 
 def told(person, words):
@@ -84,14 +75,9 @@ async def test_a_post_too_old_to_edit_is_sent_anew_and_the_bot_can_be_let_in(sta
     old, *later = stage.messages(thread)
     assert "over" not in old.content and any("Storm" in m.content for m in later)
 
-    stage.env.backend.add_thread_member(thread.id, stage.bot.user.id)
-    stage.bot._connection.parse_thread_create(thread_json(stage, thread))
+    stage.env.let_bot_into(thread)
     await gm.run("challenge add", thread, name="Flood", mind=3)
     assert thread.pinned_messages()
-
-
-def thread_json(stage, thread):
-    return thread_payload(stage.env.backend, stage.env.backend.get_channel(thread.id))
 
 
 async def test_server_names_what_shuts_the_bot_out(stage):

@@ -189,8 +189,6 @@ async def test_a_long_private_text_comes_whole_without_attach_files(stage, ann):
 
     stage.bot.tree.add_command(long)
     await stage.bot.tree.sync()
-    for role in list(stage.env.backend.get_guild(stage.guild.id).roles.values()):
-        granted = (INVITED.value if role.managed else role.permissions) & ~(1 << 15)
-        stage.env.backend.edit_role(stage.guild.id, role.id, {"permissions": granted})
+    stage.env.set_permissions(stage.guild, bot=INVITED.value, nobody=1 << 15)  # Attach Files
     await ann.run("long")
     assert sum(message.content.count("of many") for message in ann.sees()) == 1000

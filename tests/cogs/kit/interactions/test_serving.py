@@ -93,7 +93,7 @@ async def test_an_old_button_shows_the_present(stage, ann, dice):
 
 async def test_a_deleted_post_is_posted_again(stage, ann):
     board = await start_pig(ann)
-    stage.env.backend.delete_message(stage.channel.id, board.id)
+    stage.env.delete_message(board)
     await stage.wait(61)
     (again,) = stage.messages()
     assert again.id != board.id

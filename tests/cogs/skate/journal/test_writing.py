@@ -4,6 +4,7 @@ import pytest
 
 from engine.refusal import Stale
 from engine.skate.model.moves import SealDraft
+from ops.playground.simulator import stored
 from ops.playground.skate import draw, start_duel, write
 from ops.playground.stage import boxes, labels
 from ops.verify import report
@@ -11,14 +12,11 @@ from tests.support.play import close_dms
 
 
 def newest(person):
-    return next(message for message in person.sees() if message._message.author_id != person.id)
+    return next(message for message in person.sees() if stored(message).author_id != person.id)
 
 
 async def say(person, text, attachments=()):
-    files = person.stage.env.backend.store_attachments(person.dm.id, attachments)
-    message = await person.member.send_dm(text, attachments=files)
-    person.stage.tell(f"{person.name} sends a DM")
-    return message
+    return await person.say(text, person.dm, files=attachments)
 
 
 async def one_turn(*people, entry="An entry."):
@@ -226,8 +224,7 @@ async def test_playing_in_the_open_takes_both_and_either_ends_it(
     await bob.press("Keep it private", newest(bob))
     await one_turn(bob, entry="After.")
 
-    backend = stage.env.backend
-    (place,) = [c for c in backend.channels.values() if c.is_thread] or [stage.channel]
+    (place,) = stage.channel.threads or [stage.channel]
     assert (place.id != stage.channel.id) == may_make_threads
     posted = [m.content for m in stage.messages(place) if m.id != board.id]
     assert [text.count("> *During.*") for text in posted] == [0, 1, 1, 0]
