@@ -1,9 +1,8 @@
 """People's text inside the bot's Markdown."""
 
 import re
-from collections.abc import Iterable
 
-from engine.language import Phrase, Plural, joined
+from engine.language import Phrase, Plural
 
 _MARKUP = re.compile(r"[\\*_~|`\[\]<@]|:(?=//)")
 # These mean something only at the start of a line, and any text may end up there.
@@ -63,19 +62,6 @@ def pages(markdown: str, limit: int = 1900) -> list[str]:
 def lines(*parts: str | None) -> str:
     """One to a line. None is left out, and "" is a blank line."""
     return "\n".join(part for part in parts if part is not None)
-
-
-def listed(things: Iterable[str], last: str = "and") -> str:
-    """As in "Ash, Wren and Bo"."""
-    if last in ("and", "or"):
-        return joined(things, either=last == "or")
-    *most, final = list(things) or [""]
-    return f"{', '.join(most)} {last} {final}" if most else final
-
-
-def counted(number: int, one: str, many: str | None = None) -> str:
-    """For games in English alone. `tr_n` can be translated."""
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def mention(user_id: int) -> str:
