@@ -7,7 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from benchmarks.wire import Person, until
-from cogs.kit.delivery.clock import Repeating, now
+from cogs.kit.delivery.clock import now
+from cogs.kit.discord_api import Repeating
 from engine.store import Origin
 from tests.pig.rules import PIG, Roll
 from tests.wire.test_bad_days import pig, settled
