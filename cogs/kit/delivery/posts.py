@@ -10,10 +10,8 @@ from msgspec.structs import replace
 from cogs.kit import languages
 from cogs.kit.delivery import access, errors, routes
 from cogs.kit.delivery.errors import Foreseen, Recovery
-from cogs.kit.delivery.errors import is_passing as is_passing
 from cogs.kit.delivery.finishing import finish_message
 from cogs.kit.delivery.routes import DELIVERY_ROUTES, Attempt, DeliveryRoute
-from cogs.kit.delivery.routes import nonce_of as nonce_of
 from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.ui.screen import Screen
 from engine.language import speaking
@@ -56,7 +54,7 @@ async def deliver(bot: "Bot", stored: StoredPost, screen: Screen | None = None) 
         finished = await finish_message(bot, stored, screen, receipt.channel_id, receipt.message_id)
         return replace(finished, state=PostState.OWED) if receipt.is_owed else finished
     except Exception as error:
-        if is_passing(error):
+        if errors.is_passing(error):
             raise
         log.exception("A post of game %d could not be drawn", stored.game_id)
         return Receipt.unmoved(stored, PostState.PARKED)

@@ -1,23 +1,9 @@
 import pytest
-from msgspec.structs import replace
 
 from cogs.kit import Beside, Button, Divider, File, Picture, Screen
 from cogs.kit.ui.layout import walk
 from cogs.kit.ui.payloads import payload_of
-from tests.pig import cog
 from tests.support.limits import check_message
-
-
-@pytest.fixture
-def look(monkeypatch):
-    """Changes Pig's board, as a new release might."""
-    changes, classic = {}, cog.post
-
-    async def post(*args):
-        return replace(await classic(*args), **changes)
-
-    monkeypatch.setattr(cog, "post", post)
-    return changes
 
 
 @pytest.fixture

@@ -6,29 +6,15 @@ from types import SimpleNamespace
 import discord
 import pytest
 from discord import app_commands
-from msgspec.structs import replace
 
 from cogs.kit import Button, Picture, Screen, discord_api, tapped
 from cogs.kit.interactions.permissions import INVITED
 from cogs.kit.ui.layout import walk
 from ops.playground import simulator
 from ops.playground.stage import labels
-from tests.pig import cog
 
 CALLBACK = "/interactions/*/callback"
 PICTURE = Picture("a pig", lambda: b"png", "pig")
-
-
-@pytest.fixture
-def look(monkeypatch):
-    """Changes to Pig's board."""
-    changes, plain = {}, cog.post
-
-    async def post(*args):
-        return replace(await plain(*args), **changes)
-
-    monkeypatch.setattr(cog, "post", post)
-    return changes
 
 
 @pytest.fixture
