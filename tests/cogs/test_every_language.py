@@ -9,6 +9,7 @@ import re
 import pytest
 
 from cogs.kit import text
+from cogs.kit.workers import Job
 from engine import language
 from ops.playground.simulator import commands_known
 from tests.support import offers, random_player
@@ -23,6 +24,17 @@ UNWORDED = re.compile(
 )
 NAMES = "Dream Skate Dreamchaser Dreamtable Echo tai"  # the last is Babel's Finnish for "or"
 SHOWN = ("content", "label", "placeholder", "description", "title")
+
+
+@pytest.fixture(autouse=True)
+def jobs_in_this_process(monkeypatch, request):
+    """A worker process reads only the real catalogues, which lack the pseudo-language."""
+
+    async def run(job, work, /, *args, **kwargs):
+        return work(*args, **kwargs)
+
+    if "code" in request.fixturenames and request.getfixturevalue("code") == PSEUDO:
+        monkeypatch.setattr(Job, "run", run)
 
 
 @pytest.fixture
