@@ -77,7 +77,9 @@ def winner(players: Sequence[Player], seed: str) -> int | None:
 
     while duel.ending is None and (step := duel.step) <= LONGEST:
         for seat, (player, ctx) in enumerate(zip(players, contexts, strict=True)):
-            duel = play(duel, moves.Draw(step, *player.choose(alter_view(duel, seat))), ctx).state
+            duel = play(
+                duel, moves.TakeAction(step, *player.choose(alter_view(duel, seat))), ctx
+            ).state
             turn = duel.alters[seat].lucidity
             if (
                 turn is not None

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import engine.skate
 from benchmarks.duels import PLANS
-from engine.cards import DECK, is_face, suit
+from engine.cards.playing import DECK, is_face, suit
 from engine.codec import encode
 from engine.skate.model.terms import AWAKE, Action, Level
 from engine.skate.practice.outcomes import GIFT, Copyable, outcomes, rolls

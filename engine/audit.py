@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.chance import Draw, Roll, Seed, roll_at, shuffle_at, whole_fingerprint
 from engine.codec import decode, encode
-from engine.export import Dice, printable
+from engine.export import DiceRecord, printable
 from engine.refusal import Refusal
 
 _MOST_SIDES = 10_000
@@ -29,7 +29,7 @@ class Findings:
     private: int = 0  # rolls that match the seed, from a part of the story that the file lacks
 
 
-def check_draws(dice: Dice) -> Seed:
+def check_draws(dice: DiceRecord) -> Seed:
     """The seed, once it fits its hash and gives every draw listed, with none left out."""
     if dice.seed is None:
         raise Refusal(
@@ -51,7 +51,7 @@ def check_draws(dice: Dice) -> Seed:
     return seed
 
 
-def check_fingerprint(dice: Dice, seen: str) -> None:
+def check_fingerprint(dice: DiceRecord, seen: str) -> None:
     """Tie the file to the game that was played: anyone can make a file that agrees with itself."""
     parts = re.findall(r"[0-9a-z]+", seen.lower())
     # A game's last message may show its seed, which stands for the hash.

@@ -59,13 +59,13 @@ def upgraded(data: bytes, version: int, upgrades: Upgrades, *, each: bool = Fals
     return encode(things if each else things[0])
 
 
-def stamped(value: object, version: int) -> bytes:
+def with_version(value: object, version: int) -> bytes:
     """JSON wrapped with its version, for a table with no such column. Version 1 has no wrapper."""
     data = encode(value)
     return data if version == 1 else b"%s%d%s%s}" % (_VERSION, version, _DATA, data)
 
 
-def unstamped(data: bytes) -> tuple[bytes, int]:
+def split_version(data: bytes) -> tuple[bytes, int]:
     """The JSON inside the wrapper, and its version."""
     if not data.startswith(_VERSION):
         return data, 1
@@ -73,9 +73,9 @@ def unstamped(data: bytes) -> tuple[bytes, int]:
     return data[end + len(_DATA) : -1], int(data[len(_VERSION) : end])
 
 
-def current(data: bytes, upgrades: Upgrades, latest: int, *, each: bool = False) -> bytes:
+def up_to_date(data: bytes, upgrades: Upgrades, latest: int, *, each: bool = False) -> bytes:
     """Unwrap stored JSON and upgrade it. Refuse a version that is newer than `latest`."""
-    data, version = unstamped(data)
+    data, version = split_version(data)
     if version > latest:
         raise Refusal("A newer release of the bot saved this. Ask the host to upgrade.")
     return upgraded(data, version, upgrades, each=each)

@@ -37,7 +37,7 @@ class Moment(Struct, Generic[E], frozen=True):
     event: E
 
 
-class Dice(Struct, frozen=True, omit_defaults=True):
+class DiceRecord(Struct, frozen=True, omit_defaults=True):
     """All but the hash is secret until the game has ended."""
 
     hash: Hex
@@ -51,7 +51,7 @@ class Dice(Struct, frozen=True, omit_defaults=True):
         return fingerprint(self.hash, self.mix)
 
     @classmethod
-    def of(cls, seed: Seed, draws: Iterable[Draw], *, finished: bool) -> "Dice":
+    def of(cls, seed: Seed, draws: Iterable[Draw], *, finished: bool) -> "DiceRecord":
         if not finished:
             return cls(seed.hash)
         return cls(seed.hash, seed.secret, seed.mix, seed.counters, tuple(draws))
@@ -64,7 +64,7 @@ class Export(Struct, Generic[T, E], frozen=True, kw_only=True):
     game_version: int = 1  # its `Rules.version`
     table: T  # how things stand
     history: Sequence[Moment[E]]
-    dice: Dice
+    dice: DiceRecord
 
 
 class _Heading(Struct):
@@ -143,7 +143,7 @@ def read_game(json: bytes, kind: Any, rules: Rules[Any, Any]) -> Any:
         game_version=rules.version,
         table=_part("$.table", parts.table, table, parts.game_version, of_table),
         history=history,
-        dice=_part("$.dice", parts.dice, Dice, 1, {}),
+        dice=_part("$.dice", parts.dice, DiceRecord, 1, {}),
     )
 
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from engine.bookmarks import Bookmark
 from engine.chance import Chance
-from engine.codec import Upgrades, current, decode, version_after
+from engine.codec import Upgrades, decode, up_to_date, version_after
 from engine.language import Phrase
 from engine.words import NAME, NOBODY, Words, tidy
 
@@ -200,7 +200,7 @@ class Rules(Generic[S, M]):
     def read_events(self, stored: bytes) -> Any:
         """The events of one row of the log."""
         events: Any = list[self.events]  # type: ignore[name-defined]
-        return decode(current(stored, self.event_upgrades, self.version, each=True), events)
+        return decode(up_to_date(stored, self.event_upgrades, self.version, each=True), events)
 
     def read_view(self, stored: bytes) -> Any:
-        return decode(current(stored, self.view_upgrades, self.version), self.views)
+        return decode(up_to_date(stored, self.view_upgrades, self.version), self.views)

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from engine.codec import encode, stamped, unstamped
+from engine.codec import encode, split_version, with_version
 from engine.game import News, Pace, Post, Rules, Standing, View, Wait
 from engine.language import Plural
 from engine.refusal import Refusal
@@ -89,7 +89,7 @@ def waiting(notices: Notices, waits: Iterable[Wait], version: int, now: float) -
     for wait in waits:
         if (identity := (wait.who, encode(wait.what))) not in seen:
             seen.add(identity)
-            item = known.get(identity) or Item(wait.who, Raw(stamped(wait.what, version)), now)
+            item = known.get(identity) or Item(wait.who, Raw(with_version(wait.what, version)), now)
             yield replace(
                 item, until=wait.until, told_by=wait.told_by, remind=wait.remind, thread=wait.thread
             )
@@ -126,7 +126,7 @@ def after_move(
     items += (i for i in notices.items if i.is_news and not (live and i.who == present))
     for one in news:
         if one.who > NOBODY and one.who != actor:
-            what, due = Raw(stamped(one.what, version)), now if one.urgent else soon
+            what, due = Raw(with_version(one.what, version)), now if one.urgent else soon
             items.append(
                 Item(one.who, what, now, due, is_news=True, told_by=one.told_by, thread=one.thread)
             )
@@ -202,7 +202,7 @@ def _reminder(item: Item, pace: Pace, now: float, quiet_until: float = 0) -> flo
 
 
 def _identity(item: Item) -> tuple[int, bytes]:
-    return item.who, unstamped(bytes(item.what))[0]
+    return item.who, split_version(bytes(item.what))[0]
 
 
 def _not_yet(seconds: float) -> Plural:

@@ -58,7 +58,7 @@ def _count(n: int, noun: str) -> str:
     return f"1 {noun}" if n == 1 else f"{n:,} {noun}s"
 
 
-def _lines(game: str, dice: export.Dice, found: Findings, *, compared: bool) -> Iterator[str]:
+def _lines(game: str, dice: export.DiceRecord, found: Findings, *, compared: bool) -> Iterator[str]:
     rolls = sum(isinstance(draw, Roll) for draw in dice.draws)
     shuffles = len(dice.draws) - rolls
     verified = "Verified" if compared else "Verified only against itself"

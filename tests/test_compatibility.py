@@ -17,7 +17,7 @@ from cogs.kit.ui.layout import flattened
 from cogs.kit.ui.routes import UnknownButton, resolve
 from engine import notices
 from engine.chaser.transfer.importing import Import
-from engine.codec import decode, unstamped
+from engine.codec import decode, split_version
 from engine.refusal import Refusal
 from engine.skate.model.terms import Finish
 from engine.skate.packs.pack_file import read_pack
@@ -115,7 +115,7 @@ async def test_every_game_history_post_and_document_loads(stage):
     for row in await store.database.read(select(tables.posts)):
         stored = await store.outbox.stored(row.game_id, row.address.partition("/")[2])
         if stored.key.startswith(notices.KEY):
-            for item in decode(unstamped(stored.view)[0], notices.Message).items:
+            for item in decode(split_version(stored.view)[0], notices.Message).items:
                 assert wording(bot, stored.kind, stored.game_id, item).text
         else:
             assert flattened(await screen_of(bot, stored))[0]

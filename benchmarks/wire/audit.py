@@ -17,7 +17,7 @@ from cogs.kit.delivery.posts import screen_of
 from cogs.kit.delivery.routes import nonce_of
 from cogs.kit.ui.routes import split_stamp
 from engine import notices
-from engine.codec import decode, unstamped
+from engine.codec import decode, split_version
 from engine.store import StoredPost
 from engine.store.database.tables import games, log, posts
 from engine.store.play.outbox import IS_OWED
@@ -130,7 +130,7 @@ async def _check_posts(found: Findings, world: World, bot: Bot) -> None:
 
 def _was_needless(notice: StoredPost) -> bool:
     """Whether all that it had to say was in a post that notifies."""
-    told: notices.Message = decode(unstamped(notice.view)[0], notices.Message)
+    told: notices.Message = decode(split_version(notice.view)[0], notices.Message)
     return all(item.told_by and not item.told for item in told.items)
 
 

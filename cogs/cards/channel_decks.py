@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from cogs.cards.finding import (
     WHICH,
-    Seat,
+    SeenDeck,
     adding,
     deck_commands,
     decks_here,
@@ -117,7 +117,7 @@ async def shuffle(
         await tap.reply(_ask_about_hands(await pressed(tap, seat.game_id, seat.number), move))
 
 
-def _ask_about_hands(seat: Seat, move: ShuffleDeck) -> Screen:
+def _ask_about_hands(seat: SeenDeck, move: ShuffleDeck) -> Screen:
     def answer(keep_hands: bool) -> str:
         step = seat.seen.step
         return SHUFFLE(seat.game_id, step, keep_hands, move.jokers, move.reversals, seat.number)
@@ -145,7 +145,7 @@ async def shuffle_as_agreed(
     await tap.show(tr("The deck is shuffled."))
 
 
-async def _shuffle(tap: Tap, seat: Seat, move: ShuffleDeck) -> None:
+async def _shuffle(tap: Tap, seat: SeenDeck, move: ShuffleDeck) -> None:
     written = await DECKS.get(tap, seat.seen.source) if seat.seen.source else None
     await tap.play(RULES, seat.game_id, replace(move, faces=written.faces if written else ()))
 

@@ -18,7 +18,7 @@ deck_commands = app_commands.Group(name="deck", description="This channel's deck
 WHICH = "Which deck. Leave it out for the usual 52 cards"
 
 
-class Seat(NamedTuple):
+class SeenDeck(NamedTuple):
     """One deck, as one person may see it."""
 
     game_id: int  # 0 before the channel's first move
@@ -30,19 +30,19 @@ class Seat(NamedTuple):
         return self.seen.deck.number
 
 
-def seat_at(game_id: int, state: Decks, viewer: int, number: int) -> Seat:
+def seat_at(game_id: int, state: Decks, viewer: int, number: int) -> SeenDeck:
     every = view(state, viewer).all
     for seen in every:
         if seen.deck.number == number:
-            return Seat(game_id, seen, every)
+            return SeenDeck(game_id, seen, every)
     raise Refusal(GONE)
 
 
-async def pressed(tap: Tap, game_id: int, number: int) -> Seat:
+async def pressed(tap: Tap, game_id: int, number: int) -> SeenDeck:
     return seat_at(game_id, (await tap.load(RULES, game_id)).state, tap.user_id, number)
 
 
-async def look(asker: Tap | Typing, name: str | None = None) -> Seat:
+async def look(asker: Tap | Typing, name: str | None = None) -> SeenDeck:
     game_id = await _found(asker)
     state = (await asker.store.load(RULES, game_id)).state if game_id else Decks((Deck(DECK),))
     every = view(state, asker.user_id).all
@@ -53,10 +53,10 @@ async def look(asker: Tap | Typing, name: str | None = None) -> Seat:
             "/deck add brings in another.",
             name=excerpt(name),
         )
-    return Seat(game_id, seen, every)
+    return SeenDeck(game_id, seen, every)
 
 
-async def opened(tap: Tap, name: str | None = None) -> Seat:
+async def opened(tap: Tap, name: str | None = None) -> SeenDeck:
     """Like `look`, but a built-in or server's deck that the channel lacks is added first."""
     try:
         seat = await look(tap, name)

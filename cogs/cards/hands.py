@@ -8,7 +8,7 @@ from discord import app_commands
 from msgspec import Meta
 
 from cogs import pictures
-from cogs.cards.finding import WHICH, Seat, deck_commands, decks_here, look, pressed, seat_at
+from cogs.cards.finding import WHICH, SeenDeck, deck_commands, decks_here, look, pressed, seat_at
 from cogs.cards.routes import BACK, HAND, LAY, PASS, TAKE
 from cogs.cards.wording import ACCENT, bold, footer, in_full, left, options, texts
 from cogs.kit import (
@@ -38,7 +38,7 @@ UserId = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Typed = app_commands.Range[str, 1, 1000]
 
 
-def hand_screen(seat: Seat, news: str | None, page: int, *, in_server: bool) -> Screen:
+def hand_screen(seat: SeenDeck, news: str | None, page: int, *, in_server: bool) -> Screen:
     game_id, seen, number = seat.game_id, seat.seen, seat.number
     held, deck = seen.hand, seen.deck
     draw = (
@@ -76,15 +76,15 @@ def hand_screen(seat: Seat, news: str | None, page: int, *, in_server: bool) -> 
     return Screen(blocks=blocks, controls=controls, picture=pictures.cards(held), accent=ACCENT)
 
 
-async def show_hand(tap: Tap, seat: Seat, news: str | None = None, page: int = 0) -> None:
+async def show_hand(tap: Tap, seat: SeenDeck, news: str | None = None, page: int = 0) -> None:
     await tap.show(hand_screen(seat, news, page, in_server=bool(tap.place.guild_id)))
 
 
-def _menu(prompt: str, id: str, cards: Sequence[Card], seat: Seat) -> Menu:
+def _menu(prompt: str, id: str, cards: Sequence[Card], seat: SeenDeck) -> Menu:
     return Menu(prompt, id, options(cards, seat.seen.deck), most=MOST_OPTIONS)
 
 
-def _chooser(seat: Seat, question: str, pager: Pager, *menus: Menu) -> Screen:
+def _chooser(seat: SeenDeck, question: str, pager: Pager, *menus: Menu) -> Screen:
     back = Button(tr("Back to my hand"), HAND(seat.game_id, seat.number, 0))
     blocks = [question, footer(seat.seen.deck)]
     return Screen(blocks=blocks, controls=[*menus, pager.buttons(), back], accent=ACCENT)
@@ -179,7 +179,7 @@ async def pass_chosen(tap: Tap, game_id: int, to: UserId, deck: int, page: int =
         await tap.form(Form(tr("Pass…"), PASS(game_id, 0, deck, 0), [who]))
 
 
-async def _pass(tap: Tap, seat: Seat, to: int, cards: tuple[Card, ...], page: int = 0) -> None:
+async def _pass(tap: Tap, seat: SeenDeck, to: int, cards: tuple[Card, ...], page: int = 0) -> None:
     held = seat.seen.hand
     if not tap.place.guild_id:
         raise Refusal("There is nobody else here. Use a deck in a server's channel.")
@@ -225,7 +225,7 @@ async def put_back_chosen(
         await _part_with(tap, seat, PutBack(_chosen(tap), on_top, deck))
 
 
-async def _ask_which_go_back(tap: Tap, seat: Seat, page: int = 0) -> None:
+async def _ask_which_go_back(tap: Tap, seat: SeenDeck, page: int = 0) -> None:
     cards = (*seat.seen.hand, *reversed(seat.seen.face_up))
     if not cards:
         raise Refusal("You hold no cards, and none is face up, so there is nothing to put back.")
@@ -242,7 +242,7 @@ def _chosen(tap: Tap) -> tuple[Card, ...]:
     return tuple(map(Card, tap.values))
 
 
-async def _part_with(tap: Tap, seat: Seat, move: LayCards | PassCards | PutBack) -> None:
+async def _part_with(tap: Tap, seat: SeenDeck, move: LayCards | PassCards | PutBack) -> None:
     state = (await tap.play(RULES, seat.game_id, move)).game.state
     if tap.answered:
         return

@@ -9,7 +9,7 @@ from cogs.kit.text import lines, mention, tr
 from engine.chaser.rules import RULES as CHASER
 from engine.dice import roller
 from engine.dice.notation import parse_clean
-from engine.dice.terms import Request
+from engine.dice.terms import RollRequest
 from engine.language import speaking
 from engine.refusal import Refusal
 from engine.store import Kind
@@ -68,7 +68,7 @@ async def gms_here(tap: Tap) -> tuple[int, ...]:
     )
 
 
-async def send(tap: Tap, gm: int, request: Request, throws: list[int]) -> None:
+async def send(tap: Tap, gm: int, request: RollRequest, throws: list[int]) -> None:
     sealed = Sealed(
         tap.interaction.id,
         gm,
@@ -93,7 +93,7 @@ async def send(tap: Tap, gm: int, request: Request, throws: list[int]) -> None:
 def _copy(person: int, sealed: Sealed) -> Screen:
     if not sealed.notation:
         return Screen(sealed.text or "")
-    request = Request(parse_clean(sealed.notation).expressions, sealed.comment or "")
+    request = RollRequest(parse_clean(sealed.notation).expressions, sealed.comment or "")
     results = roller.roll(request, roller.Cup(sealed.throws))
     # These words come first so that they, and not the total, fill a notification's preview.
     opening = tr(

@@ -10,8 +10,8 @@ from discord.ext import commands
 from cogs.kit import Bot
 from engine.chance import Roll
 from engine.dice.luck import Luck
-from engine.dice.roller import Result
-from engine.store import Kind, Played, Unsaved
+from engine.dice.roller import RollResult
+from engine.store import Kind, SavedMove, Unsaved
 from engine.words import NOBODY
 
 LUCK = Kind("luck", Luck)
@@ -34,7 +34,7 @@ class Ledger(commands.Cog):
     def of(cls, bot: Bot) -> "Ledger":
         return cast(Ledger, bot.get_cog(cls.__name__))
 
-    def count(self, user_id: int, results: list[Result]) -> None:
+    def count(self, user_id: int, results: list[RollResult]) -> None:
         for result in results:
             for pool in result.pools:
                 if pool.dice.shape == "plain":
@@ -54,7 +54,7 @@ class Ledger(commands.Cog):
             if not all(await asyncio.gather(*saving)):
                 return
 
-    def _count_move(self, played: Played[Any]) -> None:
+    def _count_move(self, played: SavedMove[Any]) -> None:
         # A game shows every die to the person it was rolled for, so their tally gives away nothing.
         for draw in played.draws:
             if isinstance(draw, Roll) and draw.by > NOBODY:

@@ -21,7 +21,7 @@ from engine.chaser.checks.scoring import UNTRAINED_RATING, succeeds
 from engine.dice.dialects import DialectName
 from engine.dice.notation import Ambiguous
 from engine.dice.odds.summary import summary
-from engine.dice.terms import Request
+from engine.dice.terms import RollRequest
 from engine.language import Phrase, Sense, number
 from engine.refusal import Refusal
 from engine.skate.turns.odds import full_deck_odds
@@ -62,7 +62,7 @@ async def answer(tap: Tap, public: bool, choice: int, dialects: Dialects) -> Non
     )
 
 
-async def _tell(tap: Tap, request: Request, public: bool) -> None:
+async def _tell(tap: Tap, request: RollRequest, public: bool) -> None:
     if len(request.expressions) > 1 or request.expressions[0].times > 1:
         raise Refusal("I work out one roll at a time. Leave out the others.")
     try:

@@ -16,7 +16,7 @@ from cogs.kit.text import clip, lines, safe, tr, width
 from engine.dice.dialects import DIALECTS, DialectName
 from engine.dice.notation import Ambiguous, parse_clean
 from engine.dice.reading import reading
-from engine.dice.terms import Request
+from engine.dice.terms import RollRequest
 from engine.language import joined
 from engine.refusal import Refusal
 
@@ -64,7 +64,7 @@ def question(
     return Screen(text, buttons)
 
 
-async def answered(tap: Tap, button: str, number: int, dialects: Dialects) -> Request:
+async def answered(tap: Tap, button: str, number: int, dialects: Dialects) -> RollRequest:
     """The reading that was chosen. The question gives way to an offer to remember its tool."""
     message = pressed(tap, button).content
     row = re.search(rf"^{number}\. .*`([^`]+)`$(\n> .*)?", message, re.MULTILINE)
@@ -73,7 +73,7 @@ async def answered(tap: Tap, button: str, number: int, dialects: Dialects) -> Re
     expressions = parse_clean(row[1]).expressions
     if not dialects:  # each of these readings has its own comment, on the line below it
         await tap.show(tr("Read as {dice}.", dice=f"`{row[1]}`"))
-        return Request(expressions, comment_in(row[2] or ""))
+        return RollRequest(expressions, comment_in(row[2] or ""))
     titles = [DIALECTS[name].title for name in dialects]
     offers = [
         Button(tr("Always as {tool}", tool=title), REMEMBER(name))
@@ -81,7 +81,7 @@ async def answered(tap: Tap, button: str, number: int, dialects: Dialects) -> Re
     ]
     text = tr("Read as in {tools}. Shall I read all your dice that way?", tools=titles)
     await tap.show(Screen(text, offers))
-    return Request(expressions, comment_in(message))
+    return RollRequest(expressions, comment_in(message))
 
 
 @REMEMBER.handler
@@ -96,7 +96,7 @@ async def set_dialect(tap: Tap, dialect: DialectName | None) -> None:
     await set_person_prefs(tap.store, tap.user_id, dialect=dialect)
 
 
-def commented(request: Request, comment: str) -> Request:
+def commented(request: RollRequest, comment: str) -> RollRequest:
     return replace(request, comment=" · ".join(filter(None, (request.comment, comment))))
 
 

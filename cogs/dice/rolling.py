@@ -23,7 +23,7 @@ from cogs.kit.text import countdown, lines, mention, tr
 from engine.dice import roller
 from engine.dice.dialects import DialectName
 from engine.dice.notation import Ambiguous
-from engine.dice.terms import Audience, Request, most_secret
+from engine.dice.terms import Audience, RollRequest, most_secret
 from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.words import LINE, tidy
@@ -106,7 +106,7 @@ async def reveal(tap: Tap, audience: Audience) -> None:
     await tap.announce(Screen(public, [_again("all")], files=files))
 
 
-async def _roll(tap: Tap, request: Request, audience: Audience) -> None:
+async def _roll(tap: Tap, request: RollRequest, audience: Audience) -> None:
     gms = [gm for gm in await for_gm.gms_here(tap) if gm != tap.user_id] if audience == "gm" else []
     results = roller.roll(request, cup := roller.Cup())
     text, picture = told(tap.user_id, request, results), picture_of(results)

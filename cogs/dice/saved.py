@@ -15,7 +15,7 @@ from cogs.kit.text import lines, plain, safe, tr, tr_n
 from cogs.kit.ui.pager import paged
 from engine.dice.dialects import DIALECTS, DialectName
 from engine.dice.notation import Ambiguous, parse
-from engine.dice.terms import MAX_LENGTH, Request, dice_in
+from engine.dice.terms import MAX_LENGTH, RollRequest, dice_in
 from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.words import NAME, NOBODY, Words, folded, named, tidy
@@ -76,12 +76,12 @@ async def answer(
     if not heading:
         raise Refusal("I can't read that roll any more. Use /saved add.")
     request = await answered(tap, button, number, dialects)
-    request = Request(request.expressions, request.comment, audience_of(private, for_gm))
+    request = RollRequest(request.expressions, request.comment, audience_of(private, for_gm))
     typed = f"{request.notation} # {request.comment}" if request.comment else request.notation
     await _save(tap, plain(heading[1]), typed, request, server)
 
 
-async def _save(tap: Tap, name: str, dice: str, request: Request, server: bool) -> None:
+async def _save(tap: Tap, name: str, dice: str, request: RollRequest, server: bool) -> None:
     # Like a pack, a shared roll is the server's, and stays when its author's data goes.
     owner, mine = _owner(tap, server), partial(Words, by=NOBODY if server else tap.user_id)
     comment = mine(request.comment[:MAX_LENGTH]) if request.comment else None

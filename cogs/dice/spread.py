@@ -11,7 +11,7 @@ from cogs.kit.text import lines, tr
 from cogs.pictures import Bar
 from engine.dice.odds.summary import Span, Summary
 from engine.dice.reading import aim
-from engine.dice.terms import Expression, Request
+from engine.dice.terms import Expression, RollRequest
 from engine.language import number
 
 
@@ -23,7 +23,7 @@ def percent(chance: Fraction, *, endless: bool = False) -> str:
     return "<0.1%" if tenths < 1 else ">99.9%" if tenths > 999 else f"{number(tenths / 10, 1)}%"
 
 
-def spread(request: Request, found: Summary) -> Screen:
+def spread(request: RollRequest, found: Summary) -> Screen:
     (expression,) = request.expressions
     first, last = found.rows[0], found.rows[-1]
     ends = first.span[0], last.span[1]
@@ -60,7 +60,7 @@ def spread(request: Request, found: Summary) -> Screen:
     return Screen(text, picture=pictures.chart(alt, bars))
 
 
-def _headline(request: Request, expression: Expression, found: Summary) -> str:
+def _headline(request: RollRequest, expression: Expression, found: Summary) -> str:
     average, dice = decimal(found.mean), f"`{request.notation}`"
     if (target := expression.target) and found.passing is not None:
         return tr(

@@ -6,7 +6,7 @@ from engine.dice.dialects import DIALECTS, DialectName
 from engine.dice.notation import Ambiguous, parse
 from engine.dice.notation.scanner import Misread
 from engine.dice.reading import reading
-from engine.dice.terms import Request
+from engine.dice.terms import RollRequest
 from engine.refusal import Refusal
 
 GAMES = ("3d6", "2d10")
@@ -64,12 +64,12 @@ async def dice_suggestions(typing: Typing) -> list[Offer]:
         return [*offers[:24], (f"⚠ {problem}", typed)]
 
 
-def _label(request: Request, dialect: DialectName | None) -> str:
+def _label(request: RollRequest, dialect: DialectName | None) -> str:
     comment = " · ".join(filter(None, (reading(request), request.comment)))
     return _written(request, dialect, comment)
 
 
-def _written(request: Request, dialect: DialectName | None, comment: str = "") -> str:
+def _written(request: RollRequest, dialect: DialectName | None, comment: str = "") -> str:
     """The roll as text. It names its dialect only if this person's dialect would misread it."""
     text = request.written_in(request.expressions[0].dialect)
     try:

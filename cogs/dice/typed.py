@@ -10,7 +10,7 @@ from cogs.kit.prefs import person_prefs, server_prefs
 from engine.dice.dialects import DialectName
 from engine.dice.notation import Ambiguous, parse, parse_clean
 from engine.dice.notation.saved import unreadable
-from engine.dice.terms import Audience, Request, most_secret
+from engine.dice.terms import Audience, RollRequest, most_secret
 from engine.refusal import Refusal
 from engine.store import Kind, Unsaved
 from engine.words import Words, folded
@@ -31,7 +31,7 @@ class SavedRoll(Struct, frozen=True, omit_defaults=True):
     private: bool = False
     for_gm: bool = False
 
-    def request(self) -> Request:
+    def request(self) -> RollRequest:
         """Earlier releases saved notation that followed a word as a comment. That is read anew."""
         try:
             request = self._as_saved()
@@ -42,13 +42,13 @@ class SavedRoll(Struct, frozen=True, omit_defaults=True):
         audience = most_secret(request.audience, audience_of(self.private, self.for_gm))
         return replace(request, audience=audience)
 
-    def _as_saved(self) -> Request:
+    def _as_saved(self) -> RollRequest:
         if not self.notation:
             return parse(self.dice, "dreamtable")
         comment = self.comment or ""
         if comment and _follows_dice_directly(comment, self.dice):
             return parse_clean(f"{self.notation} {comment}")
-        return Request(parse_clean(self.notation).expressions, comment)
+        return RollRequest(parse_clean(self.notation).expressions, comment)
 
 
 def _follows_dice_directly(comment: str, typed: str) -> bool:
@@ -89,7 +89,7 @@ async def dialect_of(asker: Tap | Typing) -> DialectName | None:
     return own or (await server_prefs(asker.store, asker.place.guild_id)).dialect
 
 
-async def read(asker: Tap | Typing, typed: str, dialect: DialectName | None = None) -> Request:
+async def read(asker: Tap | Typing, typed: str, dialect: DialectName | None = None) -> RollRequest:
     """Plain dice can be rolled even while the database is down."""
     try:
         dialect = dialect or await dialect_of(asker)

@@ -9,18 +9,18 @@ from cogs.kit.text import lines, mention, plain, safe, tr, tr_n
 from engine.dice.arithmetic import Number
 from engine.dice.notation import parse_clean
 from engine.dice.reading import aim, reading
-from engine.dice.roller import Die, Result, Rolled
+from engine.dice.roller import Die, Rolled, RollResult
 from engine.dice.terms import (
     Brackets,
-    Call,
     Computed,
     Dice,
+    FunctionCall,
     Group,
     Labelled,
     Negative,
     Operation,
     Pooled,
-    Request,
+    RollRequest,
 )
 from engine.refusal import Refusal
 from engine.skate.turns.odds import critical_of
@@ -42,7 +42,7 @@ _COMMENT = re.compile(r"^> (.*)", re.MULTILINE)
 _ROLLED_IN_PART = "\n-# ⚠ "
 
 
-def told(user_id: int, request: Request, results: list[Result]) -> str:
+def told(user_id: int, request: RollRequest, results: list[RollResult]) -> str:
     headline = tr(
         "{totals} · {person} rolled {dice}",
         totals=", ".join(map(_total, results)),
@@ -58,11 +58,11 @@ def told(user_id: int, request: Request, results: list[Result]) -> str:
     return lines(f"🎲 {headline}", *filter(None, parts))
 
 
-def reading_line(request: Request) -> str | None:
+def reading_line(request: RollRequest) -> str | None:
     return f"-# {words}" if (words := reading(request)) else None
 
 
-def comment_line(request: Request) -> str | None:
+def comment_line(request: RollRequest) -> str | None:
     return f"> {safe(request.comment)}" if request.comment else None
 
 
@@ -71,13 +71,13 @@ def comment_in(message: str) -> str:
     return plain(comment[1]) if comment else ""
 
 
-def request_in(message: str) -> Request:
+def request_in(message: str) -> RollRequest:
     """What was asked for, in a message that `told` wrote. It may be Ambiguous."""
     if not (headline := _HEADLINE.match(message)):
         raise Refusal("I can't read that roll any more. Use /roll.")
     if _ROLLED_IN_PART in message:
         return parse_clean(f"{headline[1]} {comment_in(message)}")
-    return Request(parse_clean(headline[1]).expressions, comment_in(message))
+    return RollRequest(parse_clean(headline[1]).expressions, comment_in(message))
 
 
 def decimal(number: Number, places: int = 2) -> str:
@@ -95,7 +95,7 @@ def shown(number: Number) -> str:
     return decimal(number, 3) if (number * 1000).denominator == 1 else f"≈{decimal(number)}"
 
 
-def picture_of(results: list[Result]) -> Picture | None:
+def picture_of(results: list[RollResult]) -> Picture | None:
     """There is a picture only for a single roll whose dice are all worth the face they show."""
     result = results[0]
     if len(results) > 1 or sum(len(pool.thrown) for pool in result.pools) > pictures.MOST_DICE:
@@ -125,7 +125,7 @@ def picture_of(results: list[Result]) -> Picture | None:
     )
 
 
-def _total(result: Result) -> str:
+def _total(result: RollResult) -> str:
     total, counts = result.total, result.expression.counts
     text = f"**{shown(total)}**"
     if outcome := result.outcome:
@@ -139,15 +139,17 @@ def _total(result: Result) -> str:
     return tr("{total} (pass)", total=text) if result.passed else tr("{total} (fail)", total=text)
 
 
-def _row(result: Result) -> str:
+def _row(result: RollResult) -> str:
     remark, label = _remark(result), result.expression.label
     row = f"`{result.expression.once}` {_working(result)} = {shown(result.total)}"
     return " · ".join(filter(None, (safe(label), row, remark)))
 
 
-def _working(result: Result) -> str:
+def _working(result: RollResult) -> str:
     rolled, text = result.rolled, _shown(result.rolled)
-    if result.expression.check and isinstance(rolled.term, Call):  # the system's highest total
+    if result.expression.check and isinstance(
+        rolled.term, FunctionCall
+    ):  # the system's highest total
         whole = rolled.parts[0]
         text = _shown(whole) + f" → {shown(rolled.value)}" * (whole.value != rolled.value)
     if result.beside:
@@ -169,9 +171,9 @@ def _shown(rolled: Rolled) -> str:
             return f"−{parts[0]}"
         case Labelled(_, label):
             return f"{parts[0]} {safe(label)}".rstrip()
-        case Call("trunc"):
+        case FunctionCall("trunc"):
             return parts[0]
-        case Call(name):
+        case FunctionCall(name):
             return f"{name}({', '.join(parts)})"
         case Computed(_, sides, dice):
             first = f"({parts[0]})d({parts[1]})" if sides is not None else f"({parts[0]})d"
@@ -208,7 +210,7 @@ def _die(die: Die, dice: Dice | None = None) -> str:
     return text
 
 
-def _remark(result: Result) -> str | None:
+def _remark(result: RollResult) -> str | None:
     expression, thrown = result.expression, result.rolled.thrown
     if target := expression.target:
         return tr("It needed {aim}.", aim=aim(target))

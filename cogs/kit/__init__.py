@@ -28,8 +28,6 @@ from cogs.kit.ui.screen import (
     Text,
 )
 
-BaseBot = Bot
-
 __all__ = [
     "Beside",
     "Block",

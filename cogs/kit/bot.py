@@ -34,7 +34,7 @@ from engine import language
 from engine.codec import encode
 from engine.game import M, Rules, S
 from engine.refusal import Refusal
-from engine.store import Kind, Origin, Played, Store, StoredPost, Unsaved
+from engine.store import Kind, Origin, SavedMove, Store, StoredPost, Unsaved
 from engine.words import NOBODY
 
 log = logging.getLogger(__name__)
@@ -188,7 +188,7 @@ class Bot(commands.AutoShardedBot):
 
     async def play(
         self, rules: Rules[S, M], game_id: int, move: M, *, actor: int = NOBODY
-    ) -> Played[S]:
+    ) -> SavedMove[S]:
         """Make a move that no interaction asked for. For one that did, use `Tap.play`."""
         played = await self.store.play(rules, game_id, move, Origin(now(), actor))
         if played.posts:
@@ -256,7 +256,7 @@ class Bot(commands.AutoShardedBot):
 
     async def _sync_commands(self) -> None:
         """Discord limits syncs, and each makes open clients reload, so sync only on a change."""
-        if not self.store.keeps(0):
+        if not self.store.delivers_for(0):
             return
         ours = self.tree.get_commands()
         english = encode([c.to_dict(self.tree) for c in ours])

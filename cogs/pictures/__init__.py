@@ -6,15 +6,15 @@ from functools import partial
 from cogs.kit.text import tr, tr_n
 from cogs.kit.ui.picture import Picture
 from cogs.pictures import charts, road, scenes, table, tarot
-from cogs.pictures.subjects import MOST_DICE, Bar, Rated, Stop, Thrown
-from engine.cards import DECK, JOKERS, Card
+from cogs.pictures.subjects import MOST_DICE, Bar, RatedDie, Stop, Thrown
 from engine.cards.names import label, spoken
+from engine.cards.playing import DECK, JOKERS, Card
 from engine.cards.tarot import is_tarot
 
 __all__ = [
     "MOST_DICE",
     "Bar",
-    "Rated",
+    "RatedDie",
     "Stop",
     "Thrown",
     "cards",
@@ -60,7 +60,7 @@ def sleepscape(shown: Sequence[Card], faces: Sequence[int], *, nightmare: bool) 
     return _picture(alt, scenes.sleepscape, tuple(shown), tuple(faces), nightmare)
 
 
-def check(soul: Rated, strategy: Rated, *, second: str = "") -> Picture:
+def check(soul: RatedDie, strategy: RatedDie, *, second: str = "") -> Picture:
     """The two d10 of a check. `second` stands in for a name that the font can't write."""
     alt = "; ".join(
         tr(

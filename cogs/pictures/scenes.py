@@ -22,9 +22,9 @@ from cogs.pictures.canvas import (
     write,
 )
 from cogs.pictures.lettering import legible, wrap
-from cogs.pictures.subjects import Rated
+from cogs.pictures.subjects import RatedDie
 from cogs.pictures.tiles import Tile, mosaic, tile
-from engine.cards import Card
+from engine.cards.playing import Card
 
 WIDTH, HEIGHT = 540, 220
 _D10 = (("#9277ff", "#ffffff"), (GOLD, INK))  # the body and ink of each side's die
@@ -115,7 +115,7 @@ def _sky(canvas: Canvas, colours: Sequence[str], *, jagged: bool) -> None:
         canvas.shape([*edge, (WIDTH, HEIGHT), (0, HEIGHT)], colour)
 
 
-def check(soul: Rated, strategy: Rated, second: str) -> bytes:
+def check(soul: RatedDie, strategy: RatedDie, second: str) -> bytes:
     tiles = [(_panel(), (0, 0))]
     for side, (die, kind) in enumerate(((soul, tr("Soul Skill")), (strategy, second))):
         left = side * 262 + 16

@@ -7,7 +7,7 @@ from functools import lru_cache
 from PIL import Image
 
 from cogs.pictures.canvas import GOLD, INK, PAPER, Canvas, Point, mix, placed, ring
-from engine.cards import JOKERS, Card, Suit, is_face, suit
+from engine.cards.playing import JOKERS, Card, Suit, is_face, suit
 
 CARD = (120, 172)
 RED = "#d62f55"

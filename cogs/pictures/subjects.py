@@ -12,7 +12,7 @@ class Thrown(NamedTuple):
     fate: bool = False
 
 
-class Rated(NamedTuple):
+class RatedDie(NamedTuple):
     """One d10 of a Dreamchaser check, and what it was rolled against."""
 
     label: str  # such as "Imagine" or "Lockpicking"

@@ -9,7 +9,7 @@ from cogs.pictures import sprites
 from cogs.pictures.canvas import VIOLET
 from cogs.pictures.subjects import MOST_DICE, Thrown
 from cogs.pictures.tiles import Tile, mosaic, png, tile
-from engine.cards import Card
+from engine.cards.playing import Card
 
 Pair = tuple[int, int]
 

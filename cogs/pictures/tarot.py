@@ -21,7 +21,8 @@ from cogs.pictures.canvas import (
 )
 from cogs.pictures.lettering import font, legible, wrap
 from cogs.pictures.tiles import png
-from engine.cards import Card, tarot
+from engine.cards import tarot
+from engine.cards.playing import Card
 
 CARD = (132, 220)
 SKY = "#7cc4ff"

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from cogs.kit import BaseBot, Button, Screen, Tap
+from cogs.kit import Bot, Button, Screen, Tap
 from cogs.kit.text import lines, tr
 from cogs.skate.common import routes
 from cogs.skate.journal import journals
@@ -17,7 +17,7 @@ from engine.store import Game
 
 
 async def post(
-    bot: BaseBot, game_id: int, shown: AlterView | BoardView | EndView | EntryView | NoticeView
+    bot: Bot, game_id: int, shown: AlterView | BoardView | EndView | EntryView | NoticeView
 ) -> Screen:
     match shown:
         case AlterView():

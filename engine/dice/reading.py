@@ -6,22 +6,22 @@ from functools import lru_cache
 from engine.dice.arithmetic import COMPARISONS
 from engine.dice.terms import (
     Brackets,
-    Call,
     Clamp,
     Computed,
     Dice,
     Explode,
     Expression,
+    FunctionCall,
     Group,
+    Highlight,
     Implode,
     Keep,
-    Mark,
     Operation,
     Pick,
     Pooled,
     Rank,
-    Request,
     Reroll,
+    RollRequest,
     Score,
     Step,
     Target,
@@ -50,7 +50,7 @@ _CALLS = {
 }
 
 
-def reading(request: Request) -> str:
+def reading(request: RollRequest) -> str:
     """Nothing for plain dice."""
     return _worded(request.expressions, current())
 
@@ -116,7 +116,7 @@ def _of_term(term: Term) -> Iterator[Phrase]:
             yield _SIGNS[sign]
         case Brackets(margin=True):
             yield Phrase("as a margin of success")
-        case Call(name):
+        case FunctionCall(name):
             yield _CALLS[name]
 
 
@@ -201,7 +201,7 @@ def _of_score(score: Score | None) -> Iterator[Phrase]:
         yield Phrase("subtracting dice that show {which}", which=_picks(score.subtracted))
 
 
-def _of_mark(mark: Mark) -> Phrase:
+def _of_mark(mark: Highlight) -> Phrase:
     which = _picks(mark.target)
     return {
         "critical": Phrase("marking {which} as a critical", which=which),

@@ -7,14 +7,14 @@ from functools import reduce
 from secrets import randbelow
 
 from engine.dice.arithmetic import CHOICES, FUNCTIONS, OPERATORS, Number
-from engine.dice.systems import Throw
+from engine.dice.systems import SystemThrow
 from engine.dice.terms import (
     MAX_DICE,
-    Call,
     Computed,
     Dice,
     Explode,
     Expression,
+    FunctionCall,
     Group,
     Implode,
     Keep,
@@ -22,8 +22,8 @@ from engine.dice.terms import (
     Operation,
     Pick,
     Pooled,
-    Request,
     Reroll,
+    RollRequest,
     Score,
     Step,
     Term,
@@ -72,7 +72,7 @@ class Rolled:
 
 
 @dataclass(slots=True)
-class Result:
+class RollResult:
     expression: Expression
     rolled: Rolled
     beside: Rolled | None
@@ -96,11 +96,11 @@ class Result:
         faces = (
             int(die.face) for each in own if isinstance(each.term, Dice) for die in each.thrown
         )
-        throw = Throw(self.total, base.value, tuple(faces), check.number, check.difficulty)
+        throw = SystemThrow(self.total, base.value, tuple(faces), check.number, check.difficulty)
         return check.system.outcome(throw)
 
 
-def roll(request: Request, cup: "Cup | None" = None) -> list[Result]:
+def roll(request: RollRequest, cup: "Cup | None" = None) -> list[RollResult]:
     cup = cup or Cup()
     results = []
     for expression in request.expressions:
@@ -108,7 +108,7 @@ def roll(request: Request, cup: "Cup | None" = None) -> list[Result]:
             cup.pools = []
             rolled, check = cup.roll(expression.term), expression.check
             beside = cup.roll(check.beside) if check and check.beside else None
-            results.append(Result(expression, rolled, beside, cup.pools))
+            results.append(RollResult(expression, rolled, beside, cup.pools))
     return results
 
 
@@ -139,9 +139,9 @@ class Cup:
                 return Rolled(term, OPERATORS[sign](values[0], values[1]), parts)
             case Negative():
                 return Rolled(term, -values[0], parts)
-            case Call(name) if name in CHOICES:
+            case FunctionCall(name) if name in CHOICES:
                 return Rolled(term, reduce(CHOICES[name], values), parts)
-            case Call(name):
+            case FunctionCall(name):
                 return Rolled(term, FUNCTIONS[name](values[0]), parts)
             case Computed():
                 sides = values[1] if term.sides is not None else None

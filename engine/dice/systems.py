@@ -11,7 +11,7 @@ from engine.dice.arithmetic import Number
 from engine.language import Phrase, Plural, Sense
 
 
-class Throw(NamedTuple):
+class SystemThrow(NamedTuple):
     total: Number
     natural: Number  # before any bonus
     faces: tuple[int, ...]  # of the system's own dice
@@ -23,8 +23,8 @@ class Throw(NamedTuple):
         return self.total - (self.difficulty or 0)
 
 
-Condition = Callable[[Throw], bool]
-Outcomes = tuple[tuple[Condition, Phrase | Callable[[Throw], Phrase]], ...]
+Condition = Callable[[SystemThrow], bool]
+Outcomes = tuple[tuple[Condition, Phrase | Callable[[SystemThrow], Phrase]], ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class System:
     reads_faces: bool = False  # its outcomes look at Throw.faces
     dialect: str | None = None  # the only one in which the name means this
 
-    def outcome(self, throw: Throw) -> Phrase | None:
+    def outcome(self, throw: SystemThrow) -> Phrase | None:
         name = next((name for holds, name in self.outcomes if holds(throw)), None)
         return name(throw) if callable(name) else name
 
@@ -52,7 +52,7 @@ def _from(total: int) -> Condition:
     return lambda throw: throw.total >= total
 
 
-def _otherwise(throw: Throw) -> bool:
+def _otherwise(throw: SystemThrow) -> bool:
     return True
 
 
@@ -109,7 +109,7 @@ _CHANCE_DIE: Outcomes = (
 
 
 def _beats(dice: int, *, match: bool = False) -> Condition:
-    def holds(throw: Throw) -> bool:
+    def holds(throw: SystemThrow) -> bool:
         _, first, second = throw.faces
         beaten = (throw.total > first) + (throw.total > second)
         return beaten == dice and (first == second) == match
@@ -126,7 +126,7 @@ _IRONSWORN: Outcomes = (
 )
 
 
-def _hope(throw: Throw) -> bool:
+def _hope(throw: SystemThrow) -> bool:
     return throw.faces[0] > throw.faces[1]
 
 
@@ -149,7 +149,7 @@ _PERCENTILE: Outcomes = (
 )
 
 
-def _glitch(throw: Throw) -> bool:
+def _glitch(throw: SystemThrow) -> bool:
     return throw.faces.count(1) * 2 > throw.number
 
 

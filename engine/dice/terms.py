@@ -118,7 +118,7 @@ class Score(Struct, frozen=True):
         return int(self.success.met_by(value)) if self.success else value
 
 
-class Mark(Struct, frozen=True):
+class Highlight(Struct, frozen=True):
     """Points dice out, and changes no total."""
 
     kind: Literal["critical", "fumble", "botch"]
@@ -141,7 +141,7 @@ class Dice(Struct, frozen=True):
     steps: tuple[Step, ...] = ()
     reroll: Reroll | None = None  # of each die as it lands, those that explosions add too
     score: Score | None = None
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[Highlight, ...] = ()
     sort: str | None = None  # s or sd
 
     @property
@@ -214,12 +214,23 @@ class Operation(Struct, frozen=True):
     right: "Term"
 
 
-class Call(Struct, frozen=True):
+class FunctionCall(Struct, frozen=True):
     name: str  # one of FUNCTIONS or CHOICES
     arguments: tuple["Term", ...]
 
 
-Term = Number | Dice | Computed | Group | Pooled | Brackets | Negative | Labelled | Operation | Call
+Term = (
+    Number
+    | Dice
+    | Computed
+    | Group
+    | Pooled
+    | Brackets
+    | Negative
+    | Labelled
+    | Operation
+    | FunctionCall
+)
 
 
 def parts_of(term: Term) -> tuple[Term, ...]:
@@ -230,7 +241,7 @@ def parts_of(term: Term) -> tuple[Term, ...]:
     match term:
         case Brackets() | Negative() | Labelled() | Pooled():
             return (term.inner,)
-        case Group(parts) | Call(_, parts):
+        case Group(parts) | FunctionCall(_, parts):
             return parts
         case Computed(count, sides):
             return (count,) if sides is None else (count, sides)
@@ -268,7 +279,7 @@ def scores_in(term: Term) -> Iterator[Score | None]:
             yield from scores_in(part)
 
 
-class Check(Struct, frozen=True):
+class SystemRoll(Struct, frozen=True):
     """A roll in a named system."""
 
     system: System
@@ -286,7 +297,7 @@ class Expression:
     target: Target | None = None  # for the total
     times: int = 1
     label: str = ""
-    check: Check | None = None
+    check: SystemRoll | None = None
     once: str = field(default="", compare=False)  # the notation of a single roll of it
     dialect: DialectName = field(default="dreamtable", compare=False)  # of that notation
 
@@ -307,7 +318,7 @@ def most_secret(*audiences: Audience) -> Audience:
     return max(audiences, key=get_args(Audience).index)
 
 
-class Request(Struct, frozen=True):
+class RollRequest(Struct, frozen=True):
     """All that somebody typed."""
 
     expressions: tuple[Expression, ...]

@@ -4,15 +4,15 @@ from engine.store.database.condition import Unsaved
 from engine.store.play.moves import AlreadyStarted
 from engine.store.play.snapshots import Gone
 from engine.store.records import (
-    Entry,
     Game,
     Listing,
+    LoggedEvent,
     Origin,
     Overtaken,
     Place,
-    Played,
     Put,
     Receipt,
+    SavedMove,
     StoredPost,
 )
 from engine.store.shelf import Kind
@@ -20,17 +20,17 @@ from engine.store.store import Store
 
 __all__ = [
     "AlreadyStarted",
-    "Entry",
     "Game",
     "Gone",
     "Kind",
     "Listing",
+    "LoggedEvent",
     "Origin",
     "Overtaken",
     "Place",
-    "Played",
     "Put",
     "Receipt",
+    "SavedMove",
     "Store",
     "StoredPost",
     "Unsaved",

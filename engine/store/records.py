@@ -138,7 +138,7 @@ class Receipt(Struct, frozen=True):
         return self.state is PostState.OWED
 
 
-class Played(Struct, Generic[S], frozen=True):
+class SavedMove(Struct, Generic[S], frozen=True):
     """A committed move."""
 
     game: Game[S]
@@ -149,7 +149,7 @@ class Played(Struct, Generic[S], frozen=True):
     documents: Sequence[Put] = ()
 
 
-class Entry(Struct, frozen=True):
+class LoggedEvent(Struct, frozen=True):
     """An event, with the move that caused it."""
 
     move: int

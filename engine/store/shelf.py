@@ -9,7 +9,7 @@ from cachetools import TTLCache
 from sqlalchemy import bindparam, delete, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.codec import Upgrades, current, decode, stamped, version_after
+from engine.codec import Upgrades, decode, up_to_date, version_after, with_version
 from engine.store.database.connections import Database
 from engine.store.database.tables import shelf
 from engine.store.database.writer import Writer, write_rows
@@ -48,11 +48,13 @@ class Kind(Generic[T]):
         return version_after(self.upgrades)
 
     def read(self, body: bytes) -> T:
-        value: T = decode(current(body, self.upgrades, self.version), self.type)
+        value: T = decode(up_to_date(body, self.upgrades, self.version), self.type)
         return value
 
     def put(self, owner: int, value: T | None, name: str = "") -> Put:
-        return (owner, self.name, name), None if value is None else stamped(value, self.version)
+        return (owner, self.name, name), None if value is None else with_version(
+            value, self.version
+        )
 
 
 class Shelf:

@@ -23,7 +23,7 @@ from engine.store.play.moves import play_all
 from engine.store.play.outbox import Outbox
 from engine.store.play.snapshots import LISTINGS, Gone, game_from, listing_from
 from engine.store.play.whole_log import history_in, whole_log
-from engine.store.records import Entry, Game, Listing, Origin, Overtaken, Place, Played
+from engine.store.records import Game, Listing, LoggedEvent, Origin, Overtaken, Place, SavedMove
 from engine.store.shelf import Shelf
 from engine.store.upkeep import backups
 
@@ -67,11 +67,11 @@ class Store:
         self.database = Database(url)
         self.backup_folder = backup_folder or backups.usual_folder(self.database)
         self.writer = Writer(self.database)
-        keeps = self.keeps if self.shared else None
+        keeps = self.delivers_for if self.shared else None
         self.outbox = Outbox(self.database, self.writer, self._mine, keeps)
         self.shelf = Shelf(self.database, self.writer, shared=self.shared)
         # Each listener is called with every move, once that is committed.
-        self.listeners: list[Callable[[Played[Any]], None]] = []
+        self.listeners: list[Callable[[SavedMove[Any]], None]] = []
         # The bot replaces this. It says since when reactions in a server have been heard.
         self.listening_since: Callable[[int], float] = lambda guild_id: 0.0
         # The bot replaces this too. It says whether editing a message escapes the rate limit.
@@ -84,7 +84,7 @@ class Store:
         await self.writer.finish()
         await self.database.close()
 
-    def keeps(self, guild_id: int) -> bool:
+    def delivers_for(self, guild_id: int) -> bool:
         """Whether this process watches the deadlines and sends the posts of that server's games."""
         count, ids = self._shards
         return ids is None or (guild_id >> 22) % count in ids
@@ -102,14 +102,14 @@ class Store:
         begin: Callable[[Context], Outcome[S]],
         origin: Origin,
         game_id: int | None = None,
-    ) -> Played[S]:
+    ) -> SavedMove[S]:
         """Open a game at `origin.place`."""
         game_id = game_id or self.new_id()
         return await self._submit(
             rules, game_id, origin, "Start", lambda _, ctx: begin(ctx), starts=True
         )
 
-    async def play(self, rules: Rules[S, M], game_id: int, move: M, origin: Origin) -> Played[S]:
+    async def play(self, rules: Rules[S, M], game_id: int, move: M, origin: Origin) -> SavedMove[S]:
         """Make a move. When this returns it is on disk; when it raises, nothing has changed."""
 
         def apply(game: Game[S], ctx: Context) -> Outcome[S]:
@@ -129,7 +129,7 @@ class Store:
         game_id: int,
         origin: Origin,
         nudges: Collection[int] | None = None,
-    ) -> Played[S]:
+    ) -> SavedMove[S]:
         """Queue the notices that are due, or a nudge from the actor to each user in `nudges`."""
 
         def apply(game: Game[S], ctx: Context) -> Outcome[S]:
@@ -146,7 +146,7 @@ class Store:
     async def load(self, rules: Rules[S, Any], game_id: int) -> Game[S]:
         return game_from(await self.database.read_one(_GAME, _checked(game_id)), rules)
 
-    async def history(self, game: Game[Any], viewer: int | None) -> list[Entry]:
+    async def history(self, game: Game[Any], viewer: int | None) -> list[LoggedEvent]:
         """The events that `viewer` may read, oldest first. With no viewer, it includes secrets.
 
         It reads the whole log, so a screen uses `Bookmarks` instead.
@@ -201,9 +201,9 @@ class Store:
         name: str,
         apply: Callable[[Game[S], Context], Outcome[S]],
         **flags: Any,
-    ) -> Played[S]:
+    ) -> SavedMove[S]:
         move = Submission(rules, game_id, origin, name, apply, self, **flags)
-        played: Played[S] = await self.writer.submit(play_all, move, game_id)
+        played: SavedMove[S] = await self.writer.submit(play_all, move, game_id)
         for put in played.documents:
             self.shelf.note_saved(put)
         for listener in self.listeners:

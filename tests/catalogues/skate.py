@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from engine.cards import DECK
+from engine.cards.playing import DECK
 from engine.skate.model.pack import Scape, built_in, rematch_pack
 from engine.skate.packs.builder import PROMPT
 from engine.skate.practice.entries import fragments

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from engine import notices
-from engine.codec import decode, encode, unstamped
+from engine.codec import decode, encode, split_version
 from engine.game import Pace
 from ops.playground.stage import text_of
 from tests.support.random_player import RandomPlayer
@@ -53,9 +53,9 @@ class Witness:
 
     def _count(self, game, post):
         self.notices += 1
-        for item in decode(unstamped(post.view)[0], notices.Message).items:
+        for item in decode(split_version(post.view)[0], notices.Message).items:
             if not item.told and not item.is_news:
-                key = game.id, item.who, unstamped(bytes(item.what))[0]
+                key = game.id, item.who, split_version(bytes(item.what))[0]
                 self.first_notices[key] += 1
                 assert self.first_notices[key] == 1, f"told twice of {key}"
 

@@ -4,9 +4,9 @@ import pytest
 from PIL import Image
 
 from cogs import pictures
-from cogs.pictures import Bar, Rated, Stop, Thrown
+from cogs.pictures import Bar, RatedDie, Stop, Thrown
 from cogs.pictures.lettering import font, legible, wrap
-from engine.cards import DECK, JOKERS
+from engine.cards.playing import DECK, JOKERS
 
 KINDS = {
     "a card": pictures.cards(["QH"]),
@@ -17,7 +17,7 @@ KINDS = {
     "fate dice": pictures.dice([Thrown(3, face, fate=True) for face in (-1, 0, 1)]),
     "dream": pictures.sleepscape(["6D"], [5, 4, 2], nightmare=False),
     "nightmare": pictures.sleepscape(["KS", "10C"], [1, 1, 6], nightmare=True),
-    "check": pictures.check(Rated("Reason", 10, 1, True), Rated("W" * 60, 1, 10, False)),
+    "check": pictures.check(RatedDie("Reason", 10, 1, True), RatedDie("W" * 60, 1, 10, False)),
     "empty map": pictures.dream_map("", []),
     "longest map": pictures.dream_map("W" * 300, [Stop("x" * 300, n < 9) for n in range(30)]),
     "finished map": pictures.dream_map("月", [Stop("🌙", True)], achieved=True),

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import pytest
 
-from engine.cards import DECK
+from engine.cards.playing import DECK
 from engine.chance import Chance, fingerprint, whole_fingerprint
 from engine.chaser.campaign.seats import AddAlly, HandOver
 from engine.chaser.campaign.sessions import EndCampaign
@@ -43,7 +43,7 @@ def spelt(path):
 def test_an_honest_duel_is_verified_however_it_ends(seed):
     game = duel(seed, turns=(200, 3, 0)[seed % 3])
     if not game.state.ending:  # in the middle of a turn
-        game.play(BO, moves.Draw(game.state.step, Action.WAKE_UP, True))
+        game.play(BO, moves.TakeAction(game.state.step, Action.WAKE_UP, True))
         game.play(ANN, moves.Concede() if seed % 2 else moves.WalkAway())
     rolls = sum(hasattr(draw, "faces") for draw in game.draws)
     assert re.match(rf"Verified.* {rolls} rolls? and \d+ shuffles", report(file_of(game, BO))[0])

@@ -3,7 +3,7 @@
 from functools import cache
 
 from engine.chaser.checks.rolling import Hinder, UseBoon, UseTag
-from engine.chaser.checks.scoring import Die, hits
+from engine.chaser.checks.scoring import CheckDie, hits
 from engine.chaser.model.terms import Boon, Tracks
 from engine.refusal import Refusal
 from tests.support.chaser import ANN, GM, Table
@@ -56,6 +56,6 @@ def _move(table, check, challenge, step, dice):
     fresh = tags[len(view.check.throws)].id
     if "tag" in step:
         dice.load(step["roll"])
-        return ANN, UseTag(*at, Die[step["tag"].upper()], fresh)
+        return ANN, UseTag(*at, CheckDie[step["tag"].upper()], fresh)
     dice.load(*(face for face, hit in zip(step["gm"], hits(view.check), strict=True) if hit))
     return GM, Hinder(*at, fresh)

@@ -64,8 +64,8 @@ def duel(seed=0, *, turns=200, say=str, wake_up=0.6):
     while not game.state.ending and game.state.step <= turns:
         view = SKATE.view(game.state, player := rng.choice((ANN, BO)))
         move = rng.choice(moves.legal_moves(view))
-        if isinstance(move, moves.Draw) and rng.random() < wake_up:
-            move = moves.Draw(move.step, Action.WAKE_UP)
+        if isinstance(move, moves.TakeAction) and rng.random() < wake_up:
+            move = moves.TakeAction(move.step, Action.WAKE_UP)
         elif isinstance(move, moves.Seal) and rng.random() < 0.9:
             written = entries.write(view)
             response = say(written.response or "What did you leave behind?")

@@ -11,8 +11,8 @@ from collections import defaultdict
 
 from simcord import ResponseMessage
 
-from engine.cards import DECK, label
 from engine.cards.model import Saw
+from engine.cards.playing import DECK, label
 from engine.cards.tarot import upright
 from engine.chaser.model.state import Desk
 from engine.codec import encode

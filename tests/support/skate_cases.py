@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from engine.cards import DECK
+from engine.cards.playing import DECK
 from engine.game import Outcome
 from engine.skate.model.events import Played, Tied
-from engine.skate.model.moves import Draw, PayToLook, Seal, legal_moves
+from engine.skate.model.moves import PayToLook, Seal, TakeAction, legal_moves
 from engine.skate.model.pack import Scape, built_in
 from engine.skate.model.piles import Piles
 from engine.skate.model.state import Alter, Duel
@@ -47,7 +47,7 @@ def run_case(case, dice):
     step = sitting.state.step
     for player, given in zip(PLAYERS, case["alters"], strict=True):
         dice.load(*given["dice"])
-        sitting.play(player, Draw(step, Action(given["action"]), given["scry"]))
+        sitting.play(player, TakeAction(step, Action(given["action"]), given["scry"]))
         offered = PayToLook(step) in legal_moves(SKATE.view(sitting.state, player))
         if offered and given["pay_to_look"]:
             sitting.play(player, PayToLook(step))

@@ -11,7 +11,7 @@ from engine.chaser.campaign.seats import HandOver
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.checks.check_view import open_checks
 from engine.chaser.checks.rolling import AcceptCheck, LetStand, RollCheck
-from engine.chaser.model.state import Phase, Stage
+from engine.chaser.model.state import Phase, SetupStage
 from engine.chaser.rules import RULES
 from engine.game import Context
 from engine.refusal import Refusal
@@ -48,9 +48,9 @@ def _next_move(state, rolled):
         Phase.OVER: sessions.BeginSession(number + 1),
     }.get(state.session.phase):
         return gm, closing
-    if state.map.stage is Stage.VOTE:
+    if state.map.stage is SetupStage.VOTE:
         return gm, WriteDream("A way forward")
-    if state.map.stage is not Stage.PLAY:
+    if state.map.stage is not SetupStage.PLAY:
         return gm, NextStage(state.map.stage)
     if not seat:
         return NEWCOMER, QuickStart()

@@ -16,23 +16,23 @@ from engine.chaser.campaign.dream_map import BoardView, SeatRow
 from engine.chaser.campaign.seats import COMFORTABLE
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.checks.intent import Intent
-from engine.chaser.model.state import Stage
+from engine.chaser.model.state import SetupStage
 from engine.chaser.model.terms import MAX_PLAYERS
 from engine.language import Phrase
 
 TITLES = {
-    Stage.PITCH: Phrase("Pitch a Dream"),
-    Stage.VOTE: Phrase("Vote for the Dream"),
-    Stage.ROLES: Phrase("Name your Roles"),
-    Stage.MILESTONES: Phrase("Write your Milestones"),
-    Stage.ORDER: Phrase("Put the Milestones in order"),
-    Stage.CHARACTERS: Phrase("Make your characters"),
+    SetupStage.PITCH: Phrase("Pitch a Dream"),
+    SetupStage.VOTE: Phrase("Vote for the Dream"),
+    SetupStage.ROLES: Phrase("Name your Roles"),
+    SetupStage.MILESTONES: Phrase("Write your Milestones"),
+    SetupStage.ORDER: Phrase("Put the Milestones in order"),
+    SetupStage.CHARACTERS: Phrase("Make your characters"),
 }
 
 
 @draws(BoardView)
 def board(game_id: int, view: BoardView) -> Screen:
-    setting_up = view.stage is not Stage.PLAY and not view.finished
+    setting_up = view.stage is not SetupStage.PLAY and not view.finished
     crowded = sum(not seat.ally for seat in view.seats) > COMFORTABLE and not view.finished
     blocks: list[Block] = [
         "## Dreamchaser",
@@ -61,8 +61,8 @@ def who_runs_it(view: BoardView) -> str:
     return tr("The GM's seat is empty. Any player can take it.")
 
 
-def step_title(stage: Stage) -> str:
-    number = list(Stage).index(stage) + 1
+def step_title(stage: SetupStage) -> str:
+    number = list(SetupStage).index(stage) + 1
     return tr("**Step {n} of {all}: {title}**", n=number, all=len(TITLES), title=TITLES[stage])
 
 
@@ -92,11 +92,11 @@ def _step(view: BoardView) -> Iterator[str]:
     for number, pitch in enumerate(view.pitches, 1):
         votes = f" ({tr_n('{n} vote', '{n} votes', pitch.votes)})" if view.tied else ""
         yield f"{number}. {safe(pitch.text)}{votes}"
-    if view.stage in (Stage.MILESTONES, Stage.ORDER):
+    if view.stage in (SetupStage.MILESTONES, SetupStage.ORDER):
         yield from road(view)
-    if view.stage is Stage.PITCH and view.pitches:
+    if view.stage is SetupStage.PITCH and view.pitches:
         yield tr("-# Pitch again to add, change or withdraw yours.")
-    elif view.stage is Stage.PITCH:
+    elif view.stage is SetupStage.PITCH:
         yield tr(
             "-# **Quick start** gives you a ready-made character. "
             "**Lines and veils** keeps a topic out of the story, unsigned."
@@ -105,17 +105,17 @@ def _step(view: BoardView) -> Iterator[str]:
 
 def _instructions(view: BoardView) -> str:
     match view.stage:
-        case Stage.PITCH:
+        case SetupStage.PITCH:
             return tr("Your story chases one shared goal, the Dream. What should it be?")
-        case Stage.VOTE:
+        case SetupStage.VOTE:
             return tr("Each player picks one, in secret. The GM breaks a tie.")
-        case Stage.ROLES:
+        case SetupStage.ROLES:
             return tr("Who are you in this story? Two or three words, such as “Shy thief”.")
-        case Stage.MILESTONES:
+        case SetupStage.MILESTONES:
             return tr(
                 "What does your character want to do on the way? Write {n} each.", n=view.each
             )
-        case Stage.ORDER:
+        case SetupStage.ORDER:
             return tr("Which should happen first? Take turns to move them.")
         case _:
             return tr("Make yours in private, or let **Quick start** fill it in.")
@@ -124,13 +124,13 @@ def _instructions(view: BoardView) -> str:
 def _gm_cue(view: BoardView) -> str:
     gm = [mention(user) for user in view.gms]
     match view.stage:
-        case Stage.PITCH:
+        case SetupStage.PITCH:
             return tr("{gm}: move on once the pitches are all in.", gm=gm)
-        case Stage.VOTE if len(view.tied) > 1:
+        case SetupStage.VOTE if len(view.tied) > 1:
             return tr("{gm}: it's a tie. Pick the winner.", gm=gm)
-        case Stage.ORDER:
+        case SetupStage.ORDER:
             return tr("{gm}: move on once everyone likes the order.", gm=gm)
-        case Stage.CHARACTERS:
+        case SetupStage.CHARACTERS:
             return tr("{gm}: everyone is ready. Open play with the **Vision Roll**.", gm=gm)
         case _:
             return tr("{gm}: press **Next step**.", gm=gm)
@@ -148,7 +148,7 @@ def _seat(seat: SeatRow) -> str:
 
 def _controls(game_id: int, view: BoardView) -> Iterator[Control]:
     stage, players = view.stage, [seat for seat in view.seats if not seat.ally]
-    if stage is Stage.VOTE and view.pitches:
+    if stage is SetupStage.VOTE and view.pitches:
         options = [
             Option(f"{number}. {pitch.text}", str(pitch.id))
             for number, pitch in enumerate(view.pitches, 1)
@@ -156,20 +156,20 @@ def _controls(game_id: int, view: BoardView) -> Iterator[Control]:
         yield Menu(tr("Vote for a Dream"), BACK(game_id), options)
     gm = _gm_button(game_id, view)
     main = {
-        Stage.PITCH: (tr("Pitch a Dream"), PITCH(game_id)),
-        Stage.ROLES: (tr("Name my Role"), ROLE(game_id)),
-        Stage.MILESTONES: (tr("Write my Milestones"), MILESTONES(game_id, 0)),
-        Stage.ORDER: (tr("Change the order"), ORDER(game_id)),
-        Stage.CHARACTERS: (tr("My character"), CREATE(game_id)),
+        SetupStage.PITCH: (tr("Pitch a Dream"), PITCH(game_id)),
+        SetupStage.ROLES: (tr("Name my Role"), ROLE(game_id)),
+        SetupStage.MILESTONES: (tr("Write my Milestones"), MILESTONES(game_id, 0)),
+        SetupStage.ORDER: (tr("Change the order"), ORDER(game_id)),
+        SetupStage.CHARACTERS: (tr("My character"), CREATE(game_id)),
     }
     if not (view.paused or view.ending):
-        main[Stage.PLAY] = (tr("Roll a check"), PICK(game_id, Intent()))
+        main[SetupStage.PLAY] = (tr("Roll a check"), PICK(game_id, Intent()))
     style = Style.PLAIN if gm.style is Style.PRIMARY else Style.PRIMARY
     yield [
         *([Button(*main[stage], style)] if stage in main else []),
         *([Button(tr("Join"), JOIN(game_id))] if len(players) < MAX_PLAYERS else []),
         Button(tr("Dream Map"), MAP(game_id))
-        if stage is Stage.PLAY
+        if stage is SetupStage.PLAY
         else Button(tr("Quick start"), PLAY(game_id, QuickStart())),
     ]
     yield [limits_button(game_id, view.limits), Button(tr("More…"), MORE(game_id)), gm]
@@ -181,8 +181,8 @@ def _gm_button(game_id: int, view: BoardView) -> Button:
         return Button(tr("Take the GM's seat…"), SEATS(game_id))
     if view.waiting != view.gms or view.ending or len(view.tied) > 1:
         return Button(tr("GM…"), DESK(game_id))
-    if view.stage is Stage.CHARACTERS and any(s.present and not s.ally for s in view.seats):
+    if view.stage is SetupStage.CHARACTERS and any(s.present and not s.ally for s in view.seats):
         return Button(tr("Vision Roll (GM)"), VISION(game_id), Style.PRIMARY)
     # More players may still join while Dreams are pitched, so don't urge the GM on.
-    style = Style.PLAIN if view.stage is Stage.PITCH else Style.PRIMARY
+    style = Style.PLAIN if view.stage is SetupStage.PITCH else Style.PRIMARY
     return Button(tr("Next step (GM)"), NEXT(game_id, view.stage), style)

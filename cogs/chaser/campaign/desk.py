@@ -62,7 +62,7 @@ from engine.chaser.campaign.scenes import NewScene
 from engine.chaser.campaign.vision import writers
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.checks.intent import Intent
-from engine.chaser.model.state import Campaign, Phase, Stage
+from engine.chaser.model.state import Campaign, Phase, SetupStage
 from engine.chaser.rules import RULES, ButtonMove
 from engine.game import Move
 from engine.language import Phrase
@@ -151,7 +151,7 @@ def _can_roll(table: Campaign) -> bool:
 
 def _set_up_buttons(here: Here) -> Iterator[Button]:
     table, key = here.table, here.id
-    if table.map.stage is Stage.CHARACTERS:
+    if table.map.stage is SetupStage.CHARACTERS:
         yield Button(tr("Skip to play"), NEXT(key, table.map.stage))
     elif len(here.view.board.tied) < 2:
         yield Button(tr("Next step"), NEXT(key, table.map.stage))
@@ -173,7 +173,7 @@ def _play_buttons(here: Here) -> Iterator[Button]:
 
 
 def _lengths(here: Here) -> Iterator[Menu]:
-    if here.table.map.stage not in (Stage.ORDER, Stage.CHARACTERS):
+    if here.table.map.stage not in (SetupStage.ORDER, SetupStage.CHARACTERS):
         options = [
             Option(
                 str(length),
@@ -229,7 +229,7 @@ def _what_now(here: Here) -> tuple[str, Button | None]:
         return tr("**The session is ending.** See where it stands."), session
     if table.setting_up:
         title = step_title(table.map.stage)
-        if table.map.stage is Stage.CHARACTERS and here.view.board.waiting == table.gms:
+        if table.map.stage is SetupStage.CHARACTERS and here.view.board.waiting == table.gms:
             advice = tr("Everyone is ready. Open play with a Vision Roll.")
             return f"{title}\n{advice}", vision if _can_roll(table) else None
         advice = tr("The board leads the players. Move on when they are ready.")

@@ -44,7 +44,7 @@ from engine.chaser.campaign.dream_map import (
 )
 from engine.chaser.model.events import DreamChosen, MapChanged
 from engine.chaser.model.names import name_shown
-from engine.chaser.model.state import Stage
+from engine.chaser.model.state import SetupStage
 from engine.chaser.rules import RULES
 from engine.language import Phrase
 from engine.refusal import Stale
@@ -70,7 +70,7 @@ def road(view: BoardView) -> Iterator[str]:
         whose = f" ({safe(name_shown(one.owner))})" if one.owner else ""
         if one.done:
             yield f"{number}. ✓ " + tr("{milestone}: accomplished", milestone=text + whose)
-        elif one is ahead and view.stage is Stage.PLAY and not view.achieved:
+        elif one is ahead and view.stage is SetupStage.PLAY and not view.achieved:
             yield f"{number}. " + tr("{milestone} ← next", milestone=f"**{text}**{whose}")
         else:
             yield f"{number}. {text}{whose}"
@@ -89,7 +89,7 @@ def stops(view: BoardView, *, done: bool = True) -> list[Option]:
 @tapped
 async def map_command(tap: Tap) -> None:
     here = await campaign(tap)
-    if here.table.map.stage is Stage.PLAY:
+    if here.table.map.stage is SetupStage.PLAY:
         await tap.announce(_map(here))
     else:
         # During the set-up, the board shows the map as it is being written.
@@ -165,7 +165,7 @@ async def _editor(tap: Tap, here: Here) -> Screen:
 @DREAM.handler
 async def write_dream(tap: Tap, game_id: int) -> None:
     here = await as_gm(tap, game_id, Phrase("Only the GM can write the Dream."))
-    voting = here.table.map.stage in (Stage.PITCH, Stage.VOTE)
+    voting = here.table.map.stage in (SetupStage.PITCH, SetupStage.VOTE)
     hint = tr("This skips the vote. Use it when the table has agreed aloud.") if voting else ""
     box = Text("dream", tr("Our Dream is to…"), here.table.map.dream, hint, limit=LINE)
     if await tap.edit(Form(tr("Write the Dream"), DREAM(game_id), [box])):

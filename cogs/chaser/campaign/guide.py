@@ -7,7 +7,7 @@ from cogs.chaser.common.links import DESK, GUIDE, MILESTONE, PREPARED, SESSION, 
 from cogs.kit import Button, Control, Route, Screen, Tap
 from cogs.kit.text import lines, tr
 from cogs.kit.ui.pager import paged
-from engine.chaser.model.state import Campaign, Phase, Stage
+from engine.chaser.model.state import Campaign, Phase, SetupStage
 from engine.language import Phrase
 
 
@@ -117,12 +117,12 @@ PAGES = (
     ),
 )
 _SETTING_UP = {
-    Stage.PITCH: 0,
-    Stage.VOTE: 0,
-    Stage.ROLES: 1,
-    Stage.MILESTONES: 2,
-    Stage.ORDER: 2,
-    Stage.CHARACTERS: 3,
+    SetupStage.PITCH: 0,
+    SetupStage.VOTE: 0,
+    SetupStage.ROLES: 1,
+    SetupStage.MILESTONES: 2,
+    SetupStage.ORDER: 2,
+    SetupStage.CHARACTERS: 3,
 }
 
 

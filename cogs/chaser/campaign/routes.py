@@ -1,7 +1,7 @@
 """The routes by which this topic's screens reach one another, and their colour."""
 
 from cogs.kit import Route
-from engine.chaser.model.state import Stage
+from engine.chaser.model.state import SetupStage
 
 ACCENT = 0x7C6BD6
 
@@ -11,7 +11,7 @@ PACE = Route[int]("chaser.pace")
 LENGTH = Route[int]("chaser.length")
 PITCH = Route[int]("chaser.pitch")
 BACK = Route[int]("chaser.back")
-NEXT = Route[int, Stage]("chaser.next")
+NEXT = Route[int, SetupStage]("chaser.next")
 DREAM = Route[int]("chaser.dream")
 ROLE = Route[int]("chaser.role")
 ORDER = Route[int]("chaser.order")

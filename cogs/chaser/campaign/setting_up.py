@@ -41,7 +41,7 @@ from engine.chaser.campaign.dream_map import (
 from engine.chaser.campaign.seats import Join
 from engine.chaser.campaign.settings import Configure
 from engine.chaser.characters.quick_start import QuickStart
-from engine.chaser.model.state import Settings, Stage
+from engine.chaser.model.state import Settings, SetupStage
 from engine.chaser.rules import RULES, begin
 from engine.game import Pace
 from engine.language import Phrase
@@ -175,7 +175,7 @@ async def reword(tap: Tap, game_id: int, first: int) -> None:
 
 async def _own_pitches(tap: Tap, game_id: int) -> list[PitchRow]:
     here = await running(tap, game_id)
-    if here.table.map.stage is not Stage.PITCH:
+    if here.table.map.stage is not SetupStage.PITCH:
         raise Stale("The time for pitches is over.")
     if here.view.is_gm:
         raise Refusal("The players pitch. To settle the Dream yourself, open /chaser gm.")
@@ -214,7 +214,7 @@ async def back(tap: Tap, game_id: int) -> None:
 
 
 @NEXT.handler
-async def next_step(tap: Tap, game_id: int, after: Stage) -> None:
+async def next_step(tap: Tap, game_id: int, after: SetupStage) -> None:
     await step(tap, game_id, NextStage(after))
     if not tap.answered:
         await show_desk(tap, game_id)
@@ -223,7 +223,12 @@ async def next_step(tap: Tap, game_id: int, after: Stage) -> None:
 @asks_first(QuickStart)
 def quick_start(here: Here) -> Screen | None:
     table, pitches = here.table, len(here.view.board.pitches)
-    if not here.view.is_gm or not table.seats or table.finished or table.map.stage is Stage.PLAY:
+    if (
+        not here.view.is_gm
+        or not table.seats
+        or table.finished
+        or table.map.stage is SetupStage.PLAY
+    ):
         return None
     unfinished = sum(not seat.ready for seat in table.seats)
     text = lines(

@@ -26,7 +26,7 @@ from engine.chaser.characters.creation import (
 )
 from engine.chaser.characters.quick_start import QuickStart, ReuseCharacter
 from engine.chaser.model.character import Character, SheetPart
-from engine.chaser.model.state import Stage
+from engine.chaser.model.state import SetupStage
 from engine.chaser.model.terms import Tracks
 from engine.game import Move
 from engine.language import Phrase
@@ -118,7 +118,7 @@ def _split(imagine: int, reason: int) -> Option:
 
 def _ready(here: Here, seat: Character) -> Iterator[Block]:
     road = here.table.map
-    if road.stage is Stage.PLAY and not any(one.owner == seat.id for one in road.milestones):
+    if road.stage is SetupStage.PLAY and not any(one.owner == seat.id for one in road.milestones):
         yield tr("**Ready!** Now add a Milestone: something that you want to do in this story.")
         yield Button(tr("Write my Milestones"), MILESTONES(here.id, 0), Style.PRIMARY)
     else:

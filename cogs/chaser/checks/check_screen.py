@@ -253,5 +253,5 @@ def _controls(game_id: int, view: CheckView) -> list[Control]:
 
 def _picture(check: Check) -> Picture:
     dice = zip(die_names(check), check.ratings, check.throws[-1].dice, hits(check), strict=True)
-    soul, strategy = (pictures.Rated(*die) for die in dice)
+    soul, strategy = (pictures.RatedDie(*die) for die in dice)
     return pictures.check(soul, strategy)

@@ -13,14 +13,14 @@ from cogs.kit.ui.pager import in_menus
 from cogs.kit.ui.screen import MOST_OPTIONS
 from engine.chaser.checks.check_view import CheckView, check_key, check_view, open_check
 from engine.chaser.checks.rolling import Hinder, HoldCheck, UseTag
-from engine.chaser.checks.scoring import Die, hits
+from engine.chaser.checks.scoring import CheckDie, hits
 from engine.chaser.model.character import Tag, TagKind
 from engine.chaser.model.state import Campaign, Check
 from engine.chaser.model.update import refuse_if_paused
 from engine.chaser.rules import RULES
 from engine.language import Phrase
 from engine.refusal import Refusal, Stale
-from engine.store import Played
+from engine.store import SavedMove
 from engine.words import LINE
 
 # Game, check, step, whether it is the GM's; then the page.
@@ -56,7 +56,11 @@ async def tell(tap: Tap, game_id: int, check: int, step: int, gm: bool, page: in
     if gm:
         await _reroll(tap, game_id, Hinder(check, step, tag, how, real))
     else:
-        die = Die.STRATEGY if chosen(tap.picks.get("die", ()), view.choices.dice[-1]) else Die.SOUL
+        die = (
+            CheckDie.STRATEGY
+            if chosen(tap.picks.get("die", ()), view.choices.dice[-1])
+            else CheckDie.SOUL
+        )
         await _reroll(tap, game_id, UseTag(check, step, die, tag, how, real))
 
 
@@ -64,7 +68,7 @@ async def _reroll(tap: Tap, game_id: int, move: UseTag | Hinder) -> None:
     await report(tap, await tap.play(RULES, game_id, move), check_key(move.check))
 
 
-async def report(tap: Tap, played: Played[Campaign], key: str) -> None:
+async def report(tap: Tap, played: SavedMove[Campaign], key: str) -> None:
     """Say how the dice fell, unless the check's own message was the reply."""
     if tap.answered:
         return
@@ -104,7 +108,7 @@ def _tags(here: Here, check: int, step: int, gm: bool) -> tuple[CheckView, Seque
 
 def _form(here: Here, view: CheckView, tags: Sequence[Tag], gm: bool, page: int) -> Form:
     check, pages = view.check, in_menus(tags)
-    dice = [die for die in Die if hits(check)[die]] if gm else view.choices.dice
+    dice = [die for die in CheckDie if hits(check)[die]] if gm else view.choices.dice
     labels = {die: rated(here, die_names(check)[die], check.ratings[die]) for die in dice}
     options = [_option(here, check, tag) for tag in pages[page % len(pages)]]
     fields: list[Choice | Text]

@@ -16,7 +16,7 @@ from engine.chaser.rules import RULES
 from engine.chaser.transfer.export import reader_of
 from engine.language import day
 from engine.store import Game
-from engine.store.play.pages import END, Bookmarks, Marked
+from engine.store.play.bookmarks import END, Bookmarks, Marked
 
 LastWord = events.PassageAdded | events.PassageRemoved | None
 

@@ -10,7 +10,7 @@ from cogs.kit import Button, Choice, Form, Menu, Option, Route, Screen, Style, T
 from cogs.kit.text import lines, safe, tr
 from cogs.kit.ui.pager import paged
 from engine.chaser.chronicle import names as rules
-from engine.chaser.chronicle.names import Row
+from engine.chaser.chronicle.names import NameRow
 from engine.chaser.model.state import MAX_KNOWN, Known
 from engine.chaser.model.terms import BLANK
 from engine.chaser.rules import RULES
@@ -35,7 +35,7 @@ async def show_page(tap: Tap, game_id: int, page: int) -> None:
     await tap.show(_screen(await campaign(tap, game_id), page))
 
 
-def closeness(row: Row) -> str:
+def closeness(row: NameRow) -> str:
     return tr("A Relationship of {names}.", names=list(row.close_to)) if row.close_to else ""
 
 
@@ -61,7 +61,7 @@ def _screen(here: Here, page: int) -> Screen:
     return Screen(blocks=[text, pager.buttons(), menu, buttons], accent=ACCENT)
 
 
-def _line(row: Row) -> str:
+def _line(row: NameRow) -> str:
     one = row.known
     return lines(
         f"{'📍' if one.place else '👤'} **{safe(one.name)}**",

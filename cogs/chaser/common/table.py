@@ -16,7 +16,7 @@ from engine.chaser.rules import RULES, ButtonMove, TableView, view
 from engine.game import Move
 from engine.language import Phrase
 from engine.refusal import Refusal, Stale
-from engine.store import Game, Place, Played
+from engine.store import Game, Place, SavedMove
 from engine.words import named
 
 V = TypeVar("V")
@@ -112,7 +112,7 @@ async def campaign_for(typing: Typing) -> Here:
     return seen(game, typing.user_id, typing.place)
 
 
-async def play(tap: Tap, game_id: int, move: Move, done: str = "") -> Played[Campaign]:
+async def play(tap: Tap, game_id: int, move: Move, done: str = "") -> SavedMove[Campaign]:
     """Make a move. `done` is shown privately, unless the person can see a post change."""
     played = await tap.play(RULES, game_id, move)
     await acknowledge(tap, done)

@@ -14,7 +14,7 @@ from engine.chaser.model.state import Campaign, Challenge, Desk
 from engine.chaser.transfer.export import CampaignExport
 
 
-class Stop(NamedTuple):
+class RoadStop(NamedTuple):
     text: str
     owner: str
     done: bool
@@ -38,7 +38,9 @@ class Chronicle(Story):
         self.achieved = table.map.achieved
         self.status = _status(table)
         self.road = [
-            Stop(one.text, everyone[one.owner].called if one.owner in everyone else "", one.done)
+            RoadStop(
+                one.text, everyone[one.owner].called if one.owner in everyone else "", one.done
+            )
             for one in table.map.milestones
         ]
         self.cast = [

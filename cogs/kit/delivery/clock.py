@@ -11,7 +11,7 @@ import discord
 from cogs.kit.discord_api import Repeating
 from engine.game import Rules
 from engine.refusal import Stale
-from engine.store import Gone, Origin, Played, Unsaved
+from engine.store import Gone, Origin, SavedMove, Unsaved
 
 if TYPE_CHECKING:
     from cogs.kit.bot import Bot
@@ -53,8 +53,8 @@ class Clock:
         """Whether a deadline is being played, or is about to be."""
         return self._playing or now() > self._due_at - NEAR
 
-    def _note_deadline(self, played: Played[Any]) -> None:
-        if self._bot.store.keeps(played.game.place.guild_id):
+    def _note_deadline(self, played: SavedMove[Any]) -> None:
+        if self._bot.store.delivers_for(played.game.place.guild_id):
             self._ring_by(played.game.due_at)
 
     def _ring_by(self, moment: float | None) -> None:
@@ -102,7 +102,7 @@ class Clock:
             log.exception("The deadline of game %d could not be played", game_id)
             self._broken[game_id] = now() + FAULT_RETRY
 
-    async def _play_due(self, rules: Rules[Any, Any], game_id: int) -> Played[Any]:
+    async def _play_due(self, rules: Rules[Any, Any], game_id: int) -> SavedMove[Any]:
         """Play the deadline, which also sends the notices that are due. Or send only those."""
         if rules.time_up is not None:
             with suppress(Stale):

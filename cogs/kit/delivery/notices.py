@@ -15,7 +15,7 @@ from cogs.kit.prefs import person_prefs
 from cogs.kit.text import countdown, lines, mention, tr
 from cogs.kit.ui.routes import Route
 from cogs.kit.ui.screen import Button, Screen, Style
-from engine.codec import decode, unstamped
+from engine.codec import decode, split_version
 from engine.game import CHANNEL
 from engine.language import speaking
 from engine.notices import Item, Message, what_of
@@ -58,7 +58,7 @@ async def deliver_notice(bot: "Bot", stored: StoredPost) -> Receipt:
 
 
 async def _tell(bot: "Bot", stored: StoredPost) -> Receipt:
-    message: Message = decode(unstamped(stored.view)[0], Message)
+    message: Message = decode(split_version(stored.view)[0], Message)
     prefs = await person_prefs(bot.store, stored.recipient)
     by_dm = not (prefs.mentions and stored.guild_id)
     items = []

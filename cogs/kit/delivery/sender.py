@@ -18,7 +18,7 @@ from cogs.kit.delivery.posts import deliver
 from cogs.kit.discord_api import Repeating
 from cogs.kit.ui.screen import Screen
 from engine import notices
-from engine.store import Played, Receipt, StoredPost, Unsaved
+from engine.store import Receipt, SavedMove, StoredPost, Unsaved
 from engine.store.play import outbox
 from engine.store.records import PostState
 
@@ -111,7 +111,7 @@ class Sender:
         """Show a post again, since an interaction's reply may have left something else there."""
         self._bot.spawn(self._collect(stored.game_id, _in_doubt(stored)))
 
-    def _wake_after_debounce(self, played: Played[Any]) -> None:
+    def _wake_after_debounce(self, played: SavedMove[Any]) -> None:
         if any(stored.debounced for stored in played.posts):
             _after_debounce(partial(self.wake, played.game.id))
 
@@ -156,7 +156,7 @@ class Sender:
         for stored in stored_posts:
             needed = _lanes(stored)
             is_free = needed.isdisjoint(self._busy) and needed.isdisjoint(in_line)
-            if is_free and self._bot.store.keeps(stored.guild_id):
+            if is_free and self._bot.store.delivers_for(stored.guild_id):
                 self._busy |= needed
                 self._bot.spawn(self._send(stored, needed))
             in_line |= needed

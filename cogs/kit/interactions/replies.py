@@ -14,8 +14,7 @@ from discord import InteractionResponseType as Response
 from cogs.kit import discord_api
 from cogs.kit.delivery import errors
 from cogs.kit.delivery.tokens import Token
-from cogs.kit.discord_api import EPHEMERAL, NETWORK_ERRORS, NO_CHANGE
-from cogs.kit.discord_api import UNDELIVERED as UNDELIVERED
+from cogs.kit.discord_api import EPHEMERAL, NETWORK_ERRORS, NO_CHANGE, UNDELIVERED
 from cogs.kit.interactions import permissions
 from cogs.kit.text import tr
 from cogs.kit.ui.layout import has_menu

@@ -19,11 +19,11 @@ from cogs.kit.interactions.forms import has_room_for_marks
 from cogs.kit.interactions.replies import Replies
 from cogs.kit.text import tr
 from cogs.kit.ui.screen import Form, Screen
-from engine.codec import stamped
+from engine.codec import with_version
 from engine.game import CHANNEL, Context, M, Outcome, Rules, S, Standing
 from engine.language import speaking
 from engine.refusal import Refusal
-from engine.store import Game, Origin, Place, Played, Put, StoredPost
+from engine.store import Game, Origin, Place, Put, SavedMove, StoredPost
 
 if TYPE_CHECKING:
     from cogs.kit.bot import Bot
@@ -131,11 +131,11 @@ class Tap(Replies):
         begin: Callable[[Context], Outcome[S]],
         at: Place | None = None,
         game_id: int | None = None,
-    ) -> Played[S]:
+    ) -> SavedMove[S]:
         """Open a game here, or `at` another place, such as its channel for a press in a DM."""
         game_id = game_id or self.store.new_id()
 
-        def submit(by: Origin) -> Awaitable[Played[S]]:
+        def submit(by: Origin) -> Awaitable[SavedMove[S]]:
             origin = by if at is None else replace(by, place=at, admin=False, reply=None)
             return self.store.start(rules, begin, origin, game_id)
 
@@ -145,7 +145,7 @@ class Tap(Replies):
             raise Refusal("I can't run a game here. {remedy}", remedy=remedy)
         return await self._move(game_id, submit)
 
-    async def play(self, rules: Rules[S, M], game_id: int, move: M) -> Played[S]:
+    async def play(self, rules: Rules[S, M], game_id: int, move: M) -> SavedMove[S]:
         """Make a move. If one of the posts that it changes can be the reply, it is.
 
         `answered` tells whether one was. If not, follow with `show`, or leave it to the posts.
@@ -200,7 +200,7 @@ class Tap(Replies):
         for post in game.rules.posts(game.state):
             if post.to == self.user_id:
                 stored = await self.store.outbox.stored(game.id, post.key)
-                shown = stamped(post.view, game.rules.version)
+                shown = with_version(post.view, game.rules.version)
                 if stored and stored.message_id == message_id and stored.view != shown:
                     self.bot.sender.doubt(stored)
 
@@ -217,8 +217,8 @@ class Tap(Replies):
                 log.info("An old copy of a post could not be deleted: %s", error)
 
     async def _move(
-        self, game_id: int, submit: Callable[[Origin], Awaitable[Played[S]]]
-    ) -> Played[S]:
+        self, game_id: int, submit: Callable[[Origin], Awaitable[SavedMove[S]]]
+    ) -> SavedMove[S]:
         interaction, sender = self.interaction, self.bot.sender
         # A private picker must be replaced by its own screen, so then the answer goes apart.
         may_post = not self.has_responded and not self.on_private_message
@@ -264,7 +264,7 @@ class Tap(Replies):
             self.bot.spawn(self.bot.tokens.advise(self.place.channel_id))
         return played
 
-    async def _reply_with_post(self, played: Played[Any]) -> bool:
+    async def _reply_with_post(self, played: SavedMove[Any]) -> bool:
         pressed = self.interaction.message
         for stored in played.posts:
             if stored.reply:  # The move named this new post as its answer.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from cogs.kit.text import clip, safe, tr
-from engine.cards import Card, label
+from engine.cards.playing import Card, label
 from engine.language import Phrase, Sense
 from engine.skate.model.pack import Scape
 from engine.skate.model.terms import Action, Closing, Critical, Ending, Finish, Result, Skill

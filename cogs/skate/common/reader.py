@@ -11,7 +11,7 @@ from engine.skate.model.pack import Scape
 from engine.skate.model.state import SEATS, Duel
 from engine.skate.model.views import may_read
 from engine.store import Game
-from engine.store.play.pages import Bookmarks
+from engine.store.play.bookmarks import Bookmarks
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable
 import discord
 from cachetools import LRUCache
 
-from cogs.kit import BaseBot, Button, Screen, Tap, languages
-from cogs.kit.delivery.client import now
+from cogs.kit import Bot, Button, Screen, Tap, languages
+from cogs.kit.delivery.clock import now
 from cogs.kit.delivery.posts import send_dm
-from cogs.kit.interactions.replies import UNDELIVERED
+from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.text import lines, safe, tr
 from cogs.kit.ui.pager import paged
 from cogs.skate.choosing import DUELS_A_PAGE
@@ -34,7 +34,7 @@ LARGEST_FILE = 1_000_000  # bytes
 
 
 class Messages:
-    def __init__(self, bot: BaseBot) -> None:
+    def __init__(self, bot: Bot) -> None:
         self._bot = bot
         self._pointed: LRUCache[int, float] = LRUCache(1000)
 
@@ -99,7 +99,7 @@ async def add_message(tap: Tap, game_id: int, step: int | None, message_id: int)
         await tap.redraw(game, Screen(tr("Added to your draft in: {duel}", duel=duel)))
 
 
-async def _add(bot: BaseBot, game_id: int, step: int, message: discord.Message) -> Game[Duel]:
+async def _add(bot: Bot, game_id: int, step: int, message: discord.Message) -> Game[Duel]:
     """Add a DM to the draft. The turn's message then moves below it, which shows that it worked."""
     user = message.author.id
     move = moves.WritePassage(step, message.id, await _text(message))
@@ -129,7 +129,7 @@ async def _text(message: discord.Message) -> str:
     return text
 
 
-async def _duels(bot: BaseBot, user: int) -> list[Game[Duel]]:
+async def _duels(bot: Bot, user: int) -> list[Game[Duel]]:
     """This person's duels that are under way, or that ended lately."""
     since = now() - EPILOGUE_WITHIN
     return [

@@ -5,7 +5,7 @@ from cogs.kit.text import safe, tr
 from cogs.kit.ui.pager import paged
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.reader import JournalReader
-from engine.cards import label
+from engine.cards.playing import label
 from engine.skate.journal import bookmarks as labels
 from engine.skate.journal.reading import readable_steps
 from engine.skate.model.events import DuelEvent, Joined, Played, Tied

@@ -12,7 +12,7 @@ from cogs.kit import Bot, File, Screen, Tap, tapped
 from cogs.kit.text import clip, lines, quote, safe, tr
 from cogs.kit.workers import Caps, Job
 from cogs.skate.common import phrases
-from engine.cards import label
+from engine.cards.playing import label
 from engine.files import check_size
 from engine.language import Phrase
 from engine.refusal import Refusal

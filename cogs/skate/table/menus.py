@@ -5,8 +5,8 @@ from contextlib import suppress
 import discord
 
 from cogs.kit import Beside, Block, Button, Divider, Screen, Tap
+from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.interactions import waiting
-from cogs.kit.interactions.replies import UNDELIVERED
 from cogs.kit.text import clip, safe, tr
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.phrases import TABLE_ACCENT, small

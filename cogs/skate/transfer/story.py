@@ -7,7 +7,7 @@ from cogs.kit.text import tr, tr_n
 from cogs.skate.common import phrases, prose
 from cogs.skate.transfer.race import Race, race
 from cogs.skate.turns.reports import copy_outcome
-from engine.cards import label
+from engine.cards.playing import label
 from engine.language import Phrase, day
 from engine.skate.model.events import Entry, Epilogue, Joined, Played, Tied
 from engine.skate.model.pack import Scape, worded_prompt, worded_trait

@@ -10,7 +10,7 @@ from cogs.skate.common import phrases, prose, routes
 from cogs.skate.common.phrases import ACCENTS, ACTIONS, ICONS, SCAPES, small
 from cogs.skate.turns import reports
 from cogs.skate.turns.explanations import LESSONS
-from engine.cards import label
+from engine.cards.playing import label
 from engine.language import Sense, number
 from engine.skate.model import moves
 from engine.skate.model.pack import Pack
@@ -114,7 +114,7 @@ def choosing(game_id: int, view: AlterView, scry: bool) -> Screen:
     blocks += wakefulness(view), f"{phrases.hand(view.hand)} · {limit}", next_card(view)
     blocks += *lessons(view), Divider()
     for action in view.actions:
-        draw = routes.PLAY(game_id, moves.Draw(view.step, action, scry))
+        draw = routes.PLAY(game_id, moves.TakeAction(view.step, action, scry))
         blocks.append(
             Beside(_choice(view, action, scry, other), Button(str(ACTIONS[action]), draw))
         )

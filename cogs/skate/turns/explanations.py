@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cogs.kit.text import safe, tr
 from cogs.skate.common import phrases
 from cogs.skate.common.phrases import ACTIONS, SKILLS
-from engine.cards import label
+from engine.cards.playing import label
 from engine.language import Phrase
 from engine.skate.model.pack import worded_trait
 from engine.skate.model.terms import BASE_LIMIT, Action, Critical, Lesson, Result

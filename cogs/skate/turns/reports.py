@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cogs.kit.text import tr, tr_n
 from cogs.skate.common.phrases import ACTIONS, cards
-from engine.cards import Suit, label, suit
+from engine.cards.playing import Suit, label, suit
 from engine.skate.model.state import Lucidity
 from engine.skate.model.terms import Action, Copied, Critical, Disclosures
 from engine.skate.model.views import AlterView

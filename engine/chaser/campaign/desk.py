@@ -2,7 +2,7 @@
 
 from engine.chaser.challenges.editing import begin_challenge, make_challenge
 from engine.chaser.model.character import Character
-from engine.chaser.model.state import Campaign, Challenge, Phase, Prep, Stage
+from engine.chaser.model.state import Campaign, Challenge, Phase, Prep, SetupStage
 from engine.chaser.model.terms import MAX_CHALLENGES
 from engine.chaser.model.update import CampaignUpdate, found, kept
 from engine.game import Move, Pace
@@ -44,7 +44,7 @@ def on_desk(state: Campaign, key: int) -> Challenge:
 
 def spotlight(state: Campaign, now: float) -> list[tuple[Character, int]]:
     """The players here who have made no move for 10 minutes, then those for 5."""
-    playing = state.map.stage is Stage.PLAY and state.session.phase is Phase.PLAYING
+    playing = state.map.stage is SetupStage.PLAY and state.session.phase is Phase.PLAYING
     if not playing or state.settings.pace is Pace.BY_POST:
         return []
     active = state.desk.active
@@ -58,7 +58,7 @@ def spotlight(state: Campaign, now: float) -> list[tuple[Character, int]]:
 
 def note_activity(update: CampaignUpdate) -> None:
     state, now = update.state, update.ctx.now
-    if state.map.stage is Stage.PLAY:
+    if state.map.stage is SetupStage.PLAY:
         # A quiet spell is counted from the session's start, or from the player's return.
         active = {
             seat.id: now if seat.player == update.ctx.actor else state.desk.active.get(seat.id, now)

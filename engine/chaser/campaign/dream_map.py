@@ -3,7 +3,7 @@
 from engine.chaser.characters import creation, returning
 from engine.chaser.model.character import Character
 from engine.chaser.model.events import DreamChosen, MapChanged
-from engine.chaser.model.state import Campaign, Milestone, Pitch, Stage
+from engine.chaser.model.state import Campaign, Milestone, Pitch, SetupStage
 from engine.chaser.model.terms import BLANK, MAX_MILESTONES, MAX_PITCHES, Record
 from engine.chaser.model.update import CampaignUpdate, kept, within
 from engine.game import Move, Pace, View
@@ -64,7 +64,7 @@ class MoveMilestone(Move, frozen=True):
 class NextStage(Move, frozen=True):
     """The GM moves the set-up on, whether or not everyone is ready."""
 
-    after: Stage
+    after: SetupStage
 
 
 class SeatRow(Record, frozen=True):
@@ -94,7 +94,7 @@ class MilestoneRow(Record, frozen=True):
 class BoardView(View, frozen=True):
     gm: int
     seed_hash: str
-    stage: Stage
+    stage: SetupStage
     each: int
     seats: tuple[SeatRow, ...]
     waiting: tuple[int, ...]  # the users who hold up this stage
@@ -149,7 +149,7 @@ def board_view(state: Campaign) -> BoardView:
 
 
 def waiting(state: Campaign) -> tuple[int, ...]:
-    if state.map.stage is Stage.PLAY or state.pause:
+    if state.map.stage is SetupStage.PLAY or state.pause:
         return ()
     behind = tuple(seat.player for seat in state.present if not _has_done(state, seat))
     if behind:
@@ -158,7 +158,7 @@ def waiting(state: Campaign) -> tuple[int, ...]:
 
 
 def tied(state: Campaign) -> tuple[int, ...]:
-    if state.map.stage is not Stage.VOTE or not _all_done(state):
+    if state.map.stage is not SetupStage.VOTE or not _all_done(state):
         return ()
     return tuple(pitch.id for pitch in _leaders(state))
 
@@ -184,7 +184,7 @@ def set_length(update: CampaignUpdate, move: SetLength) -> None:
 
 
 def pitch(update: CampaignUpdate, move: PitchDream) -> None:
-    _during(update, Stage.PITCH, Phrase("The time for pitches is over."))
+    _during(update, SetupStage.PITCH, Phrase("The time for pitches is over."))
     newcomer = not update.by_gm and not update.state.seat_of(update.ctx.actor)
     if newcomer and not returning.come_back(update):
         creation.take_seat(update)
@@ -205,7 +205,7 @@ def pitch(update: CampaignUpdate, move: PitchDream) -> None:
 
 
 def back(update: CampaignUpdate, move: BackDream) -> None:
-    _during(update, Stage.VOTE, Phrase("The vote for the Dream isn't open."))
+    _during(update, SetupStage.VOTE, Phrase("The vote for the Dream isn't open."))
     pitches = update.state.map.pitches
     chosen = next((one for one in pitches if one.id == move.pitch), None)
     if not chosen:
@@ -235,7 +235,7 @@ def write_dream(update: CampaignUpdate, move: WriteDream) -> None:
 
 def name_role(update: CampaignUpdate, move: NameRole) -> None:
     update.put(update.seat().but(role=update.ctx.words(move.role, Phrase("A Role"))))
-    _advance_when_done(update, Stage.ROLES)
+    _advance_when_done(update, SetupStage.ROLES)
 
 
 def write_milestones(update: CampaignUpdate, move: WriteMilestones) -> None:
@@ -266,7 +266,7 @@ def write_milestones(update: CampaignUpdate, move: WriteMilestones) -> None:
     if len(written) > MAX_MILESTONES:
         raise Refusal("A Dream Map holds at most {limit} Milestones.", limit=MAX_MILESTONES)
     _redraw(update, tuple(written))
-    _advance_when_done(update, Stage.MILESTONES)
+    _advance_when_done(update, SetupStage.MILESTONES)
 
 
 def drop_milestone(update: CampaignUpdate, move: DropMilestone) -> None:
@@ -292,17 +292,17 @@ def move_milestone(update: CampaignUpdate, move: MoveMilestone) -> None:
 
 def next_stage(update: CampaignUpdate, move: NextStage) -> None:
     update.gm_only(Phrase("Only the GM can move the set-up on."))
-    if move.after is Stage.PLAY:
+    if move.after is SetupStage.PLAY:
         raise Stale("The set-up is finished.")
     _during(update, move.after, Phrase("The set-up has already moved on."))
     state = update.state
-    if move.after not in (Stage.PITCH, Stage.VOTE):
+    if move.after not in (SetupStage.PITCH, SetupStage.VOTE):
         _advance(update)
     elif not state.map.pitches:
         _on_to_roles(update)
     elif len(leaders := _leaders(state)) == 1:
         _choose(update, leaders[0].text)
-    elif move.after is Stage.PITCH:
+    elif move.after is SetupStage.PITCH:
         _advance(update)
     else:
         raise Refusal("The vote is level. Break the tie once all have voted, or write the Dream.")
@@ -314,42 +314,42 @@ def _change(update: CampaignUpdate, **fields: object) -> None:
 
 def _redraw(update: CampaignUpdate, road: tuple[Milestone, ...]) -> None:
     # Until play begins, the board shows the whole road.
-    if update.state.map.stage is Stage.PLAY and road != update.state.map.milestones:
+    if update.state.map.stage is SetupStage.PLAY and road != update.state.map.milestones:
         update.announce(MapChanged(update.ctx.actor))
     _change(update, milestones=road)
 
 
-def _during(update: CampaignUpdate, stage: Stage, otherwise: Phrase) -> None:
+def _during(update: CampaignUpdate, stage: SetupStage, otherwise: Phrase) -> None:
     if update.state.map.stage is not stage:
         raise Stale(otherwise)
 
 
 def _advance(update: CampaignUpdate) -> None:
-    stages = list(Stage)
+    stages = list(SetupStage)
     stage = stages[stages.index(update.state.map.stage) + 1]
-    if stage is Stage.ORDER and len(update.state.map.milestones) < 2:
-        stage = Stage.CHARACTERS
+    if stage is SetupStage.ORDER and len(update.state.map.milestones) < 2:
+        stage = SetupStage.CHARACTERS
     _change(update, stage=stage)
-    if stage is Stage.MILESTONES and update.state.present:
+    if stage is SetupStage.MILESTONES and update.state.present:
         _advance_when_done(update, stage)
 
 
-def _advance_when_done(update: CampaignUpdate, stage: Stage) -> None:
+def _advance_when_done(update: CampaignUpdate, stage: SetupStage) -> None:
     if update.state.map.stage is stage and _all_done(update.state):
         _advance(update)
 
 
 def _choose(update: CampaignUpdate, dream: Words) -> None:
     _change(update, dream=dream, pitches=())
-    if update.state.map.stage in (Stage.PITCH, Stage.VOTE):
+    if update.state.map.stage in (SetupStage.PITCH, SetupStage.VOTE):
         _on_to_roles(update)
     update.announce(DreamChosen(dream))
 
 
 def _on_to_roles(update: CampaignUpdate) -> None:
-    _change(update, stage=Stage.ROLES)
+    _change(update, stage=SetupStage.ROLES)
     if update.state.present:  # Quick start may have given everyone a Role already
-        _advance_when_done(update, Stage.ROLES)
+        _advance_when_done(update, SetupStage.ROLES)
 
 
 def _leaders(state: Campaign) -> list[Pitch]:
@@ -364,15 +364,15 @@ def _all_done(state: Campaign) -> bool:
 def _has_done(state: Campaign, seat: Character) -> bool:
     road = state.map
     match road.stage:
-        case Stage.PITCH:
+        case SetupStage.PITCH:
             return any(one.character == seat.id for one in road.pitches)
-        case Stage.VOTE:
+        case SetupStage.VOTE:
             return any(seat.id in one.backers for one in road.pitches)
-        case Stage.ROLES:
+        case SetupStage.ROLES:
             return bool(seat.role)
-        case Stage.MILESTONES:
+        case SetupStage.MILESTONES:
             return any(one.owner == seat.id for one in road.milestones)
-        case Stage.CHARACTERS:
+        case SetupStage.CHARACTERS:
             return seat.ready
         case _:
             return True

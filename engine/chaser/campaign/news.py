@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine.chaser.model import events
 from engine.chaser.model.pace import RULEBOOK_VOTE
-from engine.chaser.model.state import Campaign, Check, Spot, Stage
+from engine.chaser.model.state import Campaign, Check, SetupStage, Spot
 from engine.chaser.model.terms import BLANK
 from engine.chaser.model.update import Announcement
 from engine.chaser.places.routing import spot_of_event
@@ -53,7 +53,7 @@ def _hearers(state: Campaign, event: events.Events) -> Iterable[int]:
             return [event.before, state.gm] if event.before else ()
         case events.Undone():
             return [event.by]
-        case events.Joined() if state.map.stage is Stage.PLAY:
+        case events.Joined() if state.map.stage is SetupStage.PLAY:
             return state.gms
         case events.LimitsAdded():
             return state.gms

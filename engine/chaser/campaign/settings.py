@@ -4,7 +4,7 @@ import msgspec
 
 from engine.chaser.model.events import SettingsChanged
 from engine.chaser.model.pace import RULEBOOK_VOTE
-from engine.chaser.model.state import Settings, Stage
+from engine.chaser.model.state import Settings, SetupStage
 from engine.chaser.model.terms import LONGEST_VOTE
 from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move
@@ -39,7 +39,7 @@ def configure(update: CampaignUpdate, move: Configure) -> None:
     if after == before:
         raise Stale("That is already the setting.")
     update.set(settings=after)
-    on_board = move.setting == "pace" and update.state.map.stage is Stage.PITCH
+    on_board = move.setting == "pace" and update.state.map.stage is SetupStage.PITCH
     (update.log if on_board else update.announce)(SettingsChanged(before, after))
 
 

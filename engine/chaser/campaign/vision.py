@@ -4,7 +4,7 @@ from engine.chaser.checks.scoring import succeeds
 from engine.chaser.model.character import TagKind
 from engine.chaser.model.events import VisionAnswered, VisionRolled, VisionTagWritten
 from engine.chaser.model.session import be_in_session
-from engine.chaser.model.state import Campaign, Sight, Stage, Vision
+from engine.chaser.model.state import Campaign, SetupStage, Sight, Vision
 from engine.chaser.model.terms import BLANK
 from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move, View
@@ -116,8 +116,8 @@ def roll(update: CampaignUpdate, move: RollVision) -> None:
     sights.sort(key=lambda sight: sight.successes)
     vision = Vision(update.step, tuple(sights), real=bool(move.faces))
     update.set(vision=vision)
-    if state.map.stage is Stage.CHARACTERS:
-        update.set(map=state.map.but(stage=Stage.PLAY))
+    if state.map.stage is SetupStage.CHARACTERS:
+        update.set(map=state.map.but(stage=SetupStage.PLAY))
     update.log(VisionRolled(vision))
     update.answer = vision_key(vision.id)
 

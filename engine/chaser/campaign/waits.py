@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from engine.chaser.campaign import dream_map, safety, vision
 from engine.chaser.model import session
-from engine.chaser.model.state import Campaign, OpenPause, Phase, Stage
+from engine.chaser.model.state import Campaign, OpenPause, Phase, SetupStage
 from engine.chaser.model.wanted import Awaited, Wanted
 from engine.game import Wait
 
 _STEPS = {
-    Stage.PITCH: Awaited.PITCH,
-    Stage.VOTE: Awaited.DREAM_VOTE,
-    Stage.ROLES: Awaited.ROLE,
-    Stage.MILESTONES: Awaited.MILESTONES,
-    Stage.CHARACTERS: Awaited.CHARACTER,
+    SetupStage.PITCH: Awaited.PITCH,
+    SetupStage.VOTE: Awaited.DREAM_VOTE,
+    SetupStage.ROLES: Awaited.ROLE,
+    SetupStage.MILESTONES: Awaited.MILESTONES,
+    SetupStage.CHARACTERS: Awaited.CHARACTER,
 }
 
 
@@ -46,8 +46,8 @@ def _set_up(state: Campaign) -> Iterator[Wait]:
     stage = state.map.stage
     for user in dream_map.waiting(state):
         if user in state.gms:
-            what = Wanted(Awaited.NEXT_STEP, step=list(Stage).index(stage))
-            yield Wait(user, what, told_by=dream_map.BOARD if stage is Stage.ORDER else None)
+            what = Wanted(Awaited.NEXT_STEP, step=list(SetupStage).index(stage))
+            yield Wait(user, what, told_by=dream_map.BOARD if stage is SetupStage.ORDER else None)
         else:
             yield Wait(user, Wanted(_STEPS[stage]), told_by=dream_map.BOARD)
 

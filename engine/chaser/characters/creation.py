@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from engine.chaser.model.character import Character, SheetPart, Strategy
 from engine.chaser.model.events import Joined
 from engine.chaser.model.names import term
-from engine.chaser.model.state import Campaign, Settings, Stage
+from engine.chaser.model.state import Campaign, Settings, SetupStage
 from engine.chaser.model.terms import (
     MAX_ALLIES,
     MAX_CHARACTERS,
@@ -180,6 +180,6 @@ def take_seat(update: CampaignUpdate) -> Character:
     seat = Character(update.new_id(), update.ctx.actor, todo=tuple(SheetPart))
     update.put(seat)
     # Once play has begun nobody watches the board, so a newcomer is announced.
-    late = update.state.map.stage is Stage.PLAY
+    late = update.state.map.stage is SetupStage.PLAY
     (update.announce if late else update.log)(Joined(seat.player, len(update.state.seats)))
     return seat

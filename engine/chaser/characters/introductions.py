@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from engine.chaser.model.character import Character, Relationship, Strategy
-from engine.chaser.model.state import Campaign, Stage
+from engine.chaser.model.state import Campaign, SetupStage
 from engine.chaser.model.terms import Record
 from engine.chaser.model.update import CampaignUpdate
 from engine.game import Post, View
@@ -82,6 +82,6 @@ def _are_forms(word: str, other: str) -> bool:
 
 
 def _is_time(state: Campaign) -> bool:
-    if state.map.stage is not Stage.CHARACTERS or state.finished:
+    if state.map.stage is not SetupStage.CHARACTERS or state.finished:
         return False
     return len(state.present) > 1 and all(seat.ready for seat in state.present)

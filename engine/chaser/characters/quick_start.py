@@ -9,7 +9,7 @@ from engine.chaser.characters.introductions import words_in
 from engine.chaser.model.character import Character, Relationship, SheetPart, Strategy, Tag, TagKind
 from engine.chaser.model.events import CharacterMade
 from engine.chaser.model.names import term
-from engine.chaser.model.state import Stage
+from engine.chaser.model.state import SetupStage
 from engine.chaser.model.terms import Stock, Tracks
 from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move
@@ -61,12 +61,12 @@ def quick_start(update: CampaignUpdate, move: QuickStart) -> None:
     if not update.state.seats:
         raise Refusal("Nobody has joined yet. Each player presses Join or Quick start first.")
     unfinished = [seat for seat in update.state.seats if not seat.ready]
-    if not unfinished and update.state.map.stage is Stage.PLAY:
+    if not unfinished and update.state.map.stage is SetupStage.PLAY:
         raise Stale("Everyone has a character, and play has begun.")
     # Those whom an archetype suits choose before those who take what is left.
     for seat in sorted(unfinished, key=lambda one: not any(_suits(a, one) for a in ARCHETYPES)):
         _fill_in(update, seat)
-    update.set(map=update.state.map.but(stage=Stage.PLAY, pitches=()))
+    update.set(map=update.state.map.but(stage=SetupStage.PLAY, pitches=()))
 
 
 def reuse(update: CampaignUpdate, move: ReuseCharacter) -> None:

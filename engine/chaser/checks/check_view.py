@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from engine.chaser.checks.scoring import (
     BOON_COST,
     BOON_NEEDS,
-    Die,
+    CheckDie,
     hits,
     score,
     succeeds,
@@ -23,7 +23,7 @@ from engine.words import Words
 class Choices(Record, frozen=True):
     """What may still be done to an open check. A side that can't reroll has no Tags listed."""
 
-    dice: tuple[Die, ...] = ()  # which the player may reroll
+    dice: tuple[CheckDie, ...] = ()  # which the player may reroll
     helping: tuple[Tag, ...] = ()
     rerolls: int = 0
     boons: tuple[Boon, ...] = ()
@@ -170,8 +170,8 @@ def choices(state: Campaign, check: Check) -> Choices:
     rerolls, gm_rerolls = rerolls_left(state, check)
     dice = tuple(
         die
-        for die, hit in zip(Die, hits(check), strict=True)
-        if rerolls and helping and not hit and (belief > 2 or die is Die.STRATEGY)
+        for die, hit in zip(CheckDie, hits(check), strict=True)
+        if rerolls and helping and not hit and (belief > 2 or die is CheckDie.STRATEGY)
     )
     may_hinder = gm_rerolls and successes and not check.stood
     return Choices(

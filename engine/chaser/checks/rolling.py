@@ -12,7 +12,7 @@ from engine.chaser.checks.check_view import (
     rerolls_left,
 )
 from engine.chaser.checks.scoring import (
-    Die,
+    CheckDie,
     hits,
     pay_for,
     score,
@@ -52,7 +52,7 @@ class RollCheck(Move, frozen=True):
 class UseTag(Move, frozen=True):
     check: int
     step: int
-    die: Die
+    die: CheckDie
     tag: int
     how: str = ""
     faces: tuple[int, ...] = ()
@@ -177,9 +177,9 @@ def use_tag(update: CampaignUpdate, move: UseTag) -> None:
             belief=character.belief,
         )
     left = choices(update.state, check)
-    if character.belief <= 2 and move.die is Die.SOUL:
+    if character.belief <= 2 and move.die is CheckDie.SOUL:
         raise Refusal("At Belief 1 or 2, a Tag can reroll only the Strategy die.")
-    thrown = (move.die is Die.SOUL, move.die is Die.STRATEGY)
+    thrown = (move.die is CheckDie.SOUL, move.die is CheckDie.STRATEGY)
     _reroll(update, check, thrown, _fresh(left.helping, move.tag), move)
 
 

@@ -15,7 +15,7 @@ BOON_NEEDS = {Boon.HOPE: 2, Boon.FAITH: 4, Boon.TIDE: 6, Boon.ZONE: 8, Boon.ONE:
 _TAG_REROLLS = (0, 1, 1, 1, 1, 2, 2, 3, 3, 4, 4)  # by Belief
 
 
-class Die(IntEnum):
+class CheckDie(IntEnum):
     SOUL = 0
     STRATEGY = 1
 

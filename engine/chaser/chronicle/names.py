@@ -22,19 +22,19 @@ class ForgetKnown(Move, frozen=True):
     known: int
 
 
-class Row(NamedTuple):
+class NameRow(NamedTuple):
     known: Known  # its id is 0 if it is only a Relationship
     close_to: tuple[str, ...] = ()  # the characters who have it as a Relationship
     relationship: int = 0  # the id of one of those
 
 
-def listing(state: Campaign) -> list[Row]:
+def listing(state: Campaign) -> list[NameRow]:
     """People, then places, each by name."""
-    rows = {folded(one.name): Row(one) for one in state.known.values()}
+    rows = {folded(one.name): NameRow(one) for one in state.known.values()}
     for character in state.whole_cast.values():
         for bond in character.relationships:
-            row = rows.get(folded(bond.name), Row(Known(0, bond.name)))
-            rows[folded(bond.name)] = Row(row.known, (*row.close_to, character.called), bond.id)
+            row = rows.get(folded(bond.name), NameRow(Known(0, bond.name)))
+            rows[folded(bond.name)] = NameRow(row.known, (*row.close_to, character.called), bond.id)
     return sorted(rows.values(), key=lambda row: (row.known.place, folded(row.known.name)))
 
 

@@ -220,7 +220,7 @@ class Settings(Record, frozen=True):
     later_double_picks: bool = False  # two picks for every Milestone but the first
 
 
-class Stage(StrEnum):
+class SetupStage(StrEnum):
     PITCH = "pitch"
     VOTE = "vote"
     ROLES = "roles"
@@ -245,7 +245,7 @@ class Milestone(Record, frozen=True):
 
 
 class DreamMap(Record, frozen=True):
-    stage: Stage = Stage.PITCH
+    stage: SetupStage = SetupStage.PITCH
     each: Annotated[int, Meta(ge=1, le=3)] = 1  # Milestones a player: the campaign's length
     pitches: Annotated[tuple[Pitch, ...], Meta(max_length=MAX_PITCHES)] = ()
     dream: Line = BLANK
@@ -480,7 +480,7 @@ class Campaign(Record, frozen=True):
         """A table may skip the board and simply play."""
         in_the_open = any(not one.spot.private for one in self.challenges.values())
         playing = in_the_open or self.session.checks or self.session.number > 1
-        return self.map.stage is not Stage.PLAY and not playing
+        return self.map.stage is not SetupStage.PLAY and not playing
 
     def seat_of(self, user: int) -> Character | None:
         return next((seat for seat in self.seats if seat.player == user), None)

@@ -8,7 +8,7 @@ from engine.chaser.model.events import CheckSettled, Events, RolledInPrivate
 from engine.chaser.model.marks import CARRIED, RECORDED, only
 from engine.chaser.model.state import Campaign
 from engine.chaser.rules import RULES, view
-from engine.export import Dice, Export, Moment
+from engine.export import DiceRecord, Export, Moment
 from engine.refusal import Refusal
 
 CampaignExport = Export[Campaign, Events]
@@ -48,7 +48,7 @@ def export(
             map=table.map.but(pitches=pitches), desk=table.desk.but(active={})
         ),
         history=tuple(Moment(event.dated or one.at, event) for one, event in read if event),
-        dice=Dice.of(seed, draws, finished=state.finished),
+        dice=DiceRecord.of(seed, draws, finished=state.finished),
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from engine.chaser.model.character import Character, SheetPart, TagKind
 from engine.chaser.model.events import Events, VisionRolled
 from engine.chaser.model.pace import RULEBOOK_VOTE
-from engine.chaser.model.state import Campaign, Challenge, Stage, Vision
+from engine.chaser.model.state import Campaign, Challenge, SetupStage, Vision
 from engine.chaser.model.terms import MAX_ALLIES, MAX_CHARACTERS, MAX_PLAYERS, Boon, Track
 from engine.chaser.transfer.bounds import bounded
 from engine.chaser.transfer.export import CampaignExport
@@ -77,7 +77,7 @@ def _table(table: Campaign) -> None:
     _things("$.table.limits", table.limits, lambda one: one.text)
     _things("$.table.map.milestones", road.milestones)
     _need(all(one.text for one in road.milestones), "$.table.map.milestones", _NO_TEXT)
-    voting = road.stage is Stage.VOTE
+    voting = road.stage is SetupStage.VOTE
     _need(bool(road.pitches) or not voting, "$.table.map.pitches", Phrase("A vote needs pitches."))
     done = [one.id for one in road.milestones if one.done]
     place = "$.table.session.milestones"

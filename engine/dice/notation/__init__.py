@@ -12,7 +12,7 @@ from engine.dice.notation import among
 from engine.dice.notation.grammar import Saved
 from engine.dice.notation.reader import Reader
 from engine.dice.notation.scanner import Foreign, Misread, Unsettled, pattern, plain
-from engine.dice.terms import MAX_LENGTH, Audience, Expression, Request, dice_in, most_secret
+from engine.dice.terms import MAX_LENGTH, Audience, Expression, RollRequest, dice_in, most_secret
 from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.words import named, tidy
@@ -27,7 +27,7 @@ _INLINE = pattern(r"\[\[((?:(?!\[\[|\]\]).)*\]?)\]\]")
 
 class Reading(NamedTuple):
     dialects: tuple[Dialect, ...]  # none, if the doubt is about words and not about a tool
-    request: Request
+    request: RollRequest
 
 
 class Ambiguous(Misread):
@@ -42,7 +42,7 @@ class Ambiguous(Misread):
         return self.readings[0].request.audience
 
 
-def parse(text: str, dialect: DialectName | None = None, saved: Saved | None = None) -> Request:
+def parse(text: str, dialect: DialectName | None = None, saved: Saved | None = None) -> RollRequest:
     """What tools disagree on, and what may be either notation or a comment, is Ambiguous."""
     if not saved:
         return _remembered(text, dialect)
@@ -53,24 +53,24 @@ def parse(text: str, dialect: DialectName | None = None, saved: Saved | None = N
     return read(text, dialect, saved)
 
 
-def parse_clean(notation: str) -> Request:
+def parse_clean(notation: str) -> RollRequest:
     """Reads back a `Request.notation`, which may be longer than what was typed."""
     return _remembered(notation, "dreamtable", 5 * MAX_LENGTH)
 
 
 @lru_cache(maxsize=512)
-def _remembered(text: str, dialect: DialectName | None, limit: int = MAX_LENGTH) -> Request:
+def _remembered(text: str, dialect: DialectName | None, limit: int = MAX_LENGTH) -> RollRequest:
     return read(text, dialect, None, limit)
 
 
 def read(
     text: str, name: DialectName | None = None, saved: Saved | None = None, limit: int = MAX_LENGTH
-) -> Request:
+) -> RollRequest:
     """`parse`, without its cache."""
     typed, audience = _unwrapped(tidy(text, _WHAT, limit))
     dialect = DIALECTS[name] if name else None
 
-    def heard(request: Request) -> Request:
+    def heard(request: RollRequest) -> RollRequest:
         return structs.replace(request, audience=most_secret(request.audience, audience))
 
     try:
@@ -83,7 +83,7 @@ def read(
         raise
 
 
-def _in_full(typed: str, reading: Callable[[str], Reader]) -> Request:
+def _in_full(typed: str, reading: Callable[[str], Reader]) -> RollRequest:
     """The roll with any notation that follows its words, or else a question about that."""
     reader = reading(typed)
     if not among.goes_on(reader):
@@ -109,7 +109,9 @@ def _in_full(typed: str, reading: Callable[[str], Reader]) -> Request:
     )
 
 
-def _settled(typed: str, dialect: Dialect | None, doubt: Unsettled, saved: Saved | None) -> Request:
+def _settled(
+    typed: str, dialect: Dialect | None, doubt: Unsettled, saved: Saved | None
+) -> RollRequest:
     """Read it as each tool would. If all the tools that can read it agree, nobody is asked."""
 
     def as_in(tool: Dialect) -> Callable[[str], Reader]:
@@ -135,18 +137,18 @@ def _settled(typed: str, dialect: Dialect | None, doubt: Unsettled, saved: Saved
     return first.request
 
 
-def _shortest(request: Request, needs_dialect: bool) -> Request:
+def _shortest(request: RollRequest, needs_dialect: bool) -> RollRequest:
     """The same roll without the name of its dialect, if it reads alike without that."""
     if needs_dialect or {each.dialect for each in request.expressions} == {"dreamtable"}:
         return request
     ours = tuple(replace(each, dialect="dreamtable") for each in request.expressions)
     try:
-        alike = Reader(Request(ours).notation, None).read().result
+        alike = Reader(RollRequest(ours).notation, None).read().result
     except Refusal:
         return request
     return (
         structs.replace(request, expressions=alike.expressions)
-        if alike == Request(ours)
+        if alike == RollRequest(ours)
         else request
     )
 

@@ -16,7 +16,7 @@ from engine.dice.notation import words
 from engine.dice.notation.reader import SYSTEM, Reader
 from engine.dice.notation.scanner import DIE, plain
 from engine.dice.notation.words import any_of
-from engine.dice.terms import Audience, Operation, Request, dice_in, most_secret, within
+from engine.dice.terms import Audience, Operation, RollRequest, dice_in, most_secret, within
 from engine.refusal import Refusal
 
 LONGEST_LABEL = 4  # words; more are likely to be a sentence
@@ -49,7 +49,7 @@ _BRACKETED = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
 
 
 class Whole(NamedTuple):
-    request: Request
+    request: RollRequest
     is_sure: bool  # nothing in it could as well be part of a sentence
     needs_dialect: bool
 
@@ -96,7 +96,7 @@ def whole(first: Reader, again: Callable[[str], Reader], *, under: bool) -> Whol
     )
 
 
-def with_secrecy(reader: Reader) -> Request:
+def with_secrecy(reader: Reader) -> RollRequest:
     """The roll, as private as its words ask: `d20 secret`, `d20 perception for the gm`."""
     request, loose = reader.result, reader.words.partition("#")[0]
     labels = filter(_only_asks_for_secrecy, _BRACKETED.findall(reader.given.partition("#")[0]))
@@ -159,7 +159,7 @@ def _named_roll(text: str, reader: Reader) -> re.Match[str] | None:
     return None
 
 
-def _is_sure(found: re.Match[str], so_far: Request) -> bool:
+def _is_sure(found: re.Match[str], so_far: RollRequest) -> bool:
     before, after = found.string[: found.start()], found.string[found.end() :]
     is_last = not _MORE_WORDS.match(after) or bool(_NOTATION.match(after.lstrip()))
     if found["sum"]:
@@ -171,7 +171,7 @@ def _is_sure(found: re.Match[str], so_far: Request) -> bool:
     return bool(found["next"] or found["target"] or found["keep"])
 
 
-def _is_a_sum(found: re.Match[str], so_far: Request, is_last: bool) -> bool:
+def _is_a_sum(found: re.Match[str], so_far: RollRequest, is_last: bool) -> bool:
     """Whether a sign is arithmetic, and not a dash or the `+1` of a magic sword."""
     written, before = found["sum"], found.string[: found.start()]
     is_spaced = " " in written

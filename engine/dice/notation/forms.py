@@ -10,9 +10,9 @@ from engine.dice.terms import (
     Clamp,
     Explode,
     Explosion,
+    Highlight,
     Implode,
     Keep,
-    Mark,
     Rank,
     Reroll,
     Step,
@@ -42,7 +42,7 @@ class Found:
     roll20s: bool = False  # the modifier is Roll20's, where > and < include their number
     steps: list[tuple[int, Step]] = field(default_factory=list)  # each with its place
     scores: dict[str, tuple[int, Target]] = field(default_factory=dict)  # by field of Score
-    marks: list[Mark] = field(default_factory=list)
+    marks: list[Highlight] = field(default_factory=list)
     sort: str | None = None
     of_failures: bool = False
     by_comparison: bool = False  # successes are counted by a bare comparison
@@ -199,11 +199,11 @@ def _parity(left: int) -> Action:
 
 
 def _mark(kind: Literal["critical", "fumble"]) -> Action:
-    return lambda found: found.marks.append(Mark(kind, found.target()))
+    return lambda found: found.marks.append(Highlight(kind, found.target()))
 
 
 def _botch(found: Found) -> None:
-    found.marks.append(Mark("botch", Target("<=", found.number(1))))
+    found.marks.append(Highlight("botch", Target("<=", found.number(1))))
 
 
 def _advantage(sign: int) -> Action:
@@ -233,7 +233,7 @@ def _sort(how: str) -> Action:
     return read
 
 
-class Form(NamedTuple):
+class Spelling(NamedTuple):
     """A spelling. With one meaning, every dialect takes it. With several, each tool has its own."""
 
     meanings: dict[str, Action]  # by the tools that write it
@@ -245,30 +245,30 @@ class Form(NamedTuple):
         return first if all(other is first for other in others) else None
 
 
-def _everyones(action: Action, then: str = "") -> Form:
-    return Form(dict.fromkeys(DIALECTS, action), then)
+def _everyones(action: Action, then: str = "") -> Spelling:
+    return Spelling(dict.fromkeys(DIALECTS, action), then)
 
 
-def _of(tools: str, action: Action, then: str = "") -> Form:
-    return Form(dict.fromkeys(tools.split(), action), then)
+def _of(tools: str, action: Action, then: str = "") -> Spelling:
+    return Spelling(dict.fromkeys(tools.split(), action), then)
 
 
 _DIGIT = r"(?=\d)"
 _POINT = r"(?=[\d<>=≥≤])"
 
-FORMS: dict[str, Form] = {
+FORMS: dict[str, Spelling] = {
     # Those on which the tools disagree
-    "k": Form({**dict.fromkeys(DIALECTS, _rank("h")), "avrae": _keep_faces}, r"(?![<>=]\d)"),
-    "e": Form({"avrae": _explode_on("again"), "maiden": _explode_from("once")}),
-    "r": Form(
+    "k": Spelling({**dict.fromkeys(DIALECTS, _rank("h")), "avrae": _keep_faces}, r"(?![<>=]\d)"),
+    "e": Spelling({"avrae": _explode_on("again"), "maiden": _explode_from("once")}),
+    "r": Spelling(
         {
             "roll20": _reroll_faces(once=False),
             "foundry": _reroll_faces(once=True),
             "maiden": _reroll_from("<=", once=True),
         }
     ),
-    "cs": Form({"roll20": _mark("critical"), "foundry": _score("success")}),
-    "cf": Form({"roll20": _mark("fumble"), "foundry": _count_failures}),
+    "cs": Spelling({"roll20": _mark("critical"), "foundry": _score("success")}),
+    "cf": Spelling({"roll20": _mark("fumble"), "foundry": _count_failures}),
     # Keeping and dropping
     "kh": _everyones(_rank("h")),
     "kl": _everyones(_rank("l")),

@@ -21,16 +21,16 @@ from engine.dice.terms import (
     MAX_DICE,
     MAX_SIDES,
     Brackets,
-    Call,
     Computed,
     Dice,
+    FunctionCall,
     Group,
     Keep,
     Labelled,
     Negative,
     Operation,
     Pooled,
-    Request,
+    RollRequest,
     Score,
     Shape,
     Target,
@@ -46,7 +46,7 @@ _FUNCTION = rf"({'|'.join([*FUNCTIONS, *CHOICES])})\("
 UNBRACKETED = rf"\d|\.\d|\{{|\[\[|d[%f\[({{]|dc\b|{DIE}\d|{_FUNCTION}"
 OPERAND = rf"\(|{UNBRACKETED}"
 
-Saved = Mapping[str, Callable[[], Request]]  # by name; a roll is read only if it is used
+Saved = Mapping[str, Callable[[], RollRequest]]  # by name; a roll is read only if it is used
 
 SPACE = pattern(r" *")
 DIALECT = pattern(rf" *({'|'.join(DIALECTS)}): *")
@@ -210,7 +210,11 @@ class Grammar(Scanner):
         return items, listed
 
     def whole(self, term: Term) -> Term:
-        return Call("trunc", (term,)) if self.dialect.whole and _may_be_a_fraction(term) else term
+        return (
+            FunctionCall("trunc", (term,))
+            if self.dialect.whole and _may_be_a_fraction(term)
+            else term
+        )
 
     def call(self, name: str) -> Term:
         start, outer = self.place - len(name) - 1, self.exact
@@ -222,7 +226,7 @@ class Grammar(Scanner):
             self.fail(Phrase("This chooses among several rolls, as in max(d20, 10)."), start)
         if name not in CHOICES and len(arguments) != 1:
             self.fail(Phrase("This takes one roll, as in floor(3d6/2)."), start)
-        return Call(name, tuple(arguments))
+        return FunctionCall(name, tuple(arguments))
 
     def brackets(self, opening: str) -> Term:
         signed = self.sees(_PLUS_FIRST)
@@ -310,7 +314,7 @@ class Grammar(Scanner):
     def worked_out(self, term: Term) -> Term:
         """The term as a number of dice or of sides. Roll20 rounds a fraction there."""
         rounds = self.dialect.name == "roll20" and _may_be_a_fraction(term)
-        return _folded(Call("round", (term,)) if rounds else term)
+        return _folded(FunctionCall("round", (term,)) if rounds else term)
 
     def faces(self, found: re.Match[str]) -> tuple[Sequence[int], Shape]:
         written = found[2]

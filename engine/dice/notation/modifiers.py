@@ -14,9 +14,9 @@ from engine.dice.terms import (
     Clamp,
     Dice,
     Explode,
+    Highlight,
     Implode,
     Keep,
-    Mark,
     Pick,
     Rank,
     Reroll,
@@ -236,7 +236,7 @@ class Modifiers:
         score = self.score(whole=True)
         if score and on_faces:
             self.check_score(score, faces)
-        marks = tuple([Mark(mark.kind, _inclusive(mark.target)) for mark in found.marks])
+        marks = tuple([Highlight(mark.kind, _inclusive(mark.target)) for mark in found.marks])
         count = dice.count + extra
         return Dice(count, faces, dice.shape, tuple(steps), landing, score, marks, found.sort)
 

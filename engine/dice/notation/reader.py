@@ -26,18 +26,18 @@ from engine.dice.terms import (
     MAX_DICE,
     MAX_ROLLS,
     Brackets,
-    Call,
-    Check,
     Dice,
     Explode,
     Expression,
+    FunctionCall,
     Keep,
     Labelled,
     Negative,
     Operation,
     Rank,
-    Request,
+    RollRequest,
     Score,
+    SystemRoll,
     Target,
     Term,
     dice_in,
@@ -90,7 +90,7 @@ _MAIDENS_GAMES = pattern(
 
 class Reader(WithSaved):
     given: str  # the text, before saved rolls are written out in it
-    result: Request
+    result: RollRequest
     words = ""  # the comment, unless a sign such as # says that it is one
 
     def read(self) -> Self:
@@ -110,7 +110,7 @@ class Reader(WithSaved):
         comment = self.comment()
         if self.used:
             comment = " · ".join(filter(None, (*dict.fromkeys(self.used), comment)))
-        self.result = Request(tuple(expressions), comment, self.audience)
+        self.result = RollRequest(tuple(expressions), comment, self.audience)
         return self
 
     def expressions(self) -> list[Expression]:
@@ -198,7 +198,7 @@ class Reader(WithSaved):
     def is_a_sum(self, term: Term) -> bool:
         """Whether a roll without dice is arithmetic, and not a slip such as the 5 of `d6*1,5`."""
         alone = not self.text[: self.start].strip() and self.text[self.place :][:1] != ","
-        return alone and isinstance(term, Operation | Call)
+        return alone and isinstance(term, Operation | FunctionCall)
 
     def signed_advantage(self) -> None:
         if not self.chosen and self.sees(_LONE_SIGNED_DIE):
@@ -237,7 +237,7 @@ class Reader(WithSaved):
             )
         return term, None
 
-    def check(self) -> Check:
+    def check(self) -> SystemRoll:
         found, system = next(
             (found, system)
             for name, system in _SYSTEMS
@@ -254,7 +254,7 @@ class Reader(WithSaved):
         beside = Grammar(system.beside, DREAMTABLE).term() if system.beside else None
         if not any(dice.count for dice in dice_in(base)):
             self.fail(Phrase("Roll at least one die, with at least one side."), self.start)
-        check = Check(system, number, system.difficulty, base, 0, beside)
+        check = SystemRoll(system, number, system.difficulty, base, 0, beside)
         check = self.with_advantage(self.with_bonus(check))
         check = self.with_advantage(self.with_difficulty(self.with_bonus(check)))
         if word := self.sees(words.WORD) or self.sees(_ARITHMETIC):
@@ -263,7 +263,7 @@ class Reader(WithSaved):
             )
         return check
 
-    def with_bonus(self, check: Check) -> Check:
+    def with_bonus(self, check: SystemRoll) -> SystemRoll:
         if not check.system.adds and self.sees(ADD):
             self.fail(
                 Phrase("This system adds nothing to its dice. Change the number in its name.")
@@ -274,7 +274,7 @@ class Reader(WithSaved):
         self.counts = True
         return structs.replace(check, bonus=bonus)
 
-    def with_advantage(self, check: Check) -> Check:
+    def with_advantage(self, check: SystemRoll) -> SystemRoll:
         word, kind = self.sees(words.WORD), check.system.advantage
         if not (kind and word and (word["advantage"] or word["disadvantage"])) or check.advantage:
             return check
@@ -285,7 +285,7 @@ class Reader(WithSaved):
         bonus = Operation(check.bonus, "+" if word["advantage"] else "-", Dice(1, range(1, 7)))
         return structs.replace(check, bonus=bonus, advantage=1 if word["advantage"] else -1)
 
-    def with_difficulty(self, check: Check) -> Check:
+    def with_difficulty(self, check: SystemRoll) -> SystemRoll:
         in_words = self.sees(_TARGET_IN_WORDS)
         found = in_words or self.sees(_AT_LEAST)
         if not found or (in_words and not in_words["difficulty"] and self.has_a_word_after(found)):
@@ -338,7 +338,7 @@ class Reader(WithSaved):
         return self.words
 
 
-def _total_of(check: Check) -> Term:
+def _total_of(check: SystemRoll) -> Term:
     def onto_base(bonus: Term) -> Term:
         if isinstance(bonus, Operation):
             return Operation(onto_base(bonus.left), bonus.sign, bonus.right)
@@ -346,7 +346,7 @@ def _total_of(check: Check) -> Term:
 
     term = onto_base(check.bonus)
     capped = check.system.most is not None and term is not check.base
-    return Call("min", (term, check.system.most or 0)) if capped else term
+    return FunctionCall("min", (term, check.system.most or 0)) if capped else term
 
 
 def _past_space(found: re.Match[str]) -> int:

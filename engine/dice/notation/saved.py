@@ -8,7 +8,7 @@ from engine.dice.dialects import Dialect
 from engine.dice.notation import words
 from engine.dice.notation.grammar import ADD, SPACED_DICE, Grammar, Saved
 from engine.dice.notation.scanner import Misread, pattern, plain
-from engine.dice.terms import MAX_LENGTH, Audience, Dice, Expression, Request, most_secret
+from engine.dice.terms import MAX_LENGTH, Audience, Dice, Expression, RollRequest, most_secret
 from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.words import folded
@@ -64,13 +64,13 @@ class WithSaved(Grammar):
         self.place = separator.end(1) if separator and comes else before
         return comes
 
-    def saved_roll(self, name: str) -> Request:
+    def saved_roll(self, name: str) -> RollRequest:
         try:
             return self.saved[name]()
         except Misread as doubt:  # a question about this part would roll it without the rest
             raise unreadable(name, doubt) from None
 
-    def use(self, name: str) -> Request:
+    def use(self, name: str) -> RollRequest:
         # `Sword of Fier` is not Sword with a comment, if there is a Sword of Fire.
         longer = [other for other in self.saved if len(other) > len(name)]
         typed = self.sees(_UP_TO_A_SIGN)

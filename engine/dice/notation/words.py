@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from engine.dice.terms import (
     Brackets,
-    Call,
     Dice,
     Explode,
+    FunctionCall,
     Keep,
     Labelled,
     Negative,
@@ -120,6 +120,6 @@ def _swapped(term: Term, old: Dice, new: Dice) -> Term:
             return Operation(_swapped(left, old, new), sign, _swapped(right, old, new))
         case Brackets() | Negative() | Labelled():
             return replace(term, inner=_swapped(term.inner, old, new))
-        case Call(name, arguments):
-            return Call(name, tuple(_swapped(each, old, new) for each in arguments))
+        case FunctionCall(name, arguments):
+            return FunctionCall(name, tuple(_swapped(each, old, new) for each in arguments))
     return new if term is old else term

@@ -11,13 +11,12 @@ from engine.dice.arithmetic import CHOICES, FUNCTIONS, OPERATORS, Number
 from engine.dice.odds.pools import Hands, PoolOdds, dealt, is_endless, kept_among, summed
 from engine.dice.odds.ways import Ways, blend, changed, combine, plus
 from engine.dice.roller import Cup
-from engine.dice.systems import Throw
+from engine.dice.systems import SystemThrow
 from engine.dice.terms import (
     Brackets,
-    Call,
-    Check,
     Computed,
     Dice,
+    FunctionCall,
     Group,
     Keep,
     Labelled,
@@ -26,6 +25,7 @@ from engine.dice.terms import (
     Pooled,
     Rank,
     Reroll,
+    SystemRoll,
     Term,
     dice_in,
 )
@@ -60,7 +60,7 @@ def odds(term: Term) -> Odds:
     return Odds({total: ways[total] for total in sorted(ways)}, sum(ways.values()), endless)
 
 
-def outcome_odds(check: Check) -> dict[str, Fraction] | None:
+def outcome_odds(check: SystemRoll) -> dict[str, Fraction] | None:
     """The chance of each outcome of a named system, or None if it has too many dice."""
     system = check.system
     if system.reads_faces and sum(dice.count for dice in dice_in(check.base)) > MOST_DICE_READ:
@@ -69,7 +69,7 @@ def outcome_odds(check: Check) -> dict[str, Fraction] | None:
     def named(thrown: tuple[Number, tuple[int, ...]], bonus: Number) -> str:
         natural, faces = thrown
         total = natural + bonus if system.most is None else min(natural + bonus, system.most)
-        outcome = system.outcome(Throw(total, natural, faces, check.number, check.difficulty))
+        outcome = system.outcome(SystemThrow(total, natural, faces, check.number, check.difficulty))
         return str(outcome or "")
 
     throws = (
@@ -91,9 +91,9 @@ def _ways(term: Term) -> Ways:
             return _ways(inner)
         case Negative(inner):
             return changed(_ways(inner), lambda total: -total)
-        case Call(name, arguments) if name in CHOICES:
+        case FunctionCall(name, arguments) if name in CHOICES:
             return _folded(CHOICES[name], [_ways(each) for each in arguments])
-        case Call(name, arguments):
+        case FunctionCall(name, arguments):
             return changed(_ways(arguments[0]), FUNCTIONS[name])
         case Computed():
             return _computed(term)
@@ -150,7 +150,7 @@ def _kept(hands: Hands, steps: tuple[Keep, ...]) -> Hands:
     return reduce(lambda held, step: kept_among(held, step), steps, hands)
 
 
-def _throws(check: Check) -> dict[tuple[Number, tuple[int, ...]], int]:
+def _throws(check: SystemRoll) -> dict[tuple[Number, tuple[int, ...]], int]:
     """Each fall of a system's own dice, which never explode, with its total."""
     pools = dice_in(check.base) + dice_in(check.beside or 0)
     # A lone die that may be rerolled once gets a spare, which some falls leave unused.

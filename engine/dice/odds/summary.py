@@ -13,7 +13,7 @@ TAIL = Fraction(1, 1000)  # of a wide spread, this much at each end joins the ou
 Span = tuple[Number, Number]  # the lowest and the highest of some totals
 
 
-class Row(NamedTuple):
+class OddsRow(NamedTuple):
     span: Span
     totals: int  # how many different ones it has
     chance: Fraction
@@ -24,7 +24,7 @@ class Summary(NamedTuple):
     mean: Fraction
     usual: Span  # of at least nine rolls in ten
     endless: bool
-    rows: list[Row]
+    rows: list[OddsRow]
     passing: Fraction | None  # the chance to meet the target
     outcomes: dict[str, Fraction] | None  # of a named system; None if it has too many dice
 
@@ -34,7 +34,7 @@ def summary(notation: str) -> Summary:
     (expression,) = parse_clean(notation).expressions
     found, target, check = odds(expression.term), expression.target, expression.check
     rows = [
-        Row(
+        OddsRow(
             (group[0], group[-1]),
             len(group),
             Fraction(sum(found.ways[total] for total in group), found.out_of),

@@ -3,7 +3,7 @@
 A step counts every turn of the duel from 1, while the turn number starts again after a tie.
 """
 
-from engine.cards import Card
+from engine.cards.playing import Card
 from engine.game import Event
 from engine.skate.model.pack import Scape
 from engine.skate.model.terms import Disclosures, Ending, Persona, Result

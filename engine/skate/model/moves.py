@@ -1,6 +1,6 @@
 """What can be asked of a duel. Buttons carry these in their ids: see `Move`."""
 
-from engine.cards import Card
+from engine.cards.playing import Card
 from engine.game import Move
 from engine.skate.model.state import Duel
 from engine.skate.model.terms import Action, Look
@@ -47,7 +47,7 @@ class SetLimits(Move, frozen=True):
     limits: str = ""
 
 
-class Draw(Move, frozen=True):
+class TakeAction(Move, frozen=True, tag="Draw"):
     step: int
     action: Action
     scry: bool = False
@@ -161,7 +161,7 @@ class Leave(Move, frozen=True):
     pass
 
 
-TurnMove = Draw | PayToLook | SwapPrompt | Seal
+TurnMove = TakeAction | PayToLook | SwapPrompt | Seal
 WayOut = Decline | Concede | WalkAway | OfferDraw | AnswerDraw | Claim | Shelve
 SeatMove = Volunteer | AnswerVolunteer | ProposeSwap | AnswerSwap
 ButtonMove = TurnMove | SealDraft | WayOut | SeatMove | Resume | Share | CloseOpenPlay
@@ -171,7 +171,7 @@ def legal_moves(view: AlterView) -> list[TurnMove | Resume]:
     """The moves of an Alter's turn. A listed `Seal` may carry any entry."""
     step, lucidity = view.step, view.lucidity
     moves: list[TurnMove | Resume] = [
-        Draw(step, action, scry) for action in view.actions for scry in (False, True)
+        TakeAction(step, action, scry) for action in view.actions for scry in (False, True)
     ]
     if view.halt is not None:
         moves.append(Resume())

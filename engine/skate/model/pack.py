@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.cards import DECK, Card, rank, suit
+from engine.cards.playing import DECK, Card, rank, suit
 from engine.codec import encode
 from engine.language import Phrase
 from engine.skate.model.traits import Trait

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from engine.cards import DECK, Card, is_face
+from engine.cards.playing import DECK, Card, is_face
 from engine.chance import Chance
 from engine.skate.model.events import DuelEvent, Shuffled, Taken
 

@@ -5,7 +5,7 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.cards import Card
+from engine.cards.playing import Card
 from engine.skate.model.pack import PackIndex, Scape
 from engine.skate.model.piles import Piles
 from engine.skate.model.terms import (

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from engine.cards import Card
+from engine.cards.playing import Card
 from engine.game import Pace
 from engine.skate.model.traits import NO_TRAIT, Trait
 from engine.words import Words

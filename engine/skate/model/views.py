@@ -6,7 +6,7 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.cards import DECK, Card, Suit, suit
+from engine.cards.playing import DECK, Card, Suit, suit
 from engine.game import Pace, Post, View, Worth
 from engine.skate.model.events import (
     DuelEvent,

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 import msgspec
 from msgspec.inspect import IntType, type_info
 
-from engine.cards import DECK, SYMBOLS, Card, Suit, card_named, label, suit
+from engine.cards.playing import DECK, SYMBOLS, Card, Suit, card_named, label, suit
 from engine.files import excerpt, key, on_line
 from engine.language import Phrase
 from engine.refusal import Refusal

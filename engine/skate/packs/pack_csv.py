@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from engine.cards import DECK, spelled
+from engine.cards.playing import DECK, spelled
 from engine.files import excerpt, key, on_line
 from engine.language import Phrase
 from engine.refusal import Refusal

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.cards import DECK, Card, label
+from engine.cards.playing import DECK, Card, label
 from engine.files import text_of
 from engine.language import Phrase
 from engine.refusal import Refusal

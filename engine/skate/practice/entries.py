@@ -10,7 +10,7 @@ from zlib import crc32
 import msgspec
 from msgspec import Struct
 
-from engine.cards import DECK, Card, rank, suit
+from engine.cards.playing import DECK, Card, rank, suit
 from engine.language import Phrase
 from engine.skate.model.pack import Scape, built_in
 from engine.skate.model.terms import Action, Closing, Critical

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from engine.chance import Chance
 from engine.skate.model.events import DuelEvent
-from engine.skate.model.moves import Draw, PayToLook, legal_moves
+from engine.skate.model.moves import PayToLook, TakeAction, legal_moves
 from engine.skate.model.state import Duel
 from engine.skate.model.terms import SKILL_POINTS, Level, Page, Persona
 from engine.skate.model.views import alter_view
@@ -24,7 +24,7 @@ def take_turn(duel: Duel, chance: Chance, events: list[DuelEvent]) -> Duel:
     level = duel.options.practice
     assert level is not None
     action, scry = strategy.choose(alter_view(duel, SEAT), level)
-    duel = lucidity.draw(duel, SEAT, Draw(duel.step, action, scry), chance, events)
+    duel = lucidity.draw(duel, SEAT, TakeAction(duel.step, action, scry), chance, events)
     view = alter_view(duel, SEAT)
     if PayToLook(duel.step) in legal_moves(view) and strategy.pays_to_look(view, level):
         duel = lucidity.pay_to_look(duel, SEAT)

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from engine.cards import Suit
+from engine.cards.playing import Suit
 from engine.skate.model.terms import Action, Critical
 from engine.skate.model.views import AlterView
 from engine.skate.turns.odds import critical_of, effect_of
@@ -19,7 +19,7 @@ Roll = tuple[int, Critical | None]  # the Effect, 0 for a failure
 Copyable = Sequence[tuple[float, int, int]]
 
 
-class Sight(Enum):
+class Foresight(Enum):
     """Of one's own next card."""
 
     NONE = 0
@@ -32,7 +32,7 @@ class Consequence(NamedTuple):
     wakefulness: int
     held: int
     dealt: int  # the cards that the other Alter loses
-    sight: Sight
+    sight: Foresight
 
 
 @cache
@@ -46,11 +46,11 @@ def outcomes(
     view: AlterView, action: Action, scry: bool, suit: Suit, roll: Roll, copyable: Copyable
 ) -> Iterator[Consequence]:
     effect, critical = roll
-    wakefulness, held, dealt, sight = view.wakefulness, len(view.hand), 0, Sight.NONE
+    wakefulness, held, dealt, sight = view.wakefulness, len(view.hand), 0, Foresight.NONE
     if scry and critical is Critical.FAILURE:
         wakefulness -= 1
     elif scry:
-        sight = Sight.SEEN if effect else Sight.FOR_SALE
+        sight = Foresight.SEEN if effect else Foresight.FOR_SALE
 
     if action is Action.COPY:
         for chance, gain, harm in copyable if effect else ((1.0, -1, 0),):

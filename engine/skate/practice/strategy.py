@@ -9,12 +9,12 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.cards import DECK, Card, Suit, is_face
+from engine.cards.playing import DECK, Card, Suit, is_face
 from engine.skate.model.pack import Scape
 from engine.skate.model.terms import SKILL_POINTS, Action, Level, Options
 from engine.skate.model.traits import NO_TRAIT, Trait
 from engine.skate.model.views import AlterView
-from engine.skate.practice.outcomes import Roll, Sight, outcomes, rolls
+from engine.skate.practice.outcomes import Foresight, Roll, outcomes, rolls
 from engine.skate.practice.prospects import Prospects, known_turn, prospects
 from engine.skate.turns.odds import WITH_EFFECT, terms_of
 from engine.words import Words
@@ -119,8 +119,8 @@ def _row(view: AlterView, action: Action, scry: bool, after: Prospects) -> Seque
         for chance, wakefulness, held, dealt, sight in outcomes(
             view, action, scry, kind, roll, after.copyable
         ):
-            best = after.chance(wakefulness, held, scries, sight is Sight.SEEN, dealt)
-            if sight is Sight.FOR_SALE:
+            best = after.chance(wakefulness, held, scries, sight is Foresight.SEEN, dealt)
+            if sight is Foresight.FOR_SALE:
                 paid = max(0, wakefulness - view.trait.look_cost)
                 best = max(best, after.chance(paid, held, scries, True, dealt))
             total += chance * best

@@ -9,9 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.audit import Findings, Mismatch, check_draws, expect, shown
-from engine.cards import DECK, Card, suit
+from engine.cards.playing import DECK, Card, suit
 from engine.chance import Chance, Draw, Seed
-from engine.export import Dice, Export, Moment
+from engine.export import DiceRecord, Export, Moment
 from engine.refusal import Refusal
 from engine.skate.journal import reading
 from engine.skate.model import moves
@@ -36,12 +36,12 @@ from engine.skate.rules import SKATE
 from engine.skate.turns import departure, lucidity
 
 
-class Table(Struct, frozen=True):
+class DuelTable(Struct, frozen=True):
     board: BoardView
     prompts: dict[Scape, dict[Card, str]]  # those that the history names
 
 
-DuelExport = Export[Table, DuelEvent]
+DuelExport = Export[DuelTable, DuelEvent]
 
 # The largest duel that `verify` plays again. Both limits allow several hundred turns.
 LARGEST = 4_000_000  # bytes
@@ -61,11 +61,13 @@ def export(
     prompts: dict[Scape, dict[Card, str]] = {scape: {} for scape in Scape}
     for scape, card in _prompts(moment.event for moment in known):
         prompts[scape][card] = pack.prompt(scape, card).text
-    dice = Dice.of(seed, draws, finished=bool(duel.ending) and duel.seat_of(viewer) is not None)
+    dice = DiceRecord.of(
+        seed, draws, finished=bool(duel.ending) and duel.seat_of(viewer) is not None
+    )
     return Export(
         game=SKATE.kind,
         game_version=SKATE.version,
-        table=Table(board_view(duel), prompts),
+        table=DuelTable(board_view(duel), prompts),
         history=known,
         dice=dice,
     )
@@ -162,7 +164,7 @@ def _by_stream(draws: Iterable[Draw]) -> dict[str, list[Draw]]:
     return dict(streams)
 
 
-def _check_prompts(place: str, found: Played, due: Played, table: Table) -> None:
+def _check_prompts(place: str, found: Played, due: Played, table: DuelTable) -> None:
     """A player may swap a prompt, so the seed decides only its suit."""
     for card in found.prompts:
         if card not in DECK or card not in table.prompts.get(found.scape, ()):
@@ -207,7 +209,7 @@ class _Replay:
     def _play(self, turn: Played) -> None:
         if turn.seat not in SEATS:
             raise Refusal("There is no such seat.")
-        draw = moves.Draw(turn.step, turn.result.action, turn.result.scried)
+        draw = moves.TakeAction(turn.step, turn.result.action, turn.result.scried)
         duel = lucidity.draw(self.duel, turn.seat, draw, self.chance, self.events)
         if turn.paid_to_look:
             duel = lucidity.pay_to_look(duel, turn.seat)

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from engine.cards import Suit, suit
+from engine.cards.playing import Suit, suit
 from engine.chance import Chance
 from engine.skate.model.events import STREAMS, DuelEvent, Ended, Entry, Played, Tied
 from engine.skate.model.piles import Dealer

@@ -4,12 +4,12 @@ from hashlib import sha256
 
 from msgspec.structs import replace
 
-from engine.cards import Card, Suit, is_face, suit
+from engine.cards.playing import Card, Suit, is_face, suit
 from engine.chance import Chance
 from engine.moves import rule
 from engine.refusal import Refusal, Stale
 from engine.skate.model.events import STREAMS, DuelEvent
-from engine.skate.model.moves import Draw, PayToLook, SwapPrompt
+from engine.skate.model.moves import PayToLook, SwapPrompt, TakeAction
 from engine.skate.model.piles import Dealer
 from engine.skate.model.state import Duel, Lucidity
 from engine.skate.model.terms import Action, Critical, Look, Page, Result
@@ -19,7 +19,7 @@ from engine.skate.turns.odds import WITH_EFFECT, critical_of, effect_of, terms_o
 from engine.skate.turns.teaching import teach
 
 
-def draw(duel: Duel, seat: int, move: Draw, chance: Chance, events: list[DuelEvent]) -> Duel:
+def draw(duel: Duel, seat: int, move: TakeAction, chance: Chance, events: list[DuelEvent]) -> Duel:
     alter, view = duel.alters[seat], alter_view(duel, seat)
     _check(view, move.action)
     dealer = Dealer(alter.piles, STREAMS[seat], chance, events)
@@ -156,7 +156,7 @@ def drawn(duel: Duel, seat: int) -> Lucidity:
     return lucidity
 
 
-def _play_draw(update: DuelUpdate, move: Draw) -> None:
+def _play_draw(update: DuelUpdate, move: TakeAction) -> None:
     seat = update.seat_in_play(move.step)
     update.state = teach(draw(update.state, seat, move, update.ctx.chance, update.events))
 
@@ -171,7 +171,7 @@ def _play_swap(update: DuelUpdate, move: SwapPrompt) -> None:
 
 
 MOVES = [
-    rule(Draw, _play_draw, while_paused=False),
+    rule(TakeAction, _play_draw, while_paused=False),
     rule(PayToLook, _play_look, while_paused=False),
     rule(SwapPrompt, _play_swap),  # a prompt may be the reason for a pause
 ]

@@ -6,7 +6,7 @@ from itertools import product
 
 from msgspec import Struct
 
-from engine.cards import DECK, Card, Suit, is_face, rank, suit
+from engine.cards.playing import DECK, Card, Suit, is_face, rank, suit
 from engine.skate.model.terms import BASE_LIMIT, Action, Critical, Skill, Terms
 from engine.skate.model.views import AlterView
 

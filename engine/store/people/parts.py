@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from engine.chance import Draw, Roll
-from engine.codec import decode, encode, unstamped
+from engine.codec import decode, encode, split_version
 from engine.erasing import names, words_by
 from engine.export import Moment
 from engine.game import Rules
@@ -120,7 +120,9 @@ async def stored_part(store: Store, known: Games, game_id: int, user: int) -> St
         finished=row.finished,
         view=view,
         history=history,
-        direct_messages=[Raw(unstamped(post.view)[0]) for post in shown if post.recipient == user],
+        direct_messages=[
+            Raw(split_version(post.view)[0]) for post in shown if post.recipient == user
+        ],
     )
     documents = row.state, *(post.view for post in shown)
     return StoredPart(user, heading, log, documents, address, state, has_left)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from sqlalchemy import Row, bindparam, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.codec import decode, encode, unstamped
+from engine.codec import decode, encode, split_version
 from engine.erasing import Eraser, names, words_by
 from engine.game import Rules, Standing
 from engine.notices import Notices
@@ -43,7 +43,7 @@ async def documents_of(store: Store, user: int) -> list[Document]:
     found = []
     for row in await store.database.read(query):
         if row.owner == user:
-            found.append(Document(row.kind, row.name, Raw(unstamped(row.body)[0])))
+            found.append(Document(row.kind, row.name, Raw(split_version(row.body)[0])))
         elif Eraser(user, row.body).json(row.body) != row.body:
             content = encode({"server": row.owner, "writing": words_by(user, row.body)})
             found.append(Document(row.kind, row.name, Raw(content)))

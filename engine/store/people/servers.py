@@ -17,7 +17,7 @@ _SHORTEST_DIGEST = 16  # A shorter name could turn up in a game's state by chanc
 async def removals(store: Store) -> dict[int, float | None]:
     """This process's servers, each with when it removed the bot, if it has."""
     rows = await store.database.read(select(servers))
-    return {row.id: row.removed_at for row in rows if store.keeps(row.id)}
+    return {row.id: row.removed_at for row in rows if store.delivers_for(row.id)}
 
 
 async def note(store: Store, ids: Collection[int], removed_at: float | None) -> None:

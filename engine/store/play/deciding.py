@@ -6,14 +6,14 @@ from typing import Any, NamedTuple, Protocol
 
 from engine import notices
 from engine.chance import Chance
-from engine.codec import encode, stamped
+from engine.codec import encode, with_version
 from engine.erasing import accounts_in, authors_in
 from engine.game import CHANNEL, Context, Outcome, Post, Rules, Standing, Worth
 from engine.language import speaking
 from engine.notices import Notices
 from engine.refusal import Stale
-from engine.store.play.pages import MANY_EVENTS, rows_of_move
-from engine.store.records import Game, Origin, Played
+from engine.store.play.bookmarks import MANY_EVENTS, rows_of_move
+from engine.store.records import Game, Origin, SavedMove
 
 
 class Process(Protocol):
@@ -37,11 +37,11 @@ class Submission:
     only_notifies: bool = False  # It sends notices, and leaves the state as it is.
     nudges: Collection[int] | None = None
     # The result of the last try. If the server's answer was lost, that try may have been committed.
-    last_try: Played[Any] | None = None
+    last_try: SavedMove[Any] | None = None
 
 
 class Decision(NamedTuple):
-    played: Played[Any]
+    played: SavedMove[Any]
     shown: dict[str, Post]  # These are all the posts of the new state, by key.
     owed: list[tuple[Post, Worth]]  # These are the posts that are new or changed.
     is_public: bool  # The other players can tell that a move was made.
@@ -87,15 +87,15 @@ def decide(
         language=game.language if game.place.guild_id else origin.language or game.language,
     )
     documents = origin.documents(standing) if origin.documents else ()
-    played = Played(after, origin.actor, outcome, ctx.chance.draws, [], documents)
+    played = SavedMove(after, origin.actor, outcome, ctx.chance.draws, [], documents)
     return Decision(played, shown, owed, is_public)
 
 
-def log_rows(played: Played[Any], move: Submission, state: bytes) -> LogRows:
+def log_rows(played: SavedMove[Any], move: Submission, state: bytes) -> LogRows:
     """What the move adds to the log. `state` is the game's new state, encoded."""
     game, origin, events = played.game, move.origin, played.outcome.events
     by_row = [events[start : start + MANY_EVENTS] for start in _row_starts(played.outcome)]
-    parts = [stamped(some, game.rules.version) for some in by_row]
+    parts = [with_version(some, game.rules.version) for some in by_row]
     first = game.moves + 1 - len(parts)
     # These need not be players. A character from another game brings the Tags that others wrote
     # for it, a chronicle may keep anyone's message, and an import brings a whole history.

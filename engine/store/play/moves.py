@@ -16,10 +16,10 @@ from engine.refusal import Refusal, Stale
 from engine.store.database.tables import bookmarks, games, links, log, played_in, seats
 from engine.store.database.writer import write_rows
 from engine.store.play import outbox
+from engine.store.play.bookmarks import MANY_EVENTS
 from engine.store.play.deciding import Submission, decide, log_rows, posts_of
-from engine.store.play.pages import MANY_EVENTS
 from engine.store.play.snapshots import columns_of, game_from, standing_from
-from engine.store.records import Game, Played, Put
+from engine.store.records import Game, Put, SavedMove
 from engine.store.shelf import put_all
 from engine.words import NOBODY
 
@@ -93,9 +93,9 @@ class _Batch:
         self._bookmarks: list[dict[str, Any]] = []
         self._seats: list[dict[str, int]] = []
         self._documents: list[Put] = []
-        self._changes: list[outbox.Change] = []
+        self._changes: list[outbox.ChangedPost] = []
 
-    async def play(self, move: Submission) -> Played[Any] | Exception:
+    async def play(self, move: Submission) -> SavedMove[Any] | Exception:
         origin = move.origin
         if move.last_try is not None and await self._is_logged(move, move.last_try.game):
             return move.last_try
@@ -238,7 +238,7 @@ class _Batch:
         return sum(user in s.players and not s.finished for s in standings.values())
 
 
-def _people_in(played: Played[Any]) -> set[int]:
+def _people_in(played: SavedMove[Any]) -> set[int]:
     """News can be for someone who is no player, such as a person who is dealt a hand."""
     standing = played.game.standing
     told = (news.who for news in played.outcome.news)

@@ -26,13 +26,13 @@ from sqlalchemy import (
 )
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.codec import stamped
+from engine.codec import with_version
 from engine.erasing import Eraser, words_by
 from engine.game import CHANNEL, Post, Worth
 from engine.store.database.connections import Database
 from engine.store.database.tables import games, posts
 from engine.store.database.writer import Writer, write_rows
-from engine.store.records import Origin, Played, PostState, Receipt, StoredPost
+from engine.store.records import Origin, PostState, Receipt, SavedMove, StoredPost
 
 _POSTS_A_MOVE = 1 << 16
 REPLY_WINDOW = 4.0  # Seconds within which a reply lands. Discord takes none later than 3.
@@ -97,7 +97,7 @@ _FILE_RECEIPT = (
 class ChangedPost(Struct):
     """A post that a move has changed, ready to be written."""
 
-    played: Played[Any]
+    played: SavedMove[Any]
     post: Post
     worth: Worth
     view: bytes
@@ -108,9 +108,6 @@ class ChangedPost(Struct):
     @property
     def address(self) -> str:
         return _address(self.played.game.id, self.post.key)
-
-
-Change = ChangedPost
 
 
 class _Known(NamedTuple):
@@ -124,7 +121,7 @@ class _Known(NamedTuple):
 
 
 def changes(
-    played: Played[Any], changed: list[tuple[Post, Worth]], origin: Origin
+    played: SavedMove[Any], changed: list[tuple[Post, Worth]], origin: Origin
 ) -> list[ChangedPost]:
     game, here = played.game, origin.place
     # A new post goes to where the move was made, if that is one of the game's channels or threads.
@@ -146,7 +143,7 @@ def changes(
             played,
             post,
             worth,
-            stamped(post.view, game.rules.version),
+            with_version(post.view, game.rules.version),
             (post.thread or usual) if post.to == CHANNEL else None,
             origin.reply if is_answer(post) else None,
             origin,

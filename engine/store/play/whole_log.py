@@ -9,7 +9,7 @@ from sqlalchemy import select
 from engine.game import Rules
 from engine.store.database.connections import Database
 from engine.store.database.tables import log
-from engine.store.records import Entry
+from engine.store.records import LoggedEvent
 
 ROWS_AT_ONCE = 1000  # Other games get their turn between two queries.
 
@@ -36,10 +36,10 @@ async def whole_log(database: Database, game_id: int, moves: int) -> list[Logged
 
 def history_in(
     moves: Sequence[LoggedMove], rules: Rules[Any, Any], state: Any, viewer: int | None
-) -> list[Entry]:
+) -> list[LoggedEvent]:
     """The events as `viewer` may read them. With no viewer it gives all, secrets included."""
     found = [
-        Entry(move.number, move.at, move.actor, event)
+        LoggedEvent(move.number, move.at, move.actor, event)
         for move in moves
         for event in rules.read_events(move.events)
         if viewer is None or rules.may_read(state, viewer, event)

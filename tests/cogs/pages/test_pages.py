@@ -71,7 +71,7 @@ def test_any_line_of_markdown_shows_as_typed(text):
 def test_an_entry_keeps_its_lines():
     game = duel(turns=0)
     for player in (ANN, BO):
-        game.play(player, moves.Draw(1, Action.WAKE_UP))
+        game.play(player, moves.TakeAction(1, Action.WAKE_UP))
         game.play(player, moves.Seal(1, "One\n===\n\n    two\n```\n- three"))
     html, md = pages(game, ANN)
     assert "One\n===\n\n    two\n```\n- three" in html.text
@@ -95,7 +95,7 @@ def test_a_finished_duel_shows_every_prompt_and_the_race():
 def test_an_unfinished_duel_holds_nothing_of_the_other_alter():
     game = duel(1, turns=3)
     before = skate.files(export_of(game, ANN))
-    game.play(BO, moves.Draw(game.state.step, Action.WAKE_UP, True))
+    game.play(BO, moves.TakeAction(game.state.step, Action.WAKE_UP, True))
     assert skate.files(export_of(game, ANN)) == before
     game.play(BO, moves.Seal(game.state.step, "Not yet read"))
     theirs = next(e for e in game.events if isinstance(e, Played) and e.seat == 1)

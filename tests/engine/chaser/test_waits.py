@@ -12,7 +12,7 @@ from engine.chaser.challenges.tracker import tracker_key
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.checks.calls import CallCheck
 from engine.chaser.checks.rolling import AcceptCheck, Hinder
-from engine.chaser.model.state import Stage
+from engine.chaser.model.state import SetupStage
 from engine.chaser.model.terms import Tracks
 from engine.chaser.model.wanted import Awaited
 from engine.chaser.rules import RULES
@@ -46,7 +46,7 @@ def test_the_set_up_waits_for_those_behind_and_then_for_the_gm():
     assert needs(table) == {(BO, Awaited.PITCH)}
     table.play(BO, PitchDream("Open a café"))
     assert needs(table) == {(GM, Awaited.NEXT_STEP)}
-    table.play(GM, NextStage(Stage.PITCH))
+    table.play(GM, NextStage(SetupStage.PITCH))
     assert needs(table) == {(ANN, Awaited.DREAM_VOTE), (BO, Awaited.DREAM_VOTE)}
 
 

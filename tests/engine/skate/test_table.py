@@ -30,7 +30,7 @@ def begun(**options):
 
 
 def take_turn(sitting, player):
-    sitting.play(player, moves.Draw(sitting.state.step, Action.WAKE_UP))
+    sitting.play(player, moves.TakeAction(sitting.state.step, Action.WAKE_UP))
     sitting.play(player, moves.Seal(sitting.state.step, "An entry."))
 
 
@@ -66,7 +66,7 @@ def test_the_bot_plays_as_the_person_seals_and_each_lesson_comes_once(level):
     while not sitting.state.ending:
         assert SKATE.standing(sitting.state).waiting_for == (ANN,)
         step = sitting.state.step
-        for move in (moves.Draw(step, Action.WAKE_UP), moves.Seal(step)):
+        for move in (moves.TakeAction(step, Action.WAKE_UP), moves.Seal(step)):
             lessons += SKATE.view(sitting.state, ANN).lessons
             sitting.play(ANN, move)
     assert len(lessons) == len(set(lessons)) >= 8
@@ -211,7 +211,7 @@ def test_a_duel_of_the_first_release_keeps_its_pause_notice_and_its_reminder_swi
 @pytest.mark.parametrize("player", PLAYERS)
 def test_a_new_limit_replaces_a_prompt_that_is_being_answered(player):
     sitting = duel_at(alter(("2H",)))
-    sitting.play(ANN, moves.Draw(1, Action.PROGRESS))
+    sitting.play(ANN, moves.TakeAction(1, Action.PROGRESS))
     sitting.play(NOBODY, SKATE.pause)
     outcome = sitting.play(player, moves.SetLimits(("animals",)))
     (card,) = SKATE.view(sitting.state, ANN).lucidity.prompts

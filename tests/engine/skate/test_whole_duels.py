@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from engine.cards import DECK, is_face
+from engine.cards.playing import DECK, is_face
 from engine.chance import Shuffle
 from engine.skate.model.events import STREAMS, Entry, Played, Shuffled, Taken
-from engine.skate.model.moves import Accept, Draw, PayToLook, Seal, legal_moves
+from engine.skate.model.moves import Accept, PayToLook, Seal, TakeAction, legal_moves
 from engine.skate.model.pack import Scape, built_in
 from engine.skate.model.terms import AWAKE, Action, Options
 from engine.skate.model.traits import Tell, Trait
@@ -55,7 +55,7 @@ def random_steps(sitting, rng, turns, wake_up=0.0):
     while not sitting.state.ending and sitting.state.step <= turns:
         before, player = sitting.state, rng.choice(PLAYERS)
         move = rng.choice(legal_moves(SKATE.view(before, player)))
-        if isinstance(move, Draw) and rng.random() < wake_up:
+        if isinstance(move, TakeAction) and rng.random() < wake_up:
             move = replace(move, action=Action.WAKE_UP)
         sitting.play(player, move)
         yield player, before
@@ -122,7 +122,7 @@ def secret_turn(rng, away):
         sitting.play(BOB, PayToLook(step))
     result = sitting.state.alters[1].lucidity.result
     sitting.play(BOB, Seal(step, "The same words."))
-    sitting.play(ANN, Draw(step, Action.WAKE_UP, True))
+    sitting.play(ANN, TakeAction(step, Action.WAKE_UP, True))
     sitting.play(ANN, Seal(step))
     return sitting, result
 

@@ -181,7 +181,7 @@ async def test_a_process_keeps_only_its_own_shards_deadlines_and_posts(store, da
     odd = Store(database_url, shard_count=2, shard_ids=[1])
     assert await odd.due(2000) == [(ids[1], "pig")]
     assert await odd.outbox.owing() == [ids[1]]
-    assert [odd.keeps(shard << 22) for shard in range(3)] == [False, True, False]
+    assert [odd.delivers_for(shard << 22) for shard in range(3)] == [False, True, False]
     await odd.close()
 
 

@@ -15,7 +15,7 @@ from engine.chaser.rules import RULES as CHASER
 from engine.chaser.rules import Undo, begin
 from engine.chaser.transfer import export as chaser_export
 from engine.chaser.transfer.importing import Import
-from engine.codec import decode, encode, stamped
+from engine.codec import decode, encode, with_version
 from engine.erasing import Eraser, words_by
 from engine.export import Moment, write
 from engine.game import Outcome, Post
@@ -53,7 +53,7 @@ def test_an_id_goes_wherever_it_stands_and_other_people_stay():
 def test_erasing_keeps_the_version_of_a_history(version):
     eraser, event = Eraser(ANN, b""), {"who": ANN, "said": [Words("a", ANN), Words("b", BO)]}
     erased = decode(eraser.json(encode(event)))
-    assert eraser.json(stamped([event] * 2, version)) == stamped([erased] * 2, version)
+    assert eraser.json(with_version([event] * 2, version)) == with_version([erased] * 2, version)
 
 
 def test_only_their_own_words_are_found_whatever_those_hold():

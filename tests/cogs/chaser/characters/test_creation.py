@@ -2,7 +2,7 @@ import textwrap
 
 from engine.chaser.campaign.dream_map import NameRole, NextStage, WriteDream, WriteMilestones
 from engine.chaser.campaign.seats import Join
-from engine.chaser.model.state import Stage
+from engine.chaser.model.state import SetupStage
 from engine.chaser.rules import RULES
 from engine.store import Origin
 from ops.playground.stage import boxes, controls, labels
@@ -39,8 +39,8 @@ async def reach_the_last_step(stage, *players):
         state = await play(player, NameRole(role))
     for seat in state.seats:
         state = await play(gm, WriteMilestones(seat.id, (f"A ladder for the {seat.role}",)))
-    if state.map.stage is Stage.ORDER:
-        await play(gm, NextStage(Stage.ORDER))
+    if state.map.stage is SetupStage.ORDER:
+        await play(gm, NextStage(SetupStage.ORDER))
 
 
 async def test_one_message_asks_for_each_part_in_turn_and_fits_a_phone(stage, ann):

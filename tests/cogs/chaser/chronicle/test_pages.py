@@ -29,7 +29,7 @@ from engine.chaser.model import events
 from engine.export import Moment
 from engine.refusal import Refusal
 from engine.store.database.tables import bookmarks
-from engine.store.play import pages
+from engine.store.play import bookmarks as stored_bookmarks
 from tests.cogs.reading import Visitor, stored
 from tests.support.chaser import ANN, BO, GM, Table
 from tests.support.exports import campaign
@@ -119,11 +119,11 @@ async def test_the_pages_tell_each_reader_what_the_whole_history_does(stage):
 
 async def test_a_game_with_no_index_gets_one_a_few_rows_at_a_time(stage, monkeypatch):
     monkeypatch.setattr("engine.store.play.deciding.MANY_EVENTS", 3)
-    monkeypatch.setattr(pages, "ROWS_AT_ONCE", 4)
+    monkeypatch.setattr(stored_bookmarks, "ROWS_AT_ONCE", 4)
     table, store = second_thoughts(5), stage.bot.store
     game = await stored(store, table)
     # The later rows keep their bookmarks, as moves made since an upgrade do.
-    older = delete(bookmarks).where(bookmarks.c.place < (game.moves - 5) * pages.ROW)
+    older = delete(bookmarks).where(bookmarks.c.place < (game.moves - 5) * stored_bookmarks.ROW)
     await store.writer.run(lambda connection: connection.execute(older), game.id)
     await check_alike(stage.bot, table, game, ANN)
 

@@ -58,7 +58,7 @@ def test_pages_fit_and_lose_no_letter(pieces):
 def test_in_the_keepsake():
     game = duel(turns=0)
     for player, entry in ((ANN, MARKED), (BO, HOSTILE)):
-        game.play(player, moves.Draw(1, Action.WAKE_UP))
+        game.play(player, moves.TakeAction(1, Action.WAKE_UP))
         game.play(player, moves.Seal(1, entry))
     html, md = (file.data.decode() for file in files(export_of(game, ANN))[:2])
     assert "<em>soft</em> <strong>loud</strong> <u>under</u> <s>gone</s> <span class=" in html

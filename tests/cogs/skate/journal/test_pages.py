@@ -23,7 +23,7 @@ def numbered(turns):
     game = duel(turns=0)
     for step in range(1, turns + 1):
         for user in (ANN, BO):
-            game.play(user, moves.Draw(step, game.rules.view(game.state, user).actions[1]))
+            game.play(user, moves.TakeAction(step, game.rules.view(game.state, user).actions[1]))
             game.play(user, moves.Seal(step, f"*e{step}x{user}* " + "word " * 500 * (step == 3)))
     return game
 
@@ -36,7 +36,7 @@ def entries_on(screens):
 async def test_every_entry_is_reached_both_ways(stage, indexed):
     game, store = numbered(6), stage.bot.store
     game.play(ANN, moves.Mend(2, f"e2x{ANN} mended"))
-    game.play(ANN, moves.Draw(7, game.rules.view(game.state, ANN).actions[0]))
+    game.play(ANN, moves.TakeAction(7, game.rules.view(game.state, ANN).actions[0]))
     game.play(ANN, moves.Seal(7, f"e7x{ANN}"))
     game.play(BO, moves.Concede())  # so only one journal has a seventh entry
     saved = await stored(store, game)

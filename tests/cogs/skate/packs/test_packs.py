@@ -1,7 +1,7 @@
 import pytest
 
 from cogs.skate.packs import library
-from engine.cards import DECK
+from engine.cards.playing import DECK
 from engine.refusal import Refusal
 from engine.skate.model.pack import Scape, built_in
 from engine.skate.packs.pack_file import read_pack

@@ -8,7 +8,7 @@ from cogs.kit.text import width
 from cogs.kit.ui.layout import flattened
 from cogs.skate.common import phrases, routes
 from cogs.skate.turns import arrival_screens, explanations, reports, turn_screens
-from engine.skate.model.moves import Draw, Seal, SwapPrompt, legal_moves
+from engine.skate.model.moves import Seal, SwapPrompt, TakeAction, legal_moves
 from engine.skate.model.pack import built_in
 from engine.skate.model.terms import Action, Copied, Disclosures, Lesson
 from engine.skate.rules import SKATE
@@ -53,7 +53,7 @@ def test_every_screen_fits_and_offers_exactly_the_legal_moves(seed):
 def test_the_arithmetic_of_a_scried_wake_up(dice):
     sitting = duel_at(alter(("6D", "9C"), awaken=4, sabotage=2, wakefulness=4, hand=2))
     dice.load(5, 4, 2)
-    sitting.play(ANN, Draw(1, Action.WAKE_UP, True))
+    sitting.play(ANN, TakeAction(1, Action.WAKE_UP, True))
     result = SKATE.view(sitting.state, ANN).lucidity.result
     assert phrases.verdict(result) == "Wake Up succeeds: +3 Wakefulness."
     assert phrases.arithmetic(result) == (
@@ -81,7 +81,7 @@ def test_progress_names_a_cost_only_if_there_was_wakefulness_to_lose(
 ):
     sitting = duel_at(alter((card,), wakefulness=wakefulness))
     dice.load(*faces)
-    sitting.play(ANN, Draw(1, Action.PROGRESS))
+    sitting.play(ANN, TakeAction(1, Action.PROGRESS))
     view = SKATE.view(sitting.state, ANN)
     said = " ".join(reports.consequences(view, view.lucidity, "Wren"))
     assert ("costs you 1 Wakefulness" in said) == bool(wakefulness)
@@ -101,7 +101,7 @@ def test_a_gift_says_whether_the_hand_had_room(dice, held):
     sitting = duel_at(alter(("2C",), hand=held), alter(("2D",)))
     for player, action in zip(PLAYERS, (Action.WAKE_UP, Action.PROGRESS), strict=True):
         dice.load(5, 4, 3)
-        sitting.play(player, Draw(1, action))
+        sitting.play(player, TakeAction(1, action))
         sitting.play(player, Seal(1))
     text = flattened(arrival_screens.choosing(GAME, SKATE.view(sitting.state, ANN), False))[0]
     assert "deals you" in text and ("is discarded" in text) == (held == 5)

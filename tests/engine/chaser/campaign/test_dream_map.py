@@ -16,7 +16,7 @@ from engine.chaser.campaign.milestones import Accomplish
 from engine.chaser.campaign.seats import Join, SetAttendance
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.model.events import MapChanged
-from engine.chaser.model.state import Stage
+from engine.chaser.model.state import SetupStage
 from engine.chaser.rules import RULES
 from engine.refusal import Refusal, Stale
 from tests.support.chaser import ANN, BO, CY, GM, STRANGER, Table
@@ -35,7 +35,7 @@ def pitches(table):
     """The vote is open between three Dreams, two of them Ann's."""
     for player, dream in ((ANN, "Moon"), (ANN, "Sea"), (BO, "Sky")):
         table.play(player, PitchDream(dream))
-    table.play(GM, NextStage(Stage.PITCH))
+    table.play(GM, NextStage(SetupStage.PITCH))
     return [pitch.id for pitch in table.state.map.pitches]
 
 
@@ -53,7 +53,7 @@ def test_the_most_votes_wins_once_all_have_voted(table, pitches):
     table.play(BO, BackDream(sea))
     assert not table.state.map.dream
     table.play(CY, BackDream(sea))
-    assert (table.state.map.dream, table.state.map.stage) == ("Sea", Stage.ROLES)
+    assert (table.state.map.dream, table.state.map.stage) == ("Sea", SetupStage.ROLES)
 
 
 def test_a_changed_vote_counts_once(table, pitches):
@@ -88,9 +88,9 @@ def test_who_voted_for_what_is_secret(table, pitches):
 
 def test_the_gm_can_close_the_vote_early_but_not_when_it_is_level(table, pitches):
     with pytest.raises(Refusal, match="level"):
-        table.play(GM, NextStage(Stage.VOTE))
+        table.play(GM, NextStage(SetupStage.VOTE))
     table.play(CY, BackDream(pitches[1]))
-    table.play(GM, NextStage(Stage.VOTE))
+    table.play(GM, NextStage(SetupStage.VOTE))
     assert table.state.map.dream == "Sea"
 
 
@@ -103,7 +103,7 @@ def test_only_players_pitch_each_dream_once_and_only_before_the_vote(table):
     ):
         with pytest.raises(Refusal, match=why):
             table.play(who, PitchDream(dream))
-    table.play(GM, NextStage(Stage.PITCH))
+    table.play(GM, NextStage(SetupStage.PITCH))
     assert table.state.map.dream == "Moon", "a lone pitch needs no vote"
     with pytest.raises(Stale):
         table.play(BO, PitchDream("Sun"))
@@ -113,26 +113,26 @@ def test_roles_and_milestones_move_on_when_the_last_is_in(table):
     table.play(GM, WriteDream("Moon"))
     for player in (ANN, BO, CY):
         assert player in RULES.standing(table.state).waiting_for
-        assert table.state.map.stage is Stage.ROLES
+        assert table.state.map.stage is SetupStage.ROLES
         table.play(player, NameRole("Old poet"))
     for player in (ANN, BO, CY):
-        assert table.state.map.stage is Stage.MILESTONES
+        assert table.state.map.stage is SetupStage.MILESTONES
         write(table, player, f"Goal {player}")
-    assert table.state.map.stage is Stage.ORDER
+    assert table.state.map.stage is SetupStage.ORDER
 
 
 def test_a_step_that_everyone_has_done_already_is_passed_over():
     table = Table(ANN, BO)  # Quick start gave them Roles
     table.play(GM, WriteDream("Moon"))
-    assert table.state.map.stage is Stage.MILESTONES
+    assert table.state.map.stage is SetupStage.MILESTONES
 
 
 def test_the_gm_may_skip_every_step_but_a_second_press_skips_nothing(table):
-    for stage in (Stage.PITCH, Stage.ROLES, Stage.MILESTONES, Stage.CHARACTERS):
+    for stage in (SetupStage.PITCH, SetupStage.ROLES, SetupStage.MILESTONES, SetupStage.CHARACTERS):
         table.play(GM, NextStage(stage))
         with pytest.raises(Stale):
             table.play(GM, NextStage(stage))
-    assert table.state.map.stage is Stage.PLAY
+    assert table.state.map.stage is SetupStage.PLAY
 
 
 def test_a_player_has_one_to_three_milestones_and_the_gm_can_add_more_later():
@@ -189,7 +189,7 @@ def test_the_rest_of_the_board_is_the_gms(table):
     for move in (
         SetLength(2),
         WriteDream("Mine"),
-        NextStage(Stage.PITCH),
+        NextStage(SetupStage.PITCH),
         DropMilestone(table.state.map.milestones[0].id),
         WriteMilestones(table.sheet(ANN).id, ("Theirs",)),
     ):

@@ -6,7 +6,7 @@ from engine.chaser.campaign.scenes import NewScene
 from engine.chaser.campaign.seats import AddAlly, SetAttendance
 from engine.chaser.campaign.vision import AnswerVision, RollVision, WriteVisionTag
 from engine.chaser.checks.rolling import UseTag
-from engine.chaser.checks.scoring import Die
+from engine.chaser.checks.scoring import CheckDie
 from engine.chaser.model.character import TagKind
 from engine.chaser.model.events import VisionAnswered
 from engine.refusal import Refusal, Stale
@@ -76,7 +76,7 @@ def test_a_vision_tag_earns_rerolls_until_the_next_milestone(dice):
     dice.load(1, 9, 2)
     check = table.roll()
     (tag,) = table.sheet().tags_of(TagKind.VISION)
-    table.play(ANN, UseTag(*table.at(check), Die.STRATEGY, tag.id))
+    table.play(ANN, UseTag(*table.at(check), CheckDie.STRATEGY, tag.id))
     assert table.settle(check).successes == 2
     table.play(GM, Accomplish(table.state.map.milestones[0].id))
     assert "Wary" not in table.tags()

@@ -4,7 +4,7 @@ from engine.chaser.campaign.scenes import NewScene
 from engine.chaser.challenges.editing import AddChallenge, BringBack, EditChallenge, EndChallenge
 from engine.chaser.challenges.tracker import tracker_key
 from engine.chaser.checks.rolling import UseBoon, UseTag
-from engine.chaser.checks.scoring import Die
+from engine.chaser.checks.scoring import CheckDie
 from engine.chaser.checks.settling import Complicate, DismissOffer, ShapeChallenge
 from engine.chaser.model.character import TagKind
 from engine.chaser.model.terms import MAX_OFFERS, Boon, Track, Tracks
@@ -177,7 +177,7 @@ def test_one_shot_needs_the_very_first_throw_unchanged(dice):
     first, second = (table.add_challenge(name, (9, 9, 9)) for name in ("Storm", "Wolf"))
     dice.load(1, 9, 1)
     rerolled = table.roll(challenge=first)
-    table.play(ANN, UseTag(*table.at(rerolled), Die.STRATEGY, table.sheet().tags[0].id))
+    table.play(ANN, UseTag(*table.at(rerolled), CheckDie.STRATEGY, table.sheet().tags[0].id))
     dice.load(2, 2, 9, 9)
     later, booned = table.roll(challenge=first), table.roll(challenge=second)
     table.play(ANN, UseBoon(*table.at(booned), Boon.TIDE))

@@ -15,7 +15,7 @@ from engine.chaser.characters.sheets import (
 )
 from engine.chaser.checks.rolling import RollCheck
 from engine.chaser.model.character import TagKind
-from engine.chaser.model.state import Stage
+from engine.chaser.model.state import SetupStage
 from engine.chaser.model.terms import MAX_PLAYERS, Tracks
 from engine.refusal import Refusal
 from tests.support.chaser import ANN, BO, GM, Table
@@ -123,7 +123,7 @@ def test_the_gms_quick_start_keeps_what_was_written_and_begins_play():
     table.play(GM, QuickStart())
     sheet = table.sheet()
     assert (sheet.ready, sheet.name, len(sheet.strategies), sheet.wealth) == (True, "Ash", 1, 7)
-    assert table.state.map.stage is Stage.PLAY
+    assert table.state.map.stage is SetupStage.PLAY
 
 
 def test_a_reused_character_keeps_their_growth_but_not_their_old_campaign():

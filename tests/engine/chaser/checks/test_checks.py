@@ -13,7 +13,7 @@ from engine.chaser.checks.rolling import (
     UseBoon,
     UseTag,
 )
-from engine.chaser.checks.scoring import Die
+from engine.chaser.checks.scoring import CheckDie
 from engine.chaser.checks.who import UNTRAINED, WEALTH
 from engine.chaser.model.character import TagKind
 from engine.chaser.model.terms import Boon, Soul, Track
@@ -28,7 +28,7 @@ def table():
     return Table(ANN, BO)
 
 
-def use_tag(table, check, die=Die.STRATEGY, **fields):
+def use_tag(table, check, die=CheckDie.STRATEGY, **fields):
     tag = table.shown(check).choices.helping[0]
     return table.play(ANN, UseTag(*table.at(check), die, tag.id, **fields))
 
@@ -69,16 +69,16 @@ def test_belief_sets_the_number_of_tag_rerolls(table, dice, belief, rerolls):
     for _ in range(rerolls):
         use_tag(table, check)
     with pytest.raises(Refusal, match="no Tag reroll left"):
-        table.play(ANN, UseTag(*table.at(check), Die.STRATEGY, table.sheet().tags[-1].id))
+        table.play(ANN, UseTag(*table.at(check), CheckDie.STRATEGY, table.sheet().tags[-1].id))
 
 
 def test_a_tag_serves_once_in_a_check_for_either_side(table, dice):
     table.give(belief=10)
     dice.load(1, 9, 10)
     check, tag = table.roll(), table.sheet().tags[0].id
-    table.play(ANN, UseTag(*table.at(check), Die.STRATEGY, tag))
+    table.play(ANN, UseTag(*table.at(check), CheckDie.STRATEGY, tag))
     with pytest.raises(Refusal, match="serves once"):
-        table.play(ANN, UseTag(*table.at(check), Die.STRATEGY, tag))
+        table.play(ANN, UseTag(*table.at(check), CheckDie.STRATEGY, tag))
     with pytest.raises(Refusal, match="serves once"):
         table.play(GM, Hinder(*table.at(check), tag))
 
@@ -99,7 +99,7 @@ def test_a_tag_cannot_reroll_a_success_nor_the_gm_a_failure(table, dice):
     tag = table.sheet().tags[0].id
     check = table.roll()
     with pytest.raises(Refusal, match="That die succeeded"):
-        table.play(ANN, UseTag(*table.at(check), Die.SOUL, tag))
+        table.play(ANN, UseTag(*table.at(check), CheckDie.SOUL, tag))
     check = table.roll()
     with pytest.raises(Refusal, match="nothing to hinder"):
         table.play(GM, Hinder(*table.at(check), tag))
@@ -162,7 +162,7 @@ def test_a_hindered_player_may_answer_though_they_had_accepted(table, dice):
     table.play(ANN, AcceptCheck(*table.at(check)))
     hinder(table, check)
     table.wait(60)
-    assert table.shown(check).choices.dice == (Die.SOUL, Die.STRATEGY)
+    assert table.shown(check).choices.dice == (CheckDie.SOUL, CheckDie.STRATEGY)
 
 
 def test_the_gm_can_accept_for_a_player_who_has_had_their_moment(table, dice):
@@ -200,14 +200,14 @@ def test_second_presses_are_stale(table, dice):
     before = table.at(check)
     use_tag(table, check)
     with pytest.raises(Stale):
-        table.play(ANN, UseTag(*before, Die.STRATEGY, sheet.tags[1].id))
+        table.play(ANN, UseTag(*before, CheckDie.STRATEGY, sheet.tags[1].id))
 
 
 def test_the_wrong_person_is_refused(table, dice):
     dice.load(1, 9)
     check, sheet = table.roll(), table.sheet()
     at, tag = table.at(check), sheet.tags[0].id
-    players = [UseTag(*at, Die.STRATEGY, tag), UseBoon(*at, Boon.HOPE), RollCheck(sheet.id, 1)]
+    players = [UseTag(*at, CheckDie.STRATEGY, tag), UseBoon(*at, Boon.HOPE), RollCheck(sheet.id, 1)]
     gms = [Hinder(*at, tag), LetStand(*at), SwitchSoul(*at), CallCheck(sheet.id)]
     attempts = [(who, move) for who in (BO, GM, STRANGER) for move in players]
     attempts += [(who, move) for who in (ANN, STRANGER) for move in gms]

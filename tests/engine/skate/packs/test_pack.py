@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from engine.cards import DECK, Suit, suit
+from engine.cards.playing import DECK, Suit, suit
 from engine.codec import decode, encode
 from engine.skate.model.pack import Pack, PackIndex, Prompt, Scape, built_in, rematch_pack
 

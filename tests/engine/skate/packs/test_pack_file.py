@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from engine.cards import RANKS
+from engine.cards.playing import RANKS
 from engine.codec import decode, encode
 from engine.refusal import Refusal
 from engine.skate.model.pack import Pack, Prompt, Scape, built_in, built_in_toml

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from engine.cards import DECK
+from engine.cards.playing import DECK
 from engine.skate.model.pack import Scape, built_in, rematch_pack
 from engine.skate.practice.entries import fragments
 from tests.catalogues.skate import plain_lines

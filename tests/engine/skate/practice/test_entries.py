@@ -6,7 +6,7 @@ from babel.messages.catalog import Catalog
 from msgspec.structs import replace
 
 from engine import language
-from engine.cards import DECK
+from engine.cards.playing import DECK
 from engine.skate.model import moves
 from engine.skate.model.events import Entry, Played
 from engine.skate.model.pack import Scape, built_in
@@ -28,7 +28,7 @@ QUESTIONS = ["What are you afraid of?", "Why did you come?", "Is it cold there?"
 def drawn(card, faces, dice, action=Action.WAKE_UP):
     table = duel_at(alter((card, "3D"), wakefulness=1))
     dice.load(*faces)
-    table.play(ANN, moves.Draw(1, action))
+    table.play(ANN, moves.TakeAction(1, action))
     return alter_view(table.state, 0)
 
 
@@ -40,7 +40,7 @@ def practised(seed, topics=()):
     table.play(ANN, moves.Accept("Ash", topics=topics))
     while not table.state.ending:
         step = table.state.step
-        table.play(ANN, moves.Draw(step, rng.choice(alter_view(table.state, 0).actions)))
+        table.play(ANN, moves.TakeAction(step, rng.choice(alter_view(table.state, 0).actions)))
         table.play(ANN, moves.Seal(step, "An entry.", rng.choice(QUESTIONS)))
     return table.events
 

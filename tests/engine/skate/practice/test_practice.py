@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from benchmarks import practice as practice_benchmark
 from benchmarks.duels import Player, always_wake_up, winner
-from engine.cards import DECK, is_face, suit
+from engine.cards.playing import DECK, is_face, suit
 from engine.skate.model import moves
 from engine.skate.model.pack import Scape, built_in
 from engine.skate.model.terms import Action, Level, Look, Options
 from engine.skate.model.traits import NO_TRAIT
 from engine.skate.model.views import alter_view
 from engine.skate.practice import strategy
-from engine.skate.practice.outcomes import GIFT, Sight, outcomes
+from engine.skate.practice.outcomes import GIFT, Foresight, outcomes
 from engine.skate.practice.prospects import HELD, SCRIES, TURNS, WHOLE, Prospects, prospects
 from engine.skate.practice.strategy import Position, expect, worths
 from engine.skate.rules import SKATE
@@ -45,8 +45,8 @@ def test_the_outcomes_that_it_foresees_are_those_of_the_rules():
             action = before.actions[(seed + duel.step // 2) % len(before.actions)]
             scry = (seed + duel.step) % 3 == 0
             their_action = theirs.actions[-1] if duel.step % 4 == 0 else Action.WAKE_UP
-            table.play(1, moves.Draw(duel.step, action, scry))
-            table.play(2, moves.Draw(duel.step, their_action))
+            table.play(1, moves.TakeAction(duel.step, action, scry))
+            table.play(2, moves.TakeAction(duel.step, their_action))
             mine, other = (alter.lucidity for alter in table.state.alters)
             middle = alter_view(table.state, 0)
             table.play(1, moves.Seal(duel.step))
@@ -67,8 +67,8 @@ def test_the_outcomes_that_it_foresees_are_those_of_the_rules():
             assert foreseen.wakefulness == table.state.alters[0].wakefulness
             assert foreseen.held == len(middle.hand)
             assert foreseen.dealt == (GIFT if news.gift else news.harm or 0)
-            assert (foreseen.sight is Sight.SEEN) == (middle.next_card is not None)
-            assert (foreseen.sight is Sight.FOR_SALE) == (mine.look is Look.OFFERED)
+            assert (foreseen.sight is Foresight.SEEN) == (middle.next_card is not None)
+            assert (foreseen.sight is Foresight.FOR_SALE) == (mine.look is Look.OFFERED)
             met[action, result.success] += 1
     assert len(met) == 8
 

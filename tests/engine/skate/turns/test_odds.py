@@ -4,9 +4,9 @@ from itertools import product
 import pytest
 from msgspec.structs import replace
 
-from engine.cards import DECK, is_face
+from engine.cards.playing import DECK, is_face
 from engine.chance import Chance
-from engine.skate.model.moves import Draw
+from engine.skate.model.moves import TakeAction
 from engine.skate.model.piles import Piles
 from engine.skate.model.terms import Action
 from engine.skate.model.traits import Trait
@@ -41,7 +41,7 @@ def counted(sitting, action, scry, dice):
         for top, roll in product(tops, set(ROLLS)):
             dice.load(*roll)
             stacked = duel.changing(0, piles=replace(piles, deck=(*top, "2S", "3S", "4S")))
-            after = draw(stacked, 0, Draw(duel.step, action, scry), Chance(sitting.seed), [])
+            after = draw(stacked, 0, TakeAction(duel.step, action, scry), Chance(sitting.seed), [])
             result = after.alters[0].lucidity.result
             weight = Fraction(ROLLS.count(roll), 216 * len(tops) * len(firsts))
             success += weight * result.success

@@ -25,7 +25,7 @@ def test_a_swap_passes_over_what_either_alter_has_answered_there():
     table = duel_at(alter(("5H", "2C", "3C")), alter(("9S", "6H", "4C")))
     for step in (1, 2):
         for player in PLAYERS:
-            table.play(player, moves.Draw(step, Action.WAKE_UP))
+            table.play(player, moves.TakeAction(step, Action.WAKE_UP))
         for player in PLAYERS if step == 1 else ():
             table.play(player, moves.Seal(step))
     seen = swaps(table, BOB, 30)
@@ -35,13 +35,13 @@ def test_a_swap_passes_over_what_either_alter_has_answered_there():
 def test_the_order_of_swaps_is_the_seeds_secret():
     tables = [duel_at(alter(("5H",)), seed=seed) for seed in (0, 1)]
     for table in tables:
-        table.play(ANN, moves.Draw(1, Action.WAKE_UP))
+        table.play(ANN, moves.TakeAction(1, Action.WAKE_UP))
     assert swaps(tables[0], ANN, 5) != swaps(tables[1], ANN, 5)
 
 
 def test_a_prompt_can_still_be_left_when_the_whole_suit_has_been_answered():
     table = duel_at(alter(("5H",)))
-    table.play(ANN, moves.Draw(1, Action.WAKE_UP))
+    table.play(ANN, moves.TakeAction(1, Action.WAKE_UP))
     hearts = table.state.pack.allowed(Scape.DREAM, "5H", ())
     table.state = replace(table.state, answered=tuple((Scape.DREAM, card) for card in hearts))
     assert swaps(table, ANN, 1) != ["5H"]

@@ -1,10 +1,10 @@
 import pytest
 from msgspec.structs import replace
 
-from engine.cards import DECK, is_face, suit
+from engine.cards.playing import DECK, is_face, suit
 from engine.refusal import Refusal, Stale
 from engine.skate.model.events import Entry, Played
-from engine.skate.model.moves import Draw, PayToLook, Seal, SwapPrompt
+from engine.skate.model.moves import PayToLook, Seal, SwapPrompt, TakeAction
 from engine.skate.model.pack import Scape, built_in
 from engine.skate.model.terms import Action, Disclosures
 from engine.skate.model.traits import Tell, Trait
@@ -19,7 +19,7 @@ HIT, MISS, CRITICAL = (5, 5, 6), (1, 2, 2), (6, 6, 5)
 def act(dice):
     def act(sitting, player, action, roll=HIT, scry=False):
         dice.load(*roll)
-        sitting.play(player, Draw(sitting.state.step, action, scry))
+        sitting.play(player, TakeAction(sitting.state.step, action, scry))
         return SKATE.view(sitting.state, player)
 
     return act
@@ -101,7 +101,7 @@ def test_the_copy_modifier_can_go_to_the_cr(act):
 def test_an_illegal_action_is_refused_and_rolls_nothing(away, action, why):
     sitting = duel_at(away=away)
     with pytest.raises(Refusal, match=why):
-        sitting.play(ANN, Draw(sitting.state.step, action))
+        sitting.play(ANN, TakeAction(sitting.state.step, action))
     assert not sitting.draws
 
 
@@ -109,11 +109,11 @@ def test_a_second_press_and_an_old_button_are_stale(act):
     sitting = duel_at()
     act(sitting, ANN, Action.WAKE_UP)
     with pytest.raises(Stale):
-        sitting.play(ANN, Draw(1, Action.PROGRESS))
+        sitting.play(ANN, TakeAction(1, Action.PROGRESS))
     act(sitting, BOB, Action.WAKE_UP)
     seal_both(sitting)
     with pytest.raises(Stale):
-        sitting.play(ANN, Draw(1, Action.WAKE_UP))
+        sitting.play(ANN, TakeAction(1, Action.WAKE_UP))
 
 
 def test_a_look_is_sold_once_and_only_before_the_seal(act):

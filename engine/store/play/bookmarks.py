@@ -20,7 +20,7 @@ from sqlalchemy import (
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.bookmarks import Bookmark
-from engine.codec import current, decode
+from engine.codec import decode, up_to_date
 from engine.game import Rules
 from engine.store.database.connections import Database
 from engine.store.database.tables import bookmarks, log
@@ -143,7 +143,7 @@ class Bookmarks:
         rules, numbers = self._game.rules, {place // ROW for place in places}
         found = {}
         for row in await self._read(_ROWS, id=self._game.id, numbers=list(numbers)):
-            stored = current(row.events, rules.event_upgrades, rules.version, each=True)
+            stored = up_to_date(row.events, rules.event_upgrades, rules.version, each=True)
             for place, raw in enumerate(decode(stored, list[Raw]), row.number * ROW):
                 if place in places:  # the row's other events are never decoded
                     found[place] = Marked(place, row.at, decode(raw, rules.events))

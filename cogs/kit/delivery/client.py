@@ -1,5 +1,0 @@
-"""Moved to `cogs.kit.delivery.clock`."""
-
-from cogs.kit.delivery.clock import now
-
-__all__ = ["now"]
