@@ -1,5 +1,7 @@
 """`/language`: a person's own, and for admins the server's."""
 
+from collections.abc import Awaitable, Callable
+
 from discord import app_commands
 
 from cogs.kit import Bot, Control, Menu, Option, Route, Screen, Tap, anywhere, tapped
@@ -11,13 +13,14 @@ from cogs.kit.prefs import (
     set_server_prefs,
 )
 from cogs.kit.text import lines, tr
-from engine.language import ENGLISH, available, own_name, speaking
+from engine.language import ENGLISH, Phrase, available, own_name, speaking
 from engine.refusal import Refusal
 
 MINE = Route[()]("language.mine")
 SERVERS = Route[()]("language.server")
 
 NO_CHOICE = "-"
+OWN_MEANING = Phrase("**Your language** is for my private replies and DMs to you, in every server.")
 
 
 @app_commands.command(description="Choose the language that I speak to you")
@@ -28,10 +31,19 @@ async def language(tap: Tap) -> None:
 
 @MINE.handler
 async def choose_mine(tap: Tap) -> None:
+    await choose_own(tap, _show)
+
+
+def own_menu(chosen: str | None, menu_id: str) -> Menu:
+    return Menu(tr("Your language"), menu_id, _options(chosen, tr("The same as my Discord")))
+
+
+async def choose_own(tap: Tap, show: Callable[[Tap], Awaitable[None]]) -> None:
+    """Save what was chosen in `own_menu`, and `show` its screen again in that language."""
     chosen = _chosen(tap)
     await set_person_prefs(tap.store, tap.user_id, language=chosen)
     with speaking(chosen or tap.interaction.locale.value):
-        await _show(tap)
+        await show(tap)
 
 
 @SERVERS.handler
@@ -45,14 +57,13 @@ async def choose_servers(tap: Tap) -> None:
 
 async def _show(tap: Tap) -> None:
     mine = (await person_prefs(tap.store, tap.user_id)).language
-    options = _options(mine, tr("The same as my Discord"))
-    controls: list[Control] = [Menu(tr("Your language"), MINE(), options)]
+    controls: list[Control] = [own_menu(mine, MINE())]
     if _may_set_server(tap):
         theirs = (await server_prefs(tap.store, tap.place.guild_id)).language
         options = _options(theirs, tr("That of whoever starts a game"))
         controls.append(Menu(tr("This server's language"), SERVERS(), options))
     text = lines(
-        tr("**Your language** is for my private replies and DMs to you, in every server."),
+        str(OWN_MEANING),
         tr("**The server's**, in the second menu, is for games' public posts.")
         if _may_set_server(tap)
         else tr("A game's public posts are in its table's language."),

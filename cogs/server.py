@@ -1,4 +1,4 @@
-"""`/server`, an admin's defaults, and `/pictures`, a person's."""
+"""`/server`, an admin's defaults."""
 
 from collections.abc import Iterator
 
@@ -7,12 +7,11 @@ from discord import app_commands
 from cogs import channel_check
 from cogs.chaser.common.links import SEATS
 from cogs.dice.settings import SETTINGS as DICE_SETTINGS
-from cogs.kit import Bot, Button, Control, Menu, Option, Route, Screen, Tap, anywhere, tapped
+from cogs.kit import Bot, Button, Control, Menu, Option, Route, Screen, Tap, tapped
 from cogs.kit.interactions import permissions
 from cogs.kit.prefs import (
     PACE_NAMES,
     server_prefs,
-    set_person_prefs,
     set_server_prefs,
 )
 from cogs.kit.text import lines, tr
@@ -58,21 +57,9 @@ async def set_pictures(tap: Tap, on: bool) -> None:
     await _change(tap, pictures=on)
 
 
-@app_commands.command(description="Turn pictures on or off in my replies and DMs to you")
-@app_commands.describe(on="Whether to add pictures. The text always says everything")
-@tapped
-async def pictures(tap: Tap, on: bool) -> None:
-    await set_person_prefs(tap.store, tap.user_id, pictures=on)
-    await tap.reply(
-        tr("Pictures are on for you, wherever the server allows them.")
-        if on
-        else tr("Pictures are off for you. A game's shared messages follow the server's setting.")
-    )
-
-
 def _admins_only(tap: Tap) -> None:
     if not tap.admin:
-        raise Refusal("That is for people who may manage this server. /pictures is yours to set.")
+        raise Refusal("That is for people who may manage this server. /settings is yours to set.")
 
 
 async def _change(tap: Tap, **changes: object) -> None:
@@ -136,4 +123,3 @@ def _channel_lines(tap: Tap) -> Iterator[str]:
 async def setup(bot: Bot) -> None:
     await bot.add_cog(channel_check.ChannelChecks(bot))
     bot.tree.add_command(server)
-    bot.tree.add_command(anywhere(pictures))

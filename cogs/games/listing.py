@@ -1,4 +1,4 @@
-"""`/games`: what waits for you, in every game, and how you are told of it."""
+"""`/games`: what waits for you, in every game."""
 
 from contextlib import suppress
 from typing import Any
@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from cogs.kit import Beside, Block, Button, Divider, Route, Screen, Style, Tap, tapped
 from cogs.kit.delivery.notices import SHOW, wording
 from cogs.kit.interactions import waiting
-from cogs.kit.prefs import person_prefs, set_person_prefs
 from cogs.kit.text import clip, countdown, lines, mention, safe, tr, tr_n
 from cogs.kit.ui.layout import flattened
 from cogs.kit.ui.pager import paged
+from cogs.settings import SETTINGS
 from engine.notices import DAY
 from engine.refusal import Refusal
 from engine.store import Game, Listing
@@ -23,9 +23,6 @@ LATELY = 14 * DAY  # for how long a game that ended is listed
 MOST_WAITS = 3  # shown for one game; its Open button leads to the rest
 
 LIST = Route[int]("games.page")
-NOTICES = Route[()]("games.notices")
-REMINDERS = Route[bool]("games.reminders")
-MENTIONS = Route[bool]("games.mentions")
 
 
 @app_commands.command(description="Your games on every server, those waiting for you first")
@@ -44,6 +41,8 @@ async def show_page(tap: Tap, page: int) -> None:
         )
     elif running:
         heading = tr("**No game is waiting for you.**")
+    elif mine:
+        heading = tr("**All your games have ended.**")
     else:
         heading = tr(
             "You aren't in any game. `/skate practice` starts a duel against me, "
@@ -53,8 +52,8 @@ async def show_page(tap: Tap, page: int) -> None:
     blocks: list[Block] = [heading]
     for listing in pager.shown(mine):
         blocks += Divider(), await _entry(tap, listing)
-    notices = Button(tr("Notices…"), NOTICES())
-    await tap.show(Screen(blocks=blocks, controls=[pager.buttons(), notices]))
+    settings = Button(tr("Settings…"), SETTINGS())
+    await tap.show(Screen(blocks=blocks, controls=[pager.buttons(), settings]))
 
 
 @SHOW.handler
@@ -69,39 +68,6 @@ async def show(tap: Tap, kind: str, game_id: int) -> None:
         if nudge.id not in repr(flattened(screen)[1]) and tap.user_id in game.standing.players:
             screen = replace(screen, controls=[*screen.controls, nudge])
     await tap.reply(screen)
-
-
-@NOTICES.handler
-async def show_notices(tap: Tap) -> None:
-    prefs = await person_prefs(tap.store, tap.user_id)
-    if prefs.mentions:
-        how = tr("I mention you in the game's channel.")
-    else:
-        how = tr("I send you a DM. If I can't, I mention you in the game's channel.")
-    if prefs.reminders:
-        again = tr("Reminders are on: up to three if it still waits, and other players' nudges.")
-    else:
-        again = tr("Reminders are off: I tell you once, and nobody can nudge you.")
-    way = tr("Use DMs") if prefs.mentions else tr("Use mentions")
-    switch = tr("Turn off") if prefs.reminders else tr("Turn on")
-    blocks = [
-        Beside(how, Button(way, MENTIONS(not prefs.mentions))),
-        Beside(again, Button(switch, REMINDERS(not prefs.reminders))),
-    ]
-    heading = tr("**When any game waits for you**")
-    await tap.show(Screen(heading, [Button(tr("My games"), LIST(0))], blocks=blocks))
-
-
-@REMINDERS.handler
-async def set_reminders(tap: Tap, on: bool) -> None:
-    await set_person_prefs(tap.store, tap.user_id, reminders=on)
-    await show_notices(tap)
-
-
-@MENTIONS.handler
-async def set_mentions(tap: Tap, on: bool) -> None:
-    await set_person_prefs(tap.store, tap.user_id, mentions=on)
-    await show_notices(tap)
 
 
 async def games_of(tap: Tap, *, ended_since: float | None = None) -> list[Listing]:

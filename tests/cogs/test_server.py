@@ -23,9 +23,10 @@ async def test_only_an_admin_may_use_it(stage):
 
 async def test_a_server_or_a_person_can_turn_pictures_off(stage, admin):
     ann = stage.person("Ann")
-    await ann.run("pictures", on=False)
+    await ann.run("settings")
+    await ann.press("Turn pictures off")
     assert (await has_picture(ann), await has_picture(admin)) == (False, True)
-    await ann.run("pictures", on=True)
+    await ann.press("Turn pictures on")
     await admin.run("server")
     await admin.press("Turn pictures off")
     await stage.restart()

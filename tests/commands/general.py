@@ -7,6 +7,6 @@ CASES = [
     Case("mydata", "in 1 game", before=duel),
     Case("help", "Scry|Dreamtable", {"topic": "Scry"}, echoes=("topic",)),
     Case("server", "(?i)pace", by="gil"),
-    Case("pictures", "(?i)pictures", {"on": False}),
+    Case("settings", "(?i)pictures"),
     Case("language", "(?i)language"),
 ]
