@@ -85,6 +85,7 @@ class News(Struct, frozen=True):
     urgent: bool = False  # told at once, even at a live table: an ending, a pause
     told_by: str | None = None  # as for a `Wait`
     thread: int = 0
+    alarm: bool = False  # anyone can cause it, as with a pause, so see `Context.may_alarm`
 
 
 def waited_for(waits: Iterable[Wait]) -> tuple[int, ...]:
@@ -102,7 +103,9 @@ class Context:
     admin: bool = False  # the actor may manage the server
     listening_since: float = 0.0  # reactions made before this were never heard
     channel: int = 0  # the game's channel or thread where the move was made; 0 for anywhere else
-    in_private_thread: bool = False  # other than the game's own channel; not all can see it
+    # Not all who see the game's own channel can see this place: a private thread, a hidden channel.
+    in_private_thread: bool = False
+    may_alarm: bool = True  # False soon after an alarm: another is dropped, and no post may ping
 
     def words(
         self, text: str, what: str | Phrase, limit: int = NAME, *, optional: bool = False
@@ -136,6 +139,9 @@ class Standing(Struct, frozen=True):
     deadline: float | None = None  # when to play `Rules.time_up`
     finished: bool = False
     channels: tuple[int, ...] = ()  # where it is played besides its own, with their threads
+    open: bool = False  # anyone who can see its channel may join, or ask to
+    invitation: bool = False  # it hasn't begun, as nobody has accepted yet
+    away: tuple[int, ...] = ()  # those for whom `Rules.gone` was played, and `back` not yet
 
 
 def _no_posts(state: object) -> Iterable[Post]:
@@ -177,6 +183,15 @@ class Rules(Generic[S, M]):
     time_up: M | None = None  # played by NOBODY at the deadline, which it must clear or move
     pause: M | None = None  # played by NOBODY for `/pause`
     leave: M | None = None  # played by someone who erases their data; play must go on or end
+
+    # NOBODY plays the rest, in any unfinished game, even a paused one. Most are given a user id.
+    # They may no longer post there. Stop waiting for them, and list them in `Standing.away`.
+    gone: Callable[[int], M] | None = None
+    back: Callable[[int], M] | None = None  # someone who is away may post again, and has pressed
+    end: M | None = None  # a moderator ends the game
+    remove: Callable[[int], M] | None = None  # a moderator removes them; play must go on or end
+    # A moderator strikes what they wrote. The store strikes their `Words`, and this does the rest.
+    strike: Callable[[int], M] | None = None
 
     one_per_channel: bool = False
     # A private thread gets only the posts that name it. The rest go to the game's own channel.

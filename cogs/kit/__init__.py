@@ -5,6 +5,7 @@ Text helpers are in `cogs.kit.text`. docs/architecture.md follows a move through
 
 from cogs.kit.bot import Bot
 from cogs.kit.delivery.games import Notice, Reaction, Referee
+from cogs.kit.delivery.members import Access
 from cogs.kit.interactions.serving import Typing, anywhere, suggests, tapped
 from cogs.kit.interactions.tap import Tap
 from cogs.kit.ui.picture import Picture
@@ -29,6 +30,7 @@ from cogs.kit.ui.screen import (
 )
 
 __all__ = [
+    "Access",
     "Beside",
     "Block",
     "Bot",

@@ -14,11 +14,13 @@ from cachetools import LRUCache
 from discord import app_commands
 from discord.ext import commands
 
-from cogs.kit import discord_api
+from cogs.kit import consent, discord_api
+from cogs.kit.delivery.absence import mark_away
 from cogs.kit.delivery.clock import Clock, now
 from cogs.kit.delivery.dms import DirectMessages
 from cogs.kit.delivery.finishing import Scrolling, hear_reaction
 from cogs.kit.delivery.games import Referee
+from cogs.kit.delivery.members import Members
 from cogs.kit.delivery.names import Names
 from cogs.kit.delivery.sender import Sender
 from cogs.kit.delivery.tokens import Tokens
@@ -111,6 +113,7 @@ class Bot(commands.AutoShardedBot):
         self.tokens = Tokens(self)
         self.dms = DirectMessages(self, store)
         self.names = Names(store)
+        self.members = Members(self, store)
         self.scrolling = Scrolling()
         # Reactions to these messages are moves. Knowing them spares other reactions a query.
         self.watched: dict[int, StoredPost] = {}
@@ -194,6 +197,13 @@ class Bot(commands.AutoShardedBot):
         if played.posts:
             self.send_owed(game_id)
         return played
+
+    async def bar(self, guild_id: int, user: int, barred: bool = True) -> None:
+        """Bar someone from the bot in a server, and have its games stop waiting for them."""
+        await consent.set_barred(self.store, guild_id, user, barred)
+        for game in await self.store.games_of(user) if barred else ():
+            if game.place.guild_id == guild_id and game.kind in self.games:
+                await mark_away(self, self.games[game.kind].rules, game, user)
 
     async def shows_pictures(self, screen: Screen, guild_id: int, viewer: int) -> bool:
         """Pictures are left out when someone has turned them off, and during a rush."""

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from cogs.kit import discord_api, languages
 from cogs.kit.delivery.clock import now
+from cogs.kit.delivery.members import READ_ONLY, Access, access_in
 from cogs.kit.delivery.names import Where, as_documents
 from cogs.kit.delivery.posts import screen_of
 from cogs.kit.discord_api import UNDELIVERED
@@ -45,6 +46,7 @@ class Tap(Replies):
     def __init__(self, bot: "Bot", interaction: discord.Interaction) -> None:
         super().__init__(bot, interaction)
         bot.names.hear(interaction)
+        bot.members.hear(interaction)
         self.store = bot.store
         self.place = place_of(interaction)
         self.in_private_thread = is_private(interaction)
@@ -89,6 +91,27 @@ class Tap(Replies):
         """Whether this person may manage this server."""
         granted = self.interaction.permissions
         return granted.manage_guild or granted.administrator
+
+    @property
+    def moderator(self) -> bool:
+        """Whether this person may manage this server, or the messages here."""
+        return self.admin or self.interaction.permissions.manage_messages
+
+    @property
+    def everyone_sees(self) -> bool:
+        """Whether all of this server's members can see this place. In a DM it is False."""
+        return not self.in_private_thread and self.bot.members.everyone_sees(self.place)
+
+    def is_hidden_from(self, home: Place) -> bool:
+        """Whether someone who can see `home`, such as a game's channel, may not see this place."""
+        if self.place.channel_id == home.channel_id:
+            return False
+        return self.in_private_thread or self.bot.members.is_hidden_from(self.place, home)
+
+    def must_post(self) -> None:
+        """Refuse someone who may not write here. `start`, `play` and `announce` do it anyway."""
+        if access_in(self.interaction) < Access.POST:
+            raise Refusal(READ_ONLY)
 
     async def name_of(self, user_id: int) -> str:
         """What someone is called here, unescaped: for a label. In text, use `mention`."""
