@@ -1,11 +1,12 @@
-"""Finding one person in stored JSON, and taking them out of it.
+"""Finding one person in stored JSON, and taking them or their words out of it.
 
 It works on the JSON itself and knows nothing of any game, so it also covers any new field.
 """
 
 import re
 import secrets
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from engine.codec import decode, encode
 
@@ -35,7 +36,7 @@ def names(data: bytes, user: int) -> bool:
 def words_by(user: int, data: bytes) -> list[str]:
     """The text of all the `Words` that this person wrote."""
     written = re.finditer(rb'\{"by":%d,"words":("(?:[^"\\]++|\\.)++")\}' % user, data)
-    return [decode(found[1], str) for found in written]
+    return [decode(found[1], str) for found in written if not _ERASED.fullmatch(found[1][1:-1])]
 
 
 def _is_words(node: Any) -> bool:
@@ -50,12 +51,10 @@ class Eraser:
     """
 
     def __init__(self, user: int, snapshot: bytes) -> None:
-        """The numbering of erased texts goes on from the highest in `snapshot`."""
         self.user = user
         self.stand_in = -(10**9 + secrets.randbelow(10**12))
         self._in_text = re.compile(rf"(?<!\d){user}(?!\d)")
-        self._erased_before = max(map(int, _ERASED.findall(snapshot)), default=0)
-        self._texts: dict[str, str] = {}
+        self._marks = _Marks(snapshot)
 
     def json(self, data: bytes) -> bytes:
         if not names(data, self.user):
@@ -69,7 +68,7 @@ class Eraser:
     def _node(self, node: Any) -> Any:
         if _is_words(node):
             # What others wrote is theirs, even if it mentions this person.
-            return self._words(node["words"]) if node["by"] == self.user else node
+            return self._marks.over(node, self.stand_in) if node["by"] == self.user else node
         if isinstance(node, dict):
             return {self.key(key): self._node(child) for key, child in node.items()}
         if isinstance(node, list):
@@ -78,6 +77,66 @@ class Eraser:
             return self.key(node)
         return self.stand_in if node == self.user else node
 
-    def _words(self, text: str) -> dict[str, Any]:
-        mark = f"(erased {self._erased_before + len(self._texts) + 1})"
-        return {"by": self.stand_in, "words": text and self._texts.setdefault(text, mark)}
+
+class Strike(NamedTuple):
+    """Words that a move takes out of a game and its past. Their author stays in the game."""
+
+    by: int
+    text: str | None = None  # With None, all that they wrote.
+    # These narrow it to the records with this field and value, and to one field of such a record.
+    # It then spares what the move itself logs, posts and tells, such as a new wording.
+    within: tuple[str, str | int] | None = None
+    field: str | None = None
+
+    @property
+    def clue(self) -> bytes:
+        """Any JSON that holds these words contains this."""
+        if self.within:
+            return encode(dict([self.within]))[1:-1]
+        text = b"" if self.text is None else encode(str(self.text))
+        return b'"by":%d,"words":%s' % (self.by, text)
+
+
+class Striker:
+    """It carries out one move's strikes in all the JSON of a game. Texts become as an Eraser's."""
+
+    def __init__(self, strikes: Sequence[Strike], snapshot: bytes) -> None:
+        self.strikes = strikes
+        self._marks = _Marks(snapshot)
+
+    def json(self, data: bytes, *, is_new: bool = False) -> bytes:
+        """`is_new` says that the striking move made this JSON."""
+        for strike in self.strikes:
+            if strike.clue in data and not (is_new and strike.within):
+                data = encode(self._node(decode(data), strike, strike.within is None))
+        return data
+
+    def _node(self, node: Any, strike: Strike, is_within: bool) -> Any:
+        if _is_words(node):
+            is_meant = node["by"] == strike.by and strike.text in (None, node["words"])
+            return self._marks.over(node, strike.by) if is_within and is_meant else node
+        if isinstance(node, dict):
+            is_record = strike.within in node.items()
+            return {
+                key: self._node(
+                    child, strike, is_within or (is_record and strike.field in (None, key))
+                )
+                for key, child in node.items()
+            }
+        if isinstance(node, list):
+            return [self._node(child, strike, is_within) for child in node]
+        return node
+
+
+class _Marks:
+    """Equal texts get equal marks. The numbering goes on from the highest in the snapshot."""
+
+    def __init__(self, snapshot: bytes) -> None:
+        self._highest = max(map(int, _ERASED.findall(snapshot)), default=0)
+        self._texts: dict[str, str] = {}
+
+    def over(self, words: dict[str, Any], by: int) -> dict[str, Any]:
+        text = words["words"]
+        if text and not _ERASED.fullmatch(text.encode()):
+            text = self._texts.setdefault(text, f"(erased {self._highest + len(self._texts) + 1})")
+        return {"by": by, "words": text}
