@@ -36,9 +36,11 @@ def check_draws(dice: DiceRecord) -> Seed:
             "Not verified. This file has no seed, which stays secret until the game has ended. "
             "Export it again then."
         )
-    seed = Seed(dice.seed, dice.mix)
+    seed = Seed(dice.seed, dice.mix, restores=dice.restores)
     if seed.hash != dice.hash:
         raise Mismatch("$.dice.seed", f"its hash is {seed.hash}, and the file has {dice.hash}")
+    due = [restore.next_mix for restore in dice.restores]
+    expect("$.dice.restores", [*(one.mix for one in dice.restores), dice.mix][1:], due)
     made: Counter[str] = Counter()
     for n, draw in enumerate(dice.draws):
         place = f"$.dice.draws[{n}]"
@@ -71,7 +73,8 @@ def check_fingerprint(dice: DiceRecord, seen: str) -> None:
 def _check_draw(place: str, draw: Draw, seed: Seed) -> None:
     size = len(draw.faces if isinstance(draw, Roll) else draw.order)
     # The mix and the stream's name are hashed once for each block, so they must be short.
-    if max(size, len(draw.stream), len(seed.mix or "")) > _MOST_AT_ONCE:
+    mix = seed.mix_at(draw.stream, draw.counter)
+    if max(size, len(draw.stream), len(mix or "")) > _MOST_AT_ONCE:
         raise Mismatch(place, "no game has so large a draw, stream name or mix")
     if not isinstance(draw, Roll):
         order = shuffle_at(seed, draw.stream, draw.counter, len(draw.order))

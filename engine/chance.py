@@ -8,6 +8,7 @@ from itertools import count
 from typing import Self, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 T = TypeVar("T")
 
@@ -31,12 +32,28 @@ class Shuffle(Struct, frozen=True, tag="shuffle"):
 Draw = Roll | Shuffle
 
 
+class Restore(Struct, frozen=True):
+    """The game was restored from a backup here, and went on with another mix."""
+
+    mix: str  # the one before
+    counters: dict[str, int]  # how many draws each stream had made
+    salt: str
+
+    @property
+    def next_mix(self) -> str:
+        """It depends on all that came before, so the last mix vouches for every restore."""
+        counters = ",".join(f"{stream}={n}" for stream, n in sorted(self.counters.items()))
+        return hashlib.sha256(f"{self.mix}/{counters}/{self.salt}".encode()).hexdigest()[:32]
+
+
 class Seed(Struct):
     """What a game keeps between moves. It is stored beside the state, so undo can't rewind it."""
 
     secret: str
     mix: str | None = None
     counters: dict[str, int] = {}
+    restores: tuple[Restore, ...] = ()
+    reshuffled: dict[str, int] = {}  # for each pile, how many of the restores it has answered
 
     @classmethod
     def new(cls) -> Self:
@@ -45,6 +62,17 @@ class Seed(Struct):
     @property
     def hash(self) -> str:
         return hashlib.sha256(bytes.fromhex(self.secret)).hexdigest()
+
+    def restored(self) -> Self:
+        """With other dice from here on, since the players have seen those that were to come."""
+        if self.mix is None:
+            return self
+        restore = Restore(self.mix, self.counters, secrets.token_hex(16))
+        return replace(self, mix=restore.next_mix, restores=(*self.restores, restore))
+
+    def mix_at(self, stream: str, counter: int) -> str | None:
+        earlier = (one.mix for one in self.restores if counter < one.counters.get(stream, 0))
+        return next(earlier, self.mix)
 
 
 def whole_fingerprint(seed_hash: str, mix: str | None = None) -> str:
@@ -67,7 +95,7 @@ class Chance:
     """
 
     def __init__(self, seed: Seed, request: int = 0) -> None:
-        self.seed = Seed(seed.secret, seed.mix, dict(seed.counters))
+        self.seed = replace(seed, counters=dict(seed.counters))
         self.draws: list[Draw] = []
         self._request = request
 
@@ -82,6 +110,17 @@ class Chance:
         order = shuffle_at(self.seed, stream, counter, len(pile))
         self.draws.append(Shuffle(stream, counter, order))
         return tuple(pile[place] for place in order)
+
+    def needs_reshuffle(self, stream: str, pile: str = "") -> bool:
+        """True once for each pile after a restore, since the players have seen its order."""
+        seed, key = self.seed, f"{stream}/{pile}"
+        # A game that `verify` plays again holds restores that it has yet to reach.
+        made = seed.counters.get(stream, 0)
+        reached = sum(one.counters.get(stream, 0) <= made for one in seed.restores)
+        if reached == seed.reshuffled.get(key, 0):
+            return False
+        seed.reshuffled = {**seed.reshuffled, key: reached}
+        return True
 
     def _advance(self, stream: str) -> int:
         if self.seed.mix is None:
@@ -107,9 +146,9 @@ def shuffle_at(seed: Seed, stream: str, counter: int, size: int) -> tuple[int, .
 
 
 def _words(seed: Seed, stream: str, counter: int) -> Iterator[int]:
-    key = bytes.fromhex(seed.secret)
+    key, mix = bytes.fromhex(seed.secret), seed.mix_at(stream, counter)
     for block in count():
-        digest = hmac.digest(key, f"{seed.mix}/{stream}/{counter}/{block}".encode(), "sha256")
+        digest = hmac.digest(key, f"{mix}/{stream}/{counter}/{block}".encode(), "sha256")
         for start in range(0, len(digest), 4):
             yield int.from_bytes(digest[start : start + 4], "big")
 

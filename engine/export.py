@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 
 from engine import files
-from engine.chance import Draw, Seed, fingerprint
+from engine.chance import Draw, Restore, Seed, fingerprint
 from engine.codec import Upgrades, decode, encode, upgraded
 from engine.game import Rules
 from engine.language import Phrase
@@ -45,6 +45,7 @@ class DiceRecord(Struct, frozen=True, omit_defaults=True):
     mix: str | None = None
     counters: dict[str, int] = {}  # how many draws each stream made
     draws: tuple[Draw, ...] = ()
+    restores: Annotated[tuple[Restore, ...], Meta(max_length=1000)] = ()
 
     @property
     def fingerprint(self) -> str:
@@ -54,7 +55,7 @@ class DiceRecord(Struct, frozen=True, omit_defaults=True):
     def of(cls, seed: Seed, draws: Iterable[Draw], *, finished: bool) -> "DiceRecord":
         if not finished:
             return cls(seed.hash)
-        return cls(seed.hash, seed.secret, seed.mix, seed.counters, tuple(draws))
+        return cls(seed.hash, seed.secret, seed.mix, seed.counters, tuple(draws), seed.restores)
 
 
 class Export(Struct, Generic[T, E], frozen=True, kw_only=True):
@@ -102,11 +103,11 @@ def check_size(size: int) -> None:
     files.check_size(size, LARGEST)
 
 
-def opened(data: bytes, doubts: list[Phrase]) -> tuple[str, bytes]:
+def opened(data: bytes, doubts: list[Phrase], largest: int = LARGEST) -> tuple[str, bytes]:
     """Which game a file holds, and its JSON, however it was saved."""
     if data.startswith(b"PK"):
         raise Refusal("This is a zip archive. Unpack it, and use the .json file.")
-    json = files.text_of(data, LARGEST, doubts, _AS_SENT).encode()
+    json = files.text_of(data, largest, doubts, _AS_SENT).encode()
     if not json or json.isspace():
         raise Refusal("This file is empty.")
     if encode(FORMAT) not in json:

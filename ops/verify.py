@@ -12,16 +12,18 @@ from engine.chance import Roll, whole_fingerprint
 from engine.chaser.rules import RULES as CHASER
 from engine.chaser.transfer import export as chaser
 from engine.chaser.transfer.audit import verify as verify_campaign
-from engine.files import check_size, file_bytes
+from engine.files import file_bytes
 from engine.game import Rules
 from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.skate.rules import SKATE
 from engine.skate.transfer import export as skate
 
-_GAMES: dict[str, tuple[Rules[Any, Any], Any, Callable[[Any], Findings], int]] = {
-    SKATE.kind: (SKATE, skate.DuelExport, skate.verify, skate.LARGEST),
-    CHASER.kind: (CHASER, chaser.CampaignExport, verify_campaign, export.LARGEST),
+LARGEST = 200_000_000  # bytes; more than an import takes, since this is the checker's own machine
+
+_GAMES: dict[str, tuple[Rules[Any, Any], Any, Callable[[Any], Findings]]] = {
+    SKATE.kind: (SKATE, skate.DuelExport, skate.verify),
+    CHASER.kind: (CHASER, chaser.CampaignExport, verify_campaign),
 }
 
 
@@ -35,18 +37,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> None:
-    data = file_bytes(args.file, export.LARGEST)
+    data = file_bytes(args.file, LARGEST)
     print(*run_alone(Caps.for_export(len(data)), report, data, args.fingerprint), sep="\n")
 
 
 def report(data: bytes, seen: str | None = None) -> list[str]:
     """What was verified. Anything less is a `Refusal`. `seen` is the fingerprint in Discord."""
     doubts: list[Phrase] = []  # never shown, since a misread accent can't change a die
-    kind, json = export.opened(data, doubts)
+    kind, json = export.opened(data, doubts, LARGEST)
     if kind not in _GAMES:
         raise Refusal(f"This file holds a game that this release doesn't know: {shown(kind)}.")
-    rules, shape, verify, largest = _GAMES[kind]
-    check_size(len(json), largest)
+    rules, shape, verify = _GAMES[kind]
     file = export.read_game(json, shape, rules)
     found = verify(file)
     if seen is not None:
@@ -69,6 +70,11 @@ def _lines(game: str, dice: export.DiceRecord, found: Findings, *, compared: boo
         yield f"{verified}: the seed of this {game} game gives its {what}, as the story shows."
     else:
         yield f"{verified}: the seed fits its hash, but this {game} game rolled nothing from it."
+    if dice.restores:
+        yield (
+            f"The host restored this game from a backup {_count(len(dice.restores), 'time')}. "
+            "The dice after that were fixed at the restore, and not at the start."
+        )
     if found.undone:
         yield f"Taken back by the GM before settling: {_count(found.undone, 'roll')}."
     if found.private:

@@ -1,4 +1,4 @@
-"""The index of each game's log, and one state for each post in place of two flags."""
+"""The index of each game's log, its size, and one state for each post in place of two flags."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -10,6 +10,15 @@ down_revision = "0002"
 def upgrade() -> None:
     add_bookmarks()
     give_posts_a_state()
+    measure_logs()
+
+
+def measure_logs() -> None:
+    op.add_column("games", sa.Column("size", sa.BigInteger, nullable=False, server_default="0"))
+    op.execute(
+        "UPDATE games SET size = (SELECT COALESCE(SUM(LENGTH(events) + LENGTH(draws)), 0) "
+        "FROM log WHERE log.game_id = games.id)"
+    )
 
 
 def give_posts_a_state() -> None:

@@ -13,6 +13,7 @@ from engine.cards.playing import DECK
 from engine.chance import Chance, fingerprint, whole_fingerprint
 from engine.chaser.campaign.seats import AddAlly, HandOver
 from engine.chaser.campaign.sessions import EndCampaign
+from engine.chaser.campaign.settings import Configure
 from engine.chaser.campaign.vision import RollVision
 from engine.chaser.checks.rolling import RollCheck, UseTag
 from engine.chaser.model.terms import Track
@@ -128,7 +129,30 @@ def test_a_roll_cannot_serve_twice_or_pass_for_real_dice():
     (_, first), (second, throw) = throws[:2]
     assert "already been used" in refusal(changed(CAMPAIGN, second, first))
     as_real = {"dice": throw["dice"], "real": True}
-    assert "leaves out" in refusal(changed(CAMPAIGN, second, as_real))
+    allowing = changed(CAMPAIGN, ("table", "settings"), {"real_dice": True})
+    assert "leaves out" in refusal(changed(allowing, second, as_real))
+
+
+@pytest.mark.parametrize("allowed_later", [False, True])
+def test_a_check_cannot_become_real_dice_that_were_not_allowed(allowed_later):
+    table = Table(ANN, seed=5)
+    table.settle(table.roll(ANN))
+    if allowed_later:
+        table.play(GM, Configure("real_dice", "true"))
+    table.play(GM, EndCampaign())
+    file = json.loads(file_of(table, GM))
+    told(file, "CheckSettled")[0]["check"]["throws"] = [{"dice": [10, 10], "real": True}]
+    file["dice"] |= {"draws": [], "counters": {}}
+    assert "the table allowed none" in refused(file)
+
+
+def test_real_dice_verify_though_they_were_allowed_only_for_a_while():
+    table = Table(ANN, seed=5)
+    table.play(GM, Configure("real_dice", "true"))
+    table.settle(table.roll(ANN, faces=(9, 8)))
+    table.play(GM, Configure("real_dice", "false"))
+    table.play(GM, EndCampaign())
+    assert "Not checkable: 1 throw of real dice, typed in." in report(file_of(table, ANN))
 
 
 def checked(*players):
@@ -325,7 +349,6 @@ TOO_LARGE = {
     "events": (changed(CAMPAIGN, ("history",), [{"at": 0, "event": 0}] * 100_001), "far more"),
     "a shuffle": (changed(DUEL, ("dice", "draws", 0, "order"), [0] * 101), "so large a draw"),
     "a mix": (changed(DUEL, ("dice", "mix"), "1" * 101), "so large a draw"),
-    "a duel": (DUEL.ljust(4_000_001), "at most 4 MB"),
 }
 
 

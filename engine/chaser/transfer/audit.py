@@ -16,6 +16,7 @@ from engine.chaser.model.events import (
     GmChanged,
     Left,
     RolledInPrivate,
+    SettingsChanged,
     Undone,
     VisionAnswered,
     VisionRolled,
@@ -40,7 +41,9 @@ def verify(file: CampaignExport) -> Findings:
         raise Mismatch("$.history", "the start of the campaign is missing")
     expect(f"$.history[{start}].event.seed_hash", first.seed_hash, seed.hash)
 
-    story, ends = _Story(file.dice.draws), 0
+    changes = (one.event for one in file.history[start:] if isinstance(one.event, SettingsChanged))
+    at_first = next((change.before for change in changes), file.table.settings)
+    story, ends = _Story(file.dice.draws, allows_real=at_first.real_dice), 0
     for n, moment in enumerate(file.history):
         place, event = f"$.history[{n}].event", moment.event
         if n < start:
@@ -72,7 +75,9 @@ class _Use:
 class _Story:
     """Follows the history. Steps number a campaign's moves, and a check's id is its first step."""
 
-    def __init__(self, draws: Iterable[Draw]) -> None:
+    def __init__(self, draws: Iterable[Draw], *, allows_real: bool) -> None:
+        # It stays true, since a check can settle after real dice have been turned off again.
+        self.has_allowed_real = allows_real
         self.rolls: list[Roll] = []
         for n, draw in enumerate(draws):
             if not isinstance(draw, Roll) or (draw.stream, draw.sides) != (STREAM, SIDES):
@@ -115,6 +120,8 @@ class _Story:
                 if event.undid >= event.step or event.undid in self.undone:
                     raise Mismatch(f"{place}.undid", "that step isn't there to take back")
                 self.undone.add(event.undid)
+            case SettingsChanged():
+                self.has_allowed_real |= event.after.real_dice
             case GmChanged():
                 self.handed_over[event.before] = event.step
             case CharacterMade() | Left():
@@ -197,6 +204,8 @@ class _Story:
             self._use(use, sight.dice, sight.roll, real=vision.real)
 
     def _use(self, use: _Use, faces: tuple[int, ...], roll: int | None, *, real: bool) -> None:
+        if real and not self.has_allowed_real:
+            raise Mismatch(use.place, "these dice are said to be real, and the table allowed none")
         if real and roll is None:
             self.real.add(use.throw)
         elif real or roll is None or roll >= len(self.rolls):

@@ -43,10 +43,6 @@ class DuelTable(Struct, frozen=True):
 
 DuelExport = Export[DuelTable, DuelEvent]
 
-# The largest duel that `verify` plays again. Both limits allow several hundred turns.
-LARGEST = 4_000_000  # bytes
-MOST_EVENTS = 10_000
-
 
 def export(
     duel: Duel,
@@ -104,8 +100,6 @@ def _prompts(events: Iterable[DuelEvent]) -> list[tuple[Scape, Card]]:
 def verify(file: DuelExport) -> Findings:
     """Play the duel again from its seed and its players' choices, and compare every turn."""
     seed, board = check_draws(file.dice), file.table.board
-    if len(file.history) > MOST_EVENTS:
-        raise Mismatch("$.history", f"I can check a duel of up to {MOST_EVENTS:,} events")
     events = [moment.event for moment in file.history]
     expect("$.table.board.seed_hash", board.seed_hash, seed.hash)
     replay = _Replay(board, events, Chance(seed))

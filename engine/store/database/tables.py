@@ -52,6 +52,7 @@ games = Table(
     Column("state", LargeBinary, nullable=False),
     Column("notices", LargeBinary),  # It is empty in a game last played with release 1.0.0.
     Column("language", String, nullable=False, server_default="en"),  # Its starter's language.
+    Column("size", BigInteger, nullable=False, server_default="0"),  # The bytes of its log.
     _only("ix_games_due", "due_at", "due_at IS NOT NULL"),
 )
 
