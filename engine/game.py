@@ -11,6 +11,7 @@ from msgspec import Struct
 from engine.bookmarks import Bookmark
 from engine.chance import Chance
 from engine.codec import Upgrades, decode, up_to_date, version_after
+from engine.erasing import Strike
 from engine.language import Phrase
 from engine.words import NAME, NOBODY, Words, tidy
 
@@ -128,6 +129,7 @@ class Outcome(Generic[S]):
     # where the move was made: in that channel, or in the actor's DMs.
     answer: str | None = None
     news: Sequence[News] = ()
+    strikes: Sequence[Strike] = ()  # words that leave the state, and all that is stored of the past
 
 
 class Standing(Struct, frozen=True):

@@ -5,6 +5,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.erasing import Strike
 from engine.game import CHANNEL, Context, Event, News, Outcome, Post, View
 from engine.refusal import Refusal
 
@@ -25,6 +26,7 @@ class Update(Generic[S, E]):
         self.events: list[E] = []
         self.posts: list[Post] = []
         self.news: list[News] = []
+        self.strikes: list[Strike] = []
         self.answer: str | None = None  # see `Outcome.answer`
 
     def set(self, **fields: Any) -> None:
@@ -39,6 +41,10 @@ class Update(Generic[S, E]):
         posts = {(post.key, post.to): post for post in (*self.posts, Post(key, view, to))}
         self.posts = list(posts.values())
 
+    def strike(self, strike: Strike) -> None:
+        """Have the store take these words out of the game for good, its past included."""
+        self.strikes.append(strike)
+
     def has_posted(self, key: str) -> bool:
         return any(post.key == key for post in self.posts)
 
@@ -47,4 +53,4 @@ class Update(Generic[S, E]):
             raise Refusal("Only the bot can make that move.")
 
     def outcome(self) -> Outcome[S]:
-        return Outcome(self.state, self.events, self.posts, self.answer, self.news)
+        return Outcome(self.state, self.events, self.posts, self.answer, self.news, self.strikes)

@@ -147,6 +147,7 @@ class SavedMove(Struct, Generic[S], frozen=True):
     draws: Sequence[Draw]
     posts: list[StoredPost]  # The posts that it changed.
     documents: Sequence[Put] = ()
+    outdated: list[str] = []  # The keys of old posts that still show struck words, newest first.
 
 
 class LoggedEvent(Struct, frozen=True):

@@ -12,6 +12,7 @@ from sqlalchemy import bindparam, select, true
 
 from engine.chance import Draw
 from engine.codec import decode
+from engine.erasing import Strike
 from engine.game import Context, M, Outcome, Rules, S
 from engine.refusal import Refusal, Stale
 from engine.store.database.connections import Database
@@ -142,6 +143,16 @@ class Store:
         return await self._submit(
             rules, game_id, origin, name, apply, only_notifies=True, nudges=nudges
         )
+
+    async def strike(
+        self, rules: Rules[S, Any], game_id: int, strike: Strike, origin: Origin
+    ) -> SavedMove[S]:
+        """Take words out of any game, even a finished one. The caller decides who may."""
+
+        def apply(game: Game[S], ctx: Context) -> Outcome[S]:
+            return Outcome(game.state, strikes=[strike])
+
+        return await self._submit(rules, _checked(game_id), origin, "Strike", apply)
 
     async def load(self, rules: Rules[S, Any], game_id: int) -> Game[S]:
         return game_from(await self.database.read_one(_GAME, _checked(game_id)), rules)

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple, Protocol
 from engine import notices
 from engine.chance import Chance
 from engine.codec import encode, with_version
-from engine.erasing import accounts_in, authors_in
+from engine.erasing import Striker, accounts_in, authors_in
 from engine.game import CHANNEL, Context, Outcome, Post, Rules, Standing, Worth
 from engine.language import speaking
 from engine.notices import Notices
 from engine.refusal import Stale
+from engine.store.play import striking
 from engine.store.play.bookmarks import MANY_EVENTS, rows_of_move
 from engine.store.records import Game, Origin, SavedMove
 
@@ -45,6 +46,7 @@ class Decision(NamedTuple):
     shown: dict[str, Post]  # These are all the posts of the new state, by key.
     owed: list[tuple[Post, Worth]]  # These are the posts that are new or changed.
     is_public: bool  # The other players can tell that a move was made.
+    striker: Striker | None  # It is for the past, if the move strikes words.
 
 
 class LogRows(NamedTuple):
@@ -65,6 +67,9 @@ def decide(
     ctx = _context(game, move)
     with speaking(origin.language or game.language):  # Rules may word text that joins the story.
         outcome = move.apply(game, ctx)
+    striker = None
+    if outcome.strikes:
+        game, outcome, striker = striking.from_the_present(game, outcome)
     standing = rules.standing(outcome.state)
     shown = posts_of(rules, outcome.state)
     owed = []
@@ -88,7 +93,7 @@ def decide(
     )
     documents = origin.documents(standing) if origin.documents else ()
     played = SavedMove(after, origin.actor, outcome, ctx.chance.draws, [], documents)
-    return Decision(played, shown, owed, is_public)
+    return Decision(played, shown, owed, is_public, striker)
 
 
 def log_rows(played: SavedMove[Any], move: Submission, state: bytes) -> LogRows:

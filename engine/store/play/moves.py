@@ -10,12 +10,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.chance import Seed
 from engine.codec import decode, encode
+from engine.erasing import Striker
 from engine.game import CHANNEL, Post, Standing
 from engine.language import ENGLISH
 from engine.refusal import Refusal, Stale
 from engine.store.database.tables import bookmarks, games, links, log, played_in, seats
 from engine.store.database.writer import write_rows
-from engine.store.play import outbox
+from engine.store.play import outbox, striking
 from engine.store.play.bookmarks import MANY_EVENTS
 from engine.store.play.deciding import Submission, decide, log_rows, posts_of
 from engine.store.play.snapshots import columns_of, game_from, standing_from
@@ -94,6 +95,8 @@ class _Batch:
         self._seats: list[dict[str, int]] = []
         self._documents: list[Put] = []
         self._changes: list[outbox.ChangedPost] = []
+        # Each striking move comes with the number of changed posts before its own.
+        self._strikes: list[tuple[SavedMove[Any], Striker, int]] = []
 
     async def play(self, move: Submission) -> SavedMove[Any] | Exception:
         origin = move.origin
@@ -103,7 +106,8 @@ class _Batch:
             if origin.request in self._seen_requests:
                 raise Stale("That has already been done.")
             draft = self._draft_for(move)
-            played, shown, owed, is_public = decide(draft.game, draft.shown, draft.moved_at, move)
+            decision = decide(draft.game, draft.shown, draft.moved_at, move)
+            played, shown, owed, is_public, striker = decision
             # Encode it all now, so that a fault in one game's output fails only this move.
             columns = columns_of(played.game)
             if len(played.outcome.events) > MANY_EVENTS:  # An import would stall the event loop.
@@ -126,6 +130,8 @@ class _Batch:
         self._drafts[move.game_id] = draft
         self._log += rows.log
         self._bookmarks += rows.bookmarks
+        if striker:
+            self._strikes.append((played, striker, len(self._changes)))
         self._changes += changes
         self._documents += played.documents
         if origin.request is not None:
@@ -151,6 +157,9 @@ class _Batch:
             await write_rows(self._connection, _LINK, linked)
         await put_all(self._connection, self._documents)
         await outbox.owe(self._connection, self._changes, self._process.edits_freely)
+        for played, striker, earlier in self._strikes:
+            newer = {change.address for change in self._changes[earlier:]}
+            await striking.from_the_past(self._connection, played, striker, newer)
         # A public move may mean that the channel works again, so retry what Discord refused.
         public = {change.played.game.id for change in self._changes if change.post.to == CHANNEL}
         if parked := [id for id, row in self._rows.items() if id in public and row.has_parked]:
