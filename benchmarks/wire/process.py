@@ -45,6 +45,7 @@ class BotProcess:
             "gateway_url": discord.gateway.url,
             "database_url": database_url,
             "command_limit": 1_000_000,
+            "daily_backups": False,
             "requests_per_second": GLOBAL[0] if discord.rate_limits else UNLIMITED[0],
         } | settings
         self._printed = bytearray()

@@ -101,8 +101,9 @@ class Bot(commands.AutoShardedBot):
         self.privacy_url = privacy_url
         self.erase_after_days = erase_after_days
 
-        # Features add to these three.
+        # Features add to these.
         self.games: dict[str, Referee[Any, Any]] = {}
+        self.on_start: list[Callable[[], Awaitable[None]]] = []  # They run before anything is sent.
         self.on_stop: list[Callable[[], Awaitable[None]]] = []  # They run while the store is open.
         # Each stores what it holds in memory about a person, before `/mydata` reads or erases.
         self.on_mydata: list[Callable[[int], Awaitable[object]]] = []
@@ -137,6 +138,8 @@ class Bot(commands.AutoShardedBot):
         discord_api.send_user_agent_with_replies(self)
         await self.store.open()
         await self.load_features()
+        for hook in self.on_start:
+            await hook()
         await self._sync_commands()
         self.watched |= {post.message_id or 0: post for post in await self.store.outbox.watched()}
         await self.sender.start()

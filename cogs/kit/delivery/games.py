@@ -39,5 +39,7 @@ class Referee(Generic[S, M]):
     reacted: Callable[[Reaction], M | None] | None = None
     # It words a notice, given the game's id and the `what` of a `Wait` or of `News`.
     notice: Callable[[int, Any], Notice] | None = None
+    # Given the state and the reader, a line for a notice that goes by DM, which only they read.
+    aside: Callable[[S, int], str | None] | None = None
     # Plain text for `/games`, from `Rules.view`. It takes the place of `Standing.summary`.
     summary: Callable[[Any], str] | None = None
