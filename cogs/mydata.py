@@ -49,7 +49,7 @@ async def mydata(tap: Tap) -> None:
 
 @HOME.handler
 async def home(tap: Tap) -> None:
-    await _store_buffers(tap)
+    await _store_buffers(tap.bot, tap.user_id)
     games = await personal.games_with(tap.store, tap.user_id)
     documents = await personal.documents_of(tap.store, tap.user_id)
     privacy = [Button(tr("Privacy page"), tap.bot.privacy_url)] if tap.bot.privacy_url else []
@@ -80,7 +80,7 @@ async def export(tap: Tap) -> None:
         raise Refusal("I may not send files in this channel. Use /mydata in a DM with me.")
     store, user = tap.store, tap.user_id
     with Job(user, CAPS) as job:
-        await _store_buffers(tap)
+        await _store_buffers(tap.bot, tap.user_id)
         parts = []
         for game in await personal.games_with(store, user):
             if part := await stored_part(store, _known(tap.bot), game.id, user):
@@ -141,19 +141,19 @@ async def ask(tap: Tap) -> None:
 async def delete(tap: Tap) -> None:
     await tap.show(tr("Deleting your data…"))  # which takes the button away
     try:
-        await _delete(tap)
+        await erase_person(tap.bot, tap.user_id)
     except Refusal as refusal:
         await tap.show(safe(str(refusal)))
     else:
         await tap.show(tr("**Your data is deleted.** If you play or roll again, I start afresh."))
 
 
-async def _delete(tap: Tap) -> None:
-    bot, user = tap.bot, tap.user_id
+async def erase_person(bot: Bot, user: int) -> None:
+    """Erase all that is stored about someone. If some of it is left, a Refusal says why."""
     outdated: dict[int, list[str]] = {}
     failed = 0
     try:
-        for game in await personal.games_with(tap.store, user):
+        for game in await personal.games_with(bot.store, user):
             try:
                 outdated[game.id] = await _erase(bot, game, user)
             except Unsaved:
@@ -161,9 +161,9 @@ async def _delete(tap: Tap) -> None:
             except Exception:  # one faulty game must not keep the person in the others
                 log.exception("Somebody could not be erased from game %d", game.id)
                 failed += 1
-        await _store_buffers(tap)
+        await _store_buffers(bot, user)
         bot.names.forget(user)
-        await personal.erase_documents(tap.store, user)
+        await personal.erase_documents(bot.store, user)
     except Unsaved:
         raise Refusal(
             "My database went out of reach, so some of your data is still there. "
@@ -215,9 +215,9 @@ async def _edit_old_posts(bot: Bot, outdated: dict[int, list[str]]) -> None:
                     await edit_if_there(bot, stored)
 
 
-async def _store_buffers(tap: Tap) -> None:
-    for hook in tap.bot.on_mydata:
-        await hook(tap.user_id)
+async def _store_buffers(bot: Bot, user: int) -> None:
+    for hook in bot.on_mydata:
+        await hook(user)
 
 
 def _known(bot: Bot) -> personal.Games:

@@ -1,5 +1,6 @@
 """JSON for everything that is stored or exported."""
 
+import unicodedata
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
@@ -26,7 +27,8 @@ def _write_words(value: object) -> object:
 def _read_words(kind: type, value: object) -> object:
     match value:
         case {"by": by, "words": str(text)} if kind is Words and type(by) is int:
-            return Words(text, by)
+            # An editor may have saved an export with its accents apart from their letters.
+            return Words(unicodedata.normalize("NFC", text), by)
     raise TypeError("Expected words with their author")
 
 

@@ -10,10 +10,12 @@ from sqlalchemy import bindparam, delete, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.codec import Upgrades, decode, up_to_date, version_after, with_version
+from engine.store import quota
 from engine.store.database.connections import Database
 from engine.store.database.tables import shelf
 from engine.store.database.writer import Writer, write_rows
 from engine.store.records import Key, Put
+from engine.words import NOBODY
 
 T = TypeVar("T")
 
@@ -42,6 +44,7 @@ class Kind(Generic[T]):
     name: str
     type: type[T]
     upgrades: Upgrades = field(default_factory=dict, compare=False)
+    limited: bool = False  # It can't grow once its owner's quota is full. Settings always can.
 
     @property
     def version(self) -> int:
@@ -55,6 +58,9 @@ class Kind(Generic[T]):
         return (owner, self.name, name), None if value is None else with_version(
             value, self.version
         )
+
+
+SHARE = Kind(quota.SHARE, bool)
 
 
 class Shelf:
@@ -91,18 +97,30 @@ class Shelf:
     async def put(self, kind: Kind[T], owner: int, value: T | None, name: str = "") -> None:
         """Store a document, or with None remove it."""
         put = kind.put(owner, value, name)
+        if kind.limited and put[1] is not None:
+            old = await self._database.read_one(_OF_OWNERS, owner, kind=kind.name, name=name)
+            room = await quota.room_of(self._database, owner)
+            room.take(len(put[1]) - len(old.body if old else b""))
         await self._writer.submit(put_all, put, owner)
         self.note_saved(put)
+
+    async def share(self, kind: Kind[T], value: T, digest: str, paid_by: int) -> None:
+        """Store a document as the bot's own, and count it towards somebody's quota."""
+        await self.put(kind, NOBODY, value, digest)
+        await self.put(SHARE, paid_by, True, digest)
 
     async def change(
         self, kind: Kind[T], owner: int, edit: Callable[[T | None], T | None], name: str = ""
     ) -> T | None:
         """Read, edit and write as one step. `edit` is pure, and may raise a Refusal."""
         query = select(shelf.c.body).filter_by(owner=owner, kind=kind.name, name=name)
+        room = await quota.room_of(self._database, owner) if kind.limited else None
 
         async def job(connection: AsyncConnection) -> Put:
             old: bytes | None = await connection.scalar(query)
             put = kind.put(owner, edit(_read(old, kind)), name)
+            if room is not None:
+                room.take(len(put[1] or b"") - len(old or b""))
             if put[1] != old:
                 await put_all(connection, [put])
             return put

@@ -21,7 +21,8 @@ LONGEST_SIDE = 20_000  # pixels
 CAPS = Caps(megabytes=400)  # the largest square takes 64 MB, and decoders make copies of it
 SIDE = 192  # pixels of a byte each, so a copy is under 40 kB
 
-PORTRAITS = Kind("chaser-portraits", dict[int, bytes])  # a person's in one campaign, by character
+# A document holds one person's portraits in one campaign, by character.
+PORTRAITS = Kind("chaser-portraits", dict[int, bytes], limited=True)
 PORTRAIT = Route[int, int]("chaser.portrait")
 CHOOSE, REMOVE = "portrait", "no portrait"  # in menus
 

@@ -16,6 +16,7 @@ from engine.chaser.transfer.importing import Import
 from engine.export import check_size
 from engine.language import Phrase
 from engine.refusal import Refusal, Stale
+from engine.store import quota
 
 GIVE = Route[int]("chaser.give")
 GIVE_WHOM = Route[int]("chaser.give-whom")  # the character is chosen in a menu
@@ -30,6 +31,7 @@ _BACK = Phrase("That character is already back at the table.")
 async def import_campaign(tap: Tap, file: discord.Attachment) -> None:
     try:
         check_size(file.size)
+        await quota.refuse_if_full(tap.store.database, tap.user_id, tap.place.guild_id, file.size)
         with Job(tap.user_id, Caps.for_export(file.size)) as job:
             data = await tap.download(file)
             arrival = await job.run(Import, data)

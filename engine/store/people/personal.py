@@ -1,16 +1,16 @@
 """Finding the games and documents that hold one person's data, and erasing that data."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Raw, Struct
 from msgspec.structs import replace
-from sqlalchemy import Row, bindparam, delete, select, update
+from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.codec import decode, encode, split_version
-from engine.erasing import Eraser, names, words_by
+from engine.erasing import Eraser, Strike, Striker, names, words_by
 from engine.game import Rules, Standing
 from engine.notices import Notices
 from engine.store.database.connections import empty_wal
@@ -20,8 +20,13 @@ from engine.store.play.snapshots import LISTINGS, game_from, listing_from, reada
 from engine.store.play.whole_log import ROWS_AT_ONCE
 from engine.store.records import Listing, next_due
 from engine.store.store import Store
+from engine.words import NOBODY
 
 Games = Mapping[str, Rules[Any, Any]]  # by kind
+
+# Erasing must be no way off a server's bars or a person's blocks, and a download must not say
+# who has blocked its reader.
+_IS_NO_LIST = shelf.c.kind.not_in(["bars", "blocks"])
 
 
 class Document(Struct, frozen=True):
@@ -38,7 +43,7 @@ async def games_with(store: Store, user: int) -> list[Listing]:
 
 async def documents_of(store: Store, user: int) -> list[Document]:
     """Their own documents in full, and the words that they wrote in anyone else's."""
-    theirs = (shelf.c.owner == user) | store.database.holds(shelf.c.body, b"%d" % user)
+    theirs = (shelf.c.owner == user) | _names(store, user)
     query = select(shelf).where(theirs).order_by(shelf.c.kind, shelf.c.name)
     found = []
     for row in await store.database.read(query):
@@ -76,11 +81,28 @@ async def erase_from_game(store: Store, known: Games, game_id: int, user: int) -
 
 async def erase_documents(store: Store, user: int) -> None:
     """Remove a person's documents, and take the person out of everyone else's."""
-    owners = select(shelf.c.owner).where(store.database.holds(shelf.c.body, b"%d" % user))
+    owners = select(shelf.c.owner).where(_names(store, user))
     for owner in {row.owner for row in await store.database.read(owners)} - {user}:
-        await _erase_within(store, owner, user)
+        await _rewrite(store, owner, lambda body: Eraser(user, body).json(body))
     await store.writer.run(lambda c: c.execute(delete(shelf).filter_by(owner=user)), user)
     await leave_no_trace(store)
+
+
+async def strike_documents(store: Store, server: int, user: int) -> None:
+    """Strike what a person wrote in a server's documents, and remove their own for that server."""
+    await _rewrite(store, server, lambda body: Striker([Strike(user)], body).json(body))
+    name = f"server/{server}"  # as `servers.document_name` gives it
+    its_own = (shelf.c.name == name) | shelf.c.name.startswith(f"{name}/")
+    theirs = delete(shelf).filter_by(owner=user).where(its_own)
+    await store.writer.run(lambda connection: connection.execute(theirs), user)
+    await leave_no_trace(store)
+
+
+async def delete_if_deserted(store: Store, game_id: int) -> None:
+    """Remove a finished game once all who moved in it are erased, so that it fills no quota."""
+    played = exists().where(log.c.game_id == game_id, log.c.actor > NOBODY)
+    deserted = delete(games).where(games.c.id == game_id, games.c.finished, ~played)
+    await store.writer.run(lambda connection: connection.execute(deserted), game_id)
 
 
 async def leave_no_trace(store: Store) -> None:
@@ -137,10 +159,15 @@ async def _erase_log(connection: AsyncConnection, game_id: int, moves: int, eras
             await connection.execute(one_move, changed)
 
 
-async def _erase_within(store: Store, owner: int, user: int) -> None:
+def _names(store: Store, user: int) -> ColumnElement[bool]:
+    return store.database.holds(shelf.c.body, b"%d" % user) & _IS_NO_LIST
+
+
+async def _rewrite(store: Store, owner: int, rewritten: Callable[[bytes], bytes]) -> None:
     async def job(connection: AsyncConnection) -> None:
-        for row in await connection.execute(select(shelf).filter_by(owner=owner)):
-            if (body := Eraser(user, row.body).json(row.body)) != row.body:
+        query = select(shelf).filter_by(owner=owner).where(_IS_NO_LIST)
+        for row in await connection.execute(query):
+            if (body := rewritten(row.body)) != row.body:
                 document = update(shelf).filter_by(owner=owner, kind=row.kind, name=row.name)
                 await connection.execute(document.values(body=body))
 
