@@ -6,6 +6,7 @@ A topic adds subcommands with `@chaser.command`, says how a view or an announced
 
 from cogs.chaser import transfer
 from cogs.chaser.campaign import (
+    admission,
     board,
     desk,
     dream_map,
@@ -36,7 +37,7 @@ from engine.chaser.rules import RULES
 # Importing a topic registers its routes, screens and subcommands.
 TOPICS = (
     (board, desk, dream_map, guide, milestones, safety, scenes, seats, sessions, settings, vision),
-    (gm_sheet, setting_up, undo),
+    (admission, gm_sheet, setting_up, undo),
     (prepared, tracker),
     (creation, sheet, wealth),
     (check_screen, telling, linking),

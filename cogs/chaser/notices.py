@@ -15,6 +15,7 @@ from cogs.kit import Button
 from cogs.kit.delivery.games import Notice
 from cogs.kit.text import lines, mention, safe, tr, tr_n
 from engine.chaser.campaign.dream_map import BOARD
+from engine.chaser.characters.admission import request_key
 from engine.chaser.characters.votes import CastVote
 from engine.chaser.checks.check_view import check_key
 from engine.chaser.checks.intent import Intent
@@ -97,6 +98,7 @@ _WORDS = {
         Phrase("Thank someone for a moment that they made better."),
         Phrase("a thank-you"),
     ),
+    Awaited.ADMIT: (Phrase("Someone asks for a seat."), Phrase("a request for a seat")),
     Awaited.RESUME: (
         Phrase("Someone has asked for a pause. Check with everyone, then resume."),
         Phrase("the end of the pause"),
@@ -167,6 +169,8 @@ def _buttons(game: int, what: Wanted) -> list[Button]:
             return [Button(tr("Open Belief"), COPY(game, session_key(key)))]
         case Awaited.THANKS:
             return [Button(tr("Thank someone"), THANK(game, key))]
+        case Awaited.ADMIT:
+            return [Button(tr("Open the request"), COPY(game, request_key(key)))]
         case Awaited.RESUME:
             return [resume_button(game, key)]
 

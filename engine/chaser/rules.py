@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.chaser.campaign import (
+    absence,
     desk,
     dream_map,
     epilogues,
@@ -21,6 +22,7 @@ from engine.chaser.campaign.waits import while_paused
 from engine.chaser.challenges import editing, tracker
 from engine.chaser.challenges.tracker import TrackerView, tracker_key, tracker_view
 from engine.chaser.characters import (
+    admission,
     introductions,
     quick_start,
     returning,
@@ -110,6 +112,7 @@ class TableView(View, frozen=True):
 Views = (
     dream_map.BoardView
     | CheckView
+    | admission.RequestView
     | calls.CallView
     | TrackerView
     | votes.VoteView
@@ -138,6 +141,7 @@ ButtonMove = (
     | safety.Resume
     | scenes.Narrate
     | scenes.NewScene
+    | seats.AnswerRequest
     | seats.HandOver
     | settling.DismissOffer
     | seats.SetCoGm
@@ -179,6 +183,7 @@ def play(state: Campaign, move: Move, ctx: Context) -> Outcome[Campaign]:
     update.spot = routing.spot_of_move(state, move, ctx)
     kind.apply(update, move)
     tracker.close_trackers(update)
+    admission.close(update, state)
     calls.close(update, state)
     settling.close_offers(update)
     introductions.close(update, state)
@@ -271,6 +276,7 @@ def _posts(state: Campaign) -> Iterator[Post]:
         yield Post(check_key(check.id), check_view(state, check))
     for vote in state.votes.values():
         yield Post(votes.vote_key(vote.id), votes.vote_view(state, vote))
+    yield from admission.posts(state)
     yield from introductions.posts(state)
     yield from epilogues.posts(state)
     if state.unclaimed:
@@ -307,10 +313,16 @@ def view(state: Campaign, viewer: int, at: int | None = None) -> TableView:
 
 
 def waits(state: Campaign) -> Iterator[Wait]:
+    gone = state.gone
+    return (wait for wait in _waits(state) if wait.who not in gone)
+
+
+def _waits(state: Campaign) -> Iterator[Wait]:
     if state.pause:
         yield from while_paused(state, state.pause)
     elif not state.finished:
-        for topic in (check_waits, tracker.waits, votes.waits, campaign_waits, offers):
+        topics = check_waits, tracker.waits, votes.waits, campaign_waits, offers, admission.waits
+        for topic in topics:
             yield from (routing.told_at(state, wait) for wait in topic(state))
 
 
@@ -326,6 +338,7 @@ def standing(state: Campaign) -> Standing:
 
 
 MOVES = Moves(
+    absence.MOVES,
     desk.MOVES,
     dream_map.MOVES,
     epilogues.MOVES,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from cogs.chaser.campaign.dream_map import dream_line, road
 from cogs.chaser.campaign.routes import ACCENT, BACK, JOIN, MORE, NEXT, ORDER, PITCH, ROLE
 from cogs.chaser.campaign.safety import limits_button
+from cogs.chaser.campaign.settings import DOORS
 from cogs.chaser.checks.rolling import PICK
 from cogs.chaser.common.links import CREATE, DESK, MAP, MILESTONES, SEATS, VISION
 from cogs.chaser.common.table import PLAY, draws
@@ -16,7 +17,7 @@ from engine.chaser.campaign.dream_map import BoardView, SeatRow
 from engine.chaser.campaign.seats import COMFORTABLE
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.checks.intent import Intent
-from engine.chaser.model.state import SetupStage
+from engine.chaser.model.state import Door, SetupStage
 from engine.chaser.model.terms import MAX_PLAYERS
 from engine.language import Phrase
 
@@ -43,6 +44,7 @@ def board(game_id: int, view: BoardView) -> Screen:
         who_runs_it(view),
         *map(_seat, view.seats),
         tr("-# The game suits up to {most} players.", most=COMFORTABLE) if crowded else None,
+        None if view.door is Door.OPEN or view.finished else f"-# {DOORS[view.door]}",
         tr(
             "-# Pace: {pace} · Dice `{fingerprint}`",
             pace=PACE_NAMES[view.pace],

@@ -6,6 +6,7 @@ from engine.chaser.model.state import SetupStage
 ACCENT = 0x7C6BD6
 
 JOIN = Route[int]("chaser.join")
+LET_IN = Route[int]("chaser.let_in")
 MORE = Route[int]("chaser.more")
 PACE = Route[int]("chaser.pace")
 LENGTH = Route[int]("chaser.length")

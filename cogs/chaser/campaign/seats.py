@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cogs.chaser.campaign.board import who_runs_it
-from cogs.chaser.campaign.routes import ACCENT, JOIN
+from cogs.chaser.campaign.routes import ACCENT, JOIN, LET_IN
 from cogs.chaser.characters import keeping
 from cogs.chaser.common.links import CREATE, DESK, END, SEATS, as_gm, running, seat_of
 from cogs.chaser.common.reading import chosen, items_in_line, numbers
@@ -24,6 +24,7 @@ from cogs.kit import (
     tapped,
 )
 from cogs.kit.text import lines, mention, safe, tr
+from engine.chaser.campaign.absence import SEAT_HELD_DAYS, may_take_gm_seat
 from engine.chaser.campaign.dream_map import BOARD
 from engine.chaser.campaign.seats import (
     COMFORTABLE,
@@ -76,6 +77,13 @@ async def _table(tap: Tap, here: Here) -> Screen:
         tr("### The table"),
         who_runs_it(here.view.board),
         *map(_row, here.table.characters.values()),
+        tr(
+            "The GM can't post here now. Someone who manages the server can hand the seat over, "
+            "and after {days} days any player can take it.",
+            days=SEAT_HELD_DAYS,
+        )
+        if here.table.gms and not here.table.gms_here
+        else None,
         tr("-# Whoever is away sits out votes, Vision Rolls and rewards for helping."),
         tr("-# An ally is a quick helper character. A guest plays one for an evening."),
         tr("-# You manage this server, so you can rescue the campaign if its GM has gone.")
@@ -100,7 +108,7 @@ def _has_room_for_an_ally(here: Here) -> bool:
 
 def _buttons(tap: Tap, here: Here) -> Iterator[Button]:
     seat, is_gm, table = here.seat, here.view.is_gm, here.table
-    if seat and not table.gm:
+    if may_take_gm_seat(table, tap.user_id, tap.now):
         yield Button(tr("Take the GM's seat"), PLAY(here.id, HandOver(tap.user_id)), Style.PRIMARY)
     if seat and not is_gm:
         label = tr("I'm away") if seat.present else tr("I'm back")
@@ -111,6 +119,8 @@ def _buttons(tap: Tap, here: Here) -> Iterator[Button]:
         yield Button(tr("Join"), JOIN(here.id), Style.PRIMARY)
     if (seat or is_gm) and _has_room_for_an_ally(here):
         yield Button(tr("Add an ally"), ALLY(here.id))
+    if is_gm:
+        yield Button(tr("Let someone in…"), LET_IN(here.id))
     if is_gm and _has_room_for_an_ally(here):
         yield Button(tr("Seat a guest…"), GUEST(here.id))
     if tap.user_id == table.gm:
@@ -174,6 +184,9 @@ async def leave(tap: Tap, game_id: int, character: int, confirmed: bool) -> None
     text = lines(
         tr("Take {name} off the table for good?", name=name_of(one)),
         tr("It can't be undone. For one missed session, mark them away."),
+        tr("-# Their player can't join again unless you let them in.")
+        if not (own or one.ally)
+        else None,
         tr("-# You keep a copy, to bring to another campaign.") if own and one.ready else None,
     )
     yes = Button(tr("Yes, for good"), LEAVE(game_id, character, True), Style.DANGER)
@@ -299,7 +312,7 @@ def joined(game_id: int, event: Joined) -> Screen:
         Button(tr("My character"), CREATE(game_id), Style.PRIMARY),
         Button(tr("Quick start"), PLAY(game_id, QuickStart())),
     ]
-    return Screen(text, buttons)
+    return Screen(text, buttons, ping=[event.player] if event.asked else [])
 
 
 @draws(Left)
@@ -335,7 +348,7 @@ def ally_made(game_id: int, event: CharacterMade) -> Screen:
 
 @draws(GmChanged)
 def gm_changed(game_id: int, event: GmChanged) -> Screen:
-    rescued = event.before and event.by != event.before
+    rescued = event.before and event.by not in (event.before, event.after)
     text = lines(
         tr("{name} is now the GM. The desk has a guide.", name=mention(event.after)),
         tr("-# {name}, who manages this server, handed the seat over.", name=mention(event.by))

@@ -4,7 +4,6 @@ from cogs.chaser.campaign.desk import show_desk
 from cogs.chaser.campaign.routes import (
     ACCENT,
     BACK,
-    JOIN,
     LENGTH,
     MORE,
     NEXT,
@@ -16,7 +15,6 @@ from cogs.chaser.campaign.settings import pace_meaning
 from cogs.chaser.common.links import CREATE, DESK, KNOWN, READ, RUN, SEATS, START, as_gm, running
 from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import (
-    BRING,
     Here,
     acknowledge,
     asks_first,
@@ -31,15 +29,14 @@ from cogs.kit.text import lines, safe, tr, tr_n
 from cogs.kit.ui.pager import paged
 from engine.chance import whole_fingerprint
 from engine.chaser.campaign.dream_map import (
-    BOARD,
     BackDream,
     NextStage,
     PitchDream,
     PitchRow,
     SetLength,
 )
-from engine.chaser.campaign.seats import Join
 from engine.chaser.campaign.settings import Configure
+from engine.chaser.characters.admission import refuse_unless_let_in
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.model.state import Settings, SetupStage
 from engine.chaser.rules import RULES, begin
@@ -118,17 +115,6 @@ async def set_length(tap: Tap, game_id: int) -> None:
         await show_desk(tap, game_id)
 
 
-@JOIN.handler
-async def join(tap: Tap, game_id: int) -> None:
-    await tap.play(RULES, game_id, Join())
-    if not tap.answered:
-        buttons = [
-            Button(tr("My character"), CREATE(game_id), Style.PRIMARY),
-            Button(tr("Show the board"), BRING(game_id, BOARD)),
-        ]
-        await tap.show(Screen(tr("You have a seat."), buttons))
-
-
 @MORE.handler
 async def more(tap: Tap, game_id: int) -> None:
     here = await campaign(tap, game_id)
@@ -179,6 +165,10 @@ async def _own_pitches(tap: Tap, game_id: int) -> list[PitchRow]:
         raise Stale("The time for pitches is over.")
     if here.view.is_gm:
         raise Refusal("The players pitch. To settle the Dream yourself, open /chaser gm.")
+    if not here.seat and not any(
+        one.player == tap.user_id for one in here.table.unclaimed.values()
+    ):
+        refuse_unless_let_in((await tap.load(RULES, game_id)).state, tap.user_id)
     return [one for one in here.view.board.pitches if here.seat and one.character == here.seat.id]
 
 

@@ -12,7 +12,7 @@ from cogs.kit.text import lines, tr
 from engine.chaser.campaign.settings import Configure
 from engine.chaser.model.events import SettingsChanged
 from engine.chaser.model.pace import GRACE_SECONDS, vote_window
-from engine.chaser.model.state import Bonus, Settings
+from engine.chaser.model.state import Bonus, Door, Settings
 from engine.chaser.rules import RULES
 from engine.game import Pace
 from engine.language import Phrase
@@ -52,6 +52,17 @@ _SWITCHES = {
         Phrase("The first Milestone gives two rewards, the rest one."),
         Phrase("The first Milestone gives one reward, the rest two."),
     ),
+    "players_pause": Switch(
+        Phrase("Only the table pauses"),
+        Phrase("Anyone in the channel can use /pause."),
+        Phrase("Only the GM and the players can use /pause."),
+    ),
+}
+DOORS = {
+    Door.USUAL: Phrase("Newcomers: welcome until play begins, then they ask"),
+    Door.OPEN: Phrase("Newcomers: anyone can join"),
+    Door.ASKING: Phrase("Newcomers: they ask the GM"),
+    Door.CLOSED: Phrase("Newcomers: the table is closed"),
 }
 _BONUSES = {
     Bonus.NONE: Phrase("First vote earns: nothing"),
@@ -95,9 +106,9 @@ def pace_meaning(now: Settings) -> str:
 
 def _settings(here: Here) -> Screen:
     now, title = here.table.settings, tr("### Settings")
-    pace, bonus, *switches = _explained(now)
+    pace, *others = _explained(now)
     if not here.view.is_gm or here.table.finished:
-        house = [line for line in (bonus, *switches) if line not in _explained(Settings())]
+        house = [line for line in others if line not in _explained(Settings())]
         rest = tr("-# All else goes by the rulebook. The GM can change these.")
         return Screen(lines(title, pace, *house, rest), accent=ACCENT)
     windows = {str(n): tr("Tag Votes: {time}", time=duration(n)) for n in _WINDOWS}
@@ -105,6 +116,7 @@ def _settings(here: Here) -> Screen:
         "pace": (tr("Pace"), {key.value: tr("Pace: {pace}", pace=PACE_NAMES[key]) for key in Pace}),
         "vote_seconds": (tr("Tag Votes"), {"0": tr("Tag Votes: as the pace says")} | windows),
         "first_vote_bonus": (tr("First vote earns"), {k.value: str(_BONUSES[k]) for k in Bonus}),
+        "door": (tr("Newcomers"), {key.value: str(DOORS[key]) for key in Door}),
     }
     blocks: list[Block] = [title, pace]
     for setting, (name, choices) in menus.items():
@@ -131,6 +143,7 @@ def _explained(now: Settings) -> list[str]:
     said = [
         f"**{tr('Pace: {pace}', pace=PACE_NAMES[now.pace])}** · {pace_meaning(now)}",
         f"**{_BONUSES[now.first_vote_bonus]}**",
+        f"**{DOORS[now.door]}**",
     ]
     for setting, switch in _SWITCHES.items():
         on = getattr(now, setting)

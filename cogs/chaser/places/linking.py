@@ -5,9 +5,10 @@ from discord import app_commands
 
 from cogs.chaser.common.links import CHANNELS, DESK, as_gm
 from cogs.chaser.common.reading import chosen
-from cogs.chaser.common.table import chaser
+from cogs.chaser.common.table import chaser, draws
 from cogs.kit import Block, Button, Control, Menu, Option, Route, Screen, Tap, tapped
-from cogs.kit.text import lines, tr
+from cogs.kit.text import lines, mention, tr
+from engine.chaser.model.events import ChannelLinked, ChannelUnlinked
 from engine.chaser.model.state import Campaign
 from engine.chaser.places.linking import GM_ONLY, PART_OF_IT, LinkChannel, UnlinkChannel
 from engine.chaser.rules import RULES
@@ -15,6 +16,7 @@ from engine.refusal import Refusal
 from engine.store import Game
 
 UNLINK = Route[int]("chaser.channels.unlink")
+UNLINK_HERE = Route[int]("chaser.channels.unlink_here")
 
 _LINKABLE = (
     discord.ChannelType.text,
@@ -46,6 +48,13 @@ async def link(
     tap: Tap,
     channel: app_commands.Transform[app_commands.AppCommandChannel, _Channel] | None = None,
 ) -> None:
+    listing = await tap.store.find(RULES.kind, tap.place)
+    is_linked = listing and listing.place.channel_id != _channel_of(tap)
+    if listing and is_linked and channel is None and _manages(tap.interaction.permissions):
+        state = (await tap.store.load(RULES, listing.id)).state
+        if tap.user_id not in state.gms:
+            await tap.show(linked(listing.id, ChannelLinked("", state.gm)))
+            return
     game = await tap.load(RULES, (await as_gm(tap, None, GM_ONLY)).id)
     if channel is not None:
         if channel.id == game.place.channel_id:
@@ -55,7 +64,8 @@ async def link(
         may = channel.permissions
         if not (may.view_channel and (may.send_messages or may.send_messages_in_threads)):
             raise Refusal("You can link only a channel that you can see and write in.")
-        game = (await tap.play(RULES, game.id, LinkChannel(channel.id))).game
+        move = LinkChannel(channel.id, channel.type is discord.ChannelType.forum, _manages(may))
+        game = (await tap.play(RULES, game.id, move)).game
     await tap.show(_channels(tap, game))
 
 
@@ -71,6 +81,37 @@ async def unlink(tap: Tap, game_id: int) -> None:
     await tap.show(_channels(tap, played.game))
 
 
+@draws(ChannelLinked)
+def linked(game_id: int, event: ChannelLinked) -> Screen:
+    """It doesn't name the campaign's own channel, which people here may not be able to see."""
+    text = lines(
+        "🔗 " + tr("{gm} now runs a Dreamchaser campaign here too.", gm=mention(event.by)),
+        tr("-# Whoever manages this channel can unlink it."),
+    )
+    return Screen(text, [Button(tr("Unlink this channel"), UNLINK_HERE(game_id))])
+
+
+@draws(ChannelUnlinked)
+def unlinked(game_id: int, event: ChannelUnlinked) -> Screen:
+    return Screen(tr("One of the managers of a linked channel has unlinked it from your campaign."))
+
+
+@UNLINK_HERE.handler
+async def unlink_here(tap: Tap, game_id: int) -> None:
+    if not _manages(tap.interaction.permissions):
+        raise Refusal("Only someone who manages this channel can unlink it here.")
+    await tap.bot.play(RULES, game_id, UnlinkChannel(_channel_of(tap)))
+    await tap.show(tr("Unlinked. Only a manager of this channel can link it again."))
+
+
+def _channel_of(tap: Tap) -> int:
+    return tap.place.parent_id or tap.place.channel_id
+
+
+def _manages(may: discord.Permissions) -> bool:
+    return may.manage_channels or may.manage_guild or may.administrator
+
+
 def _channels(tap: Tap, game: Game[Campaign]) -> Screen:
     linked = game.state.linked
     blocks: list[Block] = [
@@ -80,7 +121,11 @@ def _channels(tap: Tap, game: Game[Campaign]) -> Screen:
             *(f"{n}. <#{one}>" for n, one in enumerate(linked, 1)),
         ),
         tr("Every command works there, and in their threads. `/chaser link` adds another."),
-        "-# " + tr("🔒 Only a private thread keeps what happens in it from the rest of the table."),
+        "-# "
+        + tr(
+            "🔒 What happens in a private thread stays there. So does what happens in a linked "
+            "channel, unless exactly the same roles and people can see it as the first."
+        ),
     ]
     controls: list[Control] = [Button(tr("Desk"), DESK(game.id))]
     if options := [Option(f"{n}. {_name(tap, one)}", one) for n, one in enumerate(linked, 1)]:

@@ -1,9 +1,9 @@
 """The set-up board: pitches, the vote, Roles, Milestones and their order."""
 
-from engine.chaser.characters import creation, returning
+from engine.chaser.characters import admission, creation, returning
 from engine.chaser.model.character import Character
 from engine.chaser.model.events import DreamChosen, MapChanged
-from engine.chaser.model.state import Campaign, Milestone, Pitch, SetupStage
+from engine.chaser.model.state import Campaign, Door, Milestone, Pitch, SetupStage
 from engine.chaser.model.terms import BLANK, MAX_MILESTONES, MAX_PITCHES, Record
 from engine.chaser.model.update import CampaignUpdate, kept, within
 from engine.game import Move, Pace, View
@@ -109,6 +109,7 @@ class BoardView(View, frozen=True):
     co_gm: int = 0
     pace: Pace = Pace.LIVE
     ending: bool = False
+    door: Door = Door.OPEN
 
     @property
     def gms(self) -> tuple[int, ...]:
@@ -145,6 +146,7 @@ def board_view(state: Campaign) -> BoardView:
         state.co_gm,
         state.settings.pace,
         state.ending,
+        admission.door_of(state),
     )
 
 
@@ -154,7 +156,7 @@ def waiting(state: Campaign) -> tuple[int, ...]:
     behind = tuple(seat.player for seat in state.present if not _has_done(state, seat))
     if behind:
         return behind if state.setting_up else ()
-    return state.gms if state.seats else ()
+    return state.gms_here if state.seats else ()
 
 
 def tied(state: Campaign) -> tuple[int, ...]:

@@ -55,8 +55,6 @@ def _hearers(state: Campaign, event: events.Events) -> Iterable[int]:
             return [event.by]
         case events.Joined() if state.map.stage is SetupStage.PLAY:
             return state.gms
-        case events.LimitsAdded():
-            return state.gms
         case events.LimitLifted():
             return state.everyone  # any of them may have asked for it
     return ()

@@ -8,12 +8,14 @@ from engine.chaser.checks import rolling
 from engine.chaser.model.events import LimitLifted, LimitsAdded, Paused, Resumed
 from engine.chaser.model.state import Campaign, Limit, OpenPause
 from engine.chaser.model.terms import MAX_LIMITS
-from engine.chaser.model.update import CampaignUpdate, found
-from engine.game import Move, View
+from engine.chaser.model.update import Announcement, CampaignUpdate, found
+from engine.game import Move, News, View
 from engine.language import Phrase
 from engine.moves import Undoing, rule
 from engine.refusal import Refusal, Stale
 from engine.words import named
+
+PING_EVERY = 600  # seconds, so that neither tool can be used to pester
 
 
 class Pause(Move, frozen=True):
@@ -46,13 +48,18 @@ def pause_key(pause: int) -> str:
 
 
 def pause_view(state: Campaign, pause: OpenPause) -> PauseView:
-    players = tuple(user for user in state.here if user not in state.gms)
+    players = tuple(user for user in state.here if user not in state.gms and not pause.quiet)
     return PauseView(pause.id, state.gm, players, co_gm=state.co_gm)
 
 
 def resumers(state: Campaign) -> tuple[int, ...]:
     """Who may resume. One press is enough: waiting for everyone would show who had paused."""
-    return state.gms or state.everyone
+    return state.gms_here or state.everyone
+
+
+def may_pause(state: Campaign, user: int) -> bool:
+    """Someone who only watches may need to stop a scene too, unless the GM says otherwise."""
+    return user in state.everyone or not (state.settings.players_pause or user in state.kept_out)
 
 
 def refuse_unless_limiting(state: Campaign, user: int) -> None:
@@ -65,7 +72,10 @@ def pause(update: CampaignUpdate, move: Pause) -> None:
     if update.state.pause:
         raise Stale("The table is already paused.")
     votes.stop_clocks(update)
-    update.set(pause=OpenPause(update.step, update.ctx.now))
+    quiet = _lately(update, update.state.pause_pinged)
+    update.set(pause=OpenPause(update.step, update.ctx.now, quiet))
+    if not quiet:
+        update.set(pause_pinged=update.ctx.now)
     update.log(Paused())
 
 
@@ -73,12 +83,13 @@ def resume(update: CampaignUpdate, move: Resume) -> None:
     state, actor = update.state, update.ctx.actor
     if not state.pause or state.pause.id != move.pause:
         raise Stale("That pause is over.")
-    if actor not in resumers(state) and not update.ctx.admin:
+    if actor not in (*resumers(state), *state.gms) and not update.ctx.admin:
         raise Refusal("The GM resumes, after checking with everyone. Tell them when you are ready.")
     update.set(pause=None)
     rolling.restart_clocks(update, state.pause)
     votes.restart_clocks(update, state.pause)
-    update.announce(Resumed(actor, tuple(user for user in state.here if user != actor)))
+    called_back = () if state.pause.quiet else tuple(user for user in state.here if user != actor)
+    update.announce(Resumed(actor, called_back))
 
 
 def add_limits(update: CampaignUpdate, move: AddLimits) -> None:
@@ -99,9 +110,13 @@ def add_limits(update: CampaignUpdate, move: AddLimits) -> None:
             "The list holds {limit} lines and veils. Ask the GM to merge some, or use /pause.",
             limit=MAX_LIMITS,
         )
-    if added:
-        update.set(limits=tuple(limits))
-        update.announce(LimitsAdded(tuple(added)))
+    if not added:
+        return
+    update.set(limits=tuple(limits))
+    update.announce(event := LimitsAdded(tuple(added)))
+    if not _lately(update, update.state.limits_told):
+        update.set(limits_told=update.ctx.now)
+        update.news += (News(gm, Announcement(event)) for gm in update.state.gms)
 
 
 def lift_limit(update: CampaignUpdate, move: LiftLimit) -> None:
@@ -110,6 +125,10 @@ def lift_limit(update: CampaignUpdate, move: LiftLimit) -> None:
     gone = found(limits, move.limit, Phrase("That is no longer on the list."))
     update.set(limits=tuple(one for one in limits.values() if one is not gone))
     update.announce(LimitLifted(gone))
+
+
+def _lately(update: CampaignUpdate, then: float | None) -> bool:
+    return then is not None and update.ctx.now < then + PING_EVERY
 
 
 MOVES = [

@@ -1,7 +1,8 @@
 """Who is at the table: joining, absence, leaving, allies and the GM's seat."""
 
+from engine.chaser.campaign.absence import may_take_gm_seat
 from engine.chaser.campaign.sessions import finish_campaign
-from engine.chaser.characters import creation, returning, votes
+from engine.chaser.characters import admission, creation, returning, votes
 from engine.chaser.characters.creation import take_seat
 from engine.chaser.checks.settling import close_checks
 from engine.chaser.model.character import Character, Tag
@@ -11,10 +12,12 @@ from engine.chaser.model.events import (
     CoGmChanged,
     GmChanged,
     Left,
+    TurnedAway,
 )
 from engine.chaser.model.state import Desk
-from engine.chaser.model.update import TAG_TWICE, CampaignUpdate, distinct, without
-from engine.game import Move
+from engine.chaser.model.terms import MAX_KEPT_OUT
+from engine.chaser.model.update import TAG_TWICE, Announcement, CampaignUpdate, distinct, without
+from engine.game import Move, News
 from engine.language import Phrase
 from engine.moves import Undoing, rule
 from engine.refusal import Refusal, Stale
@@ -22,9 +25,22 @@ from engine.words import NOBODY
 
 COMFORTABLE = 4  # players; more get a warning
 
+GM_CHOOSES = Phrase("Only the GM can let someone in.")
+
 
 class Join(Move, frozen=True):
-    pass
+    """It takes a seat, or asks for one."""
+
+
+class AnswerRequest(Move, frozen=True):
+    user: int
+    yes: bool
+
+
+class LetIn(Move, frozen=True):
+    """The GM lets somebody join without asking, whatever was decided before."""
+
+    user: int
 
 
 class SetAttendance(Move, frozen=True):
@@ -46,7 +62,7 @@ class AddAlly(Move, frozen=True):
 
 
 class HandOver(Move, frozen=True):
-    """The GM or a server admin names a new GM. If the seat is empty, a player may take it."""
+    """The GM or a server admin names a new GM. A seat that is left empty can be taken."""
 
     to: int
 
@@ -62,8 +78,36 @@ class Vanish(Move, frozen=True):
 
 
 def join(update: CampaignUpdate, move: Join) -> None:
-    if not returning.come_back(update):
+    state, actor = update.state, update.ctx.actor
+    if returning.come_back(update):
+        return
+    if not (update.by_gm or state.seat_of(actor)) and admission.must_ask(state, actor):
+        creation.refuse_if_full(state, ally=False)
+        admission.ask(update)
+    else:
         take_seat(update)
+
+
+def answer_request(update: CampaignUpdate, move: AnswerRequest) -> None:
+    update.gm_only(GM_CHOOSES)
+    state = update.state
+    if move.user not in state.requests.values():
+        raise Stale("That request has been answered.")
+    if move.user < NOBODY or move.user in state.gms or state.seat_of(move.user):
+        admission.forget(update, move.user)
+    elif move.yes:
+        creation.give_seat(update, move.user)
+    else:
+        admission.keep_out(update, move.user)
+        update.news.append(News(move.user, Announcement(TurnedAway()), urgent=True))
+
+
+def let_in(update: CampaignUpdate, move: LetIn) -> None:
+    update.gm_only(GM_CHOOSES)
+    if move.user in update.state.gms or update.state.seat_of(move.user):
+        raise Stale("They are already at the table.")
+    admission.forget(update, move.user)
+    update.set(welcome=(*update.state.welcome, move.user)[-MAX_KEPT_OUT:])
 
 
 def set_attendance(update: CampaignUpdate, move: SetAttendance) -> None:
@@ -78,6 +122,8 @@ def set_attendance(update: CampaignUpdate, move: SetAttendance) -> None:
         raise Stale("{name} is already marked as away.", name=one.called)
     if one.player in update.state.gms and not one.ally:
         raise Refusal("{name} sits out while their player is the GM.", name=one.called)
+    if move.present and one.player in update.state.gone:
+        raise Refusal("{name}'s player can't post here now, so they stay away.", name=one.called)
     update.put(one.but(present=move.present))
     update.announce(AttendanceChanged(one.stored_name, one.player, move.present))
 
@@ -89,7 +135,11 @@ def depart(update: CampaignUpdate, move: Depart) -> None:
         or_gm=True,
     )
     _remove(update, one)
-    update.announce(Left(one, removed=one.player != update.ctx.actor))
+    removed = one.player != update.ctx.actor
+    if removed and not one.ally and one.player not in update.state.gms:
+        _pass_allies(update, one.player, update.ctx.actor)
+        admission.keep_out(update, one.player)
+    update.announce(Left(one, removed=removed))
     _end_if_deserted(update)
 
 
@@ -120,7 +170,7 @@ def add_ally(update: CampaignUpdate, move: AddAlly) -> None:
 
 def hand_over(update: CampaignUpdate, move: HandOver) -> None:
     state, actor = update.state, update.ctx.actor
-    vacant = state.gm == NOBODY and move.to == actor and state.seat_of(actor)
+    vacant = move.to == actor and may_take_gm_seat(state, actor, update.ctx.now)
     if not (actor == state.gm != NOBODY or update.ctx.admin or vacant):
         raise Refusal("Only the GM, or someone who manages this server, can hand over that seat.")
     if move.to == NOBODY:
@@ -157,7 +207,7 @@ def _change_places(update: CampaignUpdate, old: int, new: int) -> None:
         close_checks(update, seat.id)
         update.put(update.character(seat.id).but(present=False))
     if seat := update.state.seat_of(old):
-        update.put(seat.but(present=True))
+        update.put(seat.but(present=old not in update.state.gone))
 
 
 def _pass_allies(update: CampaignUpdate, old: int, new: int) -> None:
@@ -168,6 +218,7 @@ def _pass_allies(update: CampaignUpdate, old: int, new: int) -> None:
 
 def vanish(update: CampaignUpdate, move: Vanish) -> None:
     user = update.ctx.actor
+    admission.forget(update, user)
     for one in update.state.characters.values():
         if one.player == user:
             _remove(update, one)
@@ -211,6 +262,8 @@ def _end_if_deserted(update: CampaignUpdate) -> None:
 # An undo stops at a change of seat, or it would seat someone who has given that up.
 MOVES = [
     rule(Join, join, Phrase("joining")),
+    rule(AnswerRequest, answer_request, Phrase("joining")),
+    rule(LetIn, let_in, undo=Undoing.IGNORES),
     rule(SetAttendance, set_attendance, Phrase("a change of attendance")),
     rule(Depart, depart, Phrase("leaving the table"), undo=Undoing.STOPS),
     rule(AddAlly, add_ally, Phrase("a new ally")),

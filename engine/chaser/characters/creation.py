@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from engine.chaser.characters import admission
 from engine.chaser.model.character import Character, SheetPart, Strategy
 from engine.chaser.model.events import Joined
 from engine.chaser.model.names import term
@@ -172,14 +173,22 @@ def _adds_up(ratings: Mapping[str, int], points: int) -> None:
 
 
 def take_seat(update: CampaignUpdate) -> Character:
+    """Seat the actor, if the table lets them in."""
     if update.by_gm:
         raise Refusal("You are the GM, so you have no character. To play one, add an ally.")
     if update.state.seat_of(update.ctx.actor):
         raise Stale("You already have a seat.")
+    admission.refuse_unless_let_in(update.state, update.ctx.actor)
+    return give_seat(update, update.ctx.actor)
+
+
+def give_seat(update: CampaignUpdate, user: int) -> Character:
     refuse_if_full(update.state, ally=False)
-    seat = Character(update.new_id(), update.ctx.actor, todo=tuple(SheetPart))
+    admission.forget(update, user)
+    seat = Character(update.new_id(), user, todo=tuple(SheetPart))
     update.put(seat)
     # Once play has begun nobody watches the board, so a newcomer is announced.
-    late = update.state.map.stage is SetupStage.PLAY
-    (update.announce if late else update.log)(Joined(seat.player, len(update.state.seats)))
+    asked = user != update.ctx.actor
+    late = update.state.map.stage is SetupStage.PLAY or asked
+    (update.announce if late else update.log)(Joined(seat.player, len(update.state.seats), asked))
     return seat

@@ -1,6 +1,6 @@
 """After an import, nobody is seated until they take their character back themselves."""
 
-from engine.chaser.characters import creation
+from engine.chaser.characters import admission, creation
 from engine.chaser.model.character import Character
 from engine.chaser.model.events import Returned
 from engine.chaser.model.state import Campaign
@@ -55,6 +55,7 @@ def reclaim(update: CampaignUpdate, move: Reclaim) -> None:
         raise Refusal(
             "{name} was played from another account. The GM can give them to you.", name=one.called
         )
+    admission.refuse_if_kept_out(state, one.player)
     if not one.ally and (seat := state.seat_of(one.player)):
         raise Refusal(
             "You already play {name}. Leave that seat in /chaser table first.", name=seat.called
@@ -81,6 +82,7 @@ def reassign(update: CampaignUpdate, move: Reassign) -> None:
     one = _waiting(update, move.character)
     if not 0 < move.to < 2**63 or (move.to in update.state.gms and not one.ally):
         raise Refusal("Pick one of the players.")
+    admission.forget(update, move.to)
     update.set(unclaimed={**update.state.unclaimed, one.id: one.but(player=move.to)})
 
 

@@ -170,6 +170,24 @@ def call_off(update: CampaignUpdate, leaver: Character | None = None) -> None:
             _close(update, vote, Verdict.CALLED_OFF)
 
 
+def go_on_without(update: CampaignUpdate, user: int) -> None:
+    """Somebody has gone. Their own votes are called off, and the rest no longer need their yes."""
+    for vote in update.state.votes.values():
+        if user in (vote.proposer, update.character(vote.character).player):
+            _close(update, vote, Verdict.CALLED_OFF)
+        elif user in vote.voters:
+            rest = vote.but(
+                voters=tuple(voter for voter in vote.voters if voter != user),
+                ayes=tuple(aye for aye in vote.ayes if aye[0] != user),
+            )
+            if _lapse(update, vote):
+                continue
+            if rest.ayes and not waiting(rest) and not update.state.pause:
+                _close(update, rest, Verdict.PASSED)
+            else:
+                _put(update, rest)
+
+
 def stop_clocks(update: CampaignUpdate) -> None:
     """Call off ten-second votes for a pause. A snap judgement is run again, not resumed."""
     for vote in update.state.votes.values():
@@ -239,7 +257,7 @@ def _open(
 ) -> None:
     state = update.state
     if update.ctx.in_private_thread:
-        raise Refusal("A Tag Vote is for the whole table, and this thread is private.")
+        raise Refusal("A Tag Vote is for the whole table, and not everyone can see this place.")
     if len(state.votes) >= MAX_OPEN:
         raise Refusal(
             "{limit} votes are open, which is the limit. Wait for one to end.", limit=MAX_OPEN

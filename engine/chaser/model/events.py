@@ -196,6 +196,22 @@ class Returned(Happening, frozen=True):
 class Joined(Happening, frozen=True):
     player: User
     seats: Count = 0  # how many there are now
+    asked: bool = False  # and the GM has let them in
+
+
+class TurnedAway(Happening, frozen=True):
+    """The GM declined a request for a seat. Only the person who asked hears of it."""
+
+
+class ChannelLinked(Happening, frozen=True):
+    channel: Channel
+    by: User
+
+
+class ChannelUnlinked(Happening, frozen=True):
+    """By one of that channel's managers."""
+
+    channel: Channel
 
 
 class Left(Happening, frozen=True):
@@ -364,6 +380,9 @@ Events = (
     | CampaignImported
     | Returned
     | Joined
+    | TurnedAway
+    | ChannelLinked
+    | ChannelUnlinked
     | Left
     | AttendanceChanged
     | GmChanged

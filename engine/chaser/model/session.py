@@ -58,7 +58,7 @@ def belief_changes(state: Campaign) -> tuple[BeliefChange, ...]:
 
 def waiting(state: Campaign) -> tuple[int, ...]:
     if state.session.phase is Phase.BELIEF:
-        return state.gms
+        return state.gms_here
     if state.session.phase is not Phase.GRATITUDE:
         return ()
     thanked = {thanks.giver for thanks in state.session.thanks}

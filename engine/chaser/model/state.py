@@ -18,6 +18,7 @@ from engine.chaser.model.terms import (
     MAX_CHALLENGE_TAGS,
     MAX_CHALLENGES,
     MAX_CHARACTERS,
+    MAX_KEPT_OUT,
     MAX_LIMITS,
     MAX_LINKS,
     MAX_MILESTONES,
@@ -209,6 +210,15 @@ class Vote(Record, frozen=True):
     verdict: Verdict | None = None  # of one that is kept to run again
 
 
+class Door(StrEnum):
+    """How a table takes newcomers."""
+
+    USUAL = "usual"  # open during the set-up, and by asking once play has begun
+    OPEN = "open"
+    ASKING = "asking"
+    CLOSED = "closed"
+
+
 class Settings(Record, frozen=True):
     pace: Pace = Pace.LIVE
     equal_succeeds: bool = False
@@ -218,6 +228,8 @@ class Settings(Record, frozen=True):
     vote_seconds: Annotated[int, Meta(ge=0, le=LONGEST_VOTE)] = 0  # 0 follows the pace
     first_vote_bonus: Bonus = Bonus.NONE
     later_double_picks: bool = False  # two picks for every Milestone but the first
+    door: Door = Door.USUAL
+    players_pause: bool = False  # someone who only watches can't pause
 
 
 class SetupStage(StrEnum):
@@ -366,6 +378,7 @@ class Known(Record, frozen=True):
 class OpenPause(Record, frozen=True):
     id: Id
     since: float
+    quiet: bool = False  # it follows another closely, so it pings only the GM
 
     def skipped(self, start: float, now: float) -> float:
         """The start of a clock that stood still until `now`."""
@@ -396,6 +409,15 @@ class Epilogue(Record, frozen=True):
     post: str = ""  # the key of its message; it has none after an import
 
 
+class Absence(Record, frozen=True):
+    """Somebody at the table who can no longer post in its channel."""
+
+    user: User
+    since: float
+    characters: tuple[Id, ...] = ()  # those that this marked as away
+
+
+People = Annotated[tuple[User, ...], Meta(max_length=MAX_KEPT_OUT)]
 Characters = Annotated[dict[Id, Character], Meta(max_length=MAX_CHARACTERS)]
 
 
@@ -435,6 +457,15 @@ class Campaign(Record, frozen=True):
     last_choices: Annotated[dict[Id, LastChoice], OPEN, RESET] = {}  # by character
     linked: Annotated[tuple[Channel, ...], Meta(max_length=MAX_LINKS), RESET, NOT_UNDONE] = ()
     epilogues: Annotated[dict[Id, Epilogue], Meta(max_length=MAX_PEOPLE), OPEN, CARRIED] = {}
+    requests: Annotated[dict[Id, User], OPEN, RESET, NOT_UNDONE] = {}  # for a seat
+    welcome: Annotated[People, RESET, NOT_UNDONE] = ()  # they may join without asking
+    kept_out: Annotated[People, RESET, NOT_UNDONE] = ()  # removed, or declined
+    absences: Annotated[tuple[Absence, ...], OPEN, RESET, NOT_UNDONE] = ()
+    # When a pause last pinged the table, and when the GM was last told of a new limit.
+    pause_pinged: Annotated[float | None, RESET, NOT_UNDONE] = None
+    limits_told: Annotated[float | None, RESET, NOT_UNDONE] = None
+    # Channels whose own managers unlinked them.
+    unlinked: Annotated[tuple[Channel, ...], RESET, NOT_UNDONE] = ()
 
     @property
     def whole_cast(self) -> dict[int, Character]:
@@ -447,10 +478,18 @@ class Campaign(Record, frozen=True):
         return tuple(user for user in (self.gm, self.co_gm) if user)
 
     @property
+    def gone(self) -> set[int]:
+        return {one.user for one in self.absences}
+
+    @property
+    def gms_here(self) -> tuple[int, ...]:
+        return tuple(user for user in self.gms if user not in self.gone)
+
+    @property
     def here(self) -> tuple[int, ...]:
         """The people at the table: whoever runs a character that is present, then the GM."""
         players = (one.player for one in self.characters.values() if one.present)
-        return tuple(user for user in dict.fromkeys((*players, *self.gms)) if user)
+        return tuple(user for user in dict.fromkeys((*players, *self.gms_here)) if user)
 
     @property
     def everyone(self) -> tuple[int, ...]:

@@ -30,6 +30,7 @@ class Awaited(StrEnum):
     CONFIRM_BELIEF = "confirm belief"
     THANKS = "thanks"
     RESUME = "resume"
+    ADMIT = "admit"  # someone who asks for a seat
 
 
 class Wanted(View, frozen=True):

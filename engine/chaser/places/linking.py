@@ -1,8 +1,9 @@
 """The channels and forums that a campaign is played in, besides its own."""
 
-from engine.chaser.model.terms import MAX_LINKS
-from engine.chaser.model.update import CampaignUpdate
-from engine.game import Move
+from engine.chaser.model.events import ChannelLinked, ChannelUnlinked
+from engine.chaser.model.terms import MAX_KEPT_OUT, MAX_LINKS
+from engine.chaser.model.update import Announcement, CampaignUpdate
+from engine.game import Move, News
 from engine.language import Phrase
 from engine.moves import Undoing, rule
 from engine.refusal import Refusal, Stale
@@ -13,9 +14,13 @@ PART_OF_IT = Phrase("That channel is already part of this campaign.")
 
 class LinkChannel(Move, frozen=True):
     channel: int
+    is_forum: bool = False  # it takes no messages, so nothing can be announced there
+    manages: bool = False  # the actor may manage that channel
 
 
 class UnlinkChannel(Move, frozen=True):
+    """The bot plays it for one of that channel's managers, who may be a stranger to the table."""
+
     channel: int
 
 
@@ -28,14 +33,23 @@ def link(update: CampaignUpdate, move: LinkChannel) -> None:
         raise Refusal(
             "{limit} channels are linked, which is the limit. Unlink one first.", limit=MAX_LINKS
         )
+    if str(move.channel) in update.state.unlinked and not move.manages:
+        raise Refusal("A manager of that channel unlinked it, so only a manager can link it again.")
     update.set(linked=(*linked, str(move.channel)))
+    if not move.is_forum:
+        update.announce(ChannelLinked(str(move.channel), update.ctx.actor))
 
 
 def unlink(update: CampaignUpdate, move: UnlinkChannel) -> None:
-    update.gm_only(GM_ONLY)
+    if not update.ctx.by_bot:
+        update.gm_only(GM_ONLY)
     if str(move.channel) not in update.state.linked:
         raise Stale("That channel is no longer linked.")
     update.set(linked=tuple(one for one in update.state.linked if one != str(move.channel)))
+    if update.ctx.by_bot:
+        update.set(unlinked=(*update.state.unlinked, str(move.channel))[-MAX_KEPT_OUT:])
+        news = Announcement(ChannelUnlinked(str(move.channel)))
+        update.news += (News(gm, news) for gm in update.state.gms)
 
 
 MOVES = [
