@@ -19,6 +19,7 @@ from cogs.chaser.campaign import (
     sessions,
     setting_up,
     settings,
+    striking,
     undo,
     vision,
 )
@@ -37,7 +38,7 @@ from engine.chaser.rules import RULES
 # Importing a topic registers its routes, screens and subcommands.
 TOPICS = (
     (board, desk, dream_map, guide, milestones, safety, scenes, seats, sessions, settings, vision),
-    (admission, gm_sheet, setting_up, undo),
+    (admission, gm_sheet, setting_up, striking, undo),
     (prepared, tracker),
     (creation, sheet, wealth),
     (check_screen, telling, linking),

@@ -13,6 +13,7 @@ from engine.chaser.campaign import (
     seats,
     sessions,
     settings,
+    striking,
     undo,
     vision,
 )
@@ -183,6 +184,7 @@ def play(state: Campaign, move: Move, ctx: Context) -> Outcome[Campaign]:
     update.spot = routing.spot_of_move(state, move, ctx)
     kind.apply(update, move)
     tracker.close_trackers(update)
+    seats.note_who_agreed(update, state)
     admission.close(update, state)
     calls.close(update, state)
     settling.close_offers(update)
@@ -329,11 +331,13 @@ def _waits(state: Campaign) -> Iterator[Wait]:
 def standing(state: Campaign) -> Standing:
     clocks = () if state.pause else (*rolling.deadlines(state), *votes.deadlines(state))
     return Standing(
-        state.everyone,
+        tuple(user for user in state.everyone if user not in state.named),
         waited_for(waits(state)),
         deadline=min(clocks, default=None),
         finished=state.finished,
         channels=tuple(map(int, state.linked)),
+        open=admission.takes_newcomers(state),
+        away=tuple(one.user for one in state.absences),
     )
 
 
@@ -348,6 +352,7 @@ MOVES = Moves(
     seats.MOVES,
     sessions.MOVES,
     settings.MOVES,
+    striking.MOVES,
     vision.MOVES,
     editing.MOVES,
     quick_start.MOVES,
@@ -386,6 +391,10 @@ RULES: Rules[Campaign, Move] = Rules(
     time_up=TimeUp(),
     pause=safety.Pause(),
     leave=seats.Vanish(),
+    gone=absence.Gone,
+    back=absence.Back,
+    end=sessions.EndCampaign(),
+    remove=seats.Expel,
     one_per_channel=True,
     private_threads=True,
     unseen_threads=lambda state, viewer: () if viewer in state.gms else private_threads(state),

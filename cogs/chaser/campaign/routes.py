@@ -7,6 +7,7 @@ ACCENT = 0x7C6BD6
 
 JOIN = Route[int]("chaser.join")
 LET_IN = Route[int]("chaser.let_in")
+STRIKE = Route[int, int]("chaser.strike")  # with a page
 MORE = Route[int]("chaser.more")
 PACE = Route[int]("chaser.pace")
 LENGTH = Route[int]("chaser.length")

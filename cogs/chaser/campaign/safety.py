@@ -15,11 +15,13 @@ from engine.chaser.campaign.safety import (
     Resume,
     refuse_unless_limiting,
 )
-from engine.chaser.model.events import LimitLifted, LimitsAdded, Paused, Resumed
+from engine.chaser.campaign.striking import StrikeLimit
+from engine.chaser.model.events import LimitLifted, LimitsAdded, LimitStruck, Paused, Resumed
 from engine.chaser.model.state import Limit
 from engine.chaser.rules import RULES
 
 LIFT = Route[int, int]("chaser.limits.lift")
+STRIKE = Route[int, int]("chaser.limits.strike")
 
 
 @draws(PauseView)
@@ -66,12 +68,12 @@ def resumed(game_id: int, event: Resumed) -> Screen:
 )
 @tapped
 async def limits(tap: Tap) -> None:
-    await tap.show(_limits(await campaign(tap)))
+    await tap.show(_limits(tap, await campaign(tap)))
 
 
 @LIMITS.handler
 async def pressed(tap: Tap, game_id: int) -> None:
-    await tap.show(_limits(await campaign(tap, game_id)))
+    await tap.show(_limits(tap, await campaign(tap, game_id)))
 
 
 @ADD_LIMITS.handler
@@ -91,13 +93,37 @@ async def add(tap: Tap, game_id: int) -> None:
         done = tr("Added, unsigned. With only two of you, the other can tell that it wasn't them.")
     else:
         done = tr("Added. The table sees it with no name on it, and I keep no record of who asked.")
-    await tap.show(_limits(seen(played.game, tap.user_id), done))
+    await tap.show(_limits(tap, seen(played.game, tap.user_id), done))
 
 
 @LIFT.handler
 async def lift(tap: Tap, game_id: int, start: int) -> None:
     played = await tap.play(RULES, game_id, LiftLimit(chosen(tap.values)))
-    await tap.show(_limits(seen(played.game, tap.user_id)))
+    await tap.show(_limits(tap, seen(played.game, tap.user_id)))
+
+
+@STRIKE.handler
+async def strike(tap: Tap, game_id: int, start: int) -> None:
+    here, move = await campaign(tap, game_id), StrikeLimit(chosen(tap.values))
+    if _moderates(tap, here):
+        played = await tap.bot.play(RULES, game_id, move)
+    else:
+        played = await tap.play(RULES, game_id, move)
+    await tap.show(_limits(tap, seen(played.game, tap.user_id)))
+
+
+def _moderates(tap: Tap, here: Here) -> bool:
+    return tap.moderator and tap.place.guild_id == here.server and not here.view.is_gm
+
+
+@draws(LimitStruck)
+def struck(game_id: int, event: LimitStruck) -> Screen:
+    text = (
+        tr("A moderator struck one of the lines and veils.")
+        if event.by_moderator
+        else tr("The GM struck one of the lines and veils.")
+    )
+    return Screen(text, [limits_button(game_id)])
 
 
 @draws(LimitsAdded)
@@ -135,14 +161,17 @@ def listed_limits(limits: Sequence[Limit]) -> Iterator[str]:
         yield tr("**Veils**, only off-screen: {topics}", topics=dotted(veiled))
 
 
-def _limits(here: Here, done: str | None = None) -> Screen:
+def _limits(tap: Tap, here: Here, done: str | None = None) -> Screen:
     limits = here.table.limits
+    options = [Option(one.text, str(one.id)) for one in limits]
     controls: list[Control] = []
     if not here.table.finished:
         controls.append(Button(tr("Add a line or veil"), ADD_LIMITS(here.id), Style.PRIMARY))
         if here.view.is_gm:
-            options = [Option(one.text, str(one.id)) for one in limits]
             controls += menus(tr("Take one off, in public"), lambda n: LIFT(here.id, n), options)
+    if here.view.is_gm or _moderates(tap, here):
+        label = tr("Strike an abusive one, for good")
+        controls += menus(label, lambda n: STRIKE(here.id, n), options)
     blocks = [
         done,
         "### " + tr("Lines and veils"),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cogs.chaser.campaign.board import who_runs_it
-from cogs.chaser.campaign.routes import ACCENT, JOIN, LET_IN
+from cogs.chaser.campaign.routes import ACCENT, JOIN, LET_IN, STRIKE
 from cogs.chaser.characters import keeping
 from cogs.chaser.common.links import CREATE, DESK, END, SEATS, as_gm, running, seat_of
 from cogs.chaser.common.reading import chosen, items_in_line, numbers
@@ -121,6 +121,7 @@ def _buttons(tap: Tap, here: Here) -> Iterator[Button]:
         yield Button(tr("Add an ally"), ALLY(here.id))
     if is_gm:
         yield Button(tr("Let someone in…"), LET_IN(here.id))
+        yield Button(tr("Strike a text…"), STRIKE(here.id, 0))
     if is_gm and _has_room_for_an_ally(here):
         yield Button(tr("Seat a guest…"), GUEST(here.id))
     if tap.user_id == table.gm:

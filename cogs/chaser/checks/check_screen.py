@@ -1,6 +1,6 @@
 """A check's message: all of it while it is open, and a line or two once it has settled."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from cogs import pictures
@@ -9,10 +9,11 @@ from cogs.chaser.checks.rerolls import TAGS
 from cogs.chaser.checks.rolling import PICK
 from cogs.chaser.checks.why import BOONS, why_button
 from cogs.chaser.common.reading import NOT_A_CHOICE
-from cogs.chaser.common.table import PLAY, draws, play
+from cogs.chaser.common.table import PLAY, campaign, draws, play
 from cogs.chaser.common.wording import die_names, outcome
 from cogs.kit import Button, Control, Menu, Option, Picture, Route, Screen, Style, Tap
-from cogs.kit.text import clip, countdown, mention, quote, safe, tr, tr_n
+from cogs.kit.text import clip, countdown, lines, mention, quote, safe, tr, tr_n
+from cogs.kit.ui.pager import paged
 from engine.chaser.checks.check_view import CheckView
 from engine.chaser.checks.intent import Intent
 from engine.chaser.checks.rolling import AcceptCheck, LetStand, SwitchSoul, UseBoon
@@ -22,9 +23,11 @@ from engine.chaser.model.state import Check, Throw
 from engine.chaser.model.terms import Boon, Soul
 from engine.game import Move
 from engine.language import Phrase, joined
-from engine.refusal import Refusal
+from engine.refusal import Refusal, Stale
+from engine.words import LINE
 
 CHOOSE = Route[int, int, int, bool]("chaser.check.menu")  # check, step, whether it is the GM's
+REROLLS = Route[int, int, int]("chaser.check.rerolls")  # check, page
 
 # Each by the number of successes.
 _MARKS = ("❌❌", "✅❌", "✅✅")
@@ -50,7 +53,9 @@ def check_screen(game_id: int, view: CheckView) -> Screen:
         return Screen("", buttons, blocks=list(_settled(view)), accent=accent)
     check = view.check
     ping = _distant(view) if check.challenge and view.choices.hindering else []
-    controls = [why_button(view)] if view.paused else _controls(game_id, view)
+    controls: list[Control] = [why_button(view)] if view.paused else _controls(game_id, view)
+    if len(check.throws) - 1 > _LATEST_REROLLS:
+        controls.append(Button(tr("All rerolls"), REROLLS(game_id, check.id, 0)))
     return Screen("", controls, _picture(check), ping=ping, blocks=list(_open(view)), accent=accent)
 
 
@@ -64,6 +69,17 @@ async def choose(tap: Tap, game_id: int, check: int, step: int, gm: bool) -> Non
     if not (move := moves.get("".join(tap.values))):
         raise Refusal(NOT_A_CHOICE)
     await play(tap, game_id, move)
+
+
+@REROLLS.handler
+async def all_rerolls(tap: Tap, game_id: int, key: int, page: int) -> None:
+    here = await campaign(tap, game_id)
+    if not (check := here.table.checks.get(key)):
+        raise Stale("That check is settled.")
+    rerolls = list(pairwise(check.throws))
+    pager = paged(len(rerolls), page, REROLLS, game_id, key, size=4)
+    told = _told(check, safe(here.character(check.character).called), pager.shown(rerolls), LINE)
+    await tap.show(Screen(lines("### " + tr("All rerolls"), *told), [pager.buttons()]))
 
 
 def _open(view: CheckView) -> Iterator[str]:
@@ -139,16 +155,23 @@ def _rerolls(view: CheckView) -> Iterator[str]:
     rerolls = list(pairwise(check.throws))
     if earlier := len(rerolls[:-_LATEST_REROLLS]):
         yield "-# " + tr_n("After {n} earlier reroll:", "After {n} earlier rerolls:", earlier)
-    for before, throw in rerolls[-_LATEST_REROLLS:]:
+    yield from _told(check, _name(view), rerolls[-_LATEST_REROLLS:], 80)
+
+
+def _told(
+    check: Check, who: str, rerolls: Sequence[tuple[Throw, Throw]], room: int
+) -> Iterator[str]:
+    """Each reroll is a throw with the one before it. `room` clips all but the latest's story."""
+    for before, throw in rerolls:
         dice = zip(die_names(check), before.dice, throw.dice, throw.thrown, strict=True)
         moved = ", ".join(f"{safe(name)} {old} → {new}" for name, old, new, again in dice if again)
         tag = _tag(throw)
         if throw.by_gm:
             yield "-# " + tr("The GM hindered with “{tag}”: {dice}", tag=tag, dice=moved)
         else:
-            yield "-# " + tr("{name} used “{tag}”: {dice}", name=_name(view), tag=tag, dice=moved)
+            yield "-# " + tr("{name} used “{tag}”: {dice}", name=who, tag=tag, dice=moved)
         if throw.how:
-            yield quote(clip(throw.how, 300 if throw is check.throws[-1] else 80))
+            yield quote(clip(throw.how, LINE if throw is check.throws[-1] else room))
 
 
 def _blows(view: CheckView) -> str:

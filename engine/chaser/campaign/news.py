@@ -55,7 +55,7 @@ def _hearers(state: Campaign, event: events.Events) -> Iterable[int]:
             return [event.by]
         case events.Joined() if state.map.stage is SetupStage.PLAY:
             return state.gms
-        case events.LimitLifted():
+        case events.LimitLifted() | events.LimitStruck():
             return state.everyone  # any of them may have asked for it
     return ()
 

@@ -15,7 +15,9 @@ from engine.moves import Undoing, rule
 from engine.refusal import Refusal, Stale
 from engine.words import named
 
-PING_EVERY = 600  # seconds, so that neither tool can be used to pester
+# Seconds between pauses that ping the players. It is counted apart from the kit's alarms, so that
+# a new limit never silences the pause that follows it.
+PING_EVERY = 600
 
 
 class Pause(Move, frozen=True):
@@ -72,7 +74,8 @@ def pause(update: CampaignUpdate, move: Pause) -> None:
     if update.state.pause:
         raise Stale("The table is already paused.")
     votes.stop_clocks(update)
-    quiet = _lately(update, update.state.pause_pinged)
+    pinged = update.state.pause_pinged
+    quiet = pinged is not None and update.ctx.now < pinged + PING_EVERY
     update.set(pause=OpenPause(update.step, update.ctx.now, quiet))
     if not quiet:
         update.set(pause_pinged=update.ctx.now)
@@ -114,9 +117,7 @@ def add_limits(update: CampaignUpdate, move: AddLimits) -> None:
         return
     update.set(limits=tuple(limits))
     update.announce(event := LimitsAdded(tuple(added)))
-    if not _lately(update, update.state.limits_told):
-        update.set(limits_told=update.ctx.now)
-        update.news += (News(gm, Announcement(event)) for gm in update.state.gms)
+    update.news += (News(gm, Announcement(event), alarm=True) for gm in update.state.gms)
 
 
 def lift_limit(update: CampaignUpdate, move: LiftLimit) -> None:
@@ -125,10 +126,6 @@ def lift_limit(update: CampaignUpdate, move: LiftLimit) -> None:
     gone = found(limits, move.limit, Phrase("That is no longer on the list."))
     update.set(limits=tuple(one for one in limits.values() if one is not gone))
     update.announce(LimitLifted(gone))
-
-
-def _lately(update: CampaignUpdate, then: float | None) -> bool:
-    return then is not None and update.ctx.now < then + PING_EVERY
 
 
 MOVES = [

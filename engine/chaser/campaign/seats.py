@@ -14,7 +14,7 @@ from engine.chaser.model.events import (
     Left,
     TurnedAway,
 )
-from engine.chaser.model.state import Desk
+from engine.chaser.model.state import Campaign, Desk
 from engine.chaser.model.terms import MAX_KEPT_OUT
 from engine.chaser.model.update import TAG_TWICE, Announcement, CampaignUpdate, distinct, without
 from engine.game import Move, News
@@ -75,6 +75,12 @@ class SetCoGm(Move, frozen=True):
 
 class Vanish(Move, frozen=True):
     """Somebody is erasing their data."""
+
+
+class Expel(Move, frozen=True):
+    """The bot plays it for a moderator."""
+
+    user: int
 
 
 def join(update: CampaignUpdate, move: Join) -> None:
@@ -217,8 +223,27 @@ def _pass_allies(update: CampaignUpdate, old: int, new: int) -> None:
 
 
 def vanish(update: CampaignUpdate, move: Vanish) -> None:
-    user = update.ctx.actor
-    admission.forget(update, user)
+    admission.forget(update, update.ctx.actor)
+    _unseat(update, update.ctx.actor)
+
+
+def expel(update: CampaignUpdate, move: Expel) -> None:
+    update.bot_only()
+    admission.keep_out(update, move.user)
+    if seat := update.state.seat_of(move.user):
+        update.log(Left(seat))
+    _unseat(update, move.user)
+
+
+def note_who_agreed(update: CampaignUpdate, before: Campaign) -> None:
+    """Somebody whom another person seated hasn't agreed to play until they make a move."""
+    state = update.state
+    asked = (*before.requests.values(), update.ctx.actor)
+    unasked = (one for one in state.everyone if one in before.named or one not in before.everyone)
+    update.set(named=tuple(one for one in unasked if one not in asked))
+
+
+def _unseat(update: CampaignUpdate, user: int) -> None:
     for one in update.state.characters.values():
         if one.player == user:
             _remove(update, one)
@@ -269,5 +294,6 @@ MOVES = [
     rule(AddAlly, add_ally, Phrase("a new ally")),
     rule(HandOver, hand_over, Phrase("a change of GM"), undo=Undoing.STOPS),
     rule(SetCoGm, set_co_gm, Phrase("a change of co-GM"), undo=Undoing.STOPS),
+    rule(Expel, expel, undo=Undoing.STOPS),
     rule(Vanish, vanish, Phrase("leaving the table"), undo=Undoing.STOPS, after_the_end=True),
 ]

@@ -187,7 +187,7 @@ def achieve_dream(update: CampaignUpdate, move: AchieveDream) -> None:
 
 
 def end_campaign(update: CampaignUpdate, move: EndCampaign) -> None:
-    if not update.ctx.admin:
+    if not (update.ctx.admin or update.ctx.by_bot):
         update.gm_only(Phrase("Only the GM can end the campaign."))
     finish_campaign(update, update.ctx.actor)
 

@@ -162,6 +162,10 @@ class LimitLifted(Happening, frozen=True):
     limit: Limit
 
 
+class LimitStruck(Happening, frozen=True):
+    by_moderator: bool = False
+
+
 class Undone(Happening, frozen=True):
     undid: Id  # a step
     by: User
@@ -375,6 +379,7 @@ Events = (
     | Resumed
     | LimitsAdded
     | LimitLifted
+    | LimitStruck
     | Undone
     | CampaignBegan
     | CampaignImported

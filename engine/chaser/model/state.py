@@ -461,9 +461,9 @@ class Campaign(Record, frozen=True):
     welcome: Annotated[People, RESET, NOT_UNDONE] = ()  # they may join without asking
     kept_out: Annotated[People, RESET, NOT_UNDONE] = ()  # removed, or declined
     absences: Annotated[tuple[Absence, ...], OPEN, RESET, NOT_UNDONE] = ()
-    # When a pause last pinged the table, and when the GM was last told of a new limit.
-    pause_pinged: Annotated[float | None, RESET, NOT_UNDONE] = None
-    limits_told: Annotated[float | None, RESET, NOT_UNDONE] = None
+    # Those whom someone else made a GM, co-GM or guest, until their first move.
+    named: Annotated[People, OPEN, RESET, NOT_UNDONE] = ()
+    pause_pinged: Annotated[float | None, RESET, NOT_UNDONE] = None  # the whole table
     # Channels whose own managers unlinked them.
     unlinked: Annotated[tuple[Channel, ...], RESET, NOT_UNDONE] = ()
 

@@ -3,6 +3,7 @@ import pytest
 from engine.chaser.campaign.desk import WriteNotes
 from engine.chaser.campaign.dream_map import WriteMilestones
 from engine.chaser.campaign.seats import AddAlly, Depart, HandOver, Join, SetAttendance, Vanish
+from engine.chaser.campaign.settings import Configure
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.model.terms import MAX_PLAYERS, Tracks
 from engine.chaser.rules import RULES
@@ -31,6 +32,7 @@ def test_one_seat_each_none_for_the_gm_and_ten_at_most(table):
 def test_only_a_late_joiner_is_announced(table):
     assert not table.play(CY, Join()).posts
     table.play(GM, QuickStart())
+    table.play(GM, Configure("door", "open"))
     assert table.play(STRANGER, Join()).posts
 
 

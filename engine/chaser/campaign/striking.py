@@ -1,0 +1,67 @@
+"""Striking words from a campaign for good: from its state, its history and its messages."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from engine.chaser.model.events import LimitStruck
+from engine.chaser.model.update import CampaignUpdate, found
+from engine.erasing import Strike
+from engine.game import Move
+from engine.language import Phrase
+from engine.moves import Undoing, rule
+from engine.refusal import Refusal
+from engine.words import NOBODY, Words
+
+GM_STRIKES = Phrase("Only the GM can strike what someone wrote.")
+
+
+class StrikeText(Move, frozen=True):
+    by: int
+    text: str
+
+
+class StrikeLimit(Move, frozen=True):
+    """The bot plays it for a moderator."""
+
+    limit: int
+
+
+def texts_in(thing: object) -> Iterator[Words]:
+    """Every text in a state, an event or a collection of them."""
+    if isinstance(thing, Words):
+        yield thing
+    elif isinstance(thing, Struct):
+        yield from texts_in(astuple(thing))
+    elif isinstance(thing, dict | list | tuple):
+        for part in thing.values() if isinstance(thing, dict) else thing:
+            yield from texts_in(part)
+
+
+def strike_text(update: CampaignUpdate, move: StrikeText) -> None:
+    update.gm_only(GM_STRIKES)
+    state = update.state
+    if move.by == NOBODY and any(one.text == move.text for one in state.limits):
+        raise Refusal("That is a line or veil. Strike it in /chaser limits.")
+    # A pitch that stayed on the board as a mark could still win the vote.
+    struck = move.by, move.text
+    pitches = tuple(one for one in state.map.pitches if (one.text.by, one.text) != struck)
+    update.set(map=state.map.but(pitches=pitches))
+    update.strike(Strike(move.by, move.text))
+
+
+def strike_limit(update: CampaignUpdate, move: StrikeLimit) -> None:
+    if not update.ctx.by_bot:
+        update.gm_only(GM_STRIKES)
+    limits = {one.id: one for one in update.state.limits}
+    gone = found(limits, move.limit, Phrase("That is no longer on the list."))
+    update.set(limits=tuple(one for one in limits.values() if one is not gone))
+    update.strike(Strike(gone.text.by, gone.text))
+    update.announce(LimitStruck(by_moderator=update.ctx.by_bot))
+
+
+MOVES = [
+    rule(StrikeText, strike_text, undo=Undoing.IGNORES, after_the_end=True),
+    rule(StrikeLimit, strike_limit, undo=Undoing.IGNORES, after_the_end=True),
+]
