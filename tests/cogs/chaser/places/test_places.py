@@ -109,7 +109,7 @@ async def test_a_mention_about_a_private_thread_goes_there(stage, party, cellar)
 
 async def test_what_is_the_whole_tables_stays_out_of_a_private_thread(stage, party, cellar):
     gm, ann, bo, _ = party
-    assert "is private" in private(await ann.run("tagvote", cellar, player=bo, tag="Sly"))
+    assert "not everyone can see" in private(await ann.run("tagvote", cellar, player=bo, tag="Sly"))
     await gm.run("chaser gm", cellar)
     assert f"<#{stage.channel.id}>" in private(await gm.choose("Open", "Show the board"))
     await gm.run("chaser session", cellar)
