@@ -4,7 +4,7 @@ A game says who it waits for and what news there is. `Notices` is saved with eac
 remembers since when, who has been told, and when the next notice is due.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from math import ceil
 from typing import Any
 
@@ -29,6 +29,7 @@ REMIND_AFTER = {
 }
 NUDGE_EVERY = {Pace.LIVE: 5 * MINUTE, Pace.RELAXED: 2 * HOUR, Pace.BY_POST: DAY}
 SHORTEST_CLOCK = 20 * MINUTE  # A deadline at least this far off earns a reminder at half time.
+ALARM_EVERY = 10 * MINUTE  # A pause or a limit pings a table no more often than this.
 
 KEY = "!"  # Among a game's posts, the key of each notice starts with this.
 
@@ -56,6 +57,12 @@ class Item(Struct, frozen=True, omit_defaults=True):
 class Notices(Struct, frozen=True, omit_defaults=True):
     items: tuple[Item, ...] = ()
     sent: int = 0
+    agreed: tuple[int, ...] = ()  # They are no players now, but have played or made a move.
+    mentioned: tuple[int, ...] = ()  # They never did either, and have had their one mention.
+    alarmed_at: float | None = None
+
+    def may_alarm(self, now: float) -> bool:
+        return self.alarmed_at is None or abs(now - self.alarmed_at) >= ALARM_EVERY
 
     @property
     def due(self) -> float | None:
@@ -68,6 +75,7 @@ class Message(View, frozen=True):
     items: tuple[Item, ...]
     channel_id: int  # They are mentioned here if no DM can reach them.
     nudged_by: int = NOBODY
+    unasked: bool = False  # They have no part in the game yet, so they get no DM.
 
 
 def waits_in(rules: Rules[Any, Any], state: object, standing: Standing) -> list[Wait]:
@@ -124,13 +132,39 @@ def after_move(
             item = replace(item, due=min(first, item.due or first))
         items.append(item)
     items += (i for i in notices.items if i.is_news and not (live and i.who == present))
+    if not notices.may_alarm(now):
+        news = [one for one in news if not one.alarm]
+    elif any(one.alarm for one in news):
+        notices = replace(notices, alarmed_at=now)
     for one in news:
         if one.who > NOBODY and one.who != actor:
             what, due = Raw(with_version(one.what, version)), now if one.urgent else soon
             items.append(
                 Item(one.who, what, now, due, is_news=True, told_by=one.told_by, thread=one.thread)
             )
-    return Notices(tuple(items), notices.sent)
+    return replace(notices, items=tuple(items))
+
+
+def with_agreed(notices: Notices, agreed: set[int], standing: Standing) -> Notices:
+    """Remember those who have chosen a part in the game, where `standing` doesn't list them."""
+    return replace(notices, agreed=tuple(sorted(agreed - {NOBODY, *standing.players})))
+
+
+def spare_strangers(
+    notices: Notices, due: list[Post], agreed: Container[int]
+) -> tuple[Notices, list[Post]]:
+    """Whoever has not chosen a part in the game gets one mention, and then nothing."""
+    posts, mentioned = [], list(notices.mentioned)
+    for post in due:
+        if post.to in agreed:
+            posts.append(post)
+        elif post.to not in mentioned:
+            mentioned.append(post.to)
+            assert isinstance(post.view, Message)
+            if untold := tuple(item for item in post.view.items if not item.told):
+                posts.append(replace(post, view=replace(post.view, items=untold, unasked=True)))
+    items = (replace(i, due=None) if i.told and i.who not in agreed else i for i in notices.items)
+    return replace(notices, items=tuple(items), mentioned=tuple(mentioned)), posts
 
 
 def take_due(
@@ -153,17 +187,25 @@ def take_due(
         if not (item.is_news and goes(item))
     )
     posts = _posts(notices, list(filter(goes, notices.items)), channel_id)
-    return Notices(tuple(items), notices.sent + len(posts)), posts
+    return replace(notices, items=tuple(items), sent=notices.sent + len(posts)), posts
 
 
 def nudge(
-    notices: Notices, people: Iterable[int], by: int, pace: Pace, now: float, channel_id: int
+    notices: Notices,
+    people: Iterable[int],
+    by: int,
+    pace: Pace,
+    now: float,
+    channel_id: int,
+    agreed: Container[int] | None = None,
 ) -> tuple[Notices, list[Post]]:
     """Remind those of `people` whom the game waits for, unless they were nudged lately."""
     wanted = set(people) - {by}
     late = [i for i in notices.items if i.who in wanted and i.remind and not i.is_news]
     if not late:
         raise Refusal("The game isn't waiting for anyone else, so there is nobody to nudge.")
+    if not (late := [item for item in late if agreed is None or item.who in agreed]):
+        raise Refusal("They haven't joined this game, so I won't ping them again.")
     again = {item.who: item.nudged_at + NUDGE_EVERY[pace] for item in late if item.nudged_at}
     going = [item for item in late if again.get(item.who, now) <= now]
     if not going:
@@ -176,7 +218,7 @@ def nudge(
         for item in notices.items
     )
     posts = _posts(notices, [replace(item, told=True) for item in going], channel_id, by)
-    return Notices(tuple(items), notices.sent + len(posts)), posts
+    return replace(notices, items=tuple(items), sent=notices.sent + len(posts)), posts
 
 
 def _posts(notices: Notices, items: list[Item], channel_id: int, by: int = NOBODY) -> list[Post]:

@@ -206,7 +206,7 @@ class Bot(commands.AutoShardedBot):
         await consent.set_barred(self.store, guild_id, user, barred)
         for game in await self.store.games_of(user) if barred else ():
             if game.place.guild_id == guild_id and game.kind in self.games:
-                await mark_away(self, self.games[game.kind].rules, game, user)
+                await mark_away(self, game, user)
 
     async def shows_pictures(self, screen: Screen, guild_id: int, viewer: int) -> bool:
         """Pictures are left out when someone has turned them off, and during a rush."""

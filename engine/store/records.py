@@ -36,7 +36,8 @@ class Origin(Struct, frozen=True):
     pressed: int | None = None  # The reply may edit this message, which another process delivers.
     after: int | None = None  # The move is `Overtaken` unless the game has this many moves.
     language: str | None = None  # The actor's language.
-    in_private_thread: bool = False
+    # It sees the game before the rules do, and may refuse. It gives `Context.in_private_thread`.
+    gate: "Callable[[Game[Any]], bool] | None" = None
     # Given the standing after the move, it gives documents to save in the same transaction.
     documents: Callable[[Standing], Sequence[Put]] | None = None
 
@@ -76,9 +77,9 @@ class Game(Generic[S]):
         ours = self.channels
         return self.is_near(place) and (place.channel_id in ours or place.parent_id in ours)
 
-    def is_private(self, place: Place, in_private_thread: bool) -> bool:
-        """Whether `place` is a thread of this game's that some of its players may not see."""
-        return in_private_thread and self.is_at(place) and place.channel_id != self.place.channel_id
+    def is_private(self, place: Place, is_hidden: bool) -> bool:
+        """Whether `place` is a place of this game's that some of its players may not see."""
+        return is_hidden and self.is_at(place) and place.channel_id != self.place.channel_id
 
     def is_near(self, place: Place) -> bool:
         """Whether `place` is this game's server, or the DM that it is played in."""
@@ -116,6 +117,7 @@ class StoredPost(Struct, frozen=True):
     reply: str | None  # The encrypted token of an interaction whose reply may be this message.
     view: bytes
     language: str = ENGLISH  # The game's language.
+    home_id: int = 0  # The game's own channel.
     debounced: bool = False  # Its move made a passing edit, which waits for the next one.
 
 

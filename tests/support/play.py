@@ -78,7 +78,9 @@ def shared_commands(monkeypatch):
 
 
 @pytest.fixture
-async def stage(request, database_url, settings, faults, dice, shared_commands):
+async def stage(request, database_url, settings, faults, dice, shared_commands, tmp_path):
+    if not database_url.startswith("sqlite"):  # Otherwise it would be in the real data folder.
+        settings = {"backup_folder": str(tmp_path / "backups")} | settings
     # Simulated time stands still, so the limit on commands would soon be reached.
     config = Config(**{"database_url": database_url, "command_limit": 1_000_000} | settings)
 

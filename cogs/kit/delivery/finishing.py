@@ -13,9 +13,10 @@ from cachetools import LRUCache
 from cogs.kit import discord_api
 from cogs.kit.delivery import access, errors
 from cogs.kit.delivery.games import Reaction
+from cogs.kit.delivery.members import Access
 from cogs.kit.ui.screen import Screen
 from engine.refusal import Refusal
-from engine.store import Receipt, StoredPost, Unsaved
+from engine.store import Place, Receipt, StoredPost, Unsaved
 from engine.store.records import PostState
 
 if TYPE_CHECKING:
@@ -82,7 +83,8 @@ async def finish_message(
 
 async def hear_reaction(bot: "Bot", event: discord.RawReactionActionEvent) -> None:
     """Play the move that a reaction on a watched post means."""
-    # A reaction carries no time of its own, so nothing is awaited before its move is queued.
+    # A reaction carries no time of its own, so its move must be queued at once. What
+    # `_may_vote` reads is in memory, since the vote has just been opened there.
     stored = bot.watched.get(event.message_id)
     if stored is None or bot.stopped or bot.user is None or event.user_id == bot.user.id:
         return
@@ -91,7 +93,18 @@ async def hear_reaction(bot: "Bot", event: discord.RawReactionActionEvent) -> No
     reaction = Reaction(stored.key, emoji, event.event_type == "REACTION_ADD", event.burst)
     if referee.reacted and (move := referee.reacted(reaction)) is not None:
         with suppress(Refusal):  # There is no private way to answer a reaction.
-            await bot.play(referee.rules, stored.game_id, move, actor=event.user_id)
+            if await _may_vote(bot, stored, event):
+                await bot.play(referee.rules, stored.game_id, move, actor=event.user_id)
+
+
+async def _may_vote(bot: "Bot", stored: StoredPost, event: discord.RawReactionActionEvent) -> bool:
+    """Anyone who can read may click a reaction that is there. Only an added one has its member."""
+    if event.member:
+        bot.members.note(event.member)
+    place = Place(stored.guild_id, event.channel_id)
+    if await bot.members.access(event.user_id, place) is not Access.POST:
+        return False
+    return bool(await bot.members.access(event.user_id, place._replace(channel_id=stored.home_id)))
 
 
 async def _try_extra(bot: "Bot", channel_id: int, call: Callable[[], Awaitable[None]]) -> bool:

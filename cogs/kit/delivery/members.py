@@ -16,6 +16,7 @@ from cachetools import LRUCache, TTLCache
 from cogs.kit.consent import barred_in
 from cogs.kit.discord_api import UNDELIVERED
 from engine.language import Phrase
+from engine.refusal import Refusal
 from engine.store import Game, Listing, Place, Store, Unsaved
 
 TRUSTED_FOR = 15 * 60  # seconds
@@ -23,7 +24,9 @@ REMEMBERED = 50_000
 
 READ_ONLY = Phrase("You can't send messages in that channel just now, so I can't do that for you.")
 SHUT_OUT = Phrase("That game is in a channel that you can't see.")
-BARRED = Phrase("This server's moderators have barred you from using me here.")
+NO_ANSWER = Phrase("Discord didn't tell me who may do that. Please try again.")
+BARRED = Phrase("This server's moderators have barred you from using me here. "
+"`/settings` and `/mydata` still work in a DM with me.")
 
 
 class Access(IntEnum):
@@ -36,7 +39,7 @@ class Unchecked(Unsaved):
     """Discord didn't answer a look-up. Like an outage of the database, it passes."""
 
     def __init__(self) -> None:
-        self.args = (Phrase("Discord didn't tell me who may do that. Please try again."),)
+        Refusal.__init__(self, NO_ANSWER)
 
 
 class _Thread(NamedTuple):
@@ -63,6 +66,8 @@ class Members:
         )
         # discord.py forgets a thread once it is archived.
         self._threads: LRUCache[int, _Thread] = LRUCache(REMEMBERED)
+        # Where in a game each person last moved. It may be a thread of a read-only channel.
+        self.last_moved: LRUCache[tuple[int, int], Place] = LRUCache(REMEMBERED)
 
     def hear(self, interaction: discord.Interaction) -> None:
         if isinstance(channel := interaction.channel, discord.Thread):
@@ -99,9 +104,30 @@ class Members:
             thread = guild and await self._thread(guild, home.channel_id)
             if thread and (thread.is_private or not thread.parent_id):
                 return Access.NONE
-        for channel_id in game.standing.channels:
-            at_home = max(at_home, await self.access(user, Place(home.guild_id, channel_id)))
+        others = [Place(home.guild_id, channel_id) for channel_id in game.standing.channels]
+        for place in filter(None, (self.last_moved.get((game.id, user)), *others)):
+            if at_home is Access.POST or await self.access(user, place) is Access.POST:
+                return Access.POST
         return at_home
+
+    async def moderates(self, user: int, place: Place) -> bool:
+        """Whether they may manage the server, or the messages, in a place that they can see.
+
+        With no channel it asks about the whole server.
+        """
+        guild = self._bot.get_guild(place.guild_id)
+        if guild is None or (member := await self._member(guild, user)) is None:
+            return False
+        granted = member.guild_permissions
+        if granted.administrator or not place.channel_id:
+            return granted.manage_guild or granted.manage_messages
+        thread = await self._thread(guild, place.channel_id)
+        channel = guild.get_channel(thread.parent_id if thread else place.channel_id)
+        if channel is None:  # Someone must be able to end the games of a deleted channel.
+            return granted.manage_guild
+        there = channel.permissions_for(member)
+        sees = there.view_channel and (there.manage_threads or not (thread and thread.is_private))
+        return sees and (granted.manage_guild or there.manage_messages)
 
     async def who_sees(self, users: Iterable[int], place: Place) -> set[int]:
         """Each of them that wasn't seen lately costs a limited call."""
@@ -119,18 +145,18 @@ class Members:
 
     def is_hidden_from(self, place: Place, home: Place) -> bool:
         """Whether someone who can see `home` may be unable to see `place`. It makes no call."""
-        if home.channel_id in (place.channel_id, place.parent_id) and not self._is_private(place):
+        if place.channel_id == home.channel_id or not place.guild_id:
             return False
+        if place.parent_id == home.channel_id:
+            return self._is_private(place)
         if self.everyone_sees(place):
             return False
         here, there = self._sight(place), self._sight(home._replace(parent_id=0), of_parent=True)
         if here is None or there is None:
             return True
         # It is as open if it keeps out nobody else, and lets in all whom `home` lets in.
-        return any(
-            here.get(who) != there.get(who) and (here.get(who) is False or there.get(who) is True)
-            for who in here.keys() | there.keys()
-        )
+        keeps_out = any(not sees and there.get(who) is not False for who, sees in here.items())
+        return keeps_out or any(sees and not here.get(who) for who, sees in there.items())
 
     def _is_private(self, place: Place) -> bool:
         return (thread := self._known_thread(place)) is not None and thread.is_private

@@ -8,8 +8,10 @@ from discord.utils import snowflake_time
 from msgspec.structs import replace
 
 from cogs.kit import languages
+from cogs.kit.delivery.absence import access_of_recipient
 from cogs.kit.delivery.errors import is_passing
 from cogs.kit.delivery.games import Notice
+from cogs.kit.delivery.members import Access
 from cogs.kit.delivery.posts import deliver
 from cogs.kit.prefs import person_prefs
 from cogs.kit.text import countdown, lines, mention, tr
@@ -19,7 +21,7 @@ from engine.codec import decode, split_version
 from engine.game import CHANNEL
 from engine.language import speaking
 from engine.notices import Item, Message, what_of
-from engine.store import Receipt, StoredPost
+from engine.store import Place, Receipt, StoredPost
 from engine.store.records import PostState
 
 if TYPE_CHECKING:
@@ -32,6 +34,12 @@ CLOCK_SKEW = 60  # Seconds by which our clock and Discord's may differ.
 
 # It shows whoever presses where a game stands. It takes the kind of game, and its id.
 SHOW = Route[str, int]("games.show")
+STOP_DMS = Route[()]("games.stop-dms")
+
+
+def stop_button() -> Button:
+    """It goes on every DM that its reader didn't ask for."""
+    return Button(tr("Stop these DMs"), STOP_DMS())
 
 
 def wording(bot: "Bot", kind: str, game_id: int, item: Item) -> Notice:
@@ -60,10 +68,15 @@ async def deliver_notice(bot: "Bot", stored: StoredPost) -> Receipt:
 async def _tell(bot: "Bot", stored: StoredPost) -> Receipt:
     message: Message = decode(split_version(stored.view)[0], Message)
     prefs = await person_prefs(bot.store, stored.recipient)
-    by_dm = not (prefs.mentions and stored.guild_id)
+    by_dm = not (message.unasked or (prefs.mentions and stored.guild_id))
+    access = await access_of_recipient(bot, stored)
+    place = Place(stored.guild_id, message.channel_id)
+    sees = access and await bot.members.access(stored.recipient, place)
     items = []
-    for item in message.items:
-        if item.told:  # They have heard of it before, so this is a reminder.
+    for item in message.items if sees else ():
+        if access is Access.READ and not item.is_news:  # They can't do what is wanted.
+            is_wanted = False
+        elif item.told:  # They have heard of it before, so this is a reminder.
             is_wanted = prefs.reminders
         else:
             key = item.told_by
@@ -78,11 +91,19 @@ async def _tell(bot: "Bot", stored: StoredPost) -> Receipt:
     with speaking(await languages.of_post(bot.store, stored)):
         screen = partial(_screen, bot, stored, message, items)
         if by_dm:
-            receipt = await deliver(bot, stored, screen(in_dm=True))
+            receipt = await deliver(bot, stored, screen(in_dm=True, aside=await _aside(bot, stored)))
         if stored.guild_id and receipt.message_id is None:
             public = replace(stored, recipient=CHANNEL, channel_id=message.channel_id)
             receipt = await deliver(bot, public, screen(in_dm=False))
     return replace(receipt, stored=stored)
+
+
+async def _aside(bot: "Bot", stored: StoredPost) -> str | None:
+    referee = bot.games[stored.kind]
+    if referee.aside is None:
+        return None
+    game = await bot.store.load(referee.rules, stored.game_id)
+    return referee.aside(game.state, stored.recipient)
 
 
 def _has_told(post: StoredPost, item: Item, by_dm: bool) -> bool:
@@ -96,7 +117,7 @@ def _has_told(post: StoredPost, item: Item, by_dm: bool) -> bool:
 
 
 def _screen(
-    bot: "Bot", stored: StoredPost, message: Message, items: list[Item], *, in_dm: bool
+    bot: "Bot", stored: StoredPost, message: Message, items: list[Item], *, in_dm: bool, aside: str | None = None
 ) -> Screen:
     """Classic text, whose first line is what a phone's notification shows."""
     items = sorted(items, key=lambda item: (item.told, item.is_news))  # What is wanted goes first.
@@ -115,13 +136,16 @@ def _screen(
     text = lines(
         ("" if in_dm else mention(stored.recipient) + " ") + ("⏰ " if first.told else "") + shown,
         tr("There is more in `/games`.") if len(texts) > MOST_ITEMS else None,
+        aside,
         note,
         f"-# {name}{where}",
-        "-# " + tr("`/games` can turn reminders off.") if first.told else None,
+        "-# " + tr("`/settings` can turn reminders off.") if first.told else None,
     )
     buttons = {button.id: button for notice in worded for button in notice.buttons}
     lead, *others = list(buttons.values())[:MOST_ITEMS]
     controls = [replace(lead, style=Style.PRIMARY), *(_plain(button) for button in others)]
+    if in_dm and stored.guild_id:
+        controls.append(stop_button())
     return Screen(text, controls, ping=[] if in_dm else [stored.recipient])
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from cogs.kit import languages
 from cogs.kit.delivery import access, errors, routes
+from cogs.kit.delivery.absence import access_of_recipient
 from cogs.kit.delivery.errors import Foreseen, Recovery
 from cogs.kit.delivery.finishing import finish_message
 from cogs.kit.delivery.routes import DELIVERY_ROUTES, Attempt, DeliveryRoute
@@ -36,6 +37,8 @@ async def deliver(bot: "Bot", stored: StoredPost, screen: Screen | None = None) 
     if access.is_removed(bot, stored):
         return Receipt.unmoved(stored, PostState.PARKED)
     try:
+        if stored.recipient and not await access_of_recipient(bot, stored):
+            return Receipt.unmoved(stored, PostState.PARKED)
         with speaking(await languages.of_post(bot.store, stored)):
             screen = screen or await screen_of(bot, stored)
             attempt = Attempt(

@@ -10,9 +10,12 @@ from weakref import ref
 
 import discord
 from discord import InteractionResponseType as Response
+from msgspec.structs import replace
 
 from cogs.kit import discord_api
+from cogs.kit.consent import blocked_by
 from cogs.kit.delivery import errors
+from cogs.kit.delivery.members import READ_ONLY, Access, access_in
 from cogs.kit.delivery.tokens import Token
 from cogs.kit.discord_api import EPHEMERAL, NETWORK_ERRORS, NO_CHANGE, UNDELIVERED
 from cogs.kit.interactions import permissions
@@ -66,6 +69,11 @@ class Replies:
     def defer_if_slow(self) -> None:
         self._watchdog = asyncio.get_running_loop().call_later(PATIENCE, self._defer)
 
+    def must_post(self) -> None:
+        """Refuse someone who may not write here. `start`, `play` and `announce` do it anyway."""
+        if access_in(self.interaction) < Access.POST:
+            raise Refusal(READ_ONLY)
+
     async def reply(self, screen: Screen | str) -> None:
         """Show a new private message."""
         await self._send(await self._payload(screen), private=True)
@@ -78,6 +86,11 @@ class Replies:
 
     async def announce(self, screen: Screen | str) -> None:
         """Show a new message to the whole channel. What a game must keep current is a post."""
+        self.must_post()
+        if isinstance(screen, Screen) and screen.ping:
+            store, user = self.bot.store, self.user_id
+            willing = [one for one in screen.ping if user not in await blocked_by(store, one)]
+            screen = replace(screen, ping=willing)
         await self._send(await self._payload(screen, public=True), private=False)
         # Ids go by time, so the interaction's id can stand for the message's.
         self.bot.scrolling.sent(self.interaction.channel_id or 0, self.interaction.id)

@@ -13,7 +13,9 @@ from discord import app_commands
 from msgspec.structs import replace
 
 from cogs.kit import discord_api, languages
+from cogs.kit.consent import barred_in
 from cogs.kit.delivery.errors import INVALID_BODY, is_blocked
+from cogs.kit.delivery.members import BARRED
 from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.interactions.forms import Clash
 from cogs.kit.interactions.permissions import NoBot, invitation
@@ -36,7 +38,7 @@ log = logging.getLogger(__name__)
 P = ParamSpec("P")
 C = TypeVar("C", bound=app_commands.Command[Any, ..., None] | app_commands.Group)
 
-COMMAND_WINDOW = 10  # The limit on commands counts over this many seconds.
+COMMAND_WINDOW = 10  # The limit on commands and presses counts over this many seconds.
 MOST_SUGGESTIONS = 25
 EDIT_TRIES = 3
 
@@ -50,11 +52,7 @@ def tapped(
 
     @functools.wraps(handler)
     async def command(interaction: discord.Interaction, /, *args: P.args, **kw: P.kwargs) -> None:
-        async def run(tap: Tap) -> None:
-            _count_command(tap)
-            await handler(tap, *args, **kw)
-
-        await serve(interaction, run)
+        await serve(interaction, lambda tap: handler(tap, *args, **kw))
 
     return command
 
@@ -79,6 +77,11 @@ class Typing:
         self.in_private_thread = is_private(interaction)
         self.options = interaction.namespace  # The other options, as typed so far.
         self.text = text
+        self.bot.members.hear(interaction)
+
+    def is_hidden_from(self, home: Place) -> bool:
+        """See `Tap.is_hidden_from`."""
+        return self.bot.members.is_hidden_from(self.place, home)
 
     def matching(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if self.text.strip().casefold() in name.casefold()]
@@ -94,6 +97,8 @@ def suggests(
     ) -> list[app_commands.Choice[str]]:
         try:
             typing, locale = Typing(interaction, current), interaction.locale.value
+            if typing.user_id in await barred_in(typing.store, typing.place.guild_id):
+                return []
             with speaking(await languages.of_person(typing.store, typing.user_id, locale)):
                 found = list(await suggest(typing))
         except Refusal:
@@ -146,6 +151,10 @@ async def serve(
 
     async def in_turn(tap: Tap) -> None:
         data: Any = interaction.data
+        _count_command(tap)
+        # The bars are read first, so that nothing comes between a press's turn and its move.
+        if tap.user_id in await barred_in(bot.store, tap.place.guild_id) and not tap.admin:
+            raise Refusal(BARRED)
         await bot.queue.enter(interaction.id, data.get("custom_id", ""))
         await handler(tap)
 

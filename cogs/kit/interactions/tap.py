@@ -10,8 +10,9 @@ import discord
 from msgspec.structs import replace
 
 from cogs.kit import discord_api, languages
+from cogs.kit.delivery.absence import mark_away, mark_back
 from cogs.kit.delivery.clock import now
-from cogs.kit.delivery.members import READ_ONLY, Access, access_in
+from cogs.kit.delivery.members import READ_ONLY, SHUT_OUT, Access, access_in
 from cogs.kit.delivery.names import Where, as_documents
 from cogs.kit.delivery.posts import screen_of
 from cogs.kit.discord_api import UNDELIVERED
@@ -24,7 +25,7 @@ from engine.codec import with_version
 from engine.game import CHANNEL, Context, M, Outcome, Rules, S, Standing
 from engine.language import speaking
 from engine.refusal import Refusal
-from engine.store import Game, Origin, Place, Put, SavedMove, StoredPost
+from engine.store import Game, Listing, Origin, Place, Put, SavedMove, StoredPost
 
 if TYPE_CHECKING:
     from cogs.kit.bot import Bot
@@ -40,6 +41,13 @@ def place_of(interaction: discord.Interaction) -> Place:
 
 def is_private(interaction: discord.Interaction) -> bool:
     return isinstance(channel := interaction.channel, discord.Thread) and channel.is_private()
+
+
+class _LookFirst(Exception):
+    """The interaction alone doesn't show that its person may move in this game."""
+
+    def __init__(self, game: Game[Any]) -> None:
+        self.game = game
 
 
 class Tap(Replies):
@@ -58,6 +66,7 @@ class Tap(Replies):
         # How many moves each game had when it was last loaded, and when `edit` merged a form.
         self._moves_read: dict[int, int] = {}
         self._edited_after: dict[int, int] = {}
+        self._may_post_in: set[int] = set()  # These games have been looked at.
         self.values: list[str] = data.get("values", [])  # What was chosen in a Menu.
 
     @property
@@ -104,14 +113,14 @@ class Tap(Replies):
 
     def is_hidden_from(self, home: Place) -> bool:
         """Whether someone who can see `home`, such as a game's channel, may not see this place."""
-        if self.place.channel_id == home.channel_id:
-            return False
-        return self.in_private_thread or self.bot.members.is_hidden_from(self.place, home)
+        return self.bot.members.is_hidden_from(self.place, home)
 
-    def must_post(self) -> None:
-        """Refuse someone who may not write here. `start`, `play` and `announce` do it anyway."""
-        if access_in(self.interaction) < Access.POST:
+    async def must_post_in(self, game: Game[Any] | Listing) -> None:
+        """Refuse someone who may not post in this game. `play` does it anyway."""
+        if await self._access_to(game) is not Access.POST:
             raise Refusal(READ_ONLY)
+        if self.place.channel_id in game.channels or self.place.parent_id in game.channels:
+            self.must_post()
 
     async def name_of(self, user_id: int) -> str:
         """What someone is called here, unescaped: for a label. In text, use `mention`."""
@@ -145,6 +154,9 @@ class Tap(Replies):
         self.touched = rules, game_id
         game = await self.store.load(rules, game_id)
         game.admit(self.user_id, self.place)
+        if await self._access_to(game) is Access.POST and self.user_id in game.standing.away:
+            await mark_back(self.bot, game, self.user_id)
+            game = await self.store.load(rules, game_id)
         self._moves_read[game_id] = game.moves
         return game
 
@@ -159,9 +171,15 @@ class Tap(Replies):
         game_id = game_id or self.store.new_id()
 
         def submit(by: Origin) -> Awaitable[SavedMove[S]]:
-            origin = by if at is None else replace(by, place=at, admin=False, reply=None)
+            origin = replace(by, gate=None)
+            if at is not None:
+                origin = replace(origin, place=at, admin=False, reply=None)
             return self.store.start(rules, begin, origin, game_id)
 
+        if at is None:
+            self.must_post()
+        elif await self.bot.members.access(self.user_id, at) is not Access.POST:
+            raise Refusal(READ_ONLY)
         if at is None and permissions.has_no_bot(self.interaction):
             raise permissions.NoBot(permissions.NO_BOT)
         if at is None and (remedy := permissions.cannot_post(self.interaction)):
@@ -174,7 +192,22 @@ class Tap(Replies):
         `answered` tells whether one was. If not, follow with `show`, or leave it to the posts.
         """
         self.touched = rules, game_id
-        return await self._move(game_id, lambda by: self.store.play(rules, game_id, move, by))
+
+        async def submit(by: Origin) -> SavedMove[S]:
+            try:
+                return await self.store.play(rules, game_id, move, by)
+            except _LookFirst as unsure:
+                game = unsure.game
+            await self.must_post_in(game)
+            if self.user_id in game.standing.away:
+                await mark_back(self.bot, game, self.user_id)
+            looked = replace(by, gate=lambda game: self.is_hidden_from(game.place))
+            return await self.store.play(rules, game_id, move, looked)
+
+        played = await self._move(game_id, submit)
+        if self.place.parent_id and played.game.is_at(self.place):
+            self.bot.members.last_moved[game_id, self.user_id] = self.place
+        return played
 
     async def redraw(self, game: Game[Any], screen: Screen) -> None:
         """Like `show`, but it also replaces a DM, for a choice on a post that is not yet a move."""
@@ -192,11 +225,12 @@ class Tap(Replies):
     async def bring(self, game: Game[Any], key: str) -> None:
         """Move a public post to the end of this channel, which also restores a deleted one."""
         sender, outbox = self.bot.sender, self.store.outbox
+        await self.must_post_in(game)
         with sender.holding(game.id):
             stored = await outbox.stored(game.id, key)
             if stored is None or stored.recipient != CHANNEL:
                 raise Refusal("That is no longer there to show.")
-            private = game.is_private(self.place, self.in_private_thread)
+            private = game.is_private(self.place, self.is_hidden_from(game.place))
             stays = (
                 private
                 and game.rules.private_threads
@@ -211,10 +245,36 @@ class Tap(Replies):
 
     async def repost(self, game: Game[Any], key: str) -> None:
         """Like `bring`, after the reply is used: the sender sends the post anew, pings and all."""
+        await self.must_post_in(game)
         stored = await self.store.outbox.stored(game.id, key)
         if stored and stored.message_id and await self.store.outbox.repost(stored):
             self.bot.sender.wake(game.id)
             await self._delete(stored)
+
+    def _is_at_home(self, game: Game[Any] | Listing) -> bool:
+        """Whether being here proves that this person can see the game's own channel."""
+        return game.place.channel_id in (self.place.channel_id, self.place.parent_id)
+
+    async def _access_to(self, game: Game[Any] | Listing) -> Access:
+        """It refuses someone who may not read the game. One who may not post is marked away."""
+        least = access_in(self.interaction) if self._is_at_home(game) else Access.NONE
+        if (access := least) is not Access.POST:
+            access = max(least, await self.bot.members.access_to(self.user_id, game))
+        if access is Access.POST:
+            self._may_post_in.add(game.id)
+        else:
+            await mark_away(self.bot, game, self.user_id)
+        if access is Access.NONE:
+            raise Refusal(SHUT_OUT)
+        return access
+
+    def _gate(self, game: Game[Any]) -> bool:
+        """It runs in the move's transaction, so that a press at the table needs no read first."""
+        may_post_here = access_in(self.interaction) is Access.POST
+        is_known = self._is_at_home(game) or game.id in self._may_post_in
+        if not (may_post_here and is_known) or self.user_id in game.standing.away:
+            raise _LookFirst(game)
+        return self.is_hidden_from(game.place)
 
     async def _mend_if_outdated(self, game: Game[Any], message_id: int) -> None:
         """A slow redraw can land on top of a later move's edit. Then show that post again."""
@@ -265,7 +325,7 @@ class Tap(Replies):
             pressed=pressed.id if pressed and self.store.shared and in_dm else None,
             after=self._edited_after.pop(game_id, None),
             language=self.language,
-            in_private_thread=self.in_private_thread,
+            gate=self._gate,
             documents=new_names,
         )
         with sender.holding(game_id):

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from cogs.kit.delivery.notices import wording
+from cogs.kit.consent import blocked_by
+from cogs.kit.delivery.notices import STOP_DMS, wording
 from cogs.kit.interactions.tap import Tap
-from cogs.kit.prefs import person_prefs
+from cogs.kit.prefs import person_prefs, set_person_prefs
 from cogs.kit.text import countdown, lines, mention, safe, tr
 from cogs.kit.ui.routes import Route
 from cogs.kit.ui.screen import Button
@@ -64,8 +65,9 @@ def nudge_button(rules: Rules[Any, Any], game_id: int) -> Button:
 async def nudge(tap: Tap, rules: Rules[Any, Any], game_id: int) -> None:
     """Remind whoever the game waits for, and say who really was."""
     game = await tap.load(rules, game_id)
+    await tap.must_post_in(game)
     late = {item.who for item in known_waits(tap, game) if item.remind} - {tap.user_id}
-    quiet = {user for user in late if not (await person_prefs(tap.store, user)).reminders}
+    quiet = {user for user in late if not await _takes_nudges(tap, user)}
     names = [mention(user) for user in sorted(quiet)]
     left_out = tr("Not nudged, having turned reminders off: {names}.", names=names)
     if quiet and quiet == late and tap.user_id in game.standing.players:
@@ -79,6 +81,12 @@ async def nudge(tap: Tap, rules: Rules[Any, Any], game_id: int) -> None:
     await tap.reply(lines(sent, left_out if quiet else None))
 
 
+async def _takes_nudges(tap: Tap, user: int) -> bool:
+    """A block looks the same as reminders turned off, so that it is never given away."""
+    prefs = await person_prefs(tap.store, user)
+    return prefs.reminders and tap.user_id not in await blocked_by(tap.store, user)
+
+
 def rules_named(tap: Tap, kind: str) -> Rules[Any, Any]:
     if kind not in tap.bot.games:
         raise Refusal("I no longer run that game. /games leads back to your games.")
@@ -88,3 +96,14 @@ def rules_named(tap: Tap, kind: str) -> Rules[Any, Any]:
 @NUDGE.handler
 async def nudge_pressed(tap: Tap, kind: str, game_id: int) -> None:
     await nudge(tap, rules_named(tap, kind), game_id)
+
+
+@STOP_DMS.handler
+async def stop_dms(tap: Tap) -> None:
+    await set_person_prefs(tap.store, tap.user_id, mentions=True)
+    await tap.reply(
+        tr(
+            "From now on I'll mention you in the game's channel instead. `/settings` can change "
+            "that back, and turn reminders off."
+        )
+    )

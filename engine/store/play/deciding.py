@@ -47,6 +47,7 @@ class Decision(NamedTuple):
     owed: list[tuple[Post, Worth]]  # These are the posts that are new or changed.
     is_public: bool  # The other players can tell that a move was made.
     striker: Striker | None  # It is for the past, if the move strikes words.
+    is_hidden: bool  # It was made in a place that some of them may not see.
 
 
 class LogRows(NamedTuple):
@@ -72,14 +73,16 @@ def decide(
         game, outcome, striker = striking.from_the_present(game, outcome)
     standing = rules.standing(outcome.state)
     shown = posts_of(rules, outcome.state)
+    had_agreed = {CHANNEL, *game.standing.players, *game.notices.agreed}
+    agreed = had_agreed | {*standing.players, origin.actor}
     owed = []
     for key, post in ({post.key: post for post in outcome.posts} | shown).items():
-        old = shown_before.get(key)
+        old = shown_before.get(key) if post.to in had_agreed else None
         # Someone who has erased their data has a negative id, and gets no DM.
-        if post != old and post.to >= CHANNEL:
+        if post != old and post.to >= CHANNEL and post.to in agreed:
             owed.append((post, rules.worth(old and old.view, post.view)))
     is_public = standing != game.standing or any(post.to == CHANNEL for post, _ in owed)
-    later, due = _notices(game, moved_at, move, outcome, standing, is_public)
+    later, due = _notices(game, moved_at, move, outcome, standing, is_public, agreed)
     owed += [(notice, Worth.NEWS) for notice in due]
     after = replace(
         game,
@@ -93,7 +96,7 @@ def decide(
     )
     documents = origin.documents(standing) if origin.documents else ()
     played = SavedMove(after, origin.actor, outcome, ctx.chance.draws, [], documents)
-    return Decision(played, shown, owed, is_public, striker)
+    return Decision(played, shown, owed, is_public, striker, ctx.in_private_thread)
 
 
 def log_rows(played: SavedMove[Any], move: Submission, state: bytes) -> LogRows:
@@ -125,6 +128,7 @@ def _context(game: Game[Any], move: Submission) -> Context:
     origin, place = move.origin, move.origin.place
     if place is not None:
         game.admit(origin.actor, place)
+    is_hidden = origin.gate is not None and origin.gate(game)
     return Context(
         origin.actor,
         origin.now,
@@ -132,7 +136,8 @@ def _context(game: Game[Any], move: Submission) -> Context:
         origin.admin and place is not None and game.is_near(place),
         min(move.process.listening_since(game.place.guild_id), origin.now),
         place.channel_id if place and game.is_at(place) else 0,
-        place is not None and game.is_private(place, origin.in_private_thread),
+        place is not None and game.is_private(place, is_hidden),
+        game.notices.may_alarm(origin.now),
     )
 
 
@@ -143,6 +148,7 @@ def _notices(
     outcome: Outcome[Any],
     standing: Standing,
     is_public: bool,
+    agreed: set[int],
 ) -> tuple[Notices, list[Post]]:
     """The notices that the game keeps for later, and those that go out now."""
     rules, actor, now = move.rules, move.origin.actor, move.origin.now
@@ -158,9 +164,10 @@ def _notices(
         actor=actor,
         in_public=is_public,
     )
+    after = notices.with_agreed(after, agreed, standing)
     if move.nudges is not None:
-        return notices.nudge(after, move.nudges, actor, pace, now, channel_id)
-    after, due = notices.take_due(after, pace, now, channel_id)
+        return notices.nudge(after, move.nudges, actor, pace, now, channel_id, agreed)
+    after, due = notices.spare_strangers(*notices.take_due(after, pace, now, channel_id), agreed)
     if move.only_notifies and after == game.notices and not is_public:
         raise Stale("Nothing is due.")
     return after, due

@@ -57,6 +57,7 @@ class _Draft:
     people: set[int]  # Each has a row in `seats`, or will have once the batch is written.
     moved_at: float
     shown: Mapping[str, Post]
+    size: int = 0  # The bytes of its log.
     is_new: bool = False
     channels_changed: bool = False
     columns: dict[str, Any] = field(default_factory=dict)
@@ -107,14 +108,14 @@ class _Batch:
                 raise Stale("That has already been done.")
             draft = self._draft_for(move)
             decision = decide(draft.game, draft.shown, draft.moved_at, move)
-            played, shown, owed, is_public, striker = decision
+            played, shown, owed, is_public, striker, is_hidden = decision
             # Encode it all now, so that a fault in one game's output fails only this move.
             columns = columns_of(played.game)
             if len(played.outcome.events) > MANY_EVENTS:  # An import would stall the event loop.
                 rows = await asyncio.to_thread(log_rows, played, move, columns["state"])
             else:
                 rows = log_rows(played, move, columns["state"])
-            changes = outbox.changes(played, owed, origin)
+            changes = outbox.changes(played, owed, origin, is_hidden)
         except Exception as error:
             return error
         if refusal := await self._past_a_limit(draft, played.game):
@@ -127,6 +128,8 @@ class _Batch:
         draft.game, draft.shown = played.game, shown
         self._seat(draft, rows.named | _people_in(played))
         draft.columns = {**columns, "moved_at": draft.moved_at, "people": encode(draft.people)}
+        draft.size += sum(len(row["events"]) + len(row["draws"]) for row in rows.log)
+        draft.columns["size"] = draft.size
         self._drafts[move.game_id] = draft
         self._log += rows.log
         self._bookmarks += rows.bookmarks
@@ -192,7 +195,8 @@ class _Batch:
         row = self._rows.get(move.game_id)
         game = game_from(row, rules)
         assert row is not None
-        return _Draft(game, decode(row.people, set[int]), row.moved_at, posts_of(rules, game.state))
+        people, shown = decode(row.people, set[int]), posts_of(rules, game.state)
+        return _Draft(game, people, row.moved_at, shown, row.size)
 
     def _seat(self, draft: _Draft, people: set[int]) -> None:
         """Record that these people have data in the game. An erased person's id is negative."""
@@ -244,7 +248,9 @@ class _Batch:
                 self._open_games[row.user_id].append(row)
         standings = {row.id: standing_from(row) for row in self._open_games[user]}
         standings |= {id: draft.game.standing for id, draft in self._drafts.items()}
-        return sum(user in s.players and not s.finished for s in standings.values())
+        # Someone who is shut out of a game can't end it, so it doesn't count against them.
+        running = (s for s in standings.values() if not s.finished and user not in s.away)
+        return sum(user in s.players for s in running)
 
 
 def _people_in(played: SavedMove[Any]) -> set[int]:

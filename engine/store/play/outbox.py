@@ -26,6 +26,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from engine import notices
 from engine.codec import with_version
 from engine.erasing import Eraser, words_by
 from engine.game import CHANNEL, Post, Worth
@@ -69,6 +70,7 @@ _STORED = select(  # `_stored` relies on this being the order of a StoredPost's 
     *posts.c["address", "recipient", "channel_id", "message_id", "revision", "generation"],
     *posts.c["reply", "view"],
     games.c.language,
+    games.c.channel_id.label("home_id"),
 ).join(games)
 _OWED = _STORED.where(IS_OWED, _OF_GAMES, _MAY_GO).order_by(posts.c.position)
 
@@ -121,14 +123,12 @@ class _Known(NamedTuple):
 
 
 def changes(
-    played: SavedMove[Any], changed: list[tuple[Post, Worth]], origin: Origin
+    played: SavedMove[Any], changed: list[tuple[Post, Worth]], origin: Origin, is_hidden: bool
 ) -> list[ChangedPost]:
     game, here = played.game, origin.place
     # A new post goes to where the move was made, if that is one of the game's channels or threads.
     at_table = here is not None and game.is_at(here)
-    private = (
-        here and game.rules.private_threads and game.is_private(here, origin.in_private_thread)
-    )
+    private = is_hidden and game.rules.private_threads
     usual = here.channel_id if here and at_table and not private else game.place.channel_id
 
     def is_answer(post: Post) -> bool:
@@ -201,6 +201,7 @@ async def owe(
                 reply=change.reply if is_new else None,
                 view=change.view,
                 language=game.language,
+                home_id=game.place.channel_id,
                 debounced=worth is Worth.PASSING,
             )
         )
@@ -293,6 +294,13 @@ class Outbox:
         """Have a post edited afresh, which finds out whether it was deleted."""
         owed = {"at": _address(game_id, key), "state": PostState.OWED}
         await self._writer.run(lambda connection: connection.execute(_CHANGE, owed), game_id)
+
+    async def unpark_for(self, game_id: int, user: int) -> None:
+        """Owe again the DMs that were kept from someone. Old notices stay untold."""
+        theirs = update(posts).where(_IS_PARKED).filter_by(game_id=game_id, recipient=user)
+        theirs = theirs.where(~posts.c.address.startswith(_address(game_id, notices.KEY)))
+        owed = theirs.values(state=PostState.OWED)
+        await self._writer.run(lambda connection: connection.execute(owed), game_id)
 
     async def repost(self, stored: StoredPost) -> bool:
         """Owe a post as a new message, unless it has had one since `stored` was read."""
