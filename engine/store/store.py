@@ -15,6 +15,7 @@ from engine.codec import decode
 from engine.erasing import Strike
 from engine.game import Context, M, Outcome, Rules, S
 from engine.refusal import Refusal, Stale
+from engine.store import quota
 from engine.store.database.connections import Database
 from engine.store.database.schema import migrate
 from engine.store.database.tables import games, played_in, seats
@@ -105,6 +106,9 @@ class Store:
         game_id: int | None = None,
     ) -> SavedMove[S]:
         """Open a game at `origin.place`."""
+        await quota.refuse_if_full(
+            self.database, origin.actor, origin.place.guild_id if origin.place else 0
+        )
         game_id = game_id or self.new_id()
         return await self._submit(
             rules, game_id, origin, "Start", lambda _, ctx: begin(ctx), starts=True

@@ -25,8 +25,10 @@ REMEMBERED = 50_000
 READ_ONLY = Phrase("You can't send messages in that channel just now, so I can't do that for you.")
 SHUT_OUT = Phrase("That game is in a channel that you can't see.")
 NO_ANSWER = Phrase("Discord didn't tell me who may do that. Please try again.")
-BARRED = Phrase("This server's moderators have barred you from using me here. "
-"`/settings` and `/mydata` still work in a DM with me.")
+BARRED = Phrase(
+    "This server's moderators have barred you from using me here. "
+    "`/settings` and `/mydata` still work in a DM with me."
+)
 
 
 class Access(IntEnum):

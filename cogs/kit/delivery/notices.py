@@ -91,7 +91,9 @@ async def _tell(bot: "Bot", stored: StoredPost) -> Receipt:
     with speaking(await languages.of_post(bot.store, stored)):
         screen = partial(_screen, bot, stored, message, items)
         if by_dm:
-            receipt = await deliver(bot, stored, screen(in_dm=True, aside=await _aside(bot, stored)))
+            receipt = await deliver(
+                bot, stored, screen(in_dm=True, aside=await _aside(bot, stored))
+            )
         if stored.guild_id and receipt.message_id is None:
             public = replace(stored, recipient=CHANNEL, channel_id=message.channel_id)
             receipt = await deliver(bot, public, screen(in_dm=False))
@@ -117,7 +119,13 @@ def _has_told(post: StoredPost, item: Item, by_dm: bool) -> bool:
 
 
 def _screen(
-    bot: "Bot", stored: StoredPost, message: Message, items: list[Item], *, in_dm: bool, aside: str | None = None
+    bot: "Bot",
+    stored: StoredPost,
+    message: Message,
+    items: list[Item],
+    *,
+    in_dm: bool,
+    aside: str | None = None,
 ) -> Screen:
     """Classic text, whose first line is what a phone's notification shows."""
     items = sorted(items, key=lambda item: (item.told, item.is_news))  # What is wanted goes first.
