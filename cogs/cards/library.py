@@ -7,7 +7,7 @@ from discord import app_commands
 from msgspec.structs import replace
 
 from cogs.cards.finding import deck_commands
-from cogs.cards.shelf import DECKS, TABLES, Library, may_change
+from cogs.cards.shelf import DECKS, TABLES, Library, may_change, owner
 from cogs.cards.wording import ACCENT, footer
 from cogs.kit import (
     Button,
@@ -232,7 +232,7 @@ async def download(tap: Tap, what: What, found: int) -> None:
 async def delete(tap: Tap, what: What, found: int, is_sure: bool) -> None:
     name, _ = await _LIBRARIES[what].load(tap, found, to_change=True)
     if is_sure:
-        await _LIBRARIES[what].delete(tap, found)
+        await _LIBRARIES[what].delete(tap.store, owner(tap), found)
         await tap.show(tr("{name} is deleted.", name=safe(name)))
         return
     blocks = [
