@@ -17,6 +17,7 @@ FEATURES = (
     "cogs.chaser",
     "cogs.dice",
     "cogs.cards",
+    "cogs.trackers",
     "cogs.help",
     "cogs.server",
     "cogs.language",

@@ -1,0 +1,43 @@
+"""What both trackers need: the channel's game, and the number that somebody typed or rolled."""
+
+import re
+from typing import Any, NamedTuple
+
+from cogs.dice.typed import read
+from cogs.kit import Tap, Typing
+from engine.dice import roller
+from engine.files import excerpt
+from engine.game import Rules, S
+from engine.refusal import Refusal
+from engine.store import Game
+
+ACCENT = 0x5B8DB8
+LARGEST = 1_000_000
+
+_NUMBER = re.compile(r"-?\d+(?:[.,]\d{1,2})?")
+
+
+class Amount(NamedTuple):
+    value: float
+    rolled: bool
+
+
+async def game_here(asker: Tap | Typing, rules: Rules[S, Any]) -> Game[S] | None:
+    """A thread has trackers of its own, and doesn't share its channel's."""
+    listing = await asker.store.find(rules.kind, asker.place._replace(parent_id=0))
+    return await asker.store.load(rules, listing.id) if listing else None
+
+
+async def amount_of(tap: Tap, typed: str) -> Amount:
+    """A number, or the total of a roll or a saved roll, as `/roll` reads those."""
+    typed = typed.strip().replace("−", "-")
+    if _NUMBER.fullmatch(typed):
+        value, rolled = float(typed.replace(",", ".")), False
+    else:
+        result, *more = roller.roll(await read(tap, typed))
+        if more:
+            raise Refusal("“{typed}” makes several totals, and I need one.", typed=excerpt(typed))
+        value, rolled = result.total, bool(result.pools)  # type: ignore[assignment]
+    if abs(value) > LARGEST:
+        raise Refusal("A tracker's numbers go up to {limit}.", limit=LARGEST)
+    return Amount(round(float(value), 2), rolled)

@@ -1,0 +1,1 @@
+"""A turn order and clocks, for any game."""
