@@ -21,6 +21,7 @@ FEATURES = (
     "cogs.help",
     "cogs.server",
     "cogs.language",
+    "cogs.settings",
     "cogs.greeting",
 )
 

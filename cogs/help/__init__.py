@@ -23,7 +23,7 @@ MOST_RELATED = 4
 OFFER = Phrase(
     "- **Dream Skate** is a journaling duel for two, with cards, dice and secrets.\n"
     "- **Dreamchaser** is a story game for a Game Master and up to four friends.\n"
-    "- `/roll` and `/draw` are dice and cards for any game.\n"
+    "- `/roll`, `/draw` and `/track` are dice, cards and trackers for any game.\n"
     "You need no rulebook: one command starts a game, and buttons carry it on."
 )
 

@@ -16,7 +16,7 @@ _HERE = Path(__file__).parent
 _GUIDES = {
     "skate": ("skate", "pack"),
     "chaser": ("chaser", "challenge", "check", "sheet", "tagvote", "undo"),
-    "dice": ("roll", "odds", "saved", "luck", "draw", "deck", "table"),
+    "dice": ("roll", "odds", "saved", "luck", "draw", "deck", "table", "track"),
     "safety": ("pause",),
 }
 

@@ -78,7 +78,7 @@ async def clock(
     if game and found and not (size or start or secret):
         await _use(tap, game, found, change)
         return
-    if size is None and not found and (sized := _WITH_SIZE.fullmatch(name)):
+    if (sized := _WITH_SIZE.fullmatch(name)) and size in (None, int(sized[2])):
         name, size = sized[1], int(sized[2])
     if size is None and not found:
         raise Refusal(
@@ -210,7 +210,12 @@ def _changing(game_id: int, one: Clock) -> list[Button]:
 
 def _lines(one: Clock) -> list[Block]:
     changes = (
-        tr("{name}: {before} → {after}", name=mention(each.by), before=each.before, after=each.after)
+        tr(
+            "{name}: {before} → {after}",
+            name=mention(each.by),
+            before=each.before,
+            after=each.after,
+        )
         for each in reversed(one.changes)
     )
     if one.secret:

@@ -156,7 +156,7 @@ async def post(bot: Bot, game_id: int, view: Order | Call) -> Screen:
     if view.over:
         return Screen(blocks=_lines(view), accent=ACCENT)
     onward = tr("Next") if view.current else tr("Start")
-    has_anyone = any(not entry.skipped for entry in view.entries)
+    has_anyone = any(map(view.takes_turns, view.entries))
     buttons = [
         Button(tr("Join"), JOIN(game_id), Style.PLAIN if has_anyone else Style.PRIMARY),
         Button(tr("More…"), MORE(game_id)),
@@ -212,7 +212,9 @@ def _lines(order: Order, picked: Entry | None = None) -> list[Block]:
     if order.over:
         heading = tr("**The turn order has ended.**")
     elif order.current:
-        heading = tr("**Round {round}: {name} is up**", round=order.round, name=_name(order.current))
+        heading = tr(
+            "**Round {round}: {name} is up**", round=order.round, name=_name(order.current)
+        )
     else:
         heading = tr("**Turn order**")
     notes = [tr("Kept by {name}", name=mention(order.keeper))]
@@ -236,7 +238,7 @@ def _line(order: Order, entry: Entry, is_picked: bool) -> str:
         f"**{_name(entry)}**" if is_up else _name(entry),
         f"({mention(entry.player)})" if entry.name and entry.player else None,
         "🎲" if entry.rolled else None,
-        tr("(skipped)") if entry.skipped else None,
+        None if order.takes_turns(entry) else tr("(skipped)"),
         "✏️" if is_picked else None,
     ]
     return ("▶ " if is_up else "") + " ".join(filter(None, parts))

@@ -46,6 +46,7 @@ class Clock(View, frozen=True):
 
 class Clocks(Struct, frozen=True):
     clocks: tuple[Clock, ...] = ()
+    over: bool = False  # A moderator ended them all. The next clock starts a new game.
 
 
 class MakeClock(Move, frozen=True):
@@ -79,8 +80,16 @@ class LeaveClocks(Move, frozen=True):
     pass
 
 
+class ExpelFromClocks(Move, frozen=True):
+    who: int
+
+
+class EndClocks(Move, frozen=True):
+    pass
+
+
 ClockMove = ChangeClock | RevealClock | LockClock | RemoveClock
-AnyMove = MakeClock | ClockMove | LeaveClocks
+AnyMove = MakeClock | ClockMove | LeaveClocks | ExpelFromClocks | EndClocks
 
 
 def view(state: Clocks, viewer: int) -> tuple[Clock, ...]:
@@ -127,6 +136,8 @@ class ClocksUpdate(Update[Clocks, Event]):
 
 
 def play(state: Clocks, move: AnyMove, ctx: Context) -> Outcome[Clocks]:
+    if state.over:
+        raise Stale("That clock is no longer here.")
     update = ClocksUpdate(state, ctx)
     _MOVES.apply(update, move)
     return update.outcome()
@@ -189,6 +200,18 @@ def _leave(update: ClocksUpdate, move: LeaveClocks) -> None:
     _part_with(update, update.ctx.actor)
 
 
+def _expel(update: ClocksUpdate, move: ExpelFromClocks) -> None:
+    update.bot_only()
+    _part_with(update, move.who)
+
+
+def _end(update: ClocksUpdate, move: EndClocks) -> None:
+    update.bot_only()
+    for clock in update.state.clocks:
+        update.remove(clock)
+    update.set(over=True)
+
+
 def _part_with(update: ClocksUpdate, who: int) -> None:
     """Their clocks go with them, since nobody else could remove those."""
     for clock in update.state.clocks:
@@ -204,13 +227,16 @@ _MOVES = Moves(
         rule(LockClock, _lock),
         rule(RemoveClock, _remove),
         rule(LeaveClocks, _leave),
+        rule(ExpelFromClocks, _expel),
+        rule(EndClocks, _end),
     ]
 )
 
 
 def standing(state: Clocks) -> Standing:
     """Anyone may read a standing, so it leaves out whoever has only secret clocks."""
-    return Standing(tuple(dict.fromkeys(clock.maker for clock in view(state, NOBODY))))
+    makers = dict.fromkeys(clock.maker for clock in view(state, NOBODY))
+    return Standing(tuple(makers), finished=state.over)
 
 
 RULES: Rules[Clocks, AnyMove] = Rules(
@@ -224,5 +250,7 @@ RULES: Rules[Clocks, AnyMove] = Rules(
     view=view,
     posts=lambda state: [Post(clock.key, clock) for clock in view(state, NOBODY)],
     leave=LeaveClocks(),
+    end=EndClocks(),
+    remove=ExpelFromClocks,
     one_per_channel=True,
 )

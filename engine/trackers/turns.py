@@ -50,6 +50,7 @@ class Order(View, frozen=True):
     additions: int = 0  # How often the keeper has added others.
     called_at: dict[int, float] = {}  # When each person was mentioned, if that was a moment ago.
     kept_out: tuple[int, ...] = ()
+    away: tuple[int, ...] = ()  # These can no longer post in the channel.
     over: bool = False
 
     @property
@@ -60,7 +61,10 @@ class Order(View, frozen=True):
         return next((entry for entry in self.entries if entry.player == user), None)
 
     def is_abandoned(self, now: float) -> bool:
-        return now - self.passed_at >= ABANDONED_AFTER
+        return self.keeper in self.away or now - self.passed_at >= ABANDONED_AFTER
+
+    def takes_turns(self, entry: Entry) -> bool:
+        return not entry.skipped and (entry.player or self.keeper) not in self.away
 
 
 class Turn(View, frozen=True):
@@ -115,8 +119,19 @@ class EndOrder(Move, frozen=True):
     pass
 
 
+class SetAway(Move, frozen=True):
+    who: int
+    away: bool
+
+
+class ExpelFromOrder(Move, frozen=True):
+    who: int
+
+
 EntryMove = MoveEntry | SkipEntry | RemoveEntry
-AnyMove = JoinOrder | AddOthers | PassTurn | EntryMove | LeaveOrder | EndOrder
+AnyMove = (
+    JoinOrder | AddOthers | PassTurn | EntryMove | LeaveOrder | EndOrder | SetAway | ExpelFromOrder
+)
 
 
 class OrderUpdate(Update[Order, Event]):
@@ -164,7 +179,7 @@ class OrderUpdate(Update[Order, Event]):
         for distance in range(1, count + 1):
             laps, place = divmod(start + way * distance, count)
             entry = order.entries[place]
-            if not entry.skipped and entry is not without:
+            if order.takes_turns(entry) and entry is not without:
                 self.set(up=entry.number if order.round + laps else 0, round=order.round + laps)
                 return
 
@@ -224,7 +239,7 @@ def _pass_turn(update: OrderUpdate, move: PassTurn) -> None:
             raise Stale("There is no turn to go back to.")
     elif not (update.ctx.admin or update.ctx.actor in (order.keeper, *waited_for(waits(order)))):
         raise Refusal("Only whoever is up, or keeps this turn order, can pass the turn.")
-    if all(entry.skipped for entry in order.entries):
+    if not any(map(order.takes_turns, order.entries)):
         raise Refusal("Nobody is there to take a turn. Press Join, or add others.")
     update.pass_turn(back=move.back)
 
@@ -258,6 +273,20 @@ def _leave(update: OrderUpdate, move: LeaveOrder) -> None:
     _part_with(update, update.ctx.actor)
 
 
+def _expel(update: OrderUpdate, move: ExpelFromOrder) -> None:
+    update.bot_only()
+    _part_with(update, move.who)
+    update.set(kept_out=(*update.state.kept_out, move.who))
+
+
+def _set_away(update: OrderUpdate, move: SetAway) -> None:
+    update.bot_only()
+    others = tuple(who for who in update.state.away if who != move.who)
+    update.set(away=(*others, move.who) if move.away else others)
+    if (entry := update.state.current) and not update.state.takes_turns(entry):
+        update.pass_turn()
+
+
 def _part_with(update: OrderUpdate, who: int) -> None:
     """If the keeper goes, the first player in the order takes over. With none, it ends."""
     if entry := update.state.entry_of(who):
@@ -268,7 +297,7 @@ def _part_with(update: OrderUpdate, who: int) -> None:
 
 
 def _end(update: OrderUpdate, move: EndOrder) -> None:
-    if not update.state.is_abandoned(update.ctx.now):
+    if not update.ctx.by_bot and not update.state.is_abandoned(update.ctx.now):
         update.keeper_only()
     update.set(over=True)
 
@@ -283,6 +312,8 @@ _MOVES = Moves(
         rule(RemoveEntry, _remove),
         rule(LeaveOrder, _leave),
         rule(EndOrder, _end),
+        rule(SetAway, _set_away),
+        rule(ExpelFromOrder, _expel),
     ]
 )
 
@@ -300,7 +331,9 @@ def waits(order: Order) -> Iterator[Wait]:
 def standing(order: Order) -> Standing:
     people = dict.fromkeys([order.keeper, *(entry.player for entry in order.entries)])
     players = tuple(who for who in people if who > NOBODY)
-    return Standing(players, waited_for(waits(order)), finished=order.over)
+    return Standing(
+        players, waited_for(waits(order)), finished=order.over, open=True, away=order.away
+    )
 
 
 RULES: Rules[Order, AnyMove] = Rules(
@@ -315,5 +348,9 @@ RULES: Rules[Order, AnyMove] = Rules(
     posts=lambda order: [Post(BOARD, order)],
     waits=waits,
     leave=LeaveOrder(),
+    gone=lambda user: SetAway(user, away=True),
+    back=lambda user: SetAway(user, away=False),
+    end=EndOrder(),
+    remove=ExpelFromOrder,
     one_per_channel=True,
 )

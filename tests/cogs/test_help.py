@@ -82,6 +82,9 @@ async def test_dreamchasers_guide_ends_in_a_campaign(stage, ann):
         ("/odds", "/odds"),
         ("saved", "/saved"),
         ("safety", "Safety"),
+        ("initiative", "Turn order"),
+        ("HP", "Counter"),
+        ("progress", "Clock"),
         ("dream chaser", "Dreamchaser"),
     ],
 )

@@ -18,9 +18,10 @@ CASES = [
     ),
     Case(
         "track clock",
-        f"{ALARM}: [06] of 6|no clocks",
-        {"name": f"{ALARM}, 6", "start": "full", "secret": True},
-        needs={"start": "name", "secret": "name"},
+        f"{ALARM}: [06] of 6|{OGRE}",
+        {"name": f"{ALARM}, 6", "size": 6, "start": "full", "secret": True},
+        before=ogre,
+        needs={"size": "name", "start": "name", "secret": "name"},
         suggested={"name": OGRE},
     ),
 ]
