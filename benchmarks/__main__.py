@@ -5,6 +5,7 @@ from importlib import import_module
 
 BENCHMARKS = {
     "speed": "what the bot costs in CPU, memory and calls, beside a bare one",
+    "breadth": "the CPU of every command, button and form, as a game grows",
     "faults": "whether crashes and Discord's bad days lose a move or a message",
     "files": "what the costliest files take to refuse",
     "practice": "how often the practice opponent wins",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from engine.game import Context, Event, Move, Outcome, Post, Rules, Standing, View, Wait, waited_for
@@ -48,7 +48,8 @@ class Order(View, frozen=True):
     step: int = 0  # It counts each passing of the turn, backwards too.
     numbered: int = 0  # The highest number that an entry has had.
     additions: int = 0  # How often the keeper has added others.
-    called_at: dict[int, float] = {}  # When each person was mentioned, if that was a moment ago.
+    # When each person was mentioned, if that was a moment ago.
+    called_at: dict[int, float] = field(default_factory=dict)
     kept_out: tuple[int, ...] = ()
     away: tuple[int, ...] = ()  # These can no longer post in the channel.
     over: bool = False

@@ -146,5 +146,5 @@ async def test_erasing_the_keeper_hands_the_order_on(stage, people, board, datab
 async def test_a_moderator_ends_it(stage, people, board):
     (game,) = await stage.bot.store.games_of(people[0].id)
     await stage.bot.play(RULES, game.id, RULES.end)
-    await stage.env.settle()
+    await stage.wait(1)
     assert "has ended" in board.content
