@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from functools import partial
 
 from discord import app_commands
+from msgspec.structs import replace
 
 from cogs.dice.questions import Dialects, answered, pressed, question
 from cogs.dice.typed import DIALECT_HELP, SAVED, Rolls, SavedRoll, audience_of, read, rolls_of
@@ -87,6 +88,8 @@ async def _save(tap: Tap, name: str, dice: str, request: RollRequest, server: bo
     comment = mine(request.comment[:MAX_LENGTH]) if request.comment else None
     private, for_gm = request.audience != "all", request.audience == "gm"
     new = SavedRoll(mine(name), mine(dice), mine(request.notation), comment, private, for_gm)
+    if server:
+        new = replace(new, shared_by=tap.user_id)
     new.request()  # refuses what could not be read back
 
     def with_it(rolls: Rolls) -> Rolls:
@@ -162,6 +165,13 @@ async def remove(tap: Tap, name: str, server: bool = False) -> None:
     await _change(tap, owner, lambda rolls: tuple(each for each in rolls if each != old))
     await tap.reply(
         tr("Removed **{name}**, which was {dice}", name=safe(old.name), dice=safe(old.dice))
+    )
+
+
+async def strike_shared(tap: Tap, user: int) -> None:
+    """Remove the rolls that this person shared with the server. Check first who is asking."""
+    await _change(
+        tap, tap.place.guild_id, lambda rolls: tuple(r for r in rolls if r.shared_by != user)
     )
 
 

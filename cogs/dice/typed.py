@@ -13,7 +13,7 @@ from engine.dice.notation.saved import unreadable
 from engine.dice.terms import Audience, RollRequest, most_secret
 from engine.refusal import Refusal
 from engine.store import Kind, Unsaved
-from engine.words import Words, folded
+from engine.words import NOBODY, Words, folded
 
 DIALECT_HELP = "Whose notation this is. /dice sets your usual one"
 
@@ -30,6 +30,7 @@ class SavedRoll(Struct, frozen=True, omit_defaults=True):
     comment: Words | None = None
     private: bool = False
     for_gm: bool = False
+    shared_by: int = NOBODY  # who gave it to a server; releases up to 1.1.0 did not store this
 
     def request(self) -> RollRequest:
         """Earlier releases saved notation that followed a word as a comment. That is read anew."""
@@ -69,7 +70,7 @@ def audience_of(private: bool, for_gm: bool) -> Audience:
 
 
 Rolls = tuple[SavedRoll, ...]
-SAVED = Kind[Rolls]("saved-rolls", Rolls)  # a person's, or a server's
+SAVED = Kind[Rolls]("saved-rolls", Rolls, limited=True)  # a person's, or a server's
 
 
 async def rolls_of(asker: Tap | Typing, owner: int) -> Rolls:
