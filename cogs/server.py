@@ -1,4 +1,4 @@
-"""`/server`, an admin's defaults."""
+"""`/server`, an admin's defaults, and the way in for moderators."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from discord import app_commands
 from cogs import channel_check
 from cogs.chaser.common.links import SEATS
 from cogs.dice.settings import SETTINGS as DICE_SETTINGS
-from cogs.kit import Bot, Button, Control, Menu, Option, Route, Screen, Tap, tapped
+from cogs.kit import Bot, Button, Control, Menu, Option, Route, Screen, Style, Tap, tapped
 from cogs.kit.interactions import permissions
 from cogs.kit.prefs import (
     PACE_NAMES,
@@ -15,6 +15,7 @@ from cogs.kit.prefs import (
     set_server_prefs,
 )
 from cogs.kit.text import lines, tr
+from cogs.moderation.screens import GAMES, show_games
 from engine.chaser.rules import RULES as CHASER
 from engine.game import Pace
 from engine.language import Phrase
@@ -30,12 +31,14 @@ PACE_MEANINGS = {
 }
 
 
-@app_commands.command(description="Admins: this server's defaults, and what I lack in this channel")
+@app_commands.command(description="Moderate this server's games and people, or set its defaults")
 @app_commands.guild_only()
 @tapped
 async def server(tap: Tap) -> None:
-    _admins_only(tap)
-    await _show(tap)
+    if tap.admin:
+        await _show(tap)
+    else:
+        await show_games(tap, 0)
 
 
 @PACE.handler
@@ -94,7 +97,7 @@ async def _show(tap: Tap) -> None:
     if permissions.has_no_bot(tap.interaction):
         controls.append(permissions.invitation(tap.interaction))
     else:
-        controls.append(channel_check.button())
+        controls += Button(tr("Games and people…"), GAMES(0), Style.PRIMARY), channel_check.button()
     if tap.bot.pictures:
         label = tr("Turn pictures off") if prefs.pictures else tr("Turn pictures on")
         controls.append(Button(label, PICTURES(not prefs.pictures)))

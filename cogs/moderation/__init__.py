@@ -1,0 +1,1 @@
+"""What a moderator does from `/server`. docs/moderation.md describes it."""

@@ -1,0 +1,80 @@
+"""Which games and people a moderator may act on. Every press asks afresh."""
+
+from cogs.kit import Tap
+from cogs.kit.interactions import permissions
+from engine.notices import DAY
+from engine.refusal import Refusal
+from engine.store import Listing, Place
+from engine.store.listings import games_on
+from engine.store.people import personal
+
+LATELY = 14 * DAY  # A game that has ended is listed for this long.
+EVERYWHERE = 0  # This stands for a game's id, where a deed is for all the games in reach.
+
+
+def moderators_only(tap: Tap) -> None:
+    if not (tap.place.guild_id and tap.moderator):
+        raise Refusal(
+            "That is for people who may manage messages or this server. /settings holds your own "
+            "choices."
+        )
+    if permissions.has_no_bot(tap.interaction):
+        raise permissions.NoBot(permissions.NO_BOT)
+
+
+async def moderates_server(tap: Tap, user: int) -> bool:
+    """Someone who manages only some channels' messages has no say over the whole server."""
+    return await tap.bot.members.moderates(user, Place(tap.place.guild_id, 0))
+
+
+async def server_moderators_only(tap: Tap) -> None:
+    moderators_only(tap)
+    if not await moderates_server(tap, tap.user_id):
+        raise Refusal("That is for people who may manage messages throughout this server.")
+
+
+async def listed_games(tap: Tap) -> list[Listing]:
+    moderators_only(tap)
+    return await _in_reach(tap, await games_on(tap.store, tap.place.guild_id, tap.now - LATELY))
+
+
+async def one_game(tap: Tap, game_id: int) -> Listing:
+    moderators_only(tap)
+    listed = await games_on(tap.store, tap.place.guild_id, tap.now - LATELY)
+    if found := await _in_reach(tap, [game for game in listed if game.id == game_id]):
+        return found[0]
+    raise Refusal("That game is gone, or isn't in a channel that you moderate.")
+
+
+async def games_with(tap: Tap, user: int, game_id: int) -> list[Listing]:
+    """That one game, or for `EVERYWHERE` all that this person ever had a part in."""
+    moderators_only(tap)
+    if not 0 < user < 1 << 63:
+        raise Refusal("That isn't a Discord user ID.")
+    if game_id != EVERYWHERE:
+        return [await one_game(tap, game_id)]
+    return await _in_reach(tap, await personal.games_with(tap.store, user))
+
+
+def seated_in(games: list[Listing], user: int) -> list[Listing]:
+    return [game for game in games if not game.standing.finished and user in people_of(game)]
+
+
+def people_of(game: Listing) -> list[int]:
+    standing = game.standing
+    everyone = dict.fromkeys((*standing.players, *standing.waiting_for, *standing.away))
+    return [user for user in everyone if user > 0]
+
+
+async def _in_reach(tap: Tap, games: list[Listing]) -> list[Listing]:
+    # Only from inside a private thread can a moderator show that they are one of its members.
+    return [
+        game
+        for game in games
+        if game.place.guild_id == tap.place.guild_id
+        and game.kind in tap.bot.games
+        and (
+            game.place.channel_id == tap.place.channel_id
+            or await tap.bot.members.moderates(tap.user_id, game.place)
+        )
+    ]
