@@ -6,9 +6,27 @@ from discord import app_commands
 
 from cogs import language
 from cogs.dice import dialects
-from cogs.kit import Beside, Block, Bot, Button, Divider, Route, Screen, Tap, anywhere, tapped
+from cogs.kit import (
+    Beside,
+    Block,
+    Bot,
+    Button,
+    Divider,
+    Form,
+    PeopleBox,
+    Route,
+    Screen,
+    Tap,
+    anywhere,
+    tapped,
+)
+from cogs.kit.consent import blocked_by, set_blocked
 from cogs.kit.prefs import PersonPrefs, person_prefs, server_prefs, set_person_prefs
-from cogs.kit.text import tr
+from cogs.kit.text import lines, mention, tr
+from cogs.kit.ui.pager import paged
+from engine.refusal import Refusal
+
+PAGE = 5
 
 Switch = Literal["pictures", "mentions", "reminders"]  # These are fields of `PersonPrefs`.
 
@@ -16,6 +34,9 @@ SETTINGS = Route[()]("settings.show")
 SWITCH = Route[Switch, bool]("settings.switch")
 LANGUAGE = Route[()]("settings.language")
 DIALECT = Route[()]("settings.dialect")
+BLOCKS = Route[int]("settings.blocks")
+BLOCK = Route[()]("settings.block")
+UNBLOCK = Route[int]("settings.unblock")
 
 
 @app_commands.command(description="Your language, dice notation, pictures, notices and blocks")
@@ -37,7 +58,7 @@ async def show(tap: Tap) -> None:
         tr("**When any game waits for you**"),
         *_notices(prefs),
     ]
-    await tap.show(Screen(blocks=blocks))
+    await tap.show(Screen(blocks=blocks, controls=[Button(tr("Blocked people"), BLOCKS(0))]))
 
 
 @SWITCH.handler
@@ -55,6 +76,38 @@ async def choose_language(tap: Tap) -> None:
 async def choose_dialect(tap: Tap) -> None:
     await set_person_prefs(tap.store, tap.user_id, dialect=dialects.chosen(tap))
     await show(tap)
+
+
+@BLOCKS.handler
+async def show_blocks(tap: Tap, page: int) -> None:
+    blocked = (await blocked_by(tap.store, tap.user_id))[::-1]
+    heading = lines(
+        tr("**People whom you have blocked**") if blocked else tr("**You have blocked nobody.**"),
+        tr("Someone who is blocked can't invite you to a duel, or accept your open invitation."),
+    )
+    pager = paged(len(blocked), page, BLOCKS, size=PAGE)
+    rows = [
+        Beside(mention(user), Button(tr("Unblock"), UNBLOCK(user))) for user in pager.shown(blocked)
+    ]
+    more = [Button(tr("Block someone…"), BLOCK()), Button(tr("Settings"), SETTINGS())]
+    await tap.show(Screen(heading, [pager.buttons(), more], blocks=rows))
+
+
+@BLOCK.handler
+async def block(tap: Tap) -> None:
+    if not tap.people:
+        await tap.form(Form(tr("Block someone"), BLOCK(), [PeopleBox("who", tr("Who?"))]))
+        return
+    if tap.people[0] == tap.user_id:
+        raise Refusal("You can't block yourself.")
+    await set_blocked(tap.store, tap.user_id, tap.people[0], True)
+    await show_blocks(tap, 0)
+
+
+@UNBLOCK.handler
+async def unblock(tap: Tap, user: int) -> None:
+    await set_blocked(tap.store, tap.user_id, user, False)
+    await show_blocks(tap, 0)
 
 
 async def _pictures(tap: Tap, prefs: PersonPrefs) -> Beside | None:

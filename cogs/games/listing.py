@@ -1,4 +1,4 @@
-"""`/games`: what waits for you, in every game."""
+"""`/games`: what waits for you in every game, and which games here you could join."""
 
 from contextlib import suppress
 from typing import Any
@@ -8,6 +8,8 @@ from msgspec import DecodeError
 from msgspec.structs import replace
 
 from cogs.kit import Beside, Block, Button, Divider, Route, Screen, Style, Tap, tapped
+from cogs.kit.consent import either_blocks
+from cogs.kit.delivery.members import SHUT_OUT
 from cogs.kit.delivery.notices import SHOW, wording
 from cogs.kit.interactions import waiting
 from cogs.kit.text import clip, countdown, lines, mention, safe, tr, tr_n
@@ -17,6 +19,7 @@ from cogs.settings import SETTINGS
 from engine.notices import DAY
 from engine.refusal import Refusal
 from engine.store import Game, Listing
+from engine.store.listings import games_on
 
 PAGE = 3
 LATELY = 14 * DAY  # for how long a game that ended is listed
@@ -25,7 +28,7 @@ MOST_WAITS = 3  # shown for one game; its Open button leads to the rest
 LIST = Route[int]("games.page")
 
 
-@app_commands.command(description="Your games on every server, those waiting for you first")
+@app_commands.command(description="Your games, those waiting for you first, and open ones to join")
 @tapped
 async def games(tap: Tap) -> None:
     await show_page(tap, 0)
@@ -35,6 +38,7 @@ async def games(tap: Tap) -> None:
 async def show_page(tap: Tap, page: int) -> None:
     mine = await games_of(tap, ended_since=tap.now - LATELY)
     running = [game for game in mine if not game.standing.finished]
+    ended, joinable = mine[len(running) :], await _open_here(tap, mine)
     if late := sum(tap.user_id in game.standing.waiting_for for game in running):
         heading = tr_n(
             "**{n} game is waiting for you.**", "**{n} games are waiting for you.**", late
@@ -48,10 +52,20 @@ async def show_page(tap: Tap, page: int) -> None:
             "You aren't in any game. `/skate practice` starts a duel against me, "
             "`/skate start` one against a friend, and `/chaser start` a campaign."
         )
-    pager = paged(len(mine), page, LIST, size=PAGE)
     blocks: list[Block] = [heading]
-    for listing in pager.shown(mine):
-        blocks += Divider(), await _entry(tap, listing)
+    if joinable:
+        blocks.append(
+            tr_n(
+                "{n} game on this server is open to newcomers.",
+                "{n} games on this server are open to newcomers.",
+                len(joinable),
+            )
+        )
+    listed = [*running, *joinable, *ended]
+    pager = paged(len(listed), page, LIST, size=PAGE)
+    for listing in pager.shown(listed):
+        entry = _open_entry(tap, listing) if listing in joinable else await _entry(tap, listing)
+        blocks += Divider(), entry
     settings = Button(tr("Settings…"), SETTINGS())
     await tap.show(Screen(blocks=blocks, controls=[pager.buttons(), settings]))
 
@@ -98,9 +112,40 @@ def summary(tap: Tap, game: Game[Any] | None) -> str:
     return worded(game.rules.view(game.state, tap.user_id)) if worded else game.standing.summary
 
 
-async def _entry(tap: Tap, listing: Listing) -> Beside:
-    game, standing = await readable(tap, listing), listing.standing
+async def _open_here(tap: Tap, mine: list[Listing]) -> list[Listing]:
+    """This server's open invitations and tables, where this person can see them."""
+    own = {game.id for game in mine}
+    return [
+        game
+        for game in await games_on(tap.store, tap.place.guild_id)
+        if game.standing.open and game.id not in own and game.kind in tap.bot.games
+        if await tap.bot.members.access_to(tap.user_id, game)
+        if not await _is_blocked(tap, game)
+    ]
+
+
+async def _is_blocked(tap: Tap, game: Listing) -> bool:
+    """Whether a block stands between this person and whoever invites."""
+    hosts = game.standing.players[:1] if game.standing.invitation else ()
+    return any([await either_blocks(tap.store, tap.user_id, host) for host in hosts])
+
+
+def _open_entry(tap: Tap, listing: Listing) -> Beside:
+    people = [mention(user) for user in listing.standing.players]
+    if listing.standing.invitation:
+        state = tr("An open invitation from {people}", people=people)
+    else:
+        state = tr("An open table, with {people}", people=people) if people else tr("An open table")
+    title = f"**{tap.bot.games[listing.kind].rules.name}** · <#{listing.place.channel_id}>"
+    text = lines(title, state, f"-# {countdown(listing.moved_at)}")
+    return Beside(text, Button(tr("Have a look"), SHOW(listing.kind, listing.id)))
+
+
+async def _entry(tap: Tap, listing: Listing) -> Beside | str:
     name = tap.bot.games[listing.kind].rules.name
+    if not await tap.bot.members.access_to(tap.user_id, listing):
+        return lines(f"**{name}**", f"-# {SHUT_OUT}")
+    game, standing = await readable(tap, listing), listing.standing
     others = [u for u in dict.fromkeys(standing.players + standing.waiting_for) if u != tap.user_id]
     if len(others) == 1:
         title = tr("**{game}** with {name}", game=name, name=mention(others[0]))

@@ -1,4 +1,4 @@
-"""`/pause`: anyone can stop a game, with no reason and no name."""
+"""`/pause`: anyone who plays can stop a game, with no reason and no name."""
 
 from contextlib import suppress
 
@@ -9,6 +9,8 @@ from cogs.kit import Menu, Option, Route, Screen, Tap, tapped
 from cogs.kit.text import lines, tr
 from cogs.kit.ui.pager import paged
 from cogs.kit.ui.screen import MOST_OPTIONS
+from engine.chaser.campaign.safety import may_pause
+from engine.chaser.rules import RULES as CHASER
 from engine.refusal import Refusal, Stale
 from engine.store import Listing
 
@@ -54,13 +56,31 @@ async def _pausable(tap: Tap) -> list[Listing]:
         here = [game for game in games if tap.place.channel_id in game.channels]
         games = here or [game for game in games if tap.place.parent_id in game.channels]
         # Someone who only listens to a campaign may need to stop it too.
-        if campaign := await tap.store.find("chaser", tap.place):
+        if campaign := await _open_to_them(tap):
             games = [campaign, *(game for game in games if game.id != campaign.id)]
-    return [game for game in games if tap.bot.games[game.kind].rules.pause is not None]
+    return [
+        game
+        for game in games
+        if tap.bot.games[game.kind].rules.pause is not None and await _can_see(tap, game)
+    ]
+
+
+async def _open_to_them(tap: Tap) -> Listing | None:
+    """This channel's campaign, unless it is kept to its table and they aren't at it."""
+    campaign = await tap.store.find(CHASER.kind, tap.place)
+    if campaign and may_pause((await tap.store.load(CHASER, campaign.id)).state, tap.user_id):
+        return campaign
+    return None
+
+
+async def _can_see(tap: Tap, game: Listing) -> bool:
+    is_here = game.place.channel_id == tap.place.channel_id
+    return is_here or bool(await tap.bot.members.access_to(tap.user_id, game))
 
 
 async def _pause(tap: Tap, game: Listing) -> None:
     rules = tap.bot.games[game.kind].rules
+    await tap.must_post_in(game)
     with suppress(Stale):  # it is paused already
         await tap.bot.play(rules, game.id, rules.pause)
     text = tr(
