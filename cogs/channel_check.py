@@ -9,6 +9,7 @@ from typing import TypeVar, cast
 import discord
 from discord.ext import commands
 
+from cogs import pictures
 from cogs.kit import Bot, Button, File, Route, Screen, Tap, discord_api
 from cogs.kit.delivery import errors
 from cogs.kit.discord_api import ORIGINAL, UNDELIVERED, message_at
@@ -28,6 +29,15 @@ WAIT = 60  # seconds for the admin's reaction
 EMOJI = "✅"
 TOO_MANY_PINS = 30003
 CLOSED_DMS = errors.DMS_CLOSED, errors.NO_SERVER_IN_COMMON
+
+# The kit decides what somebody may do from these, when it has to look them up.
+DECISIVE = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, manage_messages=True
+)
+
+
+class Surprise(Exception):
+    """Discord accepted a call, but didn't do what the bot counts on. See docs/live-discord.md."""
 
 
 class ChannelCheck:
@@ -112,14 +122,18 @@ class ChannelCheck:
             await self._try(tr("Pin it"), self._pin(), _give("pin_messages"))
             file = Screen(tr("A test file."), files=[File("test.txt", b"Dreamtable\n")])
             upload = self._send(here, await payload_of(file, pictures=False))
-            await self._try(tr("Upload a file"), upload, _give("attach_files"))
+            if file_id := await self._try(tr("Upload a file"), upload, _give("attach_files")):
+                redraw = self._lay_out(file_id)
+                await self._try(tr("Redraw it with a picture"), redraw, _give("attach_files"))
         else:
             self._results.append(tr("-# So I couldn't try edits, reactions, pins or files."))
         closed = tr(
             "Allow DMs in this server's Privacy Settings, under its name. This is each "
             "person's own choice, and games can be played without DMs."
         )
-        await self._try(tr("Send you a DM"), self._dm(), closed)
+        if dm := await self._try(tr("Send you a DM"), self._dm(), closed):
+            await self._try(tr("Read that DM back"), self._read_back(*dm), closed)
+        await self._try(tr("Look up your permissions"), self._look_up(), _give("view_channel"))
 
     async def _ask_for_a_reaction(self) -> None:
         place = self._tap.place
@@ -138,7 +152,7 @@ class ChannelCheck:
         """`remedy` is for when Discord forbids the call."""
         try:
             result = await call
-        except UNDELIVERED as error:
+        except (Surprise, *UNDELIVERED) as error:
             log.warning("A step of the test in channel %d failed: %s", self._channel_id, error)
             self._note(step, _remedy(error, remedy))
             return None
@@ -159,9 +173,35 @@ class ChannelCheck:
         await message_at(self._bot, self._channel_id, self._message_id).pin()
         self._pinned = True
 
-    async def _dm(self) -> None:
+    async def _lay_out(self, message_id: int) -> None:
+        screen = Screen(
+            blocks=[tr("A test picture.")], picture=pictures.dice([pictures.Thrown(6, 6)])
+        )
+        payload = await payload_of(screen, pictures=self._bot.pictures, layout=True)
+        await discord_api.edit(self._bot, self._channel_id, message_id, payload)
+
+    async def _dm(self) -> tuple[int, int]:
         channel = await self._bot.create_dm(discord.Object(self._tap.user_id))
-        await self._send(channel.id, Payload(tr("The test DM that you asked for in `/server`.")))
+        text = tr("The test DM that you asked for in `/server`.")
+        return channel.id, await self._send(channel.id, Payload(text))
+
+    async def _read_back(self, channel_id: int, message_id: int) -> None:
+        channel = self._bot.get_partial_messageable(channel_id)
+        found = channel.history(limit=5, after=discord.Object(message_id - 1))
+        if not any([message.id == message_id and message.content async for message in found]):
+            raise Surprise("A DM was missing from its channel's history")
+
+    async def _look_up(self) -> None:
+        """What we work out for a member must agree with what Discord sent with their press."""
+        place, told = self._tap.place, self._tap.interaction.permissions
+        guild = cast(discord.Guild, self._tap.interaction.guild)
+        member = await guild.fetch_member(self._tap.user_id)
+        if channel := guild.get_channel(
+            place.channel_id
+        ):  # A thread has no permissions of its own.
+            worked_out = channel.permissions_for(member)
+            if not told.administrator and worked_out & DECISIVE != told & DECISIVE:
+                raise Surprise(f"Permissions were {told.value}, and not {worked_out.value}")
 
     async def _clear_up(self) -> None:
         failure = None
@@ -199,6 +239,8 @@ def button(*, again: bool = False) -> Button:
 
 
 def _remedy(error: Exception, if_forbidden: str) -> str:
+    if isinstance(error, Surprise):
+        return tr("Discord didn't do what I count on. Tell the bot's host, whose log says more.")
     if errors.is_passing(error) or not isinstance(error, discord.HTTPException):
         return tr("Discord didn't answer as it should. Test again in a minute.")
     if errors.is_blocked(error):

@@ -15,10 +15,10 @@ async def has_picture(person):
     return bool((await person.run("roll", dice="3d6")).response.attachments)
 
 
-async def test_only_an_admin_may_use_it(stage):
+async def test_an_ordinary_member_may_not_use_it(stage):
     reply = (await stage.person("Ann").run("server")).response
     assert reply.ephemeral
-    assert "may manage this server" in reply.content
+    assert "may manage messages or this server" in reply.content
 
 
 async def test_a_server_or_a_person_can_turn_pictures_off(stage, admin):
@@ -81,13 +81,14 @@ async def test_the_channel_test_waits_for_its_own_admin_and_leaves_nothing(stage
     report = await begin_test(admin)
     message = stage.messages()[0]
     assert [pin.id for pin in stage.channel.pinned_messages()] == [message.id]
+    assert "A test picture" in stage.messages()[-1].content
     assert len(stage.messages()[-1].attachments) == len(list(admin.sees(admin.dm))) == 1
     await stage.person("Ann").react(message, "✅")
     assert "One step is yours" in report.content
     assert "is running" in (await begin_test(stage.person("Al", admin=True))).content
 
     await admin.react(message, "✅")
-    assert "ready for games" in report.content and marks(report) == "✅" * 8
+    assert "ready for games" in report.content and marks(report) == "✅" * 11
     assert not stage.channel.history() or all(m.flags.ephemeral for m in stage.channel.history())
     assert not list(admin.sees(admin.dm))
 
@@ -109,3 +110,13 @@ async def test_a_stop_clears_a_channel_test_up(stage, admin):
     report = await begin_test(admin)
     await stage.restart()
     assert not stage.messages() and "restart" in report.content and "❌" not in report.content
+
+
+async def test_it_notices_permissions_that_are_worked_out_wrongly(stage, admin, monkeypatch):
+    async def fetch_member(guild, user):
+        return guild.me
+
+    monkeypatch.setattr(discord.Guild, "fetch_member", fetch_member)
+    report = await begin_test(admin)
+    await admin.react(stage.messages()[0], "✅")
+    assert "❌ **Look up your permissions**" in report.content
