@@ -13,7 +13,7 @@ from engine.chaser.model.state import Desk
 from engine.chaser.model.update import found
 from engine.chaser.rules import RULES
 from engine.chaser.transfer.importing import Import
-from engine.export import check_size
+from engine.export import LARGEST, check_size
 from engine.language import Phrase
 from engine.refusal import Refusal, Stale
 from engine.store import quota
@@ -29,12 +29,15 @@ _BACK = Phrase("That character is already back at the table.")
 @app_commands.describe(file="The .json from /chaser export")
 @tapped
 async def import_campaign(tap: Tap, file: discord.Attachment) -> None:
+    payers = tap.user_id, tap.place.guild_id
     try:
         check_size(file.size)
-        await quota.refuse_if_full(tap.store.database, tap.user_id, tap.place.guild_id, file.size)
-        with Job(tap.user_id, Caps.for_export(file.size)) as job:
+        await quota.refuse_if_full(tap.store.database, *payers, file.size)
+        unpacked = LARGEST if file.filename.lower().endswith(".zip") else file.size
+        with Job(tap.user_id, Caps.for_export(unpacked)) as job:
             data = await tap.download(file)
             arrival = await job.run(Import, data)
+        await quota.refuse_if_full(tap.store.database, *payers, arrival.size)
     except Refusal as refusal:
         name = clip(file.filename, 60)
         raise Refusal(

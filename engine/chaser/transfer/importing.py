@@ -1,5 +1,7 @@
 """Carrying a campaign on from its export, with new dice and nobody seated but the importer."""
 
+import io
+import zipfile
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,7 +16,7 @@ from engine.chaser.transfer.bounds import highest_id
 from engine.chaser.transfer.export import CampaignExport
 from engine.chaser.transfer.vetting import vet
 from engine.codec import decode, encode
-from engine.export import opened, read_game
+from engine.export import LARGEST, opened, read_game
 from engine.game import Context, Outcome
 from engine.language import Phrase
 from engine.refusal import Refusal
@@ -26,7 +28,8 @@ class Import:
 
     def __init__(self, data: bytes) -> None:
         self.doubts: list[Phrase] = []
-        game, json = opened(data, self.doubts)
+        game, json = opened(_unzipped(data) if data.startswith(b"PK") else data, self.doubts)
+        self.size = len(json)
         if game != RULES.kind:
             raise Refusal("This file holds another game. Only a Dreamchaser campaign can go on.")
         file: CampaignExport = read_game(json, CampaignExport, RULES)
@@ -74,6 +77,23 @@ class Import:
             events.append(SessionEnded(old.session.but(phase=Phase.OVER), step=step))
         events.append(CampaignImported(ctx.actor, state.seed_hash, step=step))
         return Outcome(state, events, answer=BOARD)
+
+
+def _unzipped(data: bytes) -> bytes:
+    """A long campaign's file comes zipped, and only then is it small enough for Discord to take."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            # macOS adds a hidden file of the same name.
+            (name,) = (n for n in archive.namelist() if n.endswith(".json") and "._" not in n)
+            with archive.open(name) as file:
+                return file.read(LARGEST + 1)
+    except MemoryError:
+        raise
+    except Exception:  # Each kind of compression has errors of its own.
+        raise Refusal(
+            "This zip archive is damaged, or doesn't hold exactly one .json file. "
+            "Use the .json or .json.zip as the bot sent it."
+        ) from None
 
 
 def _prepared(old: Campaign) -> tuple[Challenge, ...]:
