@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -14,11 +15,12 @@ from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.text import lines, safe, tr, tr_n
 from cogs.kit.workers import Job
 from cogs.pages.exporting import CAPS, fitted, in_messages, upload_limit
+from engine import notices
 from engine.export import fields, rows
 from engine.game import Rules
 from engine.language import Plural
 from engine.refusal import Refusal
-from engine.store import Listing, Unsaved
+from engine.store import Listing, SavedMove, Unsaved, erasures
 from engine.store.people import personal
 from engine.store.people.parts import StoredPart, stored_part
 
@@ -59,8 +61,8 @@ async def home(tap: Tap) -> None:
     text = lines(
         tr("**What I store about you**, on all servers together:"),
         tr_n(
-            "- Your moves and writing in {n} game.",
-            "- Your moves and writing in {n} games.",
+            "- Your part in {n} game that you played, or that names you.",
+            "- Your part in {n} games that you played, or that name you.",
             len(games),
         )
         if games
@@ -83,7 +85,8 @@ async def export(tap: Tap) -> None:
         await _store_buffers(tap.bot, tap.user_id)
         parts = []
         for game in await personal.games_with(store, user):
-            if part := await stored_part(store, _known(tap.bot), game.id, user):
+            may_read = bool(await tap.bot.members.access_to(user, game))
+            if part := await stored_part(store, _known(tap.bot), game.id, user, may_read=may_read):
                 parts.append(await job.run(_written, part))
         documents = await personal.documents_of(store, user)
         for screen in await job.run(_download, user, documents, parts, upload_limit(tap)):
@@ -142,6 +145,7 @@ async def delete(tap: Tap) -> None:
     await tap.show(tr("Deleting your data…"))  # which takes the button away
     try:
         await erase_person(tap.bot, tap.user_id)
+        await erasures.record(tap.store, tap.user_id)
     except Refusal as refusal:
         await tap.show(safe(str(refusal)))
     else:
@@ -151,9 +155,11 @@ async def delete(tap: Tap) -> None:
 async def erase_person(bot: Bot, user: int) -> None:
     """Erase all that is stored about someone. If some of it is left, a Refusal says why."""
     outdated: dict[int, list[str]] = {}
-    failed = 0
+    failed, ended = 0, []
     try:
         for game in await personal.games_with(bot.store, user):
+            if game.standing.finished:
+                ended.append(game.id)
             try:
                 outdated[game.id] = await _erase(bot, game, user)
             except Unsaved:
@@ -170,7 +176,7 @@ async def erase_person(bot: Bot, user: int) -> None:
             "Use /mydata again in a moment to delete the rest."
         ) from None
     finally:
-        bot.spawn(_edit_old_posts(bot, outdated))
+        bot.spawn(_tidy_up(bot, outdated, ended))
     bot.forms.forget(user)
     if failed:
         raise Refusal(
@@ -205,14 +211,26 @@ async def _leave(bot: Bot, rules: Rules[Any, Any], game_id: int, user: int) -> N
         pass  # they had left already, or the game can't be read; they are erased all the same
 
 
-async def _edit_old_posts(bot: Bot, outdated: dict[int, list[str]]) -> None:
+def _after_move(bot: Bot, played: SavedMove[Any]) -> None:
+    if played.outcome.strikes:
+        bot.send_owed(played.game.id)
+        bot.spawn(_tidy_up(bot, {played.game.id: played.outdated}))
+
+
+async def _tidy_up(bot: Bot, outdated: dict[int, list[str]], ended: Sequence[int] = ()) -> None:
+    """Take erased words out of old messages, and drop the ended games that are now nobody's."""
     for game_id, keys in outdated.items():
         # At any refusal the rest of that game is left: Discord counts them against the bot.
         with suppress(Refusal, *UNDELIVERED):
-            for key in keys[:MOST_RETOUCHED]:
+            # A notice is sent once, and can't be drawn again.
+            for key in [key for key in keys if not key.startswith(notices.KEY)][:MOST_RETOUCHED]:
                 stored = await bot.store.outbox.stored(game_id, key)
                 if stored and stored.kind in bot.games:
                     await edit_if_there(bot, stored)
+    with suppress(Unsaved):
+        for game_id in ended:
+            await personal.delete_if_deserted(bot.store, game_id)
+    await personal.leave_no_trace(bot.store)
 
 
 async def _store_buffers(bot: Bot, user: int) -> None:
@@ -246,3 +264,4 @@ def _files(
 
 async def setup(bot: Bot) -> None:
     bot.tree.add_command(anywhere(mydata))
+    bot.store.listeners.append(partial(_after_move, bot))

@@ -116,7 +116,7 @@ class Striker:
             is_meant = node["by"] == strike.by and strike.text in (None, node["words"])
             return self._marks.over(node, strike.by) if is_within and is_meant else node
         if isinstance(node, dict):
-            is_record = strike.within in node.items()
+            is_record = strike.within is not None and strike.within in node.items()
             return {
                 key: self._node(
                     child, strike, is_within or (is_record and strike.field in (None, key))

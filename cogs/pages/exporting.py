@@ -56,7 +56,7 @@ def fitted(files: Sequence[File], limit: int) -> Iterator[Sequence[File]]:
     elif len(files) > 1:
         for file in files:
             yield from fitted([file], limit)
-    elif len((archive := _zipped(files[0])).data) <= limit:
+    elif len((archive := zipped(f"{files[0].name}.zip", files)).data) <= limit:
         yield [archive]
     else:
         for number, start in enumerate(range(0, len(archive.data), limit), 1):
@@ -79,8 +79,9 @@ def in_messages(screen: Screen, messages: Sequence[Sequence[File]]) -> list[Scre
     ]
 
 
-def _zipped(file: File) -> File:
+def zipped(name: str, files: Sequence[File]) -> File:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(file.name, file.data)
-    return File(f"{file.name}.zip", packed.getvalue())
+        for file in files:
+            archive.writestr(file.name, file.data)
+    return File(name, packed.getvalue())

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, bindparam, func, select
+from sqlalchemy import BigInteger, ColumnElement, Select, bindparam, func, select
 
 from engine.refusal import Refusal
 from engine.store.database.connections import Database
@@ -20,7 +20,7 @@ def _sum(size: ColumnElement[Any]) -> Select[Any]:
     return select(func.coalesce(func.sum(size), 0))
 
 
-_OWNER = bindparam("owner")
+_OWNER = bindparam("owner", type_=BigInteger)
 _shares = shelf.alias("shares")
 _SHARED = select(_shares.c.name).where(_shares.c.owner == _OWNER, _shares.c.kind == SHARE)
 _DOCUMENTS = _sum(func.length(shelf.c.body)).where(

@@ -63,6 +63,8 @@ async def from_menu(tap: Tap, message: discord.Message) -> None:
     move = AddPassage(message.id, author, name, text, message.created_at.timestamp(), proxied)
     if author > 0:
         await _add(tap, here, move, last)
+        if message.attachments:
+            await tap.reply(tr("I kept only its text. Pictures and files can't be added."))
         return
     _unclaimed[tap.user_id, message.id] = move
     question = lines(
@@ -99,7 +101,7 @@ async def _add(tap: Tap, here: Here, move: AddPassage, last: LastWord) -> None:
         and (last.by == last.author or not here.view.is_gm)
     ):
         raise Refusal("That was taken out of the chronicle. Only whoever did so can put it back.")
-    played = await tap.play(RULES, here.id, move)
+    played = await tap.play(RULES, here.id, replace(move, again=isinstance(last, PassageAdded)))
     added = next(event for event in played.outcome.events if isinstance(event, PassageAdded))
     if isinstance(last, PassageAdded):
         said = tr("📜 **The chronicle now has the new wording.**")
@@ -155,13 +157,19 @@ def _kept(here: Here, passage: PassageAdded, heading: str) -> Screen:
         heading,
         f"**{safe(speaker(passage))}**",
         quote(clip(" ".join(passage.text.split()), 150)),
-        "-# " + tr("Its author ({name}) or the GM can take it out.", name=mention(passage.author)),
+        "-# " + _who_may_take_out(passage),
     )
     buttons = [read_button(here.id)]
     if may_take_out(here, passage):
         out = TAKE_OUT(here.id, int(passage.message))
         buttons.append(Button(tr("Take it out"), out, Style.DANGER))
     return Screen(text, buttons)
+
+
+def _who_may_take_out(passage: PassageAdded) -> str:
+    if passage.dated is not None:  # A file can give its words any account, so name none.
+        return tr("It came in an imported file. Its author or the GM can take it out.")
+    return tr("Its author ({name}) or the GM can take it out.", name=mention(passage.author))
 
 
 async def _last_word(tap: Tap, game_id: int, message: int) -> tuple[Here, LastWord]:

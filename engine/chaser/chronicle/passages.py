@@ -4,6 +4,7 @@ from engine.chaser.model.events import PassageAdded, PassageRemoved
 from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import BLANK
 from engine.chaser.model.update import CampaignUpdate
+from engine.erasing import Strike
 from engine.game import Move
 from engine.language import Phrase
 from engine.moves import Undoing, rule
@@ -20,6 +21,7 @@ class AddPassage(Move, frozen=True):
     text: str
     written: float
     proxied: bool = False  # a bot posted it for its author
+    again: bool = False  # the chronicle has an earlier wording, which goes for good
 
 
 class RemovePassage(Move, frozen=True):
@@ -53,12 +55,15 @@ def add(update: CampaignUpdate, move: AddPassage) -> None:
             name = seat.name or name
         elif move.author in state.gms:
             name = BLANK
+    if move.again:
+        update.strike(Strike(move.author, within=("message", str(move.message)), field="text"))
     update.log(PassageAdded(str(move.message), move.author, name, text, move.written, ctx.actor))
 
 
 def remove(update: CampaignUpdate, move: RemovePassage) -> None:
     if update.ctx.actor != move.author:
         update.gm_only(Phrase("Only its author or the GM can take a passage out."))
+    update.strike(Strike(move.author, within=("message", str(move.message))))
     update.log(PassageRemoved(str(move.message), move.author, update.ctx.actor))
 
 

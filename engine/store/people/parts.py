@@ -17,13 +17,14 @@ from sqlalchemy import select
 
 from engine.chance import Draw, Roll
 from engine.codec import decode, encode, split_version
-from engine.erasing import names, words_by
+from engine.erasing import authors_in, names, words_by
 from engine.export import Moment
 from engine.game import Rules
 from engine.store.database.tables import games, posts
 from engine.store.people.personal import Games
 from engine.store.play.snapshots import readable_game
 from engine.store.play.whole_log import LoggedMove, history_in, whole_log
+from engine.store.records import LoggedEvent, PostState
 from engine.store.store import Store
 
 
@@ -35,11 +36,13 @@ class Participation(Struct, frozen=True, kw_only=True):
     server: int
     channel: int
     finished: bool
-    view: object  # This is None once they have left.
+    view: object  # This is None once they have left, or may no longer read its channel.
     history: Sequence[Moment[Any]] = ()
     moves: Sequence[dict[str, Any]] = ()
     rolls: Sequence[dict[str, Any]] = ()
     writing: Sequence[str] = ()
+    # An imported file gives these words their id. They have taken no part, so may not own them.
+    unclaimed: Sequence[str] = ()
     direct_messages: Sequence[Raw] = ()
 
 
@@ -50,14 +53,18 @@ class StoredPart(Struct, frozen=True):
     documents: Sequence[bytes]  # The snapshot and the posts may hold their words too.
     rules: str | None  # Where to import them from. With None, `heading` has the history already.
     state: Any
-    has_left: bool
+    is_outside: bool  # They have left the game, or may no longer read its channel.
 
     def read(self) -> Participation:
         user, log = self.user, self.log
-        stored = *(move.events for move in log), *self.documents
+        written = _words(user, *(move.events for move in log), *self.documents)
+        theirs = written
+        if self.is_outside and all(move.actor != user for move in log):
+            started = _end_of_start(log)
+            theirs = _words(user, *(move.events for move in log if move.number > started))
         history = self.heading.history
         if self.rules is not None:
-            history = _history(log, resolve_name(self.rules), self.state, user, self.has_left)
+            history = _history(log, resolve_name(self.rules), self.state, user, self.is_outside)
         return replace(
             self.heading,
             history=history,
@@ -70,19 +77,39 @@ class StoredPart(Struct, frozen=True):
                 for draw in decode(move.draws, list[Draw])
                 if isinstance(draw, Roll) and draw.by == user
             ],
-            writing=list(dict.fromkeys(text for data in stored for text in words_by(user, data))),
+            writing=list(theirs),
+            unclaimed=[text for text in written if text not in theirs],
         )
 
 
+def _end_of_start(log: Sequence[LoggedMove]) -> int:
+    """The number of the first move's last row. An import brings its whole story in that move."""
+    return next((move.number for move in log if move.move), 0)
+
+
+def _words(user: int, *stored: bytes) -> dict[str, None]:
+    """Each text that they wrote, once, in order."""
+    return dict.fromkeys(text for data in stored for text in words_by(user, data))
+
+
 def _history(
-    log: Sequence[LoggedMove], rules: Rules[Any, Any], state: Any, user: int, has_left: bool
+    log: Sequence[LoggedMove], rules: Rules[Any, Any], state: Any, user: int, is_outside: bool
 ) -> list[Moment[Any]]:
     """It has no move numbers, whose gaps would count the other Alter's secret moves."""
-    # The story that went on without someone who has left is not theirs to read.
+    own_moves = {move.number: move.events for move in log if move.actor == user}
+    started = _end_of_start(log)
+
+    def is_theirs(entry: LoggedEvent) -> bool:
+        """The story that went on without them is not theirs to read, nor a later rewording."""
+        event = encode(entry.event)
+        if not names(event, user) or (entry.move <= started and not own_moves):
+            return False
+        return authors_in(event) <= {user} or event in own_moves.get(entry.move, b"")
+
     return [
         Moment(entry.at, entry.event)
         for entry in history_in(log, rules, state, user)
-        if not has_left or names(encode(entry.event), user)
+        if not is_outside or is_theirs(entry)
     ]
 
 
@@ -96,22 +123,26 @@ def _address(rules: Rules[Any, Any]) -> str | None:
     return None
 
 
-async def stored_part(store: Store, known: Games, game_id: int, user: int) -> StoredPart | None:
+async def stored_part(
+    store: Store, known: Games, game_id: int, user: int, *, may_read: bool = True
+) -> StoredPart | None:
+    """`may_read` says whether Discord still lets them read the game's channel."""
     read = store.database.read
     rows = await read(select(games).where(games.c.id == game_id))
     if not rows:
         return None
     shown = await read(select(posts).where(posts.c.game_id == game_id).order_by(posts.c.position))
-    row, view, address, state, has_left = rows[0], None, None, None, False
+    row, view, address, state, is_outside = rows[0], None, None, None, False
     log = await whole_log(store.database, game_id, row.moves)
     history: list[Moment[Any]] = []
     if game := readable_game(row, known):
         rules, players = game.rules, game.standing.players
         has_left = bool(players) and user not in players + game.standing.waiting_for
-        view = None if has_left else rules.view(game.state, user)
+        is_outside = has_left or not may_read
+        view = None if is_outside else rules.view(game.state, user)
         address, state = _address(rules), game.state
         if address is None:  # An extension made its rules in a function, so no worker has them.
-            history = await asyncio.to_thread(_history, log, rules, state, user, has_left)
+            history = await asyncio.to_thread(_history, log, rules, state, user, is_outside)
     heading = Participation(
         id=row.id,
         game=row.kind,
@@ -121,8 +152,10 @@ async def stored_part(store: Store, known: Games, game_id: int, user: int) -> St
         view=view,
         history=history,
         direct_messages=[
-            Raw(split_version(post.view)[0]) for post in shown if post.recipient == user
+            Raw(split_version(post.view)[0])
+            for post in shown
+            if post.recipient == user and (may_read or post.state == PostState.SHOWN)
         ],
     )
     documents = row.state, *(post.view for post in shown)
-    return StoredPart(user, heading, log, documents, address, state, has_left)
+    return StoredPart(user, heading, log, documents, address, state, is_outside)

@@ -14,7 +14,7 @@ from engine.erasing import Eraser, Strike, Striker, names, words_by
 from engine.game import Rules, Standing
 from engine.notices import Notices
 from engine.store.database.connections import empty_wal
-from engine.store.database.tables import bookmarks, games, log, seats, shelf
+from engine.store.database.tables import bookmarks, games, log, posts, seats, shelf
 from engine.store.play import outbox
 from engine.store.play.snapshots import LISTINGS, game_from, listing_from, readable_game
 from engine.store.play.whole_log import ROWS_AT_ONCE
@@ -55,6 +55,12 @@ async def documents_of(store: Store, user: int) -> list[Document]:
     return found
 
 
+async def others_naming(store: Store, user: int) -> list[int]:
+    """The servers and other people whose documents may name this person."""
+    owners = select(shelf.c.owner).where(_names(store, user), shelf.c.owner != user).distinct()
+    return [row.owner for row in await store.database.read(owners.order_by(shelf.c.owner))]
+
+
 async def erase_from_game(store: Store, known: Games, game_id: int, user: int) -> list[str]:
     """Take someone out of a game, in one transaction.
 
@@ -81,8 +87,7 @@ async def erase_from_game(store: Store, known: Games, game_id: int, user: int) -
 
 async def erase_documents(store: Store, user: int) -> None:
     """Remove a person's documents, and take the person out of everyone else's."""
-    owners = select(shelf.c.owner).where(_names(store, user))
-    for owner in {row.owner for row in await store.database.read(owners)} - {user}:
+    for owner in await others_naming(store, user):
         await _rewrite(store, owner, lambda body: Eraser(user, body).json(body))
     await store.writer.run(lambda c: c.execute(delete(shelf).filter_by(owner=user)), user)
     await leave_no_trace(store)
@@ -101,7 +106,8 @@ async def strike_documents(store: Store, server: int, user: int) -> None:
 async def delete_if_deserted(store: Store, game_id: int) -> None:
     """Remove a finished game once all who moved in it are erased, so that it fills no quota."""
     played = exists().where(log.c.game_id == game_id, log.c.actor > NOBODY)
-    deserted = delete(games).where(games.c.id == game_id, games.c.finished, ~played)
+    owes = exists().where(posts.c.game_id == game_id, outbox.IS_OWED)
+    deserted = delete(games).where(games.c.id == game_id, games.c.finished, ~played, ~owes)
     await store.writer.run(lambda connection: connection.execute(deserted), game_id)
 
 
