@@ -8,7 +8,7 @@ from discord.app_commands import Choice
 
 from cogs.kit import Beside, Block, Bot, Button, Referee, Screen, Tap, tapped
 from cogs.kit.interactions import waiting
-from cogs.kit.prefs import server_prefs, set_person_prefs
+from cogs.kit.prefs import server_prefs
 from cogs.kit.text import lines, mention, safe, tr
 from cogs.kit.ui.pager import paged
 from cogs.skate import invitations, present
@@ -22,7 +22,6 @@ from cogs.skate.transfer import keepsake
 from cogs.skate.turns import playing
 from engine.game import Pace
 from engine.refusal import Refusal
-from engine.skate.model import moves
 from engine.skate.model.pack import Scape
 from engine.skate.model.terms import Level, Options
 from engine.skate.model.update import seated
@@ -55,7 +54,7 @@ skate = app_commands.Group(name="skate", description="Dream Skate, a journaling 
 @tapped
 async def start(
     tap: Tap,
-    opponent: discord.User | None = None,
+    opponent: discord.Member | discord.User | None = None,
     home: Home = "Dreamscape",
     pace: Literal["live", "relaxed", "by post"] | None = None,
     deadline: int | None = None,
@@ -66,6 +65,8 @@ async def start(
         raise Refusal("Bots can't be invited. To duel me, use /skate practice.")
     if not tap.place.guild_id:
         raise Refusal("Invite them in a server that you share. Here, /skate practice duels me.")
+    if isinstance(opponent, discord.Member):  # This saves looking them up.
+        tap.bot.members.note(opponent)
     usual = (await server_prefs(tap.store, tap.place.guild_id)).pace
     options = Options(Pace(pace or usual), traits, copy_modifier == "CR", deadline)
     await invitations.begin(tap, opponent.id if opponent else NOBODY, Scape(home.lower()), options)
@@ -165,22 +166,6 @@ async def nudge(tap: Tap) -> None:
         await waiting.nudge(tap, SKATE, game_id)
 
 
-@skate.command(description="Turn your reminders on or off, in all your games")
-@app_commands.describe(on="Whether to be reminded when a game has been waiting for you")
-@tapped
-async def reminders(tap: Tap, on: bool) -> None:
-    # A duel stored by release 1.0.0 has a switch of its own, which may be off.
-    for listing in await duels_of(tap) if on else ():
-        duel = (await tap.store.load(SKATE, listing.id)).state
-        if not duel.alters[seated(duel, tap.user_id)].reminders:
-            await tap.bot.play(SKATE, listing.id, moves.SetReminders(True), actor=tap.user_id)
-    await set_person_prefs(tap.store, tap.user_id, reminders=on)
-    if on:
-        await tap.show(tr("Your reminders are on, in all your games."))
-    else:
-        await tap.show(tr("Your reminders are off, in all your games. `/games` turns them on."))
-
-
 @skate.command(description="Concede, offer a draw or walk away")
 @tapped
 async def end(tap: Tap) -> None:
@@ -194,10 +179,9 @@ async def setup(bot: Bot) -> None:
         post=present.post,
         present=present.present,
         notice=notices.worded,
+        aside=notices.unsealed,
         summary=board_screens.summary,
     )
     bot.add_game(referee)
     bot.tree.add_command(skate)
-    dms = messages.Messages(bot)
-    bot.add_listener(dms.on_message)
-    bot.add_listener(dms.on_raw_message_edit)
+    await bot.add_cog(messages.Messages(bot))

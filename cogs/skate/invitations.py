@@ -2,8 +2,10 @@
 
 from msgspec.structs import replace
 
-from cogs.kit import Button, Choice, Form, Menu, Option, Screen, Style, Tap, Text
-from cogs.kit.text import clip, safe, tr
+from cogs.kit import Button, Choice, Form, Menu, Option, Screen, Style, Tap, Text, consent
+from cogs.kit.delivery.members import Access
+from cogs.kit.text import clip, mention, safe, tr
+from cogs.kit.ui.screen import MOST_OPTIONS
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.duels import show_present
 from cogs.skate.packs import library
@@ -11,7 +13,7 @@ from cogs.skate.table import limits
 from cogs.skate.table.limits import LAST_ALTER
 from engine.language import Phrase
 from engine.refusal import Refusal
-from engine.skate.model.moves import Accept
+from engine.skate.model.moves import Accept, Decline
 from engine.skate.model.pack import Scape, rematch_pack, worded_trait
 from engine.skate.model.state import Duel
 from engine.skate.model.terms import AWAKEN_CHOICES, SKILL_POINTS, Options
@@ -20,7 +22,7 @@ from engine.skate.model.update import seated
 from engine.skate.rules import SKATE
 from engine.skate.table.invitations import accepting, invite, rematch_terms
 from engine.store import AlreadyStarted, Game, Place
-from engine.words import LINE, NAME
+from engine.words import LINE, NAME, NOBODY
 
 _SKILLS = {
     4: Phrase("Better at waking at home, and at Harm away"),
@@ -39,12 +41,43 @@ async def begin(
     *,
     second_set: bool = False,
 ) -> int:
+    if invited > NOBODY:
+        await _check_may_invite(tap, invited, at or tap.place, game_id)
     guild_id = (at or tap.place).guild_id
     pack = (await library.current(tap.bot, guild_id, second_set=second_set)).index
     played = await tap.start(
         SKATE, lambda ctx: invite(ctx, invited, home, options, pack), at, game_id
     )
     return played.game.id
+
+
+async def _check_may_invite(tap: Tap, invited: int, at: Place, game_id: int | None) -> None:
+    """A pair has one open invitation at a time, whichever of them made it."""
+    is_out = await tap.bot.members.access(invited, at) < Access.POST
+    if is_out or await consent.either_blocks(tap.store, tap.user_id, invited):
+        # One wording serves both, so that nobody can tell that they have been blocked.
+        raise Refusal("I can't invite them to a duel here.")
+    pair = {tap.user_id, invited}
+    for user in pair:
+        for one in await tap.store.games_of(user):
+            if one.kind == SKATE.kind and one.id != game_id:
+                duel = (await tap.store.load(SKATE, one.id)).state
+                if not duel.step and {alter.player for alter in duel.alters} == pair:
+                    raise Refusal("You two have an open invitation already. /games leads to it.")
+
+
+@routes.BLOCK.handler
+async def decline_and_block(tap: Tap, game_id: int) -> None:
+    """It blocks even if the invitation has been taken back, since another may follow."""
+    duel = (await tap.load(SKATE, game_id)).state
+    other = duel.alters[1 - seated(duel, tap.user_id)].player
+    if other > NOBODY:
+        await consent.set_blocked(tap.store, tap.user_id, other, True)
+    if not duel.ending and not duel.step:
+        await tap.play(SKATE, game_id, Decline())
+    await tap.reply(
+        tr("{name} can't invite you again. `/settings` unblocks them.", name=mention(other))
+    )
 
 
 @routes.REMATCH.handler
@@ -75,11 +108,17 @@ async def accept(tap: Tap, game_id: int) -> None:
     """Straight to the form, unless there are limits to read or a Trait to pick first."""
     game = await _invitation(tap, game_id)
     duel = game.state
-    theirs = await _their_limits(tap, duel)
-    if not theirs and not duel.options.traits:
+    other = duel.alters[1 - accepting(duel, tap.user_id)].made
+    theirs = (*other.topics, *filter(None, [other.limits])) if other else ()
+    saved = (await _usual(tap)).topics
+    is_crowded = len(saved) > MOST_OPTIONS  # The form's one menu can't show them all.
+    if not theirs and not duel.options.traits and not is_crowded:
         await make_alter(tap, game_id, None)
         return
     blocks = list(phrases.off_limits(theirs, duel.pack.topics))
+    if is_crowded:
+        topics = [safe(phrases.topic(tag)) for tag in saved]
+        blocks.append(tr("The other player will see your saved limits: {topics}", topics=topics))
     control: Button | Menu
     if duel.options.traits:
         traits = [worded_trait(trait) for trait in duel.pack.traits]
@@ -93,16 +132,6 @@ async def accept(tap: Tap, game_id: int) -> None:
         control = Button(tr("Agree and go on"), routes.ALTER(game_id, None), Style.PRIMARY)
         blocks.append(tr("You can add limits of your own next."))
     await tap.reply(Screen(tr("**Before you accept**"), [control], blocks=blocks))
-
-
-async def _their_limits(tap: Tap, duel: Duel) -> tuple[str, ...]:
-    """The other player's limits. For an inviter with no Alter yet, those of their last Alter."""
-    seat = accepting(duel, tap.user_id)
-    other = duel.alters[1 - seat]
-    persona = other.made
-    if persona is None and seat == 1:
-        persona = await tap.store.shelf.get(LAST_ALTER, other.player)
-    return (*persona.topics, *filter(None, [persona.limits])) if persona else ()
 
 
 @routes.TRAIT.handler
@@ -155,8 +184,11 @@ async def make_alter(tap: Tap, game_id: int, trait: int | None) -> None:
 
 @routes.QUICK.handler
 async def quick_start(tap: Tap, game_id: int) -> None:
-    await _invitation(tap, game_id)
-    await _join(tap, game_id, await _usual(tap))
+    """Only for practice, where nobody else would see the saved limits."""
+    if (await _invitation(tap, game_id)).state.options.practice:
+        await _join(tap, game_id, await _usual(tap))
+    else:
+        await accept(tap, game_id)
 
 
 async def _invitation(tap: Tap, game_id: int) -> Game[Duel]:
@@ -180,8 +212,11 @@ async def _join(tap: Tap, game_id: int, move: Accept) -> None:
     game = (await tap.play(SKATE, game_id, move)).game
     if not tap.answered or (game.state.step and not game.state.options.by_dm):
         await show_present(tap, game)
-    persona = game.state.alters[seated(game.state, tap.user_id)].persona
+    seat = seated(game.state, tap.user_id)
+    persona = game.state.alters[seat].persona
     await tap.store.shelf.put(LAST_ALTER, tap.user_id, replace(persona, trait=NO_TRAIT))
+    if tap.filled and (question := limits.question(game_id, game.state, seat)):
+        await tap.reply(question)
 
 
 def _number(chosen: list[str]) -> int | None:

@@ -4,23 +4,25 @@ from typing import Any
 
 from engine.game import Context, Move, Outcome, Rules, Standing, waited_for
 from engine.moves import Moves
-from engine.skate.journal import bookmarks, writing
+from engine.skate.journal import bookmarks, drafts, writing
 from engine.skate.model import moves, views
 from engine.skate.model.events import DuelEvent
 from engine.skate.model.state import Duel
 from engine.skate.model.terms import Halt
 from engine.skate.model.update import DuelUpdate, refuse_if_halted, refuse_if_over
-from engine.skate.table import endings, halts, invitations, limits, open_play
+from engine.skate.table import absence, endings, halts, invitations, limits, open_play
 from engine.skate.turns import clock, lucidity
 
 MOVES = Moves(
     invitations.MOVES,
     limits.MOVES,
     lucidity.MOVES,
+    drafts.MOVES,
     writing.MOVES,
     halts.MOVES,
     open_play.MOVES,
     endings.MOVES,
+    absence.MOVES,
 )
 
 
@@ -30,6 +32,7 @@ def play(duel: Duel, move: Move, ctx: Context) -> Outcome[Duel]:
         refuse_if_over(duel)
     if not kind.while_paused:
         refuse_if_halted(duel)
+    absence.refuse_if_away(duel, move, ctx.actor)
     update = DuelUpdate(duel, ctx)
     kind.apply(update, move)
     return update.outcome()
@@ -44,6 +47,9 @@ def standing(duel: Duel) -> Standing:
         waiting_for=waited_for(clock.waits(duel)),
         deadline=clock.deadline(duel),
         finished=duel.ending is not None,
+        open=duel.vacant,
+        invitation=not duel.step,
+        away=tuple(alters[seat].player for seat in duel.away),
     )
 
 
@@ -74,5 +80,9 @@ SKATE: Rules[Duel, Move] = Rules(
     time_up=moves.TimeUp(),
     pause=moves.Pause(),
     leave=moves.Leave(),
+    gone=moves.MarkAway,
+    back=moves.MarkBack,
+    end=moves.ModeratorEnds(),
+    remove=moves.ModeratorRemoves,
     upgrades={1: _without_own_reminders},
 )

@@ -54,7 +54,6 @@ CASES = [
     Case("skate duels", "Wren", before=finished),
     Case("skate limits", "Saved", before=duel, form={"lines": "Spiders"}),
     Case("skate nudge", "(?i)nudge", before=slow_duel),
-    Case("skate reminders", "(?i)remind", {"on": False}),
     Case("skate end", "End this duel", before=duel),
     Case("pack show", "(?i)prompts"),
     Case("pack template", r"\.(csv|toml)", {"format": "TOML"}),

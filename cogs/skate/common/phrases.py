@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from cogs.kit.text import clip, safe, tr
 from engine.cards.playing import Card, label
 from engine.language import Phrase, Sense
+from engine.skate.model.events import Entry
 from engine.skate.model.pack import Scape
-from engine.skate.model.terms import Action, Closing, Critical, Ending, Finish, Result, Skill
+from engine.skate.model.terms import Action, Closing, Critical, Ending, Finish, Halt, Result, Skill
 from engine.skate.model.topics import TOPICS
 
 ACTIONS = {
@@ -19,6 +20,11 @@ SKILLS = {Skill.AWAKEN: Sense("skill", "Awaken"), Skill.SABOTAGE: Sense("skill",
 SCAPES = {Scape.DREAM: Phrase("Dreamscape"), Scape.NIGHTMARE: Phrase("Nightmarescape")}
 ICONS = {Scape.DREAM: "🌙", Scape.NIGHTMARE: "🌩️"}
 ACCENTS = {Scape.DREAM: 0xB49BE8, Scape.NIGHTMARE: 0xB3202E}
+HALTS = {
+    Halt.PAUSED: Phrase("**Paused.**"),
+    Halt.SHELVED: Phrase("**Shelved.**"),
+    Halt.DESERTED: Phrase("**Stopped, as a player has been away.**"),
+}
 TABLE_ACCENT, DAWN_ACCENT = 0x6D4474, 0xF2B84B
 
 
@@ -90,6 +96,13 @@ def off_limits(limits: Sequence[str], filtered: Sequence[str]) -> Iterator[str]:
             topics=unknown,
         )
         yield small(warning)
+
+
+def state_of(entry: Entry) -> str:
+    """What follows an entry's heading, if anything."""
+    if entry.unsealed:
+        return tr("(unsealed, so only its writer has it)")
+    return tr("(edited)") if entry.edited else ""
 
 
 def hand(held: Sequence[Card]) -> str:

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 
 from cogs.kit.text import safe, width
 
@@ -15,8 +16,23 @@ MARKS = (SPOILER, "~~", "__", "**", "*")  # outermost first
 _MAY_BE_MARKED = re.compile(r"[*_~|\\]")
 _PIECE = re.compile(r"\n|[^\S\n]{1,20}|\S{1,20}")
 _APART = "\N{ZERO WIDTH SPACE}"  # keeps the marks of two neighbours from reading as one
+_LINK = re.compile(r"://(?:(?!~~)[^\s*|<>\\])+")
+_OPENER = re.compile(r"(\*|~(?=~)|(?<=~)~|(?<![^\W_])_)(?!\s)")
+
+
+def _link(state: StateInline, silent: bool) -> bool:
+    """A rule for the parser: an address is all text, whatever underscores it has."""
+    if (found := _LINK.match(state.src, state.pos, state.posMax)) is None:
+        return False
+    if not silent:
+        state.push("address", "", 0).content = found[0]
+    state.pos = found.end()
+    return True
+
+
 # Without `text_join`, an escaped bar stays apart from the text, and so opens no spoiler.
 _PARSER = MarkdownIt("zero").enable(["emphasis", "strikethrough", "escape"]).disable("text_join")
+_PARSER.inline.ruler.before("escape", "address", _link)
 
 Span = tuple[str, tuple[str, ...]]  # text and its marks
 
@@ -50,6 +66,24 @@ def quoted_pages(text: str, limit: int) -> list[str]:
         used += _cost(piece, page)
         page.append(piece)
     return [quoted for page in pages if (quoted := _quoted(page)).strip("> \n")]
+
+
+def self_contained(text: str) -> str:
+    """Escape the marks that open and never close, so that none pairs up with a later DM's."""
+    if not _MAY_BE_MARKED.search(text):
+        return text
+    tokens = _PARSER.parseInline(text)[0].children or []
+    bars = sum(token.content.count(SPOILER) for token in tokens if token.type == "text")
+    parts: list[str] = []
+    for token in reversed(tokens):
+        if token.type != "text":
+            parts.append("\\\n" if token.type == "hardbreak" else token.markup or token.content)
+            continue
+        part = _OPENER.sub(r"\\\1", token.content)
+        if bars % 2 and SPOILER in part:
+            part, bars = "\\|\\|".join(part.rsplit(SPOILER, 1)), 0
+        parts.append(part)
+    return "".join(reversed(parts))
 
 
 def inline(text: str) -> str:
@@ -132,5 +166,5 @@ def _spans(text: str) -> Iterator[Span]:
                 elif n:
                     yield SPOILER, marks()  # an unpaired || is only text
                 yield part, marks()
-        else:  # after a backslash
+        else:  # an address, or what follows a backslash
             yield "\\\n" if token.type == "hardbreak" else token.content, marks()

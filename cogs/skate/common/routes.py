@@ -16,16 +16,21 @@ WRITE = Route[int, int]("skate.write")  # step
 ASK = Route[int, int]("skate.ask")  # step
 ALOUD = Route[int, int]("skate.aloud")  # step
 EPILOGUE = Route[int]("skate.epilogue")
-ADD_MESSAGE = Route[int, int | None, int]("skate.add")  # step, or None for the epilogue; the DM
-FOR_WHICH = Route[int, int]("skate.add.which")  # no duel, but the DM and a page
+DRAFT = Route[int, int, int]("skate.draft")  # step, page
+# The step, or None for the epilogue; then the last and the first of the DMs.
+ADD_MESSAGE = Route[int, int | None, int, int]("skate.add")
+FOR_WHICH = Route[int, int, int]("skate.add.which")  # no duel, but the first DM, the last, a page
+NOWHERE = Route[int, int]("skate.add.nowhere")  # no duel, but the first DM and the last
 
 MORE = Route[int]("skate.more")
 LIMITS = Route[int]("skate.limits")
+RULE_OUT = Route[int, int]("skate.limits.topic")  # its place among the pack's topics
 OPEN_PLAY = Route[int]("skate.openly")
 END = Route[int]("skate.end")
 
 PRACTICE = Route[()]("skate.practice")
 ACCEPT = Route[int]("skate.accept")
+BLOCK = Route[int]("skate.block")
 TRAIT = Route[int]("skate.trait")
 ALTER = Route[int, int | None]("skate.alter")  # Trait
 QUICK = Route[int]("skate.quick")
@@ -50,6 +55,7 @@ _LOOKS: dict[type | moves.ButtonMove, tuple[Phrase, Style]] = {
     moves.Volunteer(yes=True): (Phrase("Offer to play"), Style.PRIMARY),
     moves.Volunteer(yes=False): (Phrase("Take my offer back"), Style.PLAIN),
     moves.SealDraft: (Phrase("Seal"), Style.PRIMARY),
+    moves.TakeOut: (Phrase("Take out"), Style.PLAIN),
     moves.Concede: (Phrase("Concede"), Style.DANGER),
     moves.WalkAway: (Phrase("Walk away"), Style.DANGER),
     moves.OfferDraw: (Phrase("Offer a draw"), Style.PLAIN),

@@ -16,7 +16,8 @@ from engine.words import LINE, NAME
 
 MOST_FIELDS = 5
 LONGEST_NOTE = 3900
-MOST_BOXES = LONGEST_ENTRY // LONGEST_BOX
+BOXES = LONGEST_ENTRY // LONGEST_BOX  # and one more for an entry with emoji, as each takes two
+FULL = LONGEST_BOX - 10  # Discord cuts a paste to fit, and may trim the spaces at its end.
 NEARLY_FULL = 3000  # from here on, a box is followed by an empty one
 
 # A later box's key says what stood between it and the one before, so that joining loses nothing.
@@ -29,26 +30,35 @@ def boxes(text: str, label: str, hint: str = "") -> list[Text]:
     found: list[Text] = []
     key = "entry"
     while True:
-        left = MOST_BOXES - len(found) - 1
+        left = BOXES - len(found) - 1
         head, kind, text = _split(text, left)
         if found:
             found.append(Text(key, tr("Continued"), head, required=False, long=True))
         else:
             found.append(Text(key, label, head, hint, long=True))
-        if not left or not (text or len(head) > NEARLY_FULL):
+        if not text and (left <= 0 or width(head) <= NEARLY_FULL):
             return found
         key = f"{len(found) + 1} {kind}"
 
 
 def _split(text: str, boxes_left: int) -> tuple[str, str, str]:
     """Cut off one box's worth, at the largest kind of break that lets the rest fit too."""
-    if len(text) <= LONGEST_BOX:
+    if width(text) <= LONGEST_BOX or boxes_left < 0:
         return text, "paragraph", ""
-    least = max(len(text) - boxes_left * LONGEST_BOX, LONGEST_BOX // 2)
+    most = len(text.encode("utf-16-le")[: 2 * LONGEST_BOX].decode("utf-16-le", "ignore"))
     for kind, gap in _BREAKS.items():
-        if (cut := text.rfind(gap, least, LONGEST_BOX + len(gap))) > 0:
-            return text[:cut], kind, text[cut + len(gap) :]
-    return text, "paragraph", ""
+        cut = text.rfind(gap, most // 2, most + len(gap))
+        rest = text[cut + len(gap) :]
+        if cut > 0 and width(rest) <= max(boxes_left, 1) * LONGEST_BOX:
+            return text[:cut], kind, rest
+    return text[:most], "letter", text[most:]
+
+
+def may_be_cut(form: Form, typed: Mapping[str, object]) -> bool:
+    """Whether its writer filled a box to the brim, as a longer paste does."""
+    began = {box.key: box.value for box in form.fields if isinstance(box, Text)}
+    changed = (text for key, text in typed.items() if text != began.get(key))
+    return any(isinstance(text, str) and width(text) >= FULL for text in changed)
 
 
 def joined(fields: Mapping[str, str]) -> str:
@@ -78,10 +88,7 @@ def entry_form(game_id: int, view: AlterView, turn: Lucidity, pack: Pack) -> For
 
 
 def question_form(game_id: int, view: AlterView, turn: Lucidity) -> Form:
-    fields: list[Field] = [*_extras(view, turn)]
-    if turn.page is None:
-        fields.append(_then())
-    return Form(tr("Before you seal"), routes.ASK(game_id, view.step), fields)
+    return Form(tr("Before you seal"), routes.ASK(game_id, view.step), _extras(view, turn))
 
 
 def mending_form(game_id: int, step: int, page: Page, other: str) -> Form:

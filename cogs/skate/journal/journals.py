@@ -10,7 +10,6 @@ from cogs.skate.common.phrases import ACCENTS, DAWN_ACCENT, ICONS, SCAPES, small
 from cogs.skate.common.reader import JournalReader
 from cogs.skate.packs import library
 from engine.refusal import Refusal
-from engine.skate.journal import bookmarks as labels
 from engine.skate.journal.reading import readable_steps
 from engine.skate.model.events import Entry
 from engine.skate.model.pack import Pack, Scape
@@ -79,7 +78,7 @@ async def _journal(
 
 async def _steps_in(reader: JournalReader, scape: Scape) -> Sequence[int]:
     steps = readable_steps(reader.duel, reader.user)
-    if steps and reader.duel.ending and not await reader.has(labels.journal(steps[-1], scape)):
+    if steps and reader.duel.ending and not await reader.entry_in(scape, steps[-1]):
         return steps[:-1]
     return steps
 
@@ -108,7 +107,9 @@ async def _entry_parts(tap: Tap, reader: JournalReader, entry: Entry) -> list[_B
     pack = await library.load(tap.bot, reader.duel.pack.digest)
     heading = _heading(entry, board_view(reader.duel))
     mend = Button(tr("Edit"), routes.WRITE(reader.game_id, entry.step))
-    top: Block = Beside(heading, mend) if entry.seat == reader.seat else heading
+    top: Block = (
+        Beside(heading, mend) if entry.seat == reader.seat and not entry.unsealed else heading
+    )
     return _parts([top, *_prompts(entry, pack)], entry.text, _question(entry))
 
 
@@ -161,8 +162,9 @@ def _heading(entry: Entry, board: BoardView | None = None) -> str:
         turn = tr("Turn {turn}", turn=entry.turn)
     else:
         turn = tr("Turn {turn}, after a tie", turn=entry.turn)
-    edited = " " + tr("(edited)") if entry.edited else ""
-    return f"**{turn} · {_author(entry.name, entry.seat, board)}**{edited}"
+    return (
+        f"**{turn} · {_author(entry.name, entry.seat, board)}** {phrases.state_of(entry)}".strip()
+    )
 
 
 def _prompts(entry: Entry, pack: Pack) -> Iterator[str]:

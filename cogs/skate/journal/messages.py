@@ -1,190 +1,257 @@
-"""Writing by DM: a message to the bot becomes part of the entry that its author is on."""
+"""Writing by DM: each message, edit and deletion, as it comes or once the bot is back.
 
-from collections.abc import Awaitable, Callable
+The other Alter reads only what its author has been shown as this duel's entry, and has not taken
+back. So a DM joins a draft unasked only if it could belong nowhere else.
+"""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime
+from weakref import WeakValueDictionary
 
 import discord
 from cachetools import LRUCache
+from discord.ext import commands
+from msgspec.structs import replace
 
 from cogs.kit import Bot, Button, Screen, Tap, languages
+from cogs.kit.delivery.absence import mark_away
 from cogs.kit.delivery.clock import now
+from cogs.kit.delivery.dms import DM_CHANNEL
+from cogs.kit.delivery.errors import is_passing
+from cogs.kit.delivery.members import Access
 from cogs.kit.delivery.posts import send_dm
 from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.text import lines, safe, tr
-from cogs.kit.ui.pager import paged
-from cogs.skate.choosing import DUELS_A_PAGE
 from cogs.skate.common import routes
-from cogs.skate.journal import writing
-from cogs.skate.packs import library
-from cogs.skate.table.board_screens import summary
-from cogs.skate.turns import turn_screens
-from engine.files import check_size, text_of
-from engine.language import Phrase, speaking
-from engine.notices import DAY
+from cogs.skate.journal import inbox, places, placing
+from cogs.skate.journal.places import Desk
+from engine.language import speaking
+from engine.notices import HOUR
 from engine.refusal import Refusal
 from engine.skate.model import moves
-from engine.skate.model.state import Duel, Lucidity
-from engine.skate.model.update import seated
-from engine.skate.model.views import alter_view, turn_key, view
+from engine.skate.model.state import Duel
 from engine.skate.rules import SKATE
 from engine.store import Game
 
-EPILOGUE_WITHIN = 3 * DAY  # of a duel's end; after that, a DM is taken to be about something else
-POINT_EVERY = 10  # seconds between two replies that say why a DM wasn't taken
-LARGEST_FILE = 1_000_000  # bytes
+log = logging.getLogger(__name__)
+
+POINT_EVERY = 10  # seconds between two replies to somebody who has no duel
+MOST_ASKED = 10  # DMs in one question, which are all from the last hour
 
 
-class Messages:
+class Messages(commands.Cog):
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
         self._pointed: LRUCache[int, float] = LRUCache(1000)
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        # A deletion names only its channel, so this gives the person of each DM channel.
+        self._writers: dict[int, int] = {}
+        # Those whose DMs have not been read since the bot was away, each with their channel.
+        self._behind: dict[int, int] = {}
+        self._roll_call = asyncio.Lock()  # It is held while those people are being found.
 
-    async def on_message(self, message: discord.Message) -> None:
-        await self._serve(message, self._hear)
-
-    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
-        await self._serve(event.message, self._follow_edit)
-
-    async def _serve(
-        self, message: discord.Message, handler: Callable[[discord.Message], Awaitable[None]]
-    ) -> None:
-        if message.guild or message.author.bot or message.is_system() or self._bot.stopped:
+    @commands.Cog.listener()
+    async def on_shard_connect(self, shard_id: int) -> None:
+        """DMs come to shard 0. Unlike a resume, a new connection replays none that were missed."""
+        if shard_id != 0:
             return
         self._bot.wait_for_this_task()
-        with speaking(await languages.of_person(self._bot.store, message.author.id)):
-            try:
-                await handler(message)
-            except Refusal as refusal:
-                text = lines(tr("**That isn't in your entry.**"), safe(str(refusal)))
-                await send_dm(self._bot, message.author.id, Screen(text))
+        async with self._roll_call:
+            await self._fall_behind()
+        for user in list(self._behind):  # One at a time leaves most of the rate limit to play.
+            if not self._bot.stopped:
+                await self.catch_up(user)
+
+    @commands.Cog.listener()
+    async def on_message(self, message: discord.Message) -> None:
+        if self._is_for_us(message):
+            async with self._serving(message.author.id):
+                if message.id > (await inbox.inbox_of(self._bot, message.author.id)).heard:
+                    await self._hear(message)
+
+    @commands.Cog.listener()
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        message = event.message
+        if self._is_for_us(message) and message.edited_at:  # A link's preview is an update too.
+            async with self._serving(message.author.id):
+                await self._follow(message.author.id, message.id, message)
+
+    @commands.Cog.listener()
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        await self._after_roll_call()
+        if (user := self._writers.get(event.channel_id)) and not self._bot.stopped:
+            async with self._serving(user):
+                await self._follow(user, event.message_id, None)
+
+    async def catch_up(self, user: int) -> bool:
+        """Whether every DM, edit and deletion of this person's has now been heard."""
+        await self._after_roll_call()
+        if user in self._behind or user in self._locks:
+            async with self._serving(user):
+                pass
+        return user not in self._behind
+
+    async def _after_roll_call(self) -> None:
+        async with self._roll_call:
+            pass
+
+    def _is_for_us(self, message: discord.Message) -> bool:
+        return not (message.guild or message.author.bot or message.is_system() or self._bot.stopped)
+
+    @asynccontextmanager
+    async def _serving(self, user: int) -> AsyncIterator[None]:
+        """Serve one thing of a person's at a time, in their language, and what was missed first."""
+        self._bot.wait_for_this_task()
+        async with self._locks.setdefault(user, asyncio.Lock()):
+            await self._after_roll_call()
+            with speaking(await languages.of_person(self._bot.store, user)):
+                if user in self._behind:
+                    await self._read_history(user)
+                yield
+
+    async def _fall_behind(self) -> None:
+        store = self._bot.store
+        for listing in await store.unfinished(SKATE.kind) if store.delivers_for(0) else ():
+            with suppress(Refusal):
+                for alter in (await store.load(SKATE, listing.id)).state.alters:
+                    if channel_id := await store.shelf.get(DM_CHANNEL, alter.player):
+                        self._writers[channel_id] = alter.player
+                        if alter.lucidity and (not alter.sealed or alter.lucidity.draft.passages):
+                            self._behind[alter.player] = channel_id
+
+    async def _read_history(self, user: int) -> None:
+        known = await inbox.inbox_of(self._bot, user)
+        desks = await places.desks_of(self._bot, user)
+        turns = [desk.turn for desk in desks if desk.turn]
+        drafted = {one.message for turn in turns for one in turn.draft.passages if one.message}
+        # A turn that release 1.1.0 stored has no time, so its first DM, or else now, stands in.
+        starts = [_id_at(turn.drawn_at) for turn in turns if turn.drawn_at]
+        first = min([*drafted, *starts, _id_at(now())])
+        try:
+            there = await inbox.written_since(self._bot, self._behind[user], first)
+        except UNDELIVERED as error:
+            log.info("A DM's history could not be read: %s", error)
+            if not is_passing(error):
+                del self._behind[user]
+            return
+        for one in sorted(drafted | {one for one in known.placed if one >= first}):
+            if one not in there or there[one].edited_at:
+                await self._follow(user, one, there.get(one))
+        for message in there.values():
+            if message.id > max([known.heard, *drafted]):
+                await self._hear(message)
+        del self._behind[user]
 
     async def _hear(self, message: discord.Message) -> None:
         bot, user = self._bot, message.author.id
-        duels = await _duels(bot, user)
-        drawn = _being_written(duels, user)
-        if len(drawn) == 1:
-            await _add(bot, drawn[0].id, drawn[0].state.step, message)
-        elif question := _which_duel(duels, user, message.id, 0):
-            await send_dm(bot, user, question)
-        elif now() >= self._pointed.get(user, 0) + POINT_EVERY:
-            self._pointed[user] = now()
-            await send_dm(bot, user, _pointer(duels, user))
+        if not (desks := await places.desks_of(bot, user)):
+            if now() >= self._pointed.get(user, 0) + POINT_EVERY:
+                self._pointed[user] = now()
+                await send_dm(bot, user, places.pointer(desks))
+            return
+        self._writers[message.channel.id] = user
+        try:
+            if not (text := await inbox.words_of(message)):
+                raise Refusal("A journal takes only words: a message, or a .txt file.")
+            if len(desks) == 1 and desks[0].is_writing:
+                game = desks[0].game
+                await placing.add_to_draft(bot, game.id, game.state.step, message, text)
+            else:
+                await self._ask(desks, message, text)
+        except Refusal as refusal:
+            await self._say(user, tr("**That isn't in your entry.**"), safe(str(refusal)))
+        else:
+            if inbox.has_more_than_words(message):
+                left_out = tr("A journal takes only words, so the picture or file is left out.")
+                await self._say(user, left_out)
+        await inbox.note(bot, user, lambda known: replace(known, heard=message.id))
 
-    async def _follow_edit(self, message: discord.Message) -> None:
-        user = message.author.id
-        for game in await _duels(self._bot, user):
-            passages = turn.draft.passages if (turn := _turn(game, user)) else ()
-            if any(passage.message == message.id for passage in passages):
-                move = moves.WritePassage(game.state.step, message.id, await _text(message))
-                await self._bot.play(SKATE, game.id, move, actor=user)
+    async def _ask(self, desks: list[Desk], message: discord.Message, text: str) -> None:
+        """One question covers the DMs that still wait, so that they stay in the order written."""
+        bot, user, texts = self._bot, message.author.id, {message.id: text}
+        waiting = (await inbox.inbox_of(bot, user)).waiting[1 - MOST_ASKED :]
+        if recent := [one for one in waiting if one > _id_at(now() - HOUR)]:
+            earlier = await placing.waiting(bot, user, message.channel.id, recent[0], recent[-1])
+            texts = {one.id: words for one, words in earlier} | texts
+        if question := places.question(desks, texts):
+            await inbox.note(bot, user, lambda known: known.asking(message.id))
+        await send_dm(bot, user, question or places.pointer(desks))
 
-
-@routes.ADD_MESSAGE.handler
-async def add_message(tap: Tap, game_id: int, step: int | None, message_id: int) -> None:
-    game = await tap.load(SKATE, game_id)
-    seated(game.state, tap.user_id)
-    channel = tap.bot.get_partial_messageable(tap.place.channel_id)
-    try:
-        message = None if tap.place.guild_id else await channel.fetch_message(message_id)
-    except UNDELIVERED:
-        message = None
-    if message is None or message.author.id != tap.user_id:
-        raise Refusal("I can't read that message any more. Please send it again.")
-    if step is None:
-        text = f"{await writing.epilogue_so_far(tap, game)}\n\n{await _text(message)}"
-        game = (await tap.play(SKATE, game_id, moves.WriteEpilogue(text))).game
-        await tap.redraw(game, writing.epilogue_saved(game_id))
-    else:
-        game = await _add(tap.bot, game_id, step, message)
-        duel = safe(summary(view(game.state, tap.user_id)))
-        await tap.redraw(game, Screen(tr("Added to your draft in: {duel}", duel=duel)))
-
-
-async def _add(bot: Bot, game_id: int, step: int, message: discord.Message) -> Game[Duel]:
-    """Add a DM to the draft. The turn's message then moves below it, which shows that it worked."""
-    user = message.author.id
-    move = moves.WritePassage(step, message.id, await _text(message))
-    game = (await bot.play(SKATE, game_id, move, actor=user)).game
-    seat = seated(game.state, user)
-    if await bot.store.outbox.stored(game_id, turn_key(game.state, seat)) is None:
-        shown = alter_view(game.state, seat)  # practice in a server has no DMs of its own
-        pack = await library.load(bot, shown.pack)
-        await send_dm(bot, user, turn_screens.turn(game_id, shown, pack))
-    return game
-
-
-async def _text(message: discord.Message) -> str:
-    """A DM's words, with those of its text files, since Discord turns a long paste into one."""
-    parts, doubts = [message.content], list[Phrase]()
-    for file in message.attachments:
-        if file.filename.lower().endswith((".txt", ".md")):
-            check_size(file.size, LARGEST_FILE)
-            try:
-                parts.append(text_of(await file.read(), LARGEST_FILE, doubts))
-            except UNDELIVERED:
-                raise Refusal("Discord didn't give me the file. Please try again.") from None
-    if doubts:  # a guess could garble it, and the writer wouldn't see that before sealing
-        raise Refusal("I'm not sure of that file's letters. Save it as UTF-8, or paste its text.")
-    if not (text := "\n\n".join(filter(None, parts))):
-        raise Refusal("A journal takes only words: a message, or a .txt file.")
-    return text
-
-
-async def _duels(bot: Bot, user: int) -> list[Game[Duel]]:
-    """This person's duels that are under way, or that ended lately."""
-    since = now() - EPILOGUE_WITHIN
-    return [
-        await bot.store.load(SKATE, one.id)
-        for one in await bot.store.games_of(user, finished=True)
-        if one.kind == SKATE.kind and (not one.standing.finished or one.moved_at > since)
-    ]
-
-
-def _turn(game: Game[Duel], user: int) -> Lucidity | None:
-    seat = game.state.seat_of(user)
-    return None if seat is None else game.state.alters[seat].lucidity
-
-
-def _being_written(duels: list[Game[Duel]], user: int) -> list[Game[Duel]]:
-    return [game for game in duels if (turn := _turn(game, user)) and turn.page is None]
-
-
-@routes.FOR_WHICH.handler
-async def for_which(tap: Tap, message_id: int, page: int) -> None:
-    duels = await _duels(tap.bot, tap.user_id)
-    question = _which_duel(duels, tap.user_id, message_id, page)
-    await tap.show(question or _pointer(duels, tap.user_id))
-
-
-def _which_duel(duels: list[Game[Duel]], user: int, message_id: int, page: int) -> Screen | None:
-    """Asks where a DM belongs: in an entry if they are writing any, or else in an epilogue."""
-    if offered := _being_written(duels, user):
-        text = tr("**Which duel is that for?**")
-    elif offered := [game for game in duels if game.state.ending]:
-        text = tr("**Is that for an epilogue?** If so, press its duel. If not, try `/games`.")
-    else:
-        return None
-    pager = paged(len(offered), page, routes.FOR_WHICH, message_id, size=DUELS_A_PAGE)
-    choices = []
-    for game in pager.shown(offered):
-        add = routes.ADD_MESSAGE(
-            game.id, None if game.state.ending else game.state.step, message_id
-        )
-        choices.append(Button(summary(view(game.state, user)), add))
-    return Screen(text, [choices, pager.buttons()])
-
-
-def _pointer(duels: list[Game[Duel]], user: int) -> Screen:
-    running = [game for game in duels if game.state.running]
-    if not running:
-        return Screen(
-            tr(
-                "I read DMs only as Dream Skate entries. `/help` shows what I do, and `/games` "
-                "where you are playing."
+    async def _follow(self, user: int, message_id: int, message: discord.Message | None) -> None:
+        """Follow an edit, or with no `message` a deletion, or say that it came too late."""
+        bot, known = self._bot, await inbox.inbox_of(self._bot, user)
+        placed = known.placed.get(message_id)
+        if message is None and placed is None and 0 < known.heard < message_id:
+            return  # It is the bot's own receipt, which moves down under each DM.
+        followed = False
+        for desk in await places.desks_of(bot, user):
+            if desk.turn and desk.turn.draft.has(message_id):
+                followed = await self._change_draft(user, desk.game, message_id, message)
+        if placed is None:
+            return
+        if message is None:
+            await inbox.note(bot, user, lambda known: known.without(message_id))
+        elif followed or inbox.edited_at(message) > placed.edited_at:
+            await inbox.note(
+                bot, user, lambda old: old.placing(message, placed.game_id, placed.step)
             )
-        )
-    if to_draw := [game for game in running if _turn(game, user) is None]:
-        text = tr("Take your turn first. Once you have drawn, your DMs become your entry.")
-        return Screen(text, [routes.open_turn(to_draw[0].id)])
-    edit = Button(tr("Edit entry"), routes.WRITE(running[0].id, running[0].state.step))
-    text = tr("You have sealed this turn, so that isn't in your entry. You can still edit it.")
-    return Screen(text, [edit] if len(running) == 1 else [])
+        else:
+            return
+        if not followed:
+            await send_dm(bot, user, _too_late(placed))
+
+    async def _change_draft(
+        self, user: int, game: Game[Duel], message_id: int, message: discord.Message | None
+    ) -> bool:
+        """An edit that can't be followed takes the old words out, as their author replaced them."""
+        step, why = game.state.step, None
+        try:
+            if message and (text := await inbox.words_of(message)):
+                edit = moves.WritePassage(step, message_id, text)
+                await self._bot.play(SKATE, game.id, edit, actor=user)
+                return True
+        except Refusal as refusal:
+            why = safe(str(refusal))
+        try:
+            await self._bot.play(SKATE, game.id, moves.TakeOut(step, message_id), actor=user)
+        except Refusal:
+            return False
+        if why:
+            await self._say(user, tr("**The message that you edited has left your entry.**"), why)
+        return True
+
+    async def _say(self, user: int, *text: str) -> None:
+        await send_dm(self._bot, user, Screen(lines(*text)))
+
+
+async def hear_out(tap: Tap, game_id: int) -> None:
+    """Call it before a move that could hand an entry over.
+
+    Its author may have taken a DM back while the bot was away, or have been banned since sealing.
+    """
+    messages, game = tap.bot.get_cog(Messages.__name__), await tap.load(SKATE, game_id)
+    assert isinstance(messages, Messages)
+    for alter in game.state.alters:
+        has_dms = alter.lucidity and any(one.message for one in alter.lucidity.draft.passages)
+        if has_dms and not await messages.catch_up(alter.player):
+            raise Refusal("I'm still catching up after a break. Please try again in a moment.")
+        is_theirs = alter.sealed and alter.player != tap.user_id
+        if is_theirs and await tap.bot.members.access_to(alter.player, game) < Access.POST:
+            await mark_away(tap.bot, game, alter.player)
+
+
+def _too_late(placed: inbox.Placed) -> Screen:
+    game_id, step = placed.game_id, placed.step
+    text = lines(
+        tr("**That change came too late.**"),
+        tr("What you wrote no longer follows that message, but you can edit it here."),
+    )
+    route = routes.EPILOGUE(game_id) if step is None else routes.WRITE(game_id, step)
+    return Screen(text, [Button(tr("Edit"), route)])
+
+
+def _id_at(moment: float) -> int:
+    return discord.utils.time_snowflake(datetime.fromtimestamp(moment, UTC))

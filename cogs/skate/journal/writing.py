@@ -1,11 +1,12 @@
 """Writing by form: an entry, its question, a later mending, and the epilogue."""
 
-from cogs.kit import Button, Screen, Style, Tap
+from cogs.kit import Button, Form, Screen, Style, Tap
 from cogs.kit.text import lines, tr
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.duels import show_present, turn_of
 from cogs.skate.common.reader import JournalReader
 from cogs.skate.journal import forms
+from cogs.skate.journal.messages import hear_out
 from cogs.skate.packs import library
 from engine.refusal import Stale
 from engine.skate.model import moves
@@ -19,21 +20,29 @@ from engine.store import Game
 
 @routes.WRITE.handler
 async def write(tap: Tap, game_id: int, step: int) -> None:
+    if tap.sent:
+        await hear_out(tap, game_id)
     game = await tap.load(SKATE, game_id)
     if not game.state.running or step != game.state.step:
         await _mend(tap, game, step)
         return
     view, turn = _drawn(tap, game, step)
     pack = await library.load(tap.bot, view.pack)
-    if await tap.edit(forms.entry_form(game_id, view, turn, pack)):
-        await _keep(tap, game_id, view, turn, forms.joined(tap.fields))
+    if await tap.edit(form := forms.entry_form(game_id, view, turn, pack)):
+        entry = forms.joined(tap.fields)
+        typed = forms.joined({key: text for key, text in tap.sent.items() if isinstance(text, str)})
+        # A DM may have changed the draft behind the form, and then its writer must read it first.
+        is_as_seen = entry.split() == typed.split() and not forms.may_be_cut(form, tap.sent)
+        seals = is_as_seen and tap.picks.get("then") != ["draft"]
+        await _keep(tap, game_id, view, turn, entry, seals=seals)
+        await _offer_more_room(tap, form)
 
 
 @routes.ASK.handler
 async def ask(tap: Tap, game_id: int, step: int) -> None:
     view, turn = _drawn(tap, await tap.load(SKATE, game_id), step)
     if await tap.edit(forms.question_form(game_id, view, turn)):
-        await _keep(tap, game_id, view, turn, turn.written.entry or "")
+        await _keep(tap, game_id, view, turn, turn.written.entry or "", seals=False)
 
 
 def _drawn(tap: Tap, game: Game[Duel], step: int) -> tuple[AlterView, Lucidity]:
@@ -43,15 +52,26 @@ def _drawn(tap: Tap, game: Game[Duel], step: int) -> tuple[AlterView, Lucidity]:
     return view, view.lucidity
 
 
-async def _keep(tap: Tap, game_id: int, view: AlterView, turn: Lucidity, entry: str) -> None:
+async def _keep(
+    tap: Tap, game_id: int, view: AlterView, turn: Lucidity, entry: str, *, seals: bool
+) -> None:
     """A form that is sent during a pause is saved as a draft."""
     response = tap.fields.get("response", turn.written.response or "")
     established = tap.fields.get("established", turn.established or "")
-    only_saving = tap.picks.get("then") == ["draft"] or view.halt or not entry.strip()
+    only_saving = not seals or view.halt or not entry.strip()
     move = (moves.SaveDraft if only_saving else moves.Seal)(view.step, entry, response, established)
     game = (await tap.play(SKATE, game_id, move)).game
     if not tap.answered:
         await show_present(tap, game)
+
+
+async def _offer_more_room(tap: Tap, form: Form) -> None:
+    if forms.may_be_cut(form, tap.sent):
+        text = lines(
+            tr("**A box was full, so the end of your text may be missing.**"),
+            tr("What fitted is saved. Add the rest in the next box, or send it to me as a DM."),
+        )
+        await tap.reply(Screen(text, [Button(tr("More room"), form.id, Style.PRIMARY)]))
 
 
 async def _mend(tap: Tap, game: Game[Duel], step: int) -> None:
@@ -59,11 +79,12 @@ async def _mend(tap: Tap, game: Game[Duel], step: int) -> None:
     duel = game.state
     seat = seated(duel, tap.user_id)
     entry = await (await JournalReader.of(tap, game)).entry(step, seat)
-    if entry is None:
+    if entry is None or entry.unsealed:
         raise Stale("That turn is over.")
+    page, other = Page(entry.text, entry.response), duel.alters[1 - seat].persona.name
+    form = forms.mending_form(game.id, step, page, other)
     if not tap.filled:
-        page, other = Page(entry.text, entry.response), duel.alters[1 - seat].persona.name
-        await tap.form(forms.mending_form(game.id, step, page, other))
+        await tap.form(form)
         return
     response = tap.fields.get("response", entry.response or "")
     await tap.play(SKATE, game.id, moves.Mend(step, forms.joined(tap.fields), response))
@@ -72,6 +93,7 @@ async def _mend(tap: Tap, game: Game[Duel], step: int) -> None:
         "**Your entry for turn {turn} is saved.** A change is marked as edited.", turn=entry.turn
     )
     await tap.show(Screen(text, [again, routes.open_turn(game.id)] if duel.running else [again]))
+    await _offer_more_room(tap, form)
 
 
 @routes.ALOUD.handler
@@ -101,17 +123,10 @@ async def epilogue(tap: Tap, game_id: int) -> None:
         raise Stale("An epilogue comes after a duel's last turn.")
     other = phrases.short(duel.alters[1 - seat].persona.name)
     prompt = phrases.closing_prompt(duel.ending, seat, other)
-    if await tap.edit(forms.epilogue_form(game_id, prompt, await epilogue_so_far(tap, game))):
+    mine = await (await JournalReader.of(tap, game)).epilogue(seat)
+    if await tap.edit(form := forms.epilogue_form(game_id, prompt, mine.text if mine else "")):
         await tap.play(SKATE, game_id, moves.WriteEpilogue(forms.joined(tap.fields)))
-        await tap.show(epilogue_saved(game_id))
-
-
-async def epilogue_so_far(tap: Tap, game: Game[Duel]) -> str:
-    reader = await JournalReader.of(tap, game)
-    mine = await reader.epilogue(seated(game.state, tap.user_id))
-    return mine.text if mine else ""
-
-
-def epilogue_saved(game_id: int) -> Screen:
-    read = Button(tr("Epilogues"), routes.EPILOGUES(game_id, 0))
-    return Screen(tr("**Your epilogue is in the keepsake.**"), [read, routes.keepsake(game_id)])
+        read = Button(tr("Epilogues"), routes.EPILOGUES(game_id, 0))
+        text = tr("**Your epilogue is in the keepsake.**")
+        await tap.show(Screen(text, [read, routes.keepsake(game_id)]))
+        await _offer_more_room(tap, form)

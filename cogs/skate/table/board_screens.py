@@ -113,6 +113,9 @@ def last_message(game_id: int, view: EndView) -> Screen:
         blocks += Divider(), tr("**{other}'s last page:**", other=other), found
     if rest:
         blocks.append(Button(tr("Read on"), routes.THEIRS(game_id, table.step)))
+    if view.has_unsealed:
+        draft = Button(tr("My unsealed draft"), routes.ENTRY(game_id, table.step, seat, 0))
+        blocks.append(draft)
     if seat in view.epilogues:
         write = Button(tr("Edit my epilogue"), routes.EPILOGUE(game_id))
     else:

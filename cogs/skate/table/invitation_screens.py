@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cogs.kit import Block, Button, Divider, Screen, Style
 from cogs.kit.text import mention, safe, tr, tr_n
 from cogs.skate.common import routes
-from cogs.skate.common.phrases import ICONS, SCAPES, TABLE_ACCENT, small
+from cogs.skate.common.phrases import HALTS, ICONS, SCAPES, TABLE_ACCENT, small
 from engine.chance import fingerprint
 from engine.game import Pace
 from engine.language import Phrase
@@ -98,6 +98,7 @@ def _next_step(game_id: int, view: BoardView) -> tuple[str | None, list[Button]]
         buttons = [] if host.name and guest.name else buttons
         return asked, [*buttons, *routes.answers_to_swap(game_id), decline]
     buttons += routes.button(game_id, moves.ProposeSwap()), decline
+    buttons.append(Button(tr("Decline and block"), routes.BLOCK(game_id)))
     if host.name or guest.name:
         late = mention((guest if host.name else host).player)
         return tr("**{name}, press Accept** to make your Alter.", name=late), buttons
@@ -105,8 +106,7 @@ def _next_step(game_id: int, view: BoardView) -> tuple[str | None, list[Button]]
 
 
 def halted(view: BoardView) -> str:
-    state = tr("**Shelved.**") if view.halt is Halt.SHELVED else tr("**Paused.**")
-    return f"{state} {resuming(view)}"
+    return f"{HALTS[view.halt or Halt.PAUSED]} {resuming(view)}"
 
 
 def resuming(view: BoardView) -> str:

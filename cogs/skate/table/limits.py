@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from cogs.kit import Choice, Form, Note, Option, Tap, Text
+from cogs.kit import Button, Choice, Form, Note, Option, Screen, Tap, Text
 from cogs.kit.text import lines, tr
 from cogs.kit.ui.pager import in_menus
+from cogs.kit.ui.screen import MOST_OPTIONS
 from cogs.skate.common import phrases, routes
 from engine.refusal import Refusal, Stale
 from engine.skate.model.moves import SetLimits
 from engine.skate.model.state import Duel
 from engine.skate.model.terms import Persona
+from engine.skate.model.topics import doubtful_topics
 from engine.skate.model.traits import NO_TRAIT
 from engine.skate.model.update import seated
 from engine.skate.rules import SKATE
@@ -19,18 +21,21 @@ from engine.store import Kind
 from engine.words import LINE
 
 LAST_ALTER = Kind("skate-alter", Persona)
+MOST_DOUBTS = 10
 
 
 def fields(duel: Duel, topics: Sequence[str], typed: str, menus: int) -> list[Text | Choice]:
     """A saved topic that this pack lacks is offered too, so that it is never dropped unseen."""
     offered = list(dict.fromkeys([*duel.pack.topics, *topics]))
     options = [Option(phrases.topic(tag), tag, chosen=tag in topics) for tag in offered]
+    if len(options) > menus * MOST_OPTIONS:
+        options.sort(key=lambda option: not option.chosen)
     boxes: list[Text | Choice] = []
     for n, some in enumerate(in_menus(options)[:menus]):
         label = tr("More topics") if n else tr("Off-limits topics")
-        hint = tr("Prompts tagged with these never appear.")
+        hint = tr("Shown to both, and kept out of prompts.")
         if n + 1 == menus and some[-1] is not options[-1]:
-            hint = tr("Prompts tagged with these never appear. /skate limits lists more topics.")
+            hint = tr("Shown to both, and kept out of prompts. /skate limits lists more topics.")
         boxes.append(Choice("topics" + "+" * n, label, some, hint, 0, len(some)))
     hint = tr("Shown to both. It filters prompts only if it names a topic above.")
     other = Text("limits", tr("Anything else off limits"), typed, hint, limit=LINE, required=False)
@@ -63,17 +68,48 @@ async def edit_limits(tap: Tap, game_id: int) -> None:
         )
         await tap.form(Form(tr("My limits"), routes.LIMITS(game_id), [Note(note), *asked]))
         return
-    move = SetLimits(picked(tap, asked, topics), tap.fields.get("limits", ""))
+    await _save(tap, game_id, SetLimits(picked(tap, asked, topics), tap.fields.get("limits", "")))
+
+
+@routes.RULE_OUT.handler
+async def rule_out(tap: Tap, game_id: int, place: int) -> None:
+    duel = (await tap.load(SKATE, game_id)).state
+    persona = duel.alters[seated(duel, tap.user_id)].made
+    if persona is None or place not in range(len(duel.pack.topics)):
+        raise Refusal("That isn't one of the choices.")
+    topics = (*map(str, persona.topics), duel.pack.topics[place])
+    await _save(tap, game_id, SetLimits(topics, persona.limits or ""))
+
+
+async def _save(tap: Tap, game_id: int, move: SetLimits) -> None:
     duel = (await tap.play(SKATE, game_id, move)).game.state
+    seat = seated(duel, tap.user_id)
     mine = duel.alters[seat].persona
     await tap.store.shelf.change(
         LAST_ALTER,
         tap.user_id,
         lambda last: replace(last or mine, topics=mine.topics, limits=mine.limits, trait=NO_TRAIT),
     )
-    await tap.reply(
-        lines(
-            tr("**Saved**, for this duel and those that you start later."),
-            *phrases.off_limits(duel.off_limits, duel.pack.topics),
-        )
+    asked = question(game_id, duel, seat) or Screen()
+    text = lines(
+        tr("**Saved.** A later duel shows them to nobody until you confirm them."),
+        *phrases.off_limits(duel.off_limits, duel.pack.topics),
+        asked.text or None,
     )
+    await tap.reply(replace(asked, text=text))
+
+
+def question(game_id: int, duel: Duel, seat: int) -> Screen | None:
+    """Asks about the topics that this player's own words may mean, but don't name."""
+    tags = duel.pack.topics
+    typed = duel.alters[seat].persona.limits or ""
+    doubts = doubtful_topics(typed, (tag for tag in tags if tag not in duel.topics))
+    buttons = [
+        Button(
+            tr("Rule out {topic}", topic=phrases.topic(tag)),
+            routes.RULE_OUT(game_id, tags.index(tag)),
+        )
+        for tag in doubts[:MOST_DOUBTS]
+    ]
+    text = tr("**Does your limit cover any of these?** Their prompts can appear until you press.")
+    return Screen(text, buttons) if buttons else None

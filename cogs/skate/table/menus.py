@@ -7,12 +7,12 @@ import discord
 from cogs.kit import Beside, Block, Button, Divider, Screen, Tap
 from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.interactions import waiting
-from cogs.kit.text import clip, safe, tr
+from cogs.kit.text import safe, tr
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.phrases import TABLE_ACCENT, small
 from cogs.skate.table.board_screens import summary
 from engine.chance import whole_fingerprint
-from engine.language import Phrase
+from engine.language import Phrase, day
 from engine.refusal import Stale
 from engine.skate.model import moves
 from engine.skate.model.state import Duel
@@ -85,16 +85,20 @@ async def play_in_the_open(tap: Tap, game_id: int) -> None:
 
 
 async def _new_thread(tap: Tap, game: Game[Duel]) -> int:
-    """Make a thread for open play. If Discord refuses, use the duel's own channel."""
-    names = [alter.persona.name for alter in game.state.alters]
+    """Make a thread for open play. If Discord refuses, use the duel's own channel.
+
+    Its title names no Alter, because erasing somebody's data could not take a name out of it.
+    """
+    bot, channel_id = tap.bot, game.place.channel_id
     with suppress(*UNDELIVERED):
-        thread = await tap.bot.http.start_thread_without_message(
-            game.place.channel_id,
-            name=clip(tr("Dream Skate: {names}", names=names), 100),
-            auto_archive_duration=10_080,  # minutes: a week
-            type=discord.ChannelType.public_thread.value,
-        )
-        return int(thread["id"])
+        channel = bot.get_channel(channel_id) or await bot.fetch_channel(channel_id)
+        if isinstance(channel, discord.TextChannel):
+            thread = await channel.create_thread(
+                name=f"{SKATE.name} · {day(tap.now)}",
+                auto_archive_duration=10_080,  # minutes: a week
+                type=discord.ChannelType.public_thread,
+            )
+            return thread.id
     return game.place.channel_id
 
 

@@ -7,8 +7,10 @@ from cogs.skate.table.board_screens import outcome
 from cogs.skate.table.invitation_screens import resuming
 from engine.language import Phrase
 from engine.skate.model import moves
+from engine.skate.model.state import Duel
 from engine.skate.model.terms import Halt
 from engine.skate.model.views import NoticeView, Occasion, Reason
+from engine.skate.turns import clock
 
 _TEXTS = {
     Occasion.INVITED: Phrase("{other} invites you to a duel."),
@@ -26,6 +28,11 @@ _TEXTS = {
     Occasion.LIMITS_CHANGED: Phrase("The off-limits list in your duel with {other} has changed."),
     Occasion.PAUSED: Phrase("Your duel is paused. Nobody owes a reason."),
     Occasion.SHELVED: Phrase("The deadline passed, so {other} shelved your duel."),
+    Occasion.DESERTED: Phrase(
+        "{other} can't play on that server now, so your duel has stopped. "
+        "End it, or keep it to go on with if they come back."
+    ),
+    Occasion.RETURNED: Phrase("{other} is back. Your duel goes on once you have both resumed it."),
     Occasion.RESUME_ASKED: Phrase("{other} is ready to go on. Resume only when you are too."),
     Occasion.RESUMED: Phrase("{other} pressed Resume too, so your duel goes on."),
     Occasion.DRAW_OFFERED: Phrase("{other} offers to end your duel in a draw."),
@@ -67,6 +74,14 @@ def worded(game_id: int, why: Reason) -> Notice:
     return Notice(text, _buttons(game_id, why), str(_LABELS.get(why.notice, "")))
 
 
+def unsealed(duel: Duel, user: int) -> str | None:
+    """A line for this player's own notices, so that no deadline catches a finished draft."""
+    late = (duel.alters[seat] for seat in clock.late(duel))
+    if any(one.player == user and one.lucidity and one.lucidity.passages for one in late):
+        return tr("📝 **Your draft isn't sealed yet.** It counts only once you press Seal.")
+    return None
+
+
 def _buttons(game_id: int, why: Reason) -> list[Button]:
     match why.notice:
         case Occasion.INVITED | Occasion.ALTER_DUE | Occasion.SWAPPED | Occasion.NOT_SWAPPED:
@@ -85,7 +100,10 @@ def _buttons(game_id: int, why: Reason) -> list[Button]:
             return [Button(tr("See the list"), routes.MORE(game_id))]
         case Occasion.PAUSED:
             return [Button(tr("Open the duel"), routes.OPEN(game_id))]
-        case Occasion.SHELVED | Occasion.RESUME_ASKED:
+        case Occasion.DESERTED:
+            keep = Button(tr("Keep it"), routes.PLAY(game_id, moves.Resume()))
+            return [keep, Button(tr("End it"), routes.PLAY(game_id, moves.WalkAway()))]
+        case Occasion.SHELVED | Occasion.RESUME_ASKED | Occasion.RETURNED:
             return [routes.button(game_id, moves.Resume())]
         case Occasion.DRAW_OFFERED:
             return routes.answers_to_draw(game_id)

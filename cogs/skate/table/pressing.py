@@ -1,9 +1,11 @@
 """A button that is a move, and the receipt for one that no screen would show."""
 
-from cogs.kit import Screen, Tap
+from cogs.kit import Screen, Tap, consent
 from cogs.kit.text import mention, tr
 from cogs.skate.common import routes
 from cogs.skate.common.duels import show_present
+from cogs.skate.journal.messages import hear_out
+from engine.refusal import Refusal
 from engine.skate.model import moves
 from engine.skate.model.state import Duel
 from engine.skate.rules import SKATE
@@ -12,6 +14,12 @@ from engine.store import Game
 
 @routes.PLAY.handler
 async def play(tap: Tap, game_id: int, move: moves.ButtonMove) -> None:
+    if isinstance(move, moves.Seal | moves.SealDraft | moves.WayOut):
+        await hear_out(tap, game_id)
+    elif move == moves.Volunteer():
+        host = (await tap.load(SKATE, game_id)).state.alters[0].player
+        if await consent.either_blocks(tap.store, host, tap.user_id):
+            raise Refusal("That invitation is no longer open.")
     game = (await tap.play(SKATE, game_id, move)).game
     if (receipt := _receipt(game, move)) is not None:
         # A shared message that was edited in place doesn't say what this one person should know.
@@ -36,6 +44,8 @@ def _receipt(game: Game[Duel], move: moves.ButtonMove) -> Screen | str | None:
             return tr("Draw offered. Play goes on meanwhile, and `/skate end` can take it back.")
         case moves.AnswerDraw(yes=False):
             return Screen(tr("No draw: the duel goes on."), [routes.open_turn(game.id)])
+        case moves.Resume() if duel.away:
+            return tr("The duel is kept, and I'll say if they come back. `/skate end` ends it.")
         case moves.Resume() if duel.halt:
             return tr("Noted. The duel goes on once the other player presses Resume too.")
         case moves.Share() if duel.shared:

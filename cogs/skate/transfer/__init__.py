@@ -41,6 +41,7 @@ async def keepsake(tap: Tap, game_id: int) -> None:
 
 def _screen(duel: Duel, seed: Seed, viewer: int, pack: Pack, log: Log) -> Screen:
     is_player = duel.seat_of(viewer) is not None
+    has_draft = any(one.has_unsealed and one.player == viewer for one in duel.alters)
     history, draws = past(SKATE, log)
     known = export(duel, viewer, history, seed, draws, pack)
     if not is_player:
@@ -51,6 +52,7 @@ def _screen(duel: Duel, seed: Seed, viewer: int, pack: Pack, log: Log) -> Screen
         heading = tr("**Your duel so far**, with only what you may know. It holds your secrets.")
     text = lines(
         heading,
+        tr("It holds your unsealed draft, which nobody else has read.") if has_draft else None,
         tr("Open the **.html** in a browser, to read or print. The .md is for notes."),
         tr("-# `dreamtable verify` checks every die and card in the .json.")
         if known.dice.seed

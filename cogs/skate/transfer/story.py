@@ -37,7 +37,7 @@ class Leaf(NamedTuple):
     prompts: list[tuple[str, str]]  # card and text
     lines: list[list[prose.Run]]  # none if it was told aloud
     response: list[list[prose.Run]]
-    edited: bool
+    state: str  # such as "(edited)"
 
 
 class LastPage(NamedTuple):
@@ -149,9 +149,8 @@ class Story:
                 title = self._title(entry.step, entry.turn)
                 lines = prose.lines_of(entry.text) if entry.text else []
                 asks = prose.lines_of(entry.response) if entry.response else []
-                leaves.append(
-                    Leaf(title, entry.seat, entry.name, prompts, lines, asks, entry.edited)
-                )
+                state = phrases.state_of(entry)
+                leaves.append(Leaf(title, entry.seat, entry.name, prompts, lines, asks, state))
         return leaves
 
     def _turns(self) -> Iterator[Turn]:

@@ -98,6 +98,8 @@ def asks(found: Page | None, other: str) -> str | None:
 def halted(view: AlterView) -> str | None:
     if view.halt is None:
         return None
+    if view.halt is Halt.DESERTED:
+        return tr("**This duel has stopped.** It goes on when you both press Resume.")
     if view.halt is Halt.SHELVED:
         return tr("**This duel is shelved.** It goes on when you both press Resume.")
     if view.options.practice:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cogs import pictures
 from cogs.kit import Beside, Block, Button, Divider, Screen, Style
-from cogs.kit.text import clip, quote, safe, tr, tr_n
+from cogs.kit.text import clip, quote, safe, tr, tr_n, width
 from cogs.skate.common import phrases, prose, routes
 from cogs.skate.common.phrases import ACCENTS, small
 from cogs.skate.turns import arrival_screens as arrival
@@ -16,13 +16,14 @@ from engine.skate.model.terms import Action
 from engine.skate.model.views import AlterView
 
 EXCERPT = 150  # characters of one's own entry
-UNSEALED_DRAFT = 3000  # shown when the duel ends before it is sealed
+DRAFT = 800  # characters of a draft, shared among its passages. A new DM holds only 2,000.
+MOST_PASSAGES = 8
 
 
 def turn(game_id: int, view: AlterView, pack: Pack) -> Screen:
     lucidity = view.lucidity
     if view.over and (lucidity is None or lucidity.page is None):
-        return _cut_short(view)
+        return _cut_short(game_id, view)
     if lucidity is None:
         return arrival.reading(game_id, view, pack)
 
@@ -47,11 +48,12 @@ def turn(game_id: int, view: AlterView, pack: Pack) -> Screen:
     )
 
 
-def _cut_short(view: AlterView) -> Screen:
-    blocks = [tr("The duel ended during this turn.")]
+def _cut_short(game_id: int, view: AlterView) -> Screen:
+    blocks, controls = [tr("The duel ended during this turn.")], []
     if view.lucidity and (draft := view.lucidity.written.entry):
-        blocks += tr("Nobody else saw your draft:"), prose.excerpt(draft, UNSEALED_DRAFT)
-    return Screen(small(arrival.heading(view)), blocks=blocks)
+        blocks += tr("Nobody else saw your draft:"), prose.excerpt(draft, EXCERPT)
+        controls.append(routes.journal(game_id))
+    return Screen(small(arrival.heading(view)), controls, blocks=blocks)
 
 
 def _result(game_id: int, view: AlterView, turn: Lucidity) -> Iterator[Block]:
@@ -83,20 +85,42 @@ def _task(view: AlterView, turn: Lucidity, pack: Pack) -> Iterator[str | None]:
     if view.established:  # each turn shows one of these, and the form lists them all
         thing = safe(view.established[view.step % len(view.established)])
         yield small(tr("This may turn up: {thing}", thing=thing))
-    if view.halt:
+    if turn.draft.passages:
+        yield from (*_draft(view, turn), arrival.halted(view))
+    elif view.halt:
         yield arrival.halted(view)
-    elif draft := turn.draft.page.entry:
-        yield tr_n(
-            "📝 **Your draft has {n} character.** Only you can see it until you seal.",
-            "📝 **Your draft has {n} characters.** Only you can see it until you seal.",
-            len(draft),
-        )
     elif view.step <= 2 and view.options.by_dm:
         yield tr("**Answer, and tell how it went.** Press Write, or just send me DMs.")
     elif turn.result.action is Action.PROGRESS:
         yield tr("**Answer, and establish something new.**")
     else:
         yield tr("**Answer, and tell how it went.**")
+
+
+def _draft(view: AlterView, turn: Lucidity) -> Iterator[str]:
+    names = {"name": phrases.short(view.name), "other": phrases.short(view.other)}
+    yield tr("📝 **{name}'s draft for {other}**", **names)
+    yield "\n> \n".join(_excerpts(turn))
+    yield small(
+        tr_n(
+            "{n} character. Only you can see it until you seal.",
+            "{n} characters. Only you can see it until you seal.",
+            len(turn.draft.page.entry or ""),
+        )
+    )
+
+
+def _excerpts(turn: Lucidity) -> Iterator[str]:
+    """The start of each of the latest passages, or all of them if they fit."""
+    texts = [passage.text for passage in turn.draft.passages]
+    if len(texts) > MOST_PASSAGES:
+        yield "> …"
+    texts, room = texts[-MOST_PASSAGES:], DRAFT
+    for n, text in enumerate(texts):
+        fair = room // (len(texts) - n)
+        later = sum(min(width(one), fair) for one in texts[n + 1 :])
+        yield (shown := prose.excerpt(text, room - later))
+        room -= min(width(shown), room - later)
 
 
 def _sealed(view: AlterView, turn: Lucidity) -> Iterator[str | None]:
@@ -108,6 +132,19 @@ def _sealed(view: AlterView, turn: Lucidity) -> Iterator[str | None]:
         yield arrival.halted(view) or tr("**Sealed.** The next turn comes when you both have.")
 
 
+def _draft_buttons(game_id: int, step: int, turn: Lucidity) -> Iterator[Button]:
+    """*Seal* is offered only where every passage is in sight."""
+    passages, read = turn.draft.passages, routes.DRAFT(game_id, step, 0)
+    if len(passages) > MOST_PASSAGES:
+        yield Button(tr("Read and seal"), read, Style.PRIMARY)
+    else:
+        yield routes.button(game_id, moves.SealDraft(step, turn.draft.checksum))
+        if len(passages) > 1 or width(passages[0].text) > DRAFT // 2:
+            yield Button(tr("Read draft"), read)
+    if last := passages[-1].message:
+        yield Button(tr("Take out last"), routes.PLAY(game_id, moves.TakeOut(step, last)))
+
+
 def _controls(game_id: int, view: AlterView, turn: Lucidity) -> list[Button]:
     step, has_draft = view.step, bool(turn.draft.passages)
     write, why = routes.WRITE(game_id, step), Button(tr("Why?"), routes.WHY(game_id, step))
@@ -116,11 +153,8 @@ def _controls(game_id: int, view: AlterView, turn: Lucidity) -> list[Button]:
     elif turn.page is not None:
         return [Button(tr("Edit entry"), write), why]
     elif has_draft:
-        buttons = [
-            routes.button(game_id, moves.SealDraft(step)),
-            Button(tr("Edit draft"), write),
-            Button(tr("Add a question"), routes.ASK(game_id, step)),
-        ]
+        buttons = [*_draft_buttons(game_id, step, turn), Button(tr("Edit draft"), write)]
+        buttons.append(Button(tr("Add a question"), routes.ASK(game_id, step)))
     else:
         aloud = Button(tr("Said it aloud"), routes.ALOUD(game_id, step))
         buttons = [Button(tr("Write"), write, Style.PRIMARY), aloud]

@@ -6,10 +6,11 @@ from engine.game import Context
 from engine.language import Phrase
 from engine.moves import rule
 from engine.refusal import Refusal, Stale
+from engine.skate.journal import drafts
 from engine.skate.model import moves, views
 from engine.skate.model.events import Entry, Epilogue, Mended
-from engine.skate.model.state import Duel, Lucidity
-from engine.skate.model.terms import LONGEST_ENTRY, Action, Draft, Finish, Page, Passage
+from engine.skate.model.state import Duel
+from engine.skate.model.terms import LONGEST_ENTRY, Action, Draft, Finish, Page
 from engine.skate.model.update import DuelUpdate, refuse_if_halted, refuse_if_over
 from engine.skate.practice import opponent
 from engine.skate.table import endings, open_play
@@ -23,40 +24,11 @@ def save_draft(update: DuelUpdate, move: moves.SaveDraft | moves.Seal) -> None:
     seat, ctx = update.seat_in_play(move.step), update.ctx
     turn = lucidity.drawn(update.state, seat)
     page = _page(ctx, move.entry, move.response)
-    passages = turn.draft.passages
-    if page.entry != turn.draft.page.entry:
-        passages = (Passage(page.entry),) if page.entry else ()
+    passages = tuple(drafts.rewritten(turn.draft.passages, page.entry)) if page.entry else ()
     if turn.result.action is Action.PROGRESS:
         named = ctx.words(move.established, Phrase("What you established"), optional=True)
         turn = replace(turn, established=named or None)
-    _keep(update, seat, turn, Draft(passages, page.response))
-
-
-def write_passage(update: DuelUpdate, move: moves.WritePassage) -> None:
-    seat = update.seat_in_play(move.step)
-    turn = lucidity.drawn(update.state, seat)
-    passages = {passage.message: passage for passage in turn.draft.passages}
-    if turn.page is not None and move.message not in passages:
-        raise Stale("You have sealed this turn.")
-    text = update.ctx.words(move.text, Phrase("An entry"), LONGEST_ENTRY)
-    passages[move.message] = Passage(text, move.message)
-    in_order = (passages[message] for message in sorted(passages))  # ids sort by time sent
-    draft = replace(turn.draft, passages=tuple(in_order))
-    if (length := len(draft.page.entry or "")) > LONGEST_ENTRY:
-        raise Refusal(
-            "An entry can be at most {limit} characters, and that would make it {length}. "
-            "The rest of your draft is safe.",
-            limit=LONGEST_ENTRY,
-            length=length,
-        )
-    _keep(update, seat, turn, draft)
-
-
-def _keep(update: DuelUpdate, seat: int, turn: Lucidity, draft: Draft) -> None:
-    """Store the draft, unless that would empty an entry that is already sealed."""
-    if turn.page is None or draft.passages:
-        turn = replace(turn, draft=draft, page=turn.page and draft.page)
-        update.state = update.state.changing(seat, lucidity=turn)
+    drafts.keep(update, seat, turn, Draft(passages, page.response))
 
 
 def seal(update: DuelUpdate, move: moves.Seal) -> None:
@@ -68,6 +40,12 @@ def seal(update: DuelUpdate, move: moves.Seal) -> None:
     refuse_if_halted(update.state)
     if move != moves.Seal(move.step):
         save_draft(update, move)
+    elif (turn := lucidity.drawn(update.state, seat)).page is None and turn.draft.passages:
+        raise Stale("You have a draft. Read it, and then press Seal.")
+    _seal(update, seat)
+
+
+def _seal(update: DuelUpdate, seat: int) -> None:
     turn = lucidity.drawn(update.state, seat)
     draft = turn.draft if any(passage.message for passage in turn.draft.passages) else Draft()
     duel = update.state.changing(seat, lucidity=replace(turn, draft=draft))
@@ -79,12 +57,15 @@ def seal(update: DuelUpdate, move: moves.Seal) -> None:
 
 
 def seal_draft(update: DuelUpdate, move: moves.SealDraft) -> None:
-    turn = lucidity.drawn(update.state, update.seat_in_play(move.step))
+    seat = update.seat_in_play(move.step)
+    turn = lucidity.drawn(update.state, seat)
     if turn.page is not None:
         raise Stale("You have sealed this turn.")
     if turn.written.entry is None:
         raise Stale("Your draft is empty, so there is nothing to seal.")
-    seal(update, moves.Seal(move.step))
+    if move.checksum != turn.draft.checksum:
+        raise Stale("Your draft has changed. Read it, and then press Seal.")
+    _seal(update, seat)
 
 
 def _finish_turn(update: DuelUpdate, duel: Duel, seat: int) -> None:
@@ -146,7 +127,6 @@ def _page(ctx: Context, entry: str, response: str = "") -> Page:
 
 MOVES = [
     rule(moves.SaveDraft, save_draft),
-    rule(moves.WritePassage, write_passage),
     # A seal that comes too late is kept as an edit, so `seal` makes its own checks.
     rule(moves.Seal, seal, after_the_end=True),
     rule(moves.SealDraft, seal_draft, while_paused=False),

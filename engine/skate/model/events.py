@@ -32,6 +32,7 @@ class Entry(Event, frozen=True):
     # These two are never logged: `journal.reading` fills them in for each reader.
     prompts: tuple[Card, ...] = ()
     edited: bool = False
+    unsealed: bool = False  # the duel ended on this draft, which only its author may read
 
 
 class Mended(Event, frozen=True):

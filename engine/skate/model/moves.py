@@ -85,10 +85,19 @@ class WritePassage(Move, frozen=True):
     step: int
     message: int
     text: str
+    after_the_seal: bool = False  # its author has asked to add it, though the turn may be sealed
+
+
+class TakeOut(Move, frozen=True):
+    """Take a DM back out of the entry."""
+
+    step: int
+    message: int
 
 
 class SealDraft(Move, frozen=True):
     step: int
+    checksum: int = 0  # of the draft that was shown
 
 
 class Mend(Move, frozen=True):
@@ -127,12 +136,6 @@ class AnswerDraw(Move, frozen=True):
     yes: bool
 
 
-class SetReminders(Move, frozen=True):
-    """Clears the switch that a duel stored by release 1.0.0 may hold. See `Alter.reminders`."""
-
-    on: bool
-
-
 class Claim(Move, frozen=True):
     step: int
 
@@ -161,10 +164,28 @@ class Leave(Move, frozen=True):
     pass
 
 
+class MarkAway(Move, frozen=True):
+    """This person may no longer post in the duel's channel."""
+
+    user: int
+
+
+class MarkBack(Move, frozen=True):
+    user: int
+
+
+class ModeratorEnds(Move, frozen=True):
+    pass
+
+
+class ModeratorRemoves(Move, frozen=True):
+    user: int
+
+
 TurnMove = TakeAction | PayToLook | SwapPrompt | Seal
 WayOut = Decline | Concede | WalkAway | OfferDraw | AnswerDraw | Claim | Shelve
 SeatMove = Volunteer | AnswerVolunteer | ProposeSwap | AnswerSwap
-ButtonMove = TurnMove | SealDraft | WayOut | SeatMove | Resume | Share | CloseOpenPlay
+ButtonMove = TurnMove | SealDraft | TakeOut | WayOut | SeatMove | Resume | Share | CloseOpenPlay
 
 
 def legal_moves(view: AlterView) -> list[TurnMove | Resume]:
@@ -188,6 +209,8 @@ def ways_out(duel: Duel, seat: int) -> list[WayOut]:
     """The moves by which this player may end the duel, or answer an offer to."""
     if not duel.running:
         return [] if duel.ending else [Decline()]
+    if duel.away:  # Nobody wins against somebody who can't answer.
+        return [WalkAway()]
     moves: list[WayOut] = []
     if duel.overdue and duel.alters[seat].sealed:
         moves += [Claim(duel.step), Shelve(duel.step)]

@@ -88,6 +88,12 @@ class Dealer:
         discards, self.discards = self.discards, ()
         return discards
 
+    def reshuffle(self, *, keep_top: bool) -> None:
+        kept, known = self.deck[:keep_top], self.top_known
+        rest, self.deck = self.deck[keep_top:], kept
+        self._shuffle(rest, beneath=True)
+        self.top_known = known
+
     def _shuffle(self, pile: tuple[Card, ...], *, beneath: bool = False) -> None:
         shuffled = self._chance.shuffle(self._stream, pile)
         self._events.append(Shuffled(self._stream, self._chance.draws[-1].counter, pile, beneath))

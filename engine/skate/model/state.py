@@ -17,6 +17,7 @@ from engine.skate.model.terms import (
     Look,
     Options,
     Page,
+    Passage,
     Persona,
     Result,
 )
@@ -38,10 +39,17 @@ class Lucidity(Struct, frozen=True, omit_defaults=True):
     page: Page | None = None  # what was sealed; None until then
     draft: Draft = Draft()  # once sealed, it is kept only to follow edits of its DMs
     established: Words | None = None  # what this turn's Progress established
+    drawn_at: float = 0  # DMs from before this are no part of the entry
 
     @property
     def written(self) -> Page:
         return self.page or self.draft.page
+
+    @property
+    def passages(self) -> tuple[Passage, ...]:
+        """What is written, sealed or not."""
+        entry = self.written.entry
+        return self.draft.passages or ((Passage(entry),) if entry else ())
 
 
 class Alter(Struct, frozen=True, omit_defaults=True):
@@ -58,6 +66,7 @@ class Alter(Struct, frozen=True, omit_defaults=True):
     said: tuple[int, ...] = ()  # checksums of the lines that the practice opponent has written
     last_entry: int = 0  # the step of their latest entry
     has_epilogue: bool = False
+    has_unsealed: bool = False  # the duel ended on a draft of theirs
     reminders: bool = True  # release 1.0.0 let a player turn them off for one duel
 
     @property
@@ -89,6 +98,7 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     volunteers: tuple[int, ...] = ()
     turned_down: tuple[int, ...] = ()
     swap_asked: bool = False  # the invitee would rather trade Homescapes
+    invitee_spoke: bool = False  # they have proposed that, at some time
 
     due_at: float | None = None
     overdue: bool = False
@@ -97,6 +107,7 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     # The seats that want to go on after a halt, or to share the journals after the end.
     agreed: tuple[int, ...] = ()
     erased: int | None = None  # the seat of someone who left to erase their data
+    away: tuple[int, ...] = ()  # the seats of those who may no longer post in the duel's channel
     notices: int = 0  # how many public ones there have been, to give each a key of its own
     pause_notice: int = 0  # the number of the notice that says "paused"
 
@@ -152,6 +163,11 @@ class Duel(Struct, frozen=True, omit_defaults=True):
         """`topics`, then what the players added in their own words."""
         typed = sorted(one.made.limits for one in self.alters if one.made and one.made.limits)
         return (*self.topics, *typed)
+
+    def has_chosen_to_play(self, seat: int) -> bool:
+        """An invitee who has done nothing yet is mentioned once, and gets no DM."""
+        made = self.alters[seat].made is not None
+        return seat == 0 or made or self.open_invitation or self.invitee_spoke
 
     def seat_of(self, user: int) -> int | None:
         return next((seat for seat in self.people if self.alters[seat].player == user), None)

@@ -1,5 +1,6 @@
 """The game's vocabulary: what the state, the events and the views are all made of."""
 
+import zlib
 from enum import StrEnum
 
 from msgspec import Struct
@@ -11,6 +12,7 @@ from engine.words import Words
 
 AWAKE = 10  # the Wakefulness that ends a duel
 BASE_LIMIT = 1
+BREAK = "\n\n"  # between two passages of an entry
 LONGEST_ENTRY = 12_000  # characters
 SKILL_POINTS = 6
 AWAKEN_CHOICES = (4, 3, 2)  # at home; Sabotage gets the rest of the points
@@ -50,6 +52,7 @@ class Look(StrEnum):
 class Halt(StrEnum):
     PAUSED = "paused"
     SHELVED = "shelved"
+    DESERTED = "deserted"  # a player has gone from its channel, or had
 
 
 class Finish(StrEnum):
@@ -217,7 +220,15 @@ class Draft(Struct, frozen=True, omit_defaults=True):
     @property
     def page(self) -> Page:
         texts = [passage.text for passage in self.passages]
-        return Page(Words("\n\n".join(texts), texts[0].by) if texts else None, self.response)
+        return Page(Words(BREAK.join(texts), texts[0].by) if texts else None, self.response)
+
+    @property
+    def checksum(self) -> int:
+        """*Seal* carries this, so that it seals only the draft that was shown with it."""
+        return zlib.crc32((self.page.entry or "").encode())
+
+    def has(self, message: int) -> bool:
+        return message != 0 and any(passage.message == message for passage in self.passages)
 
 
 class Ending(Struct, frozen=True, omit_defaults=True):

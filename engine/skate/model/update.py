@@ -28,14 +28,18 @@ def refuse_if_halted(duel: Duel) -> None:
         raise Stale("This duel is paused.")
     if duel.halt is Halt.SHELVED:
         raise Stale("This duel is shelved.")
+    if duel.halt is Halt.DESERTED:
+        raise Stale("This duel has stopped.")
 
 
 class DuelUpdate(Update[Duel, DuelEvent]):
     def tell(self, seat: int, notice: Occasion, *, told_by: str | None = None) -> None:
         """Send a player news. It is always urgent, as nobody watches a duel's channel."""
-        if seat in self.state.people and not self.state.options.practice:
+        duel = self.state
+        listens = seat in duel.people and seat not in duel.away and duel.has_chosen_to_play(seat)
+        if listens and not duel.options.practice:
             what = reason(self.state, seat, notice)
-            self.news.append(News(self.state.alters[seat].player, what, True, told_by))
+            self.news.append(News(duel.alters[seat].player, what, True, told_by))
 
     def announce(self, notice: Occasion) -> None:
         self.set(notices=self.state.notices + 1)

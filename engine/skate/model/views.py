@@ -130,6 +130,7 @@ class EndView(View, frozen=True):
     found: Page | None = None
     epilogues: tuple[int, ...] = ()  # the seats that have written theirs
     sharing: tuple[int, ...] = ()  # the seats that have agreed to share the journals
+    has_unsealed: bool = False  # the duel ended on a draft of the reader's
 
 
 class EntryView(View, frozen=True):
@@ -165,6 +166,8 @@ class Occasion(StrEnum):
     DRAW_DECLINED = "draw declined"
     PAUSED = "paused"
     SHELVED = "shelved"
+    DESERTED = "deserted"
+    RETURNED = "returned"
     RESUMED = "resumed"
     SHARE_ASKED = "share asked"
     SHARED = "shared"
@@ -269,7 +272,9 @@ def alter_view(duel: Duel, seat: int) -> AlterView:
 def end_view(duel: Duel, seat: int) -> EndView:
     alter = duel.alters[seat]
     epilogues = tuple(n for n, one in enumerate(duel.alters) if one.has_epilogue)
-    return EndView(board_view(duel), seat, alter.news, alter.found, epilogues, duel.agreed)
+    return EndView(
+        board_view(duel), seat, alter.news, alter.found, epilogues, duel.agreed, alter.has_unsealed
+    )
 
 
 def reason(duel: Duel, seat: int, notice: Occasion) -> Reason:
@@ -336,6 +341,8 @@ def worth(before: View | None, after: View) -> Worth:
 
 def may_read(duel: Duel, user: int, event: DuelEvent) -> bool:
     seat = duel.seat_of(user)
+    if isinstance(event, Entry) and event.unsealed:
+        return event.seat == seat
     if seat is None:
         if isinstance(event, Entry | Mended):
             return duel.shared or event.step in duel.played_openly

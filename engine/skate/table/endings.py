@@ -1,10 +1,12 @@
 """The ways to end a duel early, and what follows any ending."""
 
+from msgspec.structs import replace
+
 from engine.moves import rule
 from engine.refusal import Refusal, Stale
 from engine.skate.model import moves
 from engine.skate.model.events import Epilogue
-from engine.skate.model.terms import Finish
+from engine.skate.model.terms import Draft, Finish
 from engine.skate.model.update import DuelUpdate
 from engine.skate.model.views import Occasion, end_posts, turn_post
 from engine.skate.practice import entries, opponent
@@ -14,22 +16,22 @@ from engine.words import Words
 
 
 def decline(update: DuelUpdate, move: moves.Decline) -> None:
-    _end(update, Finish.CALLED_OFF, update.seat_before_the_start())
+    end(update, Finish.CALLED_OFF, update.seat_before_the_start())
 
 
 def concede(update: DuelUpdate, move: moves.Concede) -> None:
     seat = update.seat_in_play()
-    _end(update, Finish.CONCEDED, seat, winner=1 - seat)
+    end(update, Finish.CONCEDED, seat, winner=1 - seat)
 
 
 def claim(update: DuelUpdate, move: moves.Claim) -> None:
     seat = halts.kept_waiting(update, move.step)
-    _end(update, Finish.CLAIMED, seat, winner=seat)
+    end(update, Finish.CLAIMED, seat, winner=seat)
 
 
 def walk_away(update: DuelUpdate, move: moves.WalkAway | moves.Leave) -> None:
     seat = update.seat()
-    _end(update, Finish.LEFT if update.state.step else Finish.CALLED_OFF, seat)
+    end(update, Finish.LEFT if update.state.step else Finish.CALLED_OFF, seat)
 
 
 def leave(update: DuelUpdate, move: moves.Leave) -> None:
@@ -46,7 +48,7 @@ def offer_draw(update: DuelUpdate, move: moves.OfferDraw) -> None:
     if duel.draw_offer == seat:
         raise Refusal("You have already offered a draw. It stands until it is answered.")
     if duel.options.practice or duel.draw_offer == 1 - seat:
-        _end(update, Finish.DRAWN, seat)
+        end(update, Finish.DRAWN, seat)
     else:
         update.set(draw_offer=seat)
         update.tell(1 - seat, Occasion.DRAW_OFFERED)
@@ -57,18 +59,23 @@ def answer_draw(update: DuelUpdate, move: moves.AnswerDraw) -> None:
     if offer is None or (move.yes and offer == seat):
         raise Stale("No draw is on offer to you now.")
     if move.yes:
-        _end(update, Finish.DRAWN, seat)
+        end(update, Finish.DRAWN, seat)
     else:
         update.set(draw_offer=None)
         update.tell(1 - seat, Occasion.DRAW_WITHDRAWN if offer == seat else Occasion.DRAW_DECLINED)
 
 
-def _end(update: DuelUpdate, how: Finish, by: int, winner: int | None = None) -> None:
+def end(update: DuelUpdate, how: Finish, by: int | None, winner: int | None = None) -> None:
     invitations.turn_down(update, update.state.volunteers)
+    for seat in update.state.away:  # What they had sealed stays theirs, as a draft.
+        if turn := update.state.alters[seat].lucidity:
+            turn = replace(turn, page=None, draft=Draft(turn.passages, turn.written.response))
+            update.state = update.state.changing(seat, lucidity=turn)
     if update.state.step:
         update.posts += (turn_post(update.state, seat, over=True) for seat in update.state.messaged)
     update.state = departure.end(update.state, how, winner, update.ctx.chance, update.events, by)
     wrap_up(update)
+    update.set(away=())  # From here on, each press of theirs is checked as it comes.
 
 
 def wrap_up(update: DuelUpdate) -> None:

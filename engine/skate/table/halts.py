@@ -11,8 +11,11 @@ from engine.skate.turns import clock
 
 def pause(update: DuelUpdate, move: moves.Pause) -> None:
     update.bot_only()
+    if update.state.away:  # It has stopped already, and now takes a new Resume from both.
+        update.set(agreed=())
+        return
     was = update.state.halt
-    _halt(update, Halt.PAUSED)
+    halt(update, Halt.PAUSED)
     if was is not Halt.PAUSED:
         update.announce(Occasion.PAUSED)
         update.set(pause_notice=update.state.notices)
@@ -22,7 +25,7 @@ def pause(update: DuelUpdate, move: moves.Pause) -> None:
 
 def shelve(update: DuelUpdate, move: moves.Shelve) -> None:
     seat = kept_waiting(update, move.step)
-    _halt(update, Halt.SHELVED)
+    halt(update, Halt.SHELVED)
     update.tell(1 - seat, Occasion.SHELVED)
 
 
@@ -32,7 +35,7 @@ def resume(update: DuelUpdate, move: moves.Resume) -> None:
         raise Stale("This duel is already going on.")
     before = update.state.agreed
     update.agree(seat)
-    if update.state.all_agree:
+    if update.state.all_agree and not update.state.away:
         update.set(halt=None, agreed=())
         update.state = clock.with_deadline(update.state, update.ctx.now)
         update.tell(1 - seat, Occasion.RESUMED)
@@ -64,13 +67,9 @@ def kept_waiting(update: DuelUpdate, step: int) -> int:
     return seat
 
 
-def set_reminders(update: DuelUpdate, move: moves.SetReminders) -> None:
-    update.state = update.state.changing(update.seat(), reminders=move.on)
-
-
-def _halt(update: DuelUpdate, halt: Halt) -> None:
+def halt(update: DuelUpdate, why: Halt) -> None:
     update.state = clock.stopped(update.state)
-    update.set(halt=halt, agreed=())
+    update.set(halt=why, agreed=())
 
 
 MOVES = [
@@ -78,5 +77,4 @@ MOVES = [
     rule(moves.Shelve, shelve),
     rule(moves.Resume, resume),
     rule(moves.TimeUp, time_up),
-    rule(moves.SetReminders, set_reminders, after_the_end=True),
 ]

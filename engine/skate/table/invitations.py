@@ -102,7 +102,7 @@ def turn_down(update: DuelUpdate, users: tuple[int, ...]) -> None:
 def propose_swap(update: DuelUpdate, move: moves.ProposeSwap) -> None:
     if update.seat_before_the_start() == 0:
         raise Refusal("You chose the Homescapes. The other player may propose to trade them.")
-    update.set(swap_asked=True)
+    update.set(swap_asked=True, invitee_spoke=True)
 
 
 def answer_swap(update: DuelUpdate, move: moves.AnswerSwap) -> None:

@@ -25,9 +25,9 @@ def waits(duel: Duel) -> Iterator[Wait]:
         until = deadline(duel) if notice is Occasion.TURN_BY_DEADLINE else None
         return Wait(alter.player, reason(duel, seat, notice), until, told_by, remind)
 
-    if duel.ending:
+    if duel.ending or duel.away:
         return
-    if duel.halt and duel.agreed:
+    if duel.halt and duel.agreed and duel.has_chosen_to_play(1 - duel.agreed[0]):
         yield wait(1 - duel.agreed[0], Occasion.RESUME_ASKED)
     for seat in late(duel):
         if duel.due_at is not None:
@@ -35,7 +35,7 @@ def waits(duel: Duel) -> Iterator[Wait]:
         elif duel.step:
             yield wait(seat, Occasion.TURN, turn_key(duel, seat) if seat in duel.messaged else None)
         elif seat and not duel.open_invitation:
-            yield wait(seat, Occasion.INVITED, BOARD)
+            yield wait(seat, Occasion.INVITED, BOARD, remind=duel.has_chosen_to_play(seat))
         else:
             yield wait(seat, Occasion.ALTER_DUE)
     if duel.draw_offer is not None:

@@ -144,10 +144,14 @@ def _close_turn(duel: Duel, events: list[DuelEvent], *, settled: bool) -> Duel:
         events.append(_played(duel, seat, turn, settled))
         answered = (*duel.answered, *((duel.scape_of(seat), card) for card in turn.prompts))
         duel = replace(duel.changing(seat, lucidity=None), answered=tuple(dict.fromkeys(answered)))
-        if (page := turn.page) is not None:
-            name, scape = alter.persona.name, duel.scape_of(seat)
-            events.append(Entry(duel.step, duel.turn, seat, name, scape, page.entry, page.response))
+        page, name, scape = turn.written, alter.persona.name, duel.scape_of(seat)
+        entry = Entry(duel.step, duel.turn, seat, name, scape, page.entry, page.response)
+        if alter.sealed:
+            events.append(entry)
             duel = duel.changing(1 - seat, found=page).changing(seat, last_entry=duel.step)
+        elif page.entry or page.response:
+            events.append(replace(entry, unsealed=True))
+            duel = duel.changing(seat, has_unsealed=True)
         if turn.established:
             established = (*alter.established, turn.established)[-REMEMBERED:]
             duel = duel.changing(seat, established=established)

@@ -23,6 +23,9 @@ def draw(duel: Duel, seat: int, move: TakeAction, chance: Chance, events: list[D
     alter, view = duel.alters[seat], alter_view(duel, seat)
     _check(view, move.action)
     dealer = Dealer(alter.piles, STREAMS[seat], chance, events)
+    if chance.needs_reshuffle(STREAMS[seat]):
+        # After a restore, the players may have seen this order. A card that was Scried stays next.
+        dealer.reshuffle(keep_top=dealer.top_known or bool(duel.alters[1 - seat].news.their_card))
     cards = [dealer.draw()]
     if move.action in WITH_EFFECT and is_face(cards[0]):
         cards.append(dealer.draw_number())
@@ -158,7 +161,9 @@ def drawn(duel: Duel, seat: int) -> Lucidity:
 
 def _play_draw(update: DuelUpdate, move: TakeAction) -> None:
     seat = update.seat_in_play(move.step)
-    update.state = teach(draw(update.state, seat, move, update.ctx.chance, update.events))
+    duel = draw(update.state, seat, move, update.ctx.chance, update.events)
+    turn = replace(drawn(duel, seat), drawn_at=update.ctx.now)
+    update.state = teach(duel.changing(seat, lucidity=turn))
 
 
 def _play_look(update: DuelUpdate, move: PayToLook) -> None:

@@ -4,11 +4,9 @@ import pytest
 
 from cogs.skate.packs.library import LOADED
 from engine.notices import DAY
-from engine.skate.model import moves
 from engine.skate.model.pack import Pack, Prompt, built_in
-from engine.skate.rules import SKATE
 from ops.playground.skate import accept, draw, is_over, play_out, start_duel, write
-from ops.playground.stage import boxes, labels
+from ops.playground.stage import boxes, controls, labels
 from tests.support.play import close_dms
 
 
@@ -82,10 +80,6 @@ async def test_limits_are_joint_and_private_and_the_alter_is_remembered(stage, a
     name, about, skills, topics, _ = boxes(ann.form)
     chosen = [o["value"] for box in (skills, topics) for o in box["options"] if o["default"]]
     assert (name["value"], about["value"], chosen) == ("Ash", "Tall; she", ["4", "fire"])
-
-    cy = stage.person("cy")
-    await ann.run("skate start", opponent=cy)
-    assert "both:** fire" in (await cy.press("Accept")).response.content
 
 
 async def test_a_limit_can_be_added_in_mid_duel_and_is_saved(ann, bob, board):
@@ -189,6 +183,8 @@ async def test_a_rematch_is_not_mistaken_for_another_duel_nor_missed(stage, ann,
     await ann.press("Rematch", board)
     assert len(invitations(stage)) == 1
     await ann.run("pause")
+    (menu,) = controls(newest(ann))
+    await ann.choose("Pause", next(o["value"] for o in menu["options"] if "invit" in str(o)))
     before = len(stage.messages())
     assert "Paused" in (await bob.press("Rematch", board)).response.content
     assert len(stage.messages()) == before
@@ -250,18 +246,11 @@ async def test_nudges_and_reminders(stage, ann, bob):
     assert "again in 24 hours" in (await ann.run("skate nudge")).response.content
     await stage.wait(2 * DAY + 1)
     assert "This began" in newest(bob).content
-    await bob.run("skate reminders", on=False)
+    await bob.run("settings")
+    await bob.press("Turn reminders off")
     await seal(bob)
     await stage.wait(3 * DAY)
     assert "Play turn 2" in newest(ann).content and "Play turn" not in newest(bob).content
-
-
-async def test_reminders_come_back_in_a_duel_that_stored_them_as_off(stage, ann, bob, board):
-    (duel,) = await stage.bot.store.games_of(ann.id)
-    await stage.bot.play(SKATE, duel.id, moves.SetReminders(False), actor=ann.id)
-    await ann.run("skate reminders", on=True)
-    await stage.wait(DAY)
-    assert "Play turn 1" in newest(ann).content
 
 
 @pytest.mark.parametrize(("label", "outcome"), [("Claim", "Ash wakes"), ("Shelve", "Shelved")])

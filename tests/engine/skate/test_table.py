@@ -204,7 +204,7 @@ def test_a_duel_of_the_first_release_keeps_its_pause_notice_and_its_reminder_swi
     old = {"alters": [{"nudged_at": 1.0, "reminders": False}], "halt": "paused", "notices": 3}
     assert SKATE.upgrades[1](old | {"remind_at": 2.0}) == old | {"pause_notice": 3}
     sitting = begun()
-    sitting.play(BOB, moves.SetReminders(False))
+    sitting.state = sitting.state.changing(1, reminders=False)
     assert [wait.remind for wait in SKATE.waits(sitting.state)] == [True, False]
 
 

@@ -41,14 +41,15 @@ async def test_an_entry_is_written_as_dms_with_edits_across_a_restart(stage, ann
     await stage.restart()
     second = await say(ann, "The ||second|| part.")
     await ann.member.user.edit(first, "The *first* part.")
-    assert "Your draft has 39 characters" in newest(ann).content and "sealed" not in board.content
+    assert "for Wren**\n> The *first* part.\n> \n> The ||second|| part." in newest(ann).content
+    assert "sealed" not in board.content
     assert sum("Seal" in labels(message) for message in ann.sees()) == 1
     await ann.press("Add a question")
-    await ann.fill(response="Why?", then="Save a draft")
+    await ann.fill(response="Why?")
     await ann.press("Seal")
     await ann.member.user.edit(second, "The ||last|| part.")
     await say(ann, "Too late.")
-    assert "You have sealed" in newest(ann).content
+    assert "Where does this go?" in newest(ann).content
     await one_turn(bob)
     assert (
         "> The *first* part.\n> \n> The ||last|| part.\n**Ash asks:** Why?" in newest(bob).content
@@ -95,7 +96,7 @@ async def test_with_several_duels_the_bot_asks_which(stage, ann, bob, board):
     await say(ann, "For Moss.")
     question = newest(ann)
     await ann.press("Fern and Moss")
-    assert "Added" in question.content and not labels(question)
+    assert "Added" in question.content and labels(question) == ["Read it"]
     await ann.press("Seal")
     assert "For Moss." in newest(ann).content and "sealed" not in board.content
 
@@ -186,7 +187,7 @@ async def test_each_alter_closes_with_an_epilogue_that_fits(ann, bob, board):
     assert "> I *stay*." in (await bob.press("Read it")).response.content
     for part in ("I wake.", "It is raining."):
         await say(bob, part)
-        await bob.press("Wren wakes")
+        await bob.press("Wren and Ash: my epilogue")
     files = await keepsake(ann)
     assert "<em>stay</em>" in files["html"] and "held the door" in files["html"]
     assert files["md"].count("I wake.") == 1 and "It is raining." in files["md"]

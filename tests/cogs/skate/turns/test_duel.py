@@ -141,6 +141,7 @@ async def test_the_longest_text_fits_and_is_never_lost(ann, bob, piece):
     await one_turn(bob)
     await draw(ann)
     await write(ann, entry, "_" * 300)
+    await ann.press("Seal")  # A full box is saved as a draft first.
     page, read = newest(bob), ""
     while True:
         assert not page.attachments
@@ -169,7 +170,7 @@ async def test_a_turn_that_the_end_cuts_short_loses_its_buttons_and_keeps_its_dr
     turn = newest(bob)
     await ann.run("skate end")
     await ann.press("Concede")
-    assert not labels(turn) and "Half a thought" in turn.content
+    assert labels(turn) == ["Journal"] and "Half a thought" in turn.content
     assert "Half" not in (await ann.run("skate journal")).response.content
 
 

@@ -1,0 +1,153 @@
+"""Putting DMs where their author says, and reading a draft through before its seal."""
+
+import discord
+
+from cogs.kit import Beside, Block, Bot, Button, Screen, Tap
+from cogs.kit.delivery.posts import send_dm
+from cogs.kit.discord_api import UNDELIVERED
+from cogs.kit.text import lines, safe, tr, width
+from cogs.kit.ui.pager import paged
+from cogs.skate.common import prose, routes
+from cogs.skate.common.duels import turn_of
+from cogs.skate.common.phrases import ACCENTS, small
+from cogs.skate.common.reader import JournalReader
+from cogs.skate.journal import inbox, places
+from cogs.skate.journal.journals import PART
+from cogs.skate.packs import library
+from cogs.skate.table.board_screens import summary
+from cogs.skate.turns import turn_screens
+from engine.refusal import Refusal, Stale
+from engine.skate.model import moves
+from engine.skate.model.state import Duel
+from engine.skate.model.terms import BREAK
+from engine.skate.model.update import refuse_if_halted, seated
+from engine.skate.model.views import alter_view, turn_key, view
+from engine.skate.rules import SKATE
+from engine.store import Game
+
+PASSAGES_A_PAGE = 5
+
+Written = list[tuple[discord.Message, str]]  # each DM with its words
+
+
+async def add_to_draft(
+    bot: Bot, game_id: int, step: int, message: discord.Message, text: str, *, asked: bool = False
+) -> Game[Duel]:
+    """The turn's message then moves below the DM, and shows the draft."""
+    user = message.author.id
+    move = moves.WritePassage(step, message.id, text, after_the_seal=asked)
+    game = (await bot.play(SKATE, game_id, move, actor=user)).game
+    await inbox.note(bot, user, lambda known: known.placing(message, game_id, step))
+    seat = seated(game.state, user)
+    if not asked and await bot.store.outbox.stored(game_id, turn_key(game.state, seat)) is None:
+        shown = alter_view(game.state, seat)  # Practice in a server has no DMs of its own.
+        pack = await library.load(bot, shown.pack)
+        await send_dm(bot, user, turn_screens.turn(game_id, shown, pack))
+    return game
+
+
+async def waiting(bot: Bot, user: int, channel_id: int, first: int, last: int) -> Written:
+    """The DMs from `first` to `last` that wait for a place, as they read now."""
+    wanted = [one for one in (await inbox.inbox_of(bot, user)).waiting if first <= one <= last]
+    try:
+        there = await inbox.written_since(bot, channel_id, wanted[0]) if wanted else {}
+    except UNDELIVERED:
+        raise Refusal("I can't read that message any more. Please send it again.") from None
+    read = [(there[one], await inbox.words_of(there[one])) for one in wanted if one in there]
+    return [(message, text) for message, text in read if text]
+
+
+async def _asked_about(tap: Tap, first: int, last: int) -> Written:
+    in_dm, here = not tap.place.guild_id, tap.place.channel_id
+    if in_dm and (found := await waiting(tap.bot, tap.user_id, here, first, last)):
+        return found
+    raise Refusal("That message has been placed or deleted. To use its words, send them again.")
+
+
+@routes.FOR_WHICH.handler
+async def for_which(tap: Tap, first: int, last: int, page: int) -> None:
+    texts = {message.id: text for message, text in await _asked_about(tap, first, last)}
+    desks = await places.desks_of(tap.bot, tap.user_id)
+    await tap.show(places.question(desks, texts, page) or places.pointer(desks))
+
+
+@routes.NOWHERE.handler
+async def nowhere(tap: Tap, first: int, last: int) -> None:
+    known = await inbox.inbox_of(tap.bot, tap.user_id)
+    dropped = [one for one in known.waiting if first <= one <= last]
+    if not dropped:
+        raise Refusal("That message has been placed or deleted. To use its words, send them again.")
+    await inbox.note(tap.bot, tap.user_id, lambda known: known.without(*dropped))
+    await tap.show(tr("Left out. Nobody else will read it."))
+
+
+@routes.ADD_MESSAGE.handler
+async def add_message(tap: Tap, game_id: int, step: int | None, last: int, first: int = 0) -> None:
+    written = await _asked_about(tap, first or last, last)
+    game = await tap.load(SKATE, game_id)
+    seated(game.state, tap.user_id)
+    if step is not None and game.state.running and step == game.state.step:
+        for message, text in written:
+            game = await add_to_draft(tap.bot, game_id, step, message, text, asked=True)
+        read = Button(tr("Read it"), routes.DRAFT(game_id, step, 0))
+    else:
+        game = await _append(tap, game, step, written)
+        seat = seated(game.state, tap.user_id)
+        page = routes.ENTRY(game_id, step, seat, 0) if step else routes.EPILOGUE(game_id)
+        read = Button(tr("Read it") if step else tr("Edit my epilogue"), page)
+    text = lines(
+        tr("**Added** in: {duel}", duel=safe(summary(view(game.state, tap.user_id)))),
+        prose.excerpt(BREAK.join(text for _, text in written), places.QUOTED),
+    )
+    await tap.redraw(game, Screen(text, [read]))
+
+
+async def _append(tap: Tap, game: Game[Duel], step: int | None, written: Written) -> Game[Duel]:
+    """Add to the epilogue or to a past entry, both of which the other Alter can read at once."""
+    refuse_if_halted(game.state)
+    reader, seat = await JournalReader.of(tap, game), seated(game.state, tap.user_id)
+    more = BREAK.join(text for _, text in written)
+    move: moves.WriteEpilogue | moves.Mend
+    if step is None:
+        epilogue = await reader.epilogue(seat)
+        move = moves.WriteEpilogue(f"{epilogue.text if epilogue else ''}{BREAK}{more}")
+    elif entry := await reader.entry(step, seat):
+        move = moves.Mend(step, f"{entry.text or ''}{BREAK}{more}", entry.response or "")
+    else:
+        raise Stale("That turn is over.")
+    game = (await tap.play(SKATE, game.id, move)).game
+
+    def placed(known: inbox.Inbox) -> inbox.Inbox:
+        for message, _ in written:
+            known = known.placing(message, game.id, step)
+        return known
+
+    await inbox.note(tap.bot, tap.user_id, placed)
+    return game
+
+
+@routes.DRAFT.handler
+async def read_draft(tap: Tap, game_id: int, step: int, page: int) -> None:
+    """The whole draft as it will be read. *Seal* is on its last page."""
+    shown = turn_of(tap, await tap.load(SKATE, game_id), step)
+    if (turn := shown.lucidity) is None or not turn.passages:
+        raise Stale("Your draft is empty, so there is nothing to seal.")
+    pages: list[list[Block]] = []
+    used = PART
+    for passage in turn.passages:
+        for n, part in enumerate(prose.quoted_pages(passage.text, PART)):
+            if not pages or used + width(part) > PART or len(pages[-1]) == PASSAGES_A_PAGE:
+                pages.append([])
+                used = 0
+            used += width(part)
+            out = routes.button(game_id, moves.TakeOut(step, passage.message))
+            pages[-1].append(Beside(part, out) if passage.message and not n else part)
+    pager = paged(len(pages), page, routes.DRAFT, game_id, step)
+    buttons = [Button(tr("Edit draft"), routes.WRITE(game_id, step))]
+    if pager.page == len(pages) - 1 and turn.page is None and not shown.halt:
+        buttons.insert(0, routes.button(game_id, moves.SealDraft(step, turn.draft.checksum)))
+    title = small(pager.titled(safe(summary(shown))))
+    accent = ACCENTS[shown.scape]
+    await tap.show(
+        Screen(title, [pager.buttons(), buttons], blocks=pages[pager.page], accent=accent)
+    )
