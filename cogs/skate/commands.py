@@ -11,12 +11,12 @@ from cogs.kit.interactions import waiting
 from cogs.kit.prefs import server_prefs
 from cogs.kit.text import lines, mention, safe, tr
 from cogs.kit.ui.pager import paged
-from cogs.skate import invitations, present
+from cogs.skate import invitations, present, pressing
 from cogs.skate.choosing import duels_of, which_duel
 from cogs.skate.common import routes
 from cogs.skate.common.phrases import TABLE_ACCENT, small
 from cogs.skate.journal import journals, messages, numbers, writing
-from cogs.skate.table import board_screens, menus, notices, pressing
+from cogs.skate.table import board_screens, menus, notices
 from cogs.skate.table.limits import LAST_ALTER, edit_limits
 from cogs.skate.transfer import keepsake
 from cogs.skate.turns import playing
