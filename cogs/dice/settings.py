@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from cogs.dice.for_gm import NAMED_GM, NamedGm, campaign_gms, named_gm
+from cogs.dice.for_gm import NAMED_GM, NamedGm, answer_buttons, campaign_gms, named_gm
 from cogs.dice.questions import set_dialect
 from cogs.kit import (
     Block,
@@ -110,7 +110,7 @@ async def name_gm(tap: Tap) -> None:
         person=mention(tap.user_id),
         gm=mention(gm),
     )
-    await tap.announce(Screen(text, ping=[gm] if gm != tap.user_id else []))
+    await tap.announce(text if gm == tap.user_id else Screen(text, answer_buttons(), ping=[gm]))
 
 
 @NO_GM.handler
@@ -128,12 +128,13 @@ async def _set_gm(tap: Tap, gm: int) -> None:
     """Secret rolls go to the GM, so the channel always hears of a change."""
     if not tap.place.guild_id:
         raise Refusal("Only a server's channel can have a GM.")
+    tap.must_post()
     inherited = await named_gm(tap)
 
     def named(old: NamedGm | None) -> NamedGm | None:
         if not _may_replace(tap, old.user if old and old.user > NOBODY else inherited):
             raise Refusal("Only the GM, or someone who may manage this channel, can change the GM.")
-        return NamedGm(gm) if gm else None
+        return NamedGm(gm, accepted=gm == tap.user_id, mentioned=True) if gm else None
 
     await tap.store.shelf.change(NAMED_GM, tap.place.guild_id, named, str(tap.place.channel_id))
     await show(tap)

@@ -63,11 +63,11 @@ def offers_on(message):
             yield Offer(f"{key} {min(alike[key], 4)}", None, message, control, value)
 
 
-def commands_for(bot, game):
+def commands_for(bot, rules):
     menus = (discord.AppCommandType.user, discord.AppCommandType.message)
     found = [c for c in bot.tree.walk_commands() if isinstance(c, app_commands.Command)]
     found += [menu for kind in menus for menu in bot.tree.get_commands(type=kind)]
-    package = "cogs.cards" if game == "deck" else f"cogs.{game}"
+    package = f"cogs.{rules.state.__module__.split('.')[1]}"
     return [
         Offer(f"/{command.qualified_name}", command)
         for command in found

@@ -1,9 +1,11 @@
 import discord
 import pytest
 
-from cogs.dice.for_gm import SEALED, Sealed
+from cogs.dice.for_gm import NAMED_GM, SEALED, NamedGm, Sealed
 from cogs.dice.settings import DIALECT
+from engine.store import Place
 from engine.words import Words
+from ops.playground.simulator import stored
 from ops.playground.stage import labels
 from tests.support.play import close_dms
 
@@ -77,6 +79,7 @@ async def test_a_channel_names_its_gm_in_public(stage, ann, dice):
     await ann.press("Name the GM")
     await ann.fill(who=gia)
     assert f"Ann named <@{gia.id}> the GM" in stage.messages()[-1].content
+    await gia.press("Send me the rolls")
     dice.load(13)
     assert "Only you and the GM, Gia," in await rolled(ann, "d20", gm=True)
     assert "**13**" in next(gia.sees(gia.dm)).content and len(stage.messages()) == 1
@@ -138,3 +141,53 @@ async def test_a_thread_has_its_channels_gm(stage, ann):
     )
     (thread,) = stage.channel.threads
     assert "Ann is the GM" in (await ann.run("dice", thread)).response.content
+
+
+async def name_gm(person, gm):
+    await person.run("dice")
+    await person.press("Name the GM")
+    await person.fill(who=gm)
+
+
+def pings(person):
+    return [m for m in person.stage.messages() if person.id in stored(m).ping_user_ids]
+
+
+@pytest.mark.parametrize("by_old_release", [False, True])
+async def test_a_gm_named_against_their_will_gets_one_mention_and_can_decline(
+    stage, ann, by_old_release
+):
+    gia = stage.person("Gia")
+    if by_old_release:
+        shelf = stage.bot.store.shelf
+        await shelf.put(NAMED_GM, stage.guild.id, NamedGm(gia.id), str(stage.channel.id))
+    else:
+        await name_gm(ann, gia)
+    for _ in range(3):
+        await rolled(ann, "d20", gm=True)
+    assert len(pings(gia)) == 1 and not stage.messages(gia.dm)
+    assert "named as this channel's GM" in (await ann.press("Send me the rolls")).response.content
+    await gia.press("I'm not the GM")
+    assert "named no GM" in await rolled(ann, "d20", gm=True)
+
+
+async def test_a_gm_can_stop_the_dms_and_gets_none_once_shut_out(stage, ann):
+    gia = stage.person("Gia")
+    await name_gm(gia, gia)
+    await rolled(ann, "d20", gm=True)
+    await gia.press("Stop these DMs")
+    await rolled(ann, "d20", gm=True)
+    assert len(stage.messages(gia.dm)) == len(pings(gia)) == 1
+    stage.env.shut_out(gia.id, stage.channel)
+    await stage.env.settle()
+    assert "can't see this channel" in await rolled(ann, "d20", gm=True)
+
+
+async def test_a_linked_campaign_never_takes_the_rolls_of_a_named_gm(stage, ann):
+    gia, mal = stage.person("Gia"), stage.person("Mal")
+    await name_gm(gia, gia)
+    await mal.run("chaser start", den := stage.guild.create_text_channel("den"))
+    await mal.run("chaser link", den, channel=stage.channel)
+    assert await stage.bot.store.find("chaser", Place(stage.guild.id, stage.channel.id))
+    assert "Only you and the GM, Gia," in await rolled(ann, "d20", gm=True)
+    assert not stage.messages(mal.dm)

@@ -6,6 +6,7 @@ import pytest
 
 from cogs.kit import Referee
 from cogs.kit.delivery.posts import deliver
+from cogs.kit.prefs import set_person_prefs
 from engine.game import Post, Wait
 from engine.notices import DAY, HOUR, MINUTE
 from engine.store import Origin, Place
@@ -86,9 +87,7 @@ async def test_a_mention_stands_in_for_the_dm(stage, players, why):
     if why == "closed":
         close_dms(bo)
     else:
-        await bo.run("games")
-        await bo.press("Notices")
-        await bo.press("Use mentions")
+        await set_person_prefs(stage.bot.store, bo.id, mentions=True)
     await stage.wait(4 * MINUTE)
     (notice,) = pings(bo)
     assert notice.content.startswith(f"<@{bo.id}> It's your move") and not dms(bo)
@@ -122,9 +121,7 @@ async def test_a_nudge_names_its_sender_and_cannot_be_repeated_at_once(stage, pl
 
 async def test_with_reminders_off_one_is_told_once_and_the_nudger_hears_why(stage, players):
     ann, bo = players
-    await bo.run("games")
-    await bo.press("Notices")
-    await bo.press("Turn off")
+    await set_person_prefs(stage.bot.store, bo.id, reminders=False)
     for _ in range(3):
         await stage.wait(HOUR)
     await ann.run("games")
