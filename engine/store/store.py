@@ -191,6 +191,12 @@ class Store:
         theirs = (g for g in listings if user in g.standing.players + g.standing.waiting_for)
         return sorted(theirs, key=lambda listing: -listing.moved_at)
 
+    async def unfinished(self, kind: str) -> list[Listing]:
+        """Every unfinished game of this kind, the last played first."""
+        query = LISTINGS.where(games.c.kind == kind, ~games.c.finished)
+        rows = await self.database.read(query.order_by(games.c.moved_at.desc()))
+        return list(map(listing_from, rows))
+
     async def due(self, now: float) -> list[tuple[int, str]]:
         """Id and kind of this process's games with a deadline or notice due, earliest first."""
         query = select(games.c.id, games.c.kind).where(games.c.due_at <= now, self._mine)

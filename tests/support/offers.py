@@ -13,6 +13,7 @@ from discord import app_commands
 from cogs.kit import Route
 from cogs.kit.ui.layout import walk
 from engine.game import Move
+from tests.manifest.stored import games
 
 BUTTON, TEXT_BOX, CHANNEL_MENU, FILE_BOX, CHECKBOX = 2, 4, 8, 19, 23
 ONE_PIXEL = b"GIF89a\1\0\1\0\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\1\0\1\0\0\2\2D\1\0;"
@@ -63,11 +64,11 @@ def offers_on(message):
             yield Offer(f"{key} {min(alike[key], 4)}", None, message, control, value)
 
 
-def commands_for(bot, rules):
+def commands_for(bot, game):
     menus = (discord.AppCommandType.user, discord.AppCommandType.message)
     found = [c for c in bot.tree.walk_commands() if isinstance(c, app_commands.Command)]
     found += [menu for kind in menus for menu in bot.tree.get_commands(type=kind)]
-    package = f"cogs.{rules.state.__module__.split('.')[1]}"
+    package = f"cogs.{games()[game].state.__module__.split('.')[1]}"
     return [
         Offer(f"/{command.qualified_name}", command)
         for command in found

@@ -72,7 +72,7 @@ class RandomPlayer:
         self.steps = 0
         self.game = None
         self._pace, self._dice = pace, dice
-        self._commands = commands_for(stage.bot, self.rules)
+        self._commands = commands_for(stage.bot, game)
         self._forms = []  # left open, to be sent much later
         self._screen = set()  # the keys of the offers that it has just been shown
         self._played, self._made = [], []
