@@ -153,7 +153,10 @@ async def _change_seat(
 ) -> None:
     """It does nothing if someone else has been named meanwhile."""
     await tap.store.shelf.change(
-        NAMED_GM, tap.place.guild_id, lambda old: edit(old) if old and old.user == gm else old, channel
+        NAMED_GM,
+        tap.place.guild_id,
+        lambda old: edit(old) if old and old.user == gm else old,
+        channel,
     )
 
 

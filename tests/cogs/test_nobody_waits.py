@@ -77,7 +77,7 @@ class Witness:
 @pytest.mark.parametrize("game", ["skate", "chaser"])
 async def test_whoever_is_waited_for_hears_once(stage, game, pace, dms_closed):
     player = RandomPlayer(stage, game, len(pace) + dms_closed, pace=pace, dms_closed=dms_closed)
-    player.curiosity.avoided = {"practice", *(other for other in Pace if other != pace)}
+    player.curiosity.avoided = {"practice", "settings", *(other for other in Pace if other != pace)}
     player.checks.append(witness := Witness(player))
     await player.make("Seal" if game == "skate" else "CallCheck")
     for turn in range(5):

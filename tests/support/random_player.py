@@ -14,16 +14,19 @@ import inspect
 import itertools
 import random
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 import discord
 from simcord import ResponseMessage
 from sqlalchemy import select
 
+from engine.moves import code_of
+from engine.refusal import Refusal
 from engine.store.database.tables import log
 from ops.playground.simulator import interaction_of, stored
 from tests.manifest.stored import documents, games, moves_of
-from tests.support.curiosity import Curiosity
+from tests.support.curiosity import ENDINGS, Curiosity
 from tests.support.offers import (
     AWKWARD,
     BUTTON,
@@ -58,6 +61,14 @@ class Stuck(AssertionError):
     pass
 
 
+def _kit_moves(rules):
+    """The moves that the kit plays when someone goes or a moderator acts, each given a person."""
+    hooks = [rules.gone, rules.back, rules.remove, rules.strike]
+    if rules.end and code_of(type(rules.end)) not in ENDINGS:  # or else a screen offers it too
+        hooks.append(lambda user: rules.end)
+    return {code_of(type(hook(1))): hook for hook in hooks if hook}
+
+
 class RandomPlayer:
     def __init__(
         self, stage, game, seed=0, *, people=(), pace=None, dms_closed=False, checks=(), dice=None
@@ -71,6 +82,8 @@ class RandomPlayer:
         self.reached = self.curiosity.reached  # how often it has made each kind of move
         self.steps = 0
         self.game = None
+        self.kept_out = []  # Discord lets these people do nothing in the server, but they have DMs
+        self._for_the_kit = _kit_moves(self.rules)
         self._pace, self._dice = pace, dice
         self._commands = commands_for(stage.bot, game)
         self._forms = []  # left open, to be sent much later
@@ -120,12 +133,16 @@ class RandomPlayer:
             self._dice.faces.clear()
             self._dice.load(*self.curiosity.faces)
         odds = ODDS | {way: 200 for way, kinds in UNPRESSED.items() if self.curiosity.goal in kinds}
+        if self.running and self.curiosity.goal in self._for_the_kit:
+            await self._tell_the_game(self._for_the_kit[self.curiosity.goal])
+            return
         await getattr(self, f"_{self.chance.choices(list(odds), list(odds.values()))[0]}")()
 
     async def take(self, offer, person=None):
         """Use a command or a control, and mostly fill in the form that it opens."""
         self._listen()
-        person = person or self._somebody(offer)
+        if (person := person or self._somebody(offer)) is None:
+            return
         role, newest = self._role(person), max((m.id for m in self.messages()), default=0)
         self._made = []
         result = await (self._run if offer.command else self._press)(offer, person)
@@ -151,6 +168,17 @@ class RandomPlayer:
             offer.key, person, role, self._made, shown, worked=worked, is_form=bool(opened)
         )
 
+    async def try_everything(self, person):
+        """Use each control in this person's DMs, write there, and ask there for their games."""
+        await self._did(person, "/games", await person.member.user.slash("games"))
+        for message in list(self.stage.env.messages_in(person.dm.id))[-8:]:
+            for offer in list(offers_on(message)):
+                is_there = offer.control in [one.control for one in offers_on(message)]
+                if is_there and not any(part in offer.key for part in self.curiosity.avoided):
+                    await self.take(offer, person)
+        await person.member.user.send_dm(f"Moon {self.answers.mark()}")
+        await self._did(person, "sends a DM")
+
     def messages(self):
         env = self.stage.env
         places = {self.stage.channel.id, *(person.dm.id for person in self.people)}
@@ -167,8 +195,15 @@ class RandomPlayer:
         is_gm = person.id == getattr(self.game.state, "gm", None)
         return is_gm or (person.id in self.game.standing.waiting_for, "player")
 
+    def _anybody(self):
+        return self.chance.choice([one for one in self.people if one not in self.kept_out])
+
     def _somebody(self, offer):
         people = self.people if offer.command else self.seers(offer.message)
+        if not offer.message or offer.message.channel_id not in {p.dm.id for p in self.people}:
+            people = [person for person in people if person not in self.kept_out]
+        if not people:
+            return None
         if self.curiosity.is_for_gm:
             people = [person for person in people if self._role(person) is True] or people
         fits = [self.curiosity.fit(offer.key, person, self._role(person)) for person in people]
@@ -210,7 +245,7 @@ class RandomPlayer:
         command, channel, member = offer.command, self.stage.channel, person.member
         name = command.qualified_name
         if kind := getattr(command, "type", None):
-            target = self.chance.choice(self.people).member
+            target = self._anybody().member
             if kind is discord.AppCommandType.message:
                 target = await target.send(channel, self.chance.choice(AWKWARD[2:-1]))
             return await member.context_menu(channel, name, target)
@@ -234,6 +269,8 @@ class RandomPlayer:
             return None
         self._listen()
         person, shown = self._forms.pop(place or self.chance.randrange(len(self._forms)))
+        if person in self.kept_out and interaction_of(shown).channel_id != person.dm.id:
+            return None
         source = interaction_of(shown).source_message_id
         if source and all(message.id != source for message in self.messages()):
             return None  # the simulator can't send a form whose message has gone
@@ -249,14 +286,14 @@ class RandomPlayer:
         if typed_into := [(c, p) for c in commands for p in c.parameters if p.autocomplete]:
             command, parameter = self.chance.choice(typed_into)
             typed = self.chance.choice(("", "c", *AWKWARD))[:100]
-            person, name = self.chance.choice(self.people), command.qualified_name
+            person, name = self._anybody(), command.qualified_name
             await person.member.autocomplete(self.stage.channel, name, parameter.name, typed)
             await self._did(person, f"types into /{name}")
 
     async def _react(self):
         self._listen()
         if votes := [m for m in self.messages() if m.reactions][-2:]:
-            person, vote = self.chance.choice(self.people), self.chance.choice(votes)
+            person, vote = self._anybody(), self.chance.choice(votes)
             emoji = self.chance.choice([*(one.emoji for one in vote.reactions * 3), "🎉"])
             if is_meant := self.curiosity.goal in UNPRESSED["react"]:
                 vote, emoji = votes[-1], votes[-1].reactions[0].emoji
@@ -292,6 +329,16 @@ class RandomPlayer:
             self.stage.env.delete_message(message)
             await self.stage.env.settle()
             await self._did(None, "A message is deleted")
+
+    async def _tell_the_game(self, hook):
+        self._listen()
+        standing, bot = self.game.standing, self.stage.bot
+        user = self.chance.choice(standing.players or [self.people[0].id])
+        for one in [self.rules.gone, hook] if hook is self.rules.back else [hook]:
+            with suppress(Refusal):
+                await bot.play(self.rules, self.game.id, one(user))
+        await self.stage.env.settle()
+        await self._did(None, f"The kit plays {hook(user)}")
 
     async def _restart(self):
         await self.stage.restart(down_for=self.chance.choice([0, 30, 90_000]))

@@ -7,6 +7,7 @@ import discord
 from cogs.kit.discord_api import NETWORK_ERRORS
 from engine.store import Unsaved
 
+UNKNOWN_MEMBER = 10007
 UNKNOWN_MESSAGE = 10008
 EXPLICIT_CONTENT = 20009
 QUARANTINED = 20026

@@ -7,13 +7,15 @@ its member. Anyone else is looked up, and either answer is trusted for `TRUSTED_
 import asyncio
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import Any
 
 import discord
 from cachetools import LRUCache, TTLCache
 
 from cogs.kit.consent import barred_in
+from cogs.kit.delivery.errors import UNKNOWN_MEMBER, is_passing
 from cogs.kit.discord_api import UNDELIVERED
 from engine.language import Phrase
 from engine.refusal import Refusal
@@ -30,6 +32,8 @@ BARRED = Phrase(
     "`/settings` and `/mydata` still work in a DM with me."
 )
 
+_Located = tuple[discord.abc.GuildChannel | None, discord.Thread | None]
+
 
 class Access(IntEnum):
     NONE = 0  # They are banned, barred, gone or shut out.
@@ -42,11 +46,6 @@ class Unchecked(Unsaved):
 
     def __init__(self) -> None:
         Refusal.__init__(self, NO_ANSWER)
-
-
-class _Thread(NamedTuple):
-    parent_id: int  # It is 0 if the channel is deleted, or closed to the bot.
-    is_private: bool = False
 
 
 def access_in(interaction: discord.Interaction) -> Access:
@@ -62,55 +61,61 @@ class Members:
         self._bot = bot
         self._store = store
         # The key is a server and a person. None means that they aren't in it.
-        # The lambda follows a simulated clock, which replaces `time.monotonic`.
-        self._members = TTLCache[tuple[int, int], discord.Member | None](
-            REMEMBERED, TRUSTED_FOR, lambda: time.monotonic()
-        )
+        self._members: TTLCache[tuple[int, int], discord.Member | None] = _trusted()
+        self._in_thread: TTLCache[tuple[int, int], bool | None] = _trusted()
+        self._lost: TTLCache[int, bool] = _trusted()  # These are deleted, or closed to the bot.
         # discord.py forgets a thread once it is archived.
-        self._threads: LRUCache[int, _Thread] = LRUCache(REMEMBERED)
+        self._threads: LRUCache[int, discord.Thread] = LRUCache(REMEMBERED // 10)
         # Where in a game each person last moved. It may be a thread of a read-only channel.
         self.last_moved: LRUCache[tuple[int, int], Place] = LRUCache(REMEMBERED)
 
     def hear(self, interaction: discord.Interaction) -> None:
         if isinstance(channel := interaction.channel, discord.Thread):
-            self._threads[channel.id] = _Thread(channel.parent_id, channel.is_private())
+            self._threads[channel.id] = channel
+            if channel.is_private():
+                self._in_thread[channel.id, interaction.user.id] = True
         if isinstance(interaction.user, discord.Member):
             self.note(interaction.user)
 
     def note(self, member: discord.Member) -> None:
         self._members[member.guild.id, member.id] = member
 
-    async def access(self, user: int, place: Place) -> Access:
-        """What they may do there now. A private thread counts as its channel does."""
+    async def access(self, user: int, place: Place, *, seated: bool = True) -> Access:
+        """What they may do there now.
+
+        Discord can't say who saw a deleted channel, or who is in a thread that the bot isn't in.
+        Those who are `seated` in a game there keep it, so that it can end. Others don't get it.
+        """
         guild = self._bot.get_guild(place.guild_id)
         if user in await barred_in(self._store, place.guild_id):
             return Access.NONE
         if guild is None:  # It is a DM, or a server that can no longer be asked.
-            return Access.POST
+            return Access.POST if seated else Access.NONE
         if (member := await self._member(guild, user)) is None:
             return Access.NONE
-        thread = await self._thread(guild, place.channel_id)
-        channel = guild.get_channel(thread.parent_id if thread else place.channel_id)
-        if channel is None:  # Its games must still be able to end.
-            return Access.READ if member.is_timed_out() else Access.POST
+        channel, thread = await self._locate(guild, place.channel_id)
+        if channel is None:
+            most = Access.READ if member.is_timed_out() else Access.POST
+            return most if seated else Access.NONE
+        granted = channel.permissions_for(member)
+        if granted.view_channel and thread and thread.is_private() and not granted.manage_threads:
+            is_in = await self._is_in(thread, user)
+            if not (seated if is_in is None else is_in):
+                return Access.NONE
         in_thread = thread is not None or isinstance(channel, discord.ForumChannel)
-        return _access(member, channel.permissions_for(member), in_thread)
+        return _access(member, granted, in_thread)
 
     async def access_to(self, user: int, game: Game[Any] | Listing) -> Access:
         """A game is read by those who see its own channel. They may post in any of its channels."""
-        home = game.place
-        if (at_home := await self.access(user, home)) is Access.NONE:
+        standing, home = game.standing, game.place
+        seated = user in (*standing.players, *standing.waiting_for, *standing.away)
+        if (at_home := await self.access(user, home, seated=seated)) is not Access.READ:
             return at_home
-        if user not in (*game.standing.players, *game.standing.waiting_for, *game.standing.away):
-            guild = self._bot.get_guild(home.guild_id)
-            thread = guild and await self._thread(guild, home.channel_id)
-            if thread and (thread.is_private or not thread.parent_id):
-                return Access.NONE
-        others = [Place(home.guild_id, channel_id) for channel_id in game.standing.channels]
-        for place in filter(None, (self.last_moved.get((game.id, user)), *others)):
-            if at_home is Access.POST or await self.access(user, place) is Access.POST:
+        linked = [Place(home.guild_id, channel_id) for channel_id in standing.channels]
+        for place in filter(None, (self.last_moved.get((game.id, user)), *linked)):
+            if await self.access(user, place, seated=False) is Access.POST:
                 return Access.POST
-        return at_home
+        return Access.READ
 
     async def moderates(self, user: int, place: Place) -> bool:
         """Whether they may manage the server, or the messages, in a place that they can see.
@@ -123,13 +128,11 @@ class Members:
         granted = member.guild_permissions
         if granted.administrator or not place.channel_id:
             return granted.manage_guild or granted.manage_messages
-        thread = await self._thread(guild, place.channel_id)
-        channel = guild.get_channel(thread.parent_id if thread else place.channel_id)
+        channel, _ = await self._locate(guild, place.channel_id)
         if channel is None:  # Someone must be able to end the games of a deleted channel.
             return granted.manage_guild
-        there = channel.permissions_for(member)
-        sees = there.view_channel and (there.manage_threads or not (thread and thread.is_private))
-        return sees and (granted.manage_guild or there.manage_messages)
+        manages = granted.manage_guild or channel.permissions_for(member).manage_messages
+        return manages and bool(await self.access(user, place, seated=False))
 
     async def who_sees(self, users: Iterable[int], place: Place) -> set[int]:
         """Each of them that wasn't seen lately costs a limited call."""
@@ -161,7 +164,7 @@ class Members:
         return keeps_out or any(sees and not here.get(who) for who, sees in there.items())
 
     def _is_private(self, place: Place) -> bool:
-        return (thread := self._known_thread(place)) is not None and thread.is_private
+        return (thread := self._known_thread(place)) is not None and thread.is_private()
 
     def _sight(self, place: Place, *, of_parent: bool = False) -> dict[int, bool] | None:
         """Each role or member that a channel lets in or keeps out. None if that isn't known."""
@@ -173,29 +176,42 @@ class Members:
         views = {who.id: overwrite.view_channel for who, overwrite in channel.overwrites.items()}
         return {who: view for who, view in views.items() if view is not None}
 
-    def _known_thread(self, place: Place) -> _Thread | None:
+    def _known_thread(self, place: Place) -> discord.Thread | None:
         guild = self._bot.get_guild(place.guild_id)
-        if guild and (thread := guild.get_thread(place.channel_id)):
-            return _Thread(thread.parent_id, thread.is_private())
-        return self._threads.get(place.channel_id)
+        return (guild and guild.get_thread(place.channel_id)) or self._threads.get(place.channel_id)
 
-    async def _thread(self, guild: discord.Guild, channel_id: int) -> _Thread | None:
-        """None for a channel that is no thread."""
-        if guild.get_channel(channel_id):
-            return None
-        if known := self._known_thread(Place(guild.id, channel_id)):
-            return known
+    async def _locate(self, guild: discord.Guild, channel_id: int) -> _Located:
+        """The channel whose permissions hold there, and the thread, if it is one."""
+        if channel := guild.get_channel(channel_id):
+            return channel, None
+        thread = self._known_thread(Place(guild.id, channel_id))
+        if thread is None and channel_id not in self._lost:
+            try:
+                found = await guild.fetch_channel(channel_id)
+            except (discord.NotFound, discord.Forbidden):
+                found = None
+            except UNDELIVERED as error:
+                raise Unchecked from error
+            if isinstance(found, discord.Thread):
+                thread = self._threads[channel_id] = found
+            else:
+                self._lost[channel_id] = True
+        return (guild.get_channel(thread.parent_id) if thread else None), thread
+
+    async def _is_in(self, thread: discord.Thread, user: int) -> bool | None:
+        """Whether they are in this private thread. None if the bot itself is kept out of it."""
+        with suppress(KeyError):
+            return self._in_thread[thread.id, user]
+        is_in: bool | None = True
         try:
-            found = await guild.fetch_channel(channel_id)
-        except (discord.NotFound, discord.Forbidden):
-            found = None
+            await thread.fetch_member(user)
+        except discord.HTTPException as error:
+            if is_passing(error):
+                raise Unchecked from error
+            is_in = False if error.code == UNKNOWN_MEMBER else None
         except UNDELIVERED as error:
             raise Unchecked from error
-        thread = _Thread(0)
-        if isinstance(found, discord.Thread):
-            thread = _Thread(found.parent_id, found.is_private())
-        self._threads[channel_id] = thread
-        return thread
+        return self._in_thread.setdefault((thread.id, user), is_in)
 
     async def _member(self, guild: discord.Guild, user: int) -> discord.Member | None:
         try:
@@ -219,3 +235,8 @@ def _access(member: discord.Member, granted: discord.Permissions, in_thread: boo
         return Access.NONE
     may_send = granted.send_messages_in_threads if in_thread else granted.send_messages
     return Access.POST if may_send and not member.is_timed_out() else Access.READ
+
+
+def _trusted() -> TTLCache[Any, Any]:
+    # The lambda follows a simulated clock, which replaces `time.monotonic`.
+    return TTLCache(REMEMBERED, TRUSTED_FOR, lambda: time.monotonic())

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from cogs.kit import languages
 from cogs.kit.delivery.absence import access_of_recipient
+from cogs.kit.delivery.clock import now
 from cogs.kit.delivery.errors import is_passing
 from cogs.kit.delivery.games import Notice
 from cogs.kit.delivery.members import Access
@@ -72,7 +73,7 @@ async def _tell(bot: "Bot", stored: StoredPost) -> Receipt:
     access = await access_of_recipient(bot, stored)
     place = Place(stored.guild_id, message.channel_id)
     sees = access and await bot.members.access(stored.recipient, place)
-    items = []
+    items, in_doubt = [], False
     for item in message.items if sees else ():
         if access is Access.READ and not item.is_news:  # They can't do what is wanted.
             is_wanted = False
@@ -82,11 +83,12 @@ async def _tell(bot: "Bot", stored: StoredPost) -> Receipt:
             key = item.told_by
             post = await bot.store.outbox.stored(stored.game_id, key) if key else None
             is_wanted = not (post and _has_told(post, item, by_dm))
+            in_doubt |= bool(post and item.is_news and not is_wanted and post.message_id is None)
         if is_wanted:
             items.append(item)
     receipt = Receipt(stored, None, None)
-    if not items:
-        return receipt
+    if not items:  # If the post that stands for the news is still on its way, look again later.
+        return Receipt(stored, None, None, PostState.OWED, postponed=True) if in_doubt else receipt
     # A mention is meant for them alone, so it is in their language too.
     with speaking(await languages.of_post(bot.store, stored)):
         screen = partial(_screen, bot, stored, message, items)
@@ -113,7 +115,7 @@ def _has_told(post: StoredPost, item: Item, by_dm: bool) -> bool:
     if post.recipient != CHANNEL:
         return by_dm and post.message_id is not None
     if post.message_id is None:  # It may still be on its way, unless the notice has waited.
-        return item.due == item.since
+        return item.due == item.since and now() < item.since + CLOCK_SKEW
     # An older message was only edited, which notifies nobody.
     return snowflake_time(post.message_id).timestamp() > item.since - CLOCK_SKEW
 
