@@ -3,12 +3,13 @@
 It also teaches simcord what Discord does and simcord doesn't. Each lesson is marked "Discord:".
 """
 
+import asyncio
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Coroutine, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 from unittest.mock import patch
 
 import discord
@@ -23,6 +24,7 @@ from simcord.interactions import command_leaves
 
 from cogs.kit.ui.layout import walk
 
+T = TypeVar("T")
 Json = dict[str, Any]
 Upload = tuple[str, bytes]
 Stored = models.Message  # a message as Discord keeps it, with its flags, pings and reactions
@@ -223,6 +225,13 @@ class Simulator(simcord.Env):
         )
 
     # What moderators, and Discord itself, do. `settle` afterwards lets the bot hear of it.
+
+    async def as_bot(self, work: Coroutine[Any, Any, T]) -> T:
+        """Call into the bot from outside. simcord waits only for work that the bot began."""
+        with self._bot_scope():
+            task = asyncio.create_task(work)
+        await self.settle()
+        return await task
 
     def name_the_bot(self, name: str) -> None:
         self.backend.edit_bot_profile(name)

@@ -14,7 +14,7 @@ UNDER_WAY = {"skate": ("Seal",), "chaser": ("QuickStart", "CallCheck")}
 
 async def befall(stage, person, mishap):
     if mishap == "barred":
-        await stage.bot.bar(stage.guild.id, person.id)
+        await stage.env.as_bot(stage.bot.bar(stage.guild.id, person.id))
     elif mishap == "banned":
         stage.env.ban(person.member)
     elif mishap == "timed out":

@@ -46,7 +46,6 @@ CASTS = {  # Eve is an admin
 }
 ODDS = {"take": 88, "wait": 2, "react": 2, "submit": 1, "suggest": 1, "delete": 0.3, "restart": 0.1}
 ODDS |= {"write": 1}
-RETIRED = {"SetReminders"}  # only a duel that release 1.0.0 stored takes this
 UNPRESSED = {"wait": ("TimeUp",), "react": ("CastVote", "RetractVote"), "write": ("WritePassage",)}
 
 
@@ -77,7 +76,7 @@ class RandomPlayer:
         self.people = list(people) or [stage.person(n, admin=n == "eve") for n in CASTS[game]]
         self.chance = random.Random(seed)
         self.answers = Answers(self.chance, stage, self.people)
-        self.kinds = set(moves_of(self.rules)) - RETIRED
+        self.kinds = set(moves_of(self.rules))
         self.curiosity = Curiosity(game, self.kinds, self.chance)
         self.reached = self.curiosity.reached  # how often it has made each kind of move
         self.steps = 0
@@ -336,8 +335,7 @@ class RandomPlayer:
         user = self.chance.choice(standing.players or [self.people[0].id])
         for one in [self.rules.gone, hook] if hook is self.rules.back else [hook]:
             with suppress(Refusal):
-                await bot.play(self.rules, self.game.id, one(user))
-        await self.stage.env.settle()
+                await self.stage.env.as_bot(bot.play(self.rules, self.game.id, one(user)))
         await self._did(None, f"The kit plays {hook(user)}")
 
     async def _restart(self):

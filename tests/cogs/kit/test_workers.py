@@ -102,8 +102,10 @@ async def test_a_worker_inherits_no_open_file_and_so_no_lock(tmp_path):
 
 
 BOT = """
-import asyncio, os, time
+import asyncio, os, signal, time
 from cogs.kit.workers import Caps, Job
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
 
 async def main():
     with Job(1, Caps(seconds=600)) as job:

@@ -71,7 +71,7 @@ async def moves_in(stage, game):
 async def test_a_press_in_a_dm_is_held_to_the_server(stage, pig, mishap):
     _, bo, game = await pig(posts=with_a_copy_by_dm)
     if mishap == "barred":
-        await stage.bot.bar(stage.guild.id, bo.id)
+        await stage.env.as_bot(stage.bot.bar(stage.guild.id, bo.id))
     elif mishap == "shut out":
         stage.env.shut_out(bo.id, stage.channel)
     elif mishap == "banned":
@@ -96,11 +96,11 @@ async def test_someone_who_may_only_read_can_neither_move_nor_roll_again(stage, 
 
 async def test_a_barred_person_is_refused_everything_until_the_bar_is_lifted(stage):
     bo = stage.person("Bo")
-    await stage.bot.bar(stage.guild.id, bo.id)
+    await stage.env.as_bot(stage.bot.bar(stage.guild.id, bo.id))
     await stage.restart()
     assert "barred" in (await bo.run("roll", dice="d6")).response.content
     assert not (await bo.run("roll", bo.dm, dice="d6")).response.ephemeral
-    await stage.bot.bar(stage.guild.id, bo.id, barred=False)
+    await stage.env.as_bot(stage.bot.bar(stage.guild.id, bo.id, barred=False))
     assert not (await bo.run("roll", dice="d6")).response.ephemeral
 
 
@@ -208,7 +208,7 @@ def alarming(**how):
 async def test_an_alarm_pings_at_most_once_in_ten_minutes(stage, pig):
     ann, _, game = await pig(play=alarming(alarm=True))
     for seconds in (1, 1, ALARM_EVERY, 1):
-        await stage.bot.play(cog.PIG, game.id, TimeUp())
+        await stage.env.as_bot(stage.bot.play(cog.PIG, game.id, TimeUp()))
         await stage.wait(seconds)
     assert len(dms(ann)) == 2
 
@@ -220,7 +220,7 @@ async def test_urgent_news_is_told_after_all_if_its_post_never_arrives(stage, pi
     if refused:
         path = f"/channels/{stage.channel.id}/messages"
         stage.env.inject_error("POST", path, status=403, code=50013, times=None)
-    await stage.bot.play(cog.PIG, game.id, TimeUp())
+    await stage.env.as_bot(stage.bot.play(cog.PIG, game.id, TimeUp()))
     for _ in range(2):
         await stage.wait(4 * MINUTE)
     assert len(dms(ann)) == refused

@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from cogs.kit import Referee
-from cogs.kit.delivery.posts import deliver
 from cogs.kit.prefs import set_person_prefs
 from engine.game import Post, Wait
 from engine.notices import DAY, HOUR, MINUTE
@@ -155,9 +154,12 @@ async def test_a_post_that_pings_stands_for_the_notice_only_if_it_arrived(stage,
         path = f"/channels/{stage.channel.id}/messages"
         stage.env.inject_error("POST", path, status=403, code=50013, times=None)
     origin = Origin(stage.env.now().timestamp(), ann.id, Place(stage.guild.id, stage.channel.id))
-    played = await stage.bot.store.start(rules, lambda ctx: begin(ctx, bo.id, "tea"), origin)
-    receipt = await deliver(stage.bot, *played.posts)
-    await stage.bot.store.outbox.collect(played.game.id, [receipt])
+
+    async def start():
+        played = await stage.bot.store.start(rules, lambda ctx: begin(ctx, bo.id, "tea"), origin)
+        stage.bot.send_owed(played.game.id)
+
+    await stage.env.as_bot(start())
     await stage.wait(4 * MINUTE)
     assert len(dms(bo)) == refused
 
