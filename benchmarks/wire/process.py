@@ -3,8 +3,11 @@
 import asyncio
 import os
 import re
+import shutil
 import signal
 import sys
+import tempfile
+import weakref
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -48,6 +51,10 @@ class BotProcess:
             "daily_backups": False,
             "requests_per_second": GLOBAL[0] if discord.rate_limits else UNLIMITED[0],
         } | settings
+        if database_url.startswith("postgres"):  # Otherwise it would use the real data folder.
+            folder = tempfile.mkdtemp(prefix="dreamtable-")
+            weakref.finalize(self, shutil.rmtree, folder)
+            self.settings.setdefault("backup_folder", folder)
         self._printed = bytearray()
         self._process: asyncio.subprocess.Process | None = None
 

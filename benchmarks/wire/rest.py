@@ -208,6 +208,22 @@ def member(world: World, body: Json, guild_id: str, user_id: str) -> Json:
     return guild.member(dm.recipient)
 
 
+@route("GET", r"/channels/(\d+)")
+def channel_by_id(world: World, body: Json, channel_id: str) -> Json:
+    if (channel := world.channels.get(int(channel_id))) is None:
+        raise Refused(404, 10003)
+    if channel.shut:
+        raise Refused(403, 50001)
+    return channel.json()
+
+
+@route("GET", "/channels/*/thread-members/*")
+def thread_member(world: World, body: Json, channel_id: str, user_id: str) -> Json:
+    """Everyone is in every thread."""
+    joined = channel_by_id(world, body, channel_id)["thread_metadata"]["archive_timestamp"]
+    return {"id": channel_id, "user_id": user_id, "join_timestamp": joined, "flags": 0}
+
+
 @route("GET", "/users/@me")
 def who_am_i(world: World, body: Json) -> Json:
     return BOT_USER

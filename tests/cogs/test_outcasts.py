@@ -1,5 +1,7 @@
 """In random play a member is banned, timed out, barred or shut out, and goes on trying from DMs."""
 
+import re
+
 import pytest
 
 from cogs.kit.consent import set_blocked
@@ -56,7 +58,7 @@ async def test_nothing_of_theirs_arrives_nothing_reaches_them_and_the_game_ends(
 
     def in_their_dms():
         messages = stage.env.messages_in(outcast.dm.id)
-        return {(m.id, text_of(m)) for m in messages if not m.is_ephemeral}
+        return {(m.id, text_of(m)) for m in messages if m.author_id != outcast.id}
 
     had, tries = in_their_dms(), []
 
@@ -66,9 +68,12 @@ async def test_nothing_of_theirs_arrives_nothing_reaches_them_and_the_game_ends(
         before, had = had, in_their_dms()
         if step.person is outcast:
             tries.append(step.deed)
-            assert not any("zq" in text for id, text in had - before), step.deed
-        elif mishap != "timed out":  # Someone who is timed out may still read.
-            assert had <= before, step.deed
+        if mishap == "timed out":  # They may still read.
+            return
+        # An answer to their own press may hand back what they have just typed, and no more.
+        shown = {mark for _, text in had - before for mark in re.findall(r"zq\d+x", text)}
+        assert step.person is outcast or had <= before, step.deed
+        assert shown <= {*re.findall(r"zq\d+x", step.deed)}, step.deed
 
     player.checks.append(is_cut_off)
     player.curiosity.avoided |= SPOILERS | ENDINGS

@@ -159,7 +159,7 @@ class Answers:
             return chance.choice(parameter.choices).value
         match parameter.type:
             case kind.user:
-                others = [one for one in self.players if one is not person]
+                others = [one for one in self.players if one is not person and one in self.people]
                 return chance.choice(self.people if careless or not others else others).member
             case kind.channel:
                 return self.stage.channel if careless else self._other_channel
