@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from engine.chaser.campaign import (
     absence,
     desk,
@@ -51,6 +53,7 @@ from engine.chaser.model.terms import Record
 from engine.chaser.model.update import (
     Announcement,
     CampaignUpdate,
+    Pinging,
     refuse_if_finished,
     refuse_if_paused,
 )
@@ -194,6 +197,7 @@ def play(state: Campaign, move: Move, ctx: Context) -> Outcome[Campaign]:
         update.post(safety.pause_key(state.pause.id), safety.PauseView(state.pause.id, over=True))
     desk.note_activity(update)
     routing.place(update, move)
+    update.posts = [_sparing(update.state, post) for post in update.posts]
     _keep_for_undo(update, state, move, kind.undo)
     update.news += news_of(update.state, update.events, update.spot)
     return update.outcome()
@@ -266,7 +270,14 @@ def take_back(update: CampaignUpdate, move: Undo) -> None:
 
 
 def posts(state: Campaign) -> Iterator[Post]:
-    return (routing.sent_to(state, post) for post in _posts(state))
+    return (routing.sent_to(state, _sparing(state, post)) for post in _posts(state))
+
+
+def _sparing(state: Campaign, post: Post) -> Post:
+    """Somebody who was only named gets the kit's one mention, and no post pings them."""
+    if state.named and isinstance(post.view, Pinging):
+        return replace(post, view=replace(post.view, spared=state.named))
+    return post
 
 
 def _posts(state: Campaign) -> Iterator[Post]:

@@ -1,4 +1,4 @@
-"""Threads and forum posts on the stage."""
+"""Threads, forum posts and hidden channels on the stage."""
 
 
 def thread_in(stage, parent, name, *members):
@@ -6,6 +6,15 @@ def thread_in(stage, parent, name, *members):
     ids = [one.id for one in members]
     stage.channels.append(stage.env.create_thread(parent, name, stage.bot.user.id, ids))
     return stage.channels[-1]
+
+
+def hidden_channel(stage, name, *members):
+    """A channel that is hidden from everyone on the stage but `members`."""
+    stage.channels.append(channel := stage.guild.create_text_channel(name))
+    for person in stage.people:
+        if person not in members:
+            stage.env.shut_out(person.id, channel)
+    return channel
 
 
 def said_in(stage, channel):

@@ -15,7 +15,17 @@ from cogs.chaser.common.links import (
     seat_of,
 )
 from cogs.chaser.common.reading import chosen
-from cogs.chaser.common.table import BRING, Here, acknowledge, campaign, chaser, draws, step
+from cogs.chaser.common.table import (
+    BRING,
+    Here,
+    acknowledge,
+    bring,
+    campaign,
+    chaser,
+    draws,
+    is_more_open_than,
+    step,
+)
 from cogs.chaser.common.wording import menu_label
 from cogs.kit import (
     Button,
@@ -90,10 +100,11 @@ def stops(view: BoardView, *, done: bool = True) -> list[Option]:
 async def map_command(tap: Tap) -> None:
     here = await campaign(tap)
     if here.table.map.stage is SetupStage.PLAY:
-        await tap.announce(_map(here))
+        would_leak = is_more_open_than(tap, (await tap.load(RULES, here.id)).place)
+        await (tap.show if would_leak else tap.announce)(_map(here))
     else:
         # During the set-up, the board shows the map as it is being written.
-        await tap.bring(await tap.load(RULES, here.id), BOARD)
+        await bring(tap, here.id, BOARD)
 
 
 @MAP.handler

@@ -78,7 +78,7 @@ def _scene(game_id: int, event: SceneBegan | SceneDescribed, *notes: str | None)
 @draws(PrivateSceneBegan)
 def private_scene_began(game_id: int, event: PrivateSceneBegan) -> Screen:
     note = tr(
-        "It stays in this thread, but sheets are the whole table's. "
+        "It stays here, but sheets are the whole table's. "
         "Health comes back with the table's next scene."
     )
     return Screen(

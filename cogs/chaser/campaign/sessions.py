@@ -19,7 +19,7 @@ from cogs.chaser.common.links import (
     running,
 )
 from cogs.chaser.common.reading import chosen
-from cogs.chaser.common.table import PLAY, Here, chaser, draws, play
+from cogs.chaser.common.table import PLAY, Here, bring, chaser, draws, play
 from cogs.chaser.common.wording import dotted
 from cogs.kit import Beside, Button, Choice, Form, Option, Route, Screen, Style, Tap, Text, tapped
 from cogs.kit.text import clip, lines, mention, quote, safe, tr, tr_n
@@ -28,7 +28,6 @@ from engine.chaser.campaign import sessions as rules
 from engine.chaser.model.events import CampaignEnded
 from engine.chaser.model.session import RecapView, SessionView, session_key, session_view
 from engine.chaser.model.state import Phase
-from engine.chaser.rules import RULES
 from engine.language import Phrase
 from engine.words import LINE
 
@@ -59,7 +58,7 @@ async def _session(tap: Tap, here: Here) -> None:
     if phase is Phase.PLAYING:
         await tap.show(_under_way(here))
     elif phase is not Phase.OVER:
-        await tap.bring(await tap.load(RULES, here.id), session_key(number))
+        await bring(tap, here.id, session_key(number))
     elif here.view.is_gm:
         await tap.show(_between(here))
     else:

@@ -9,7 +9,7 @@ from cogs.chaser.campaign.routes import ACCENT
 from cogs.chaser.checks.rolling import PICK
 from cogs.chaser.common.links import DESK, RUN, VISION, running, seat_of
 from cogs.chaser.common.reading import faces
-from cogs.chaser.common.table import BRING, Here, chaser, draws, play
+from cogs.chaser.common.table import BRING, Here, bring, chaser, draws, play
 from cogs.kit import (
     Beside,
     Block,
@@ -36,7 +36,6 @@ from engine.chaser.campaign.vision import (
 )
 from engine.chaser.checks.intent import Intent
 from engine.chaser.model.state import Sight
-from engine.chaser.rules import RULES
 from engine.language import Phrase, joined
 from engine.refusal import Stale
 from engine.words import LINE, NAME
@@ -66,7 +65,7 @@ async def pressed(tap: Tap, game_id: int) -> None:
 async def _call(tap: Tap, here: Here, real: tuple[int, ...], *, again: bool = True) -> None:
     standing = here.table.vision
     if standing and not here.view.is_gm:
-        await tap.bring(await tap.load(RULES, here.id), vision_key(standing.id))
+        await bring(tap, here.id, vision_key(standing.id))
     elif standing and not real and (not again or not all(one.tag for one in standing.sights)):
         buttons = [
             Button(tr("Show it"), BRING(here.id, vision_key(standing.id)), Style.PRIMARY),

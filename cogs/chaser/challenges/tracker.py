@@ -191,14 +191,14 @@ def tracker(game_id: int, view: TrackerView) -> Screen:
     elif due:
         status = tr("Round {number}. **Yet to act:** {names}", number=one.round, names=due)
     elif one.spot.private and not view.contenders:
-        status = tr("Anyone in this thread can act.")
+        status = tr("Anyone who plays here can act.")
     elif view.contenders:
         status = tr("Nobody is left to face it.")
     else:
         status = tr("Nobody has a character yet.")
     act = Button(tr("Act"), PICK(game_id, Intent(challenge=one.id)), Style.PRIMARY)
     rule = tr("Take any one track to 0 to win. Each miss costs you 1 on the same track.")
-    kept = tr("This stays in the thread. Damage and Doubt Tags show on sheets, which all can read.")
+    kept = tr("This stays here. Damage and Doubt Tags show on sheets, which all can read.")
     blocks: list[Block] = [
         # The numbers come first, where they can't be pushed out by a long list of Tags.
         Beside(tracks, act) if (due or one.spot.private) and not view.no_rolls else tracks,

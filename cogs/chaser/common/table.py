@@ -4,13 +4,20 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from discord import app_commands
+from msgspec.structs import replace
 
 from cogs.kit import Bot, Route, Screen, Tap, Typing
 from cogs.kit.text import tr
 from engine.chaser.campaign.dream_map import BOARD
 from engine.chaser.model.character import Character
 from engine.chaser.model.state import Campaign, Challenge
-from engine.chaser.model.update import Announcement, challenge_in, character_in, character_of
+from engine.chaser.model.update import (
+    Announcement,
+    Pinging,
+    challenge_in,
+    character_in,
+    character_of,
+)
 from engine.chaser.places.routing import is_placed, spot_of_post
 from engine.chaser.rules import RULES, ButtonMove, TableView, view
 from engine.game import Move
@@ -164,7 +171,9 @@ async def post(bot: Bot, game_id: int, posted: object) -> Screen:
 
 def screen_of(game_id: int, posted: object) -> Screen:
     shown = posted.event if isinstance(posted, Announcement) else posted
-    return _SCREENS[type(shown)](game_id, shown)
+    screen = _SCREENS[type(shown)](game_id, shown)
+    spared = posted.spared if isinstance(posted, Pinging) else ()
+    return replace(screen, ping=[user for user in screen.ping if user not in spared])
 
 
 @PLAY.handler
@@ -182,10 +191,20 @@ async def bring(tap: Tap, game_id: int, key: str) -> None:
     spot = spot_of_post(seen(game, tap.user_id, tap.place).table, key)
     if is_placed(key) and not spot:
         raise Stale(_OVER)
-    if spot and spot.private and spot.id != tap.place.channel_id:
-        await tap.reply(tr("It is in {channel}.", channel=f"<#{spot.id}>"))
+    its_place = Place(game.place.guild_id, spot.id) if spot and spot.id else game.place
+    if its_place.channel_id != tap.place.channel_id and (
+        (spot and spot.private) or is_more_open_than(tap, its_place)
+    ):
+        await tap.reply(tr("It is in {channel}.", channel=f"<#{its_place.channel_id}>"))
     else:
         await tap.bring(game, key)
+
+
+def is_more_open_than(tap: Tap, place: Place) -> bool:
+    """Whether somebody who can see where this tap was made may be unable to see `place`."""
+    in_its_server = tap.place.guild_id == place.guild_id
+    is_its_thread = tap.place.parent_id == place.channel_id
+    return in_its_server and not is_its_thread and tap.bot.members.is_hidden_from(place, tap.place)
 
 
 @COPY.handler

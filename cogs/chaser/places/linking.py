@@ -124,7 +124,7 @@ def _channels(tap: Tap, game: Game[Campaign]) -> Screen:
         "-# "
         + tr(
             "🔒 What happens in a private thread stays there. So does what happens in a linked "
-            "channel, unless exactly the same roles and people can see it as the first."
+            "channel, if it is hidden from anyone who can see the first."
         ),
     ]
     controls: list[Control] = [Button(tr("Desk"), DESK(game.id))]

@@ -5,8 +5,8 @@ from engine.chaser.model.character import Character
 from engine.chaser.model.events import DreamChosen, MapChanged
 from engine.chaser.model.state import Campaign, Door, Milestone, Pitch, SetupStage
 from engine.chaser.model.terms import BLANK, MAX_MILESTONES, MAX_PITCHES, Record
-from engine.chaser.model.update import CampaignUpdate, kept, within
-from engine.game import Move, Pace, View
+from engine.chaser.model.update import CampaignUpdate, Pinging, kept, within
+from engine.game import Move, Pace
 from engine.language import Phrase
 from engine.moves import rule
 from engine.refusal import Refusal, Stale
@@ -91,7 +91,7 @@ class MilestoneRow(Record, frozen=True):
     done: bool
 
 
-class BoardView(View, frozen=True):
+class BoardView(Pinging, frozen=True):
     gm: int
     seed_hash: str
     stage: SetupStage

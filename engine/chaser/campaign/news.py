@@ -11,6 +11,7 @@ from engine.chaser.model.terms import BLANK
 from engine.chaser.model.update import Announcement
 from engine.chaser.places.routing import spot_of_event
 from engine.game import News, Pace
+from engine.words import NOBODY
 
 _URGENT = (events.CampaignEnded, events.Left, events.GmChanged)
 
@@ -22,9 +23,20 @@ def news_of(state: Campaign, happened: Iterable[events.Events], spot: Spot) -> I
         # Someone from outside the table has no other way to learn that their words are kept.
         if isinstance(event, events.PassageAdded) and event.author not in state.everyone:
             yield News(event.author, Announcement(replace(event, text=BLANK)), True, thread=thread)
+        if (seated := _given_a_seat(event)) in state.named:
+            yield News(seated, Announcement(event), urgent=True)
         for user in dict.fromkeys(_hearers(state, event)):
             urgent = isinstance(event, _URGENT) and (user not in state.gms or state.finished)
             yield News(user, Announcement(event), urgent, thread=thread)
+
+
+def _given_a_seat(event: events.Events) -> int:
+    match event:
+        case events.GmChanged() | events.CoGmChanged():
+            return event.after
+        case events.CharacterMade():
+            return event.character.player
+    return NOBODY
 
 
 def _hearers(state: Campaign, event: events.Events) -> Iterable[int]:

@@ -8,8 +8,8 @@ from engine.chaser.checks import rolling
 from engine.chaser.model.events import LimitLifted, LimitsAdded, Paused, Resumed
 from engine.chaser.model.state import Campaign, Limit, OpenPause
 from engine.chaser.model.terms import MAX_LIMITS
-from engine.chaser.model.update import Announcement, CampaignUpdate, found
-from engine.game import Move, News, View
+from engine.chaser.model.update import Announcement, CampaignUpdate, Pinging, found
+from engine.game import Move, News
 from engine.language import Phrase
 from engine.moves import Undoing, rule
 from engine.refusal import Refusal, Stale
@@ -37,7 +37,7 @@ class LiftLimit(Move, frozen=True):
     limit: int
 
 
-class PauseView(View, frozen=True):
+class PauseView(Pinging, frozen=True):
     pause: int
     gm: int = 0
     players: tuple[int, ...] = ()

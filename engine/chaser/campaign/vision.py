@@ -6,8 +6,8 @@ from engine.chaser.model.events import VisionAnswered, VisionRolled, VisionTagWr
 from engine.chaser.model.session import be_in_session
 from engine.chaser.model.state import Campaign, SetupStage, Sight, Vision
 from engine.chaser.model.terms import BLANK
-from engine.chaser.model.update import CampaignUpdate
-from engine.game import Move, View
+from engine.chaser.model.update import CampaignUpdate, Pinging
+from engine.game import Move
 from engine.language import Phrase
 from engine.moves import rule
 from engine.refusal import Refusal, Stale
@@ -31,7 +31,7 @@ class WriteVisionTag(Move, frozen=True):
     tag: str
 
 
-class VisionView(View, frozen=True):
+class VisionView(Pinging, frozen=True):
     vision: Vision
     writers: tuple[tuple[int, ...], ...]  # for each sight, who may still write its Tag
     over: bool = False

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from engine.chaser.model.state import Campaign, Door
 from engine.chaser.model.terms import MAX_KEPT_OUT, MAX_PLAYERS
-from engine.chaser.model.update import CampaignUpdate
+from engine.chaser.model.update import CampaignUpdate, Pinging
 from engine.chaser.model.wanted import Awaited, Wanted
-from engine.game import Post, View, Wait
+from engine.game import Post, Wait
 from engine.refusal import Refusal, Stale
 
 
-class RequestView(View, frozen=True):
+class RequestView(Pinging, frozen=True):
     """Somebody asks for a seat."""
 
     user: int

@@ -7,8 +7,8 @@ from engine.chaser.model.character import Character
 from engine.chaser.model.events import CheckCalled
 from engine.chaser.model.state import Call, Campaign
 from engine.chaser.model.terms import BLANK, Soul, Track
-from engine.chaser.model.update import CampaignUpdate
-from engine.game import Move, Post, View
+from engine.chaser.model.update import CampaignUpdate, Pinging
+from engine.game import Move, Post
 from engine.language import Phrase
 from engine.moves import rule
 from engine.refusal import Stale
@@ -25,7 +25,7 @@ class CallCheck(Move, frozen=True):
     others: tuple[int, ...] = ()  # who is called as well
 
 
-class CallView(View, frozen=True):
+class CallView(Pinging, frozen=True):
     number: int = 0
     due: tuple[tuple[int, Words], ...] = ()  # who has yet to roll: each player and character
     soul: Soul | None = None

@@ -15,7 +15,8 @@ from engine.chaser.model.character import Tag, TagKind
 from engine.chaser.model.pace import GRACE_SECONDS, HOLD_SECONDS
 from engine.chaser.model.state import Campaign, Check, Result
 from engine.chaser.model.terms import Boon, Record, Soul
-from engine.game import Pace, View
+from engine.chaser.model.update import Pinging
+from engine.game import Pace
 from engine.refusal import Stale
 from engine.words import Words
 
@@ -35,7 +36,7 @@ class Choices(Record, frozen=True):
         return bool(self.helping or self.boons or self.hindering)
 
 
-class CheckView(View, frozen=True):
+class CheckView(Pinging, frozen=True):
     check: Check
     name: Words
     player: int

@@ -7,13 +7,13 @@ from engine.chaser.model.events import (
 )
 from engine.chaser.model.state import BeliefChange, Campaign, Phase, Session
 from engine.chaser.model.terms import MAX_RATING
-from engine.chaser.model.update import CampaignUpdate
+from engine.chaser.model.update import CampaignUpdate, Pinging
 from engine.game import View
 from engine.refusal import Refusal
 from engine.words import Words
 
 
-class SessionView(View, frozen=True):
+class SessionView(Pinging, frozen=True):
     """The end of a session as it goes, and then its recap."""
 
     session: Session  # while Belief is open, with the changes on offer

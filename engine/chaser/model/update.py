@@ -23,7 +23,13 @@ TAG_TWICE = Phrase("“{name}” is there twice. Give each Tag its own name.")
 STRATEGY_TWICE = Phrase("“{name}” is there twice. Give each Strategy its own name.")
 
 
-class Announcement(View, frozen=True):
+class Pinging(View, frozen=True, kw_only=True):
+    """A message that may ping people. `rules.py` fills in who is spared."""
+
+    spared: tuple[int, ...] = ()  # they were given a seat, and haven't agreed to play
+
+
+class Announcement(Pinging, frozen=True):
     """An event that gets a message of its own."""
 
     event: Events

@@ -145,6 +145,7 @@ async def test_a_gm_and_three_players_play_two_sessions_with_a_restart_and_a_lat
     await cy.press("The table")
     await cy.press("I'm away")
     await dee.press("Join")
+    await gm.press("Let them in")
     await dee.press("My character")
     await dee.press("Fill in the rest")
     await dee.press("Write my Milestones")

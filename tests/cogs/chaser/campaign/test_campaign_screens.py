@@ -3,6 +3,7 @@
 import pytest
 
 from engine.chaser.campaign.dream_map import WriteMilestones
+from engine.chaser.campaign.settings import Configure
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.rules import RULES
 from engine.store import Origin
@@ -115,6 +116,7 @@ async def test_the_fullest_map_still_fits_discord(stage, party):
         origin = Origin(stage.env.now().timestamp(), actor, game.place)
         return (await stage.bot.store.play(RULES, game.id, move, origin)).game.state
 
+    await play(gm.id, Configure("door", "open"))
     for user in range(1, 8):
         state = await play(user, QuickStart())
     for seat in state.seats:

@@ -359,3 +359,12 @@ async def test_an_old_check_is_still_edited_to_show_that_it_settled(stage, party
     await stage.wait(LIFE)
     await party.gm.run("chaser scene", title="Dawn")
     assert "so far" not in check.content
+
+
+async def test_a_track_that_the_chosen_challenge_lacks_rolls_nothing(stage, party):
+    await storm(party.gm, name="Riddle", body=None)
+    await storm(party.gm, name="Wall", mind=None)
+    posted = len(stage.messages())
+    await party.ann.run("check")
+    refused = await party.ann.fill(challenge="Riddle", approach="Body · Reason")
+    assert "Riddle has no Body" in private(refused) and len(stage.messages()) == posted

@@ -1,7 +1,8 @@
-"""Nothing from a private thread or the GM's desk reaches anyone else, whatever they try."""
+"""Nothing from a private thread, a hidden channel or the GM's desk reaches anyone else, whatever they try."""
 
 import random
 
+import pytest
 from simcord import ResponseMessage
 
 from engine.store import Place
@@ -9,7 +10,7 @@ from ops.playground.chaser import seat_table
 from ops.playground.stage import boxes, controls, labels
 from tests.support.leaks import text_of
 from tests.support.offers import commands_for
-from tests.support.places import keep, said_in, thread_in
+from tests.support.places import hidden_channel, keep, said_in, thread_in
 from tests.support.play import close_dms
 from tests.support.random_player import RandomPlayer
 
@@ -182,7 +183,8 @@ class Insiders:
         return self.chance.choice(found)["value"] if found else "none"
 
 
-async def test_outsiders_learn_nothing_of_a_private_thread_or_the_desk(stage):
+@pytest.mark.parametrize("place", ["private thread", "linked channel"])
+async def test_outsiders_learn_nothing_of_a_hidden_place_or_the_desk(stage, place):
     gm, ann, bo, eve = map(stage.person, ("gm", "ann", "bo", "eve"))
     await seat_table(gm, ann, bo)
     await gm.press("By post")
@@ -191,7 +193,11 @@ async def test_outsiders_learn_nothing_of_a_private_thread_or_the_desk(stage):
     await gm.fill(**{boxes(gm.form)[0]["custom_id"]: f"The {MARK} did it"})
     for person in (gm, ann):  # so their notices are mentions
         close_dms(person)
-    thread = thread_in(stage, stage.channel, "cellar", gm, ann)
+    if place == "private thread":
+        thread = thread_in(stage, stage.channel, "cellar", gm, ann)
+    else:
+        thread = hidden_channel(stage, "cellar", gm, ann)
+        await gm.run("chaser link", channel=thread)
     watch, insiders = Watch(stage, [bo, eve], thread), Insiders(gm, ann, thread, SEED)
     outsiders = Outsiders(stage, "chaser", SEED, people=[bo, eve], checks=[watch])
     listing = await stage.bot.store.find("chaser", Place(stage.guild.id, stage.channel.id))
