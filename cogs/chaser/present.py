@@ -5,7 +5,7 @@ from cogs.chaser.campaign.safety import limits_button
 from cogs.chaser.characters.sheet import SHEET
 from cogs.chaser.checks.rolling import PICK
 from cogs.chaser.common.links import DESK
-from cogs.chaser.common.table import BRING, Here, bring, campaign, seen
+from cogs.chaser.common.table import BRING, Here, bring, campaign, seen_by
 from cogs.chaser.common.waiting import waiting_list
 from cogs.chaser.common.wording import health, name_of
 from cogs.chaser.notices import notice
@@ -32,7 +32,7 @@ PRESENT = Route[int, int]("chaser.present")  # with a page of its menu
 
 
 async def present(tap: Tap, game: Game[Campaign], page: int = 0) -> Screen:
-    here = seen(game, tap.user_id, tap.place)
+    here = await seen_by(tap, game)
     table, seat, running = here.table, here.seat, not here.table.finished
     where = tr("**Dreamchaser** in {channel}", channel=f"<#{game.place.channel_id}>")
     text, buttons = f"{where} · {summary(here.view)}", _to_do(here)

@@ -48,7 +48,7 @@ from engine.chaser.chronicle.bookmarks import bookmarks
 from engine.chaser.model import session
 from engine.chaser.model.events import CampaignBegan, Events, Undone
 from engine.chaser.model.marks import OPEN, only
-from engine.chaser.model.state import Campaign, Desk, Phase, Settings, Step, Verdict
+from engine.chaser.model.state import Campaign, Desk, Phase, Settings, Step
 from engine.chaser.model.terms import Record
 from engine.chaser.model.update import (
     Announcement,
@@ -58,6 +58,7 @@ from engine.chaser.model.update import (
     refuse_if_paused,
 )
 from engine.chaser.model.upgrades import CAMPAIGN_UPGRADES, UPGRADES
+from engine.chaser.model.vote import Verdict
 from engine.chaser.model.wanted import Wanted
 from engine.chaser.places import linking, routing
 from engine.chaser.places.sight import private_threads, seen_from

@@ -85,6 +85,7 @@ async def add(tap: Tap, game_id: int) -> None:
         return
     typed = (tap.fields.get(key, "").splitlines() for key in ("lines", "veils"))
     move = AddLimits(*(tuple(filter(str.strip, texts)) for texts in typed))
+    await tap.must_post_in(await tap.load(RULES, game_id))
     # The bot makes this move, so that neither Discord's reply nor the log names who asked.
     played = await tap.bot.play(RULES, game_id, move)
     if not played.outcome.events:

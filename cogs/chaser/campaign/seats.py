@@ -176,8 +176,8 @@ async def leave(tap: Tap, game_id: int, character: int, confirmed: bool) -> None
     one = here.character(character)
     own = one == here.seat
     if confirmed:
-        if own:
-            await keeping.keep(tap, here)
+        if own or (here.view.is_gm and not one.ally):
+            await keeping.keep(tap, here, one)
         await play(
             tap, game_id, Depart(character), tr("{name} has left the table.", name=name_of(one))
         )

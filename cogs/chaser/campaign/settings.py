@@ -12,7 +12,8 @@ from cogs.kit.text import lines, tr
 from engine.chaser.campaign.settings import Configure
 from engine.chaser.model.events import SettingsChanged
 from engine.chaser.model.pace import GRACE_SECONDS, vote_window
-from engine.chaser.model.state import Bonus, Door, Settings
+from engine.chaser.model.state import Door, Settings
+from engine.chaser.model.vote import Bonus
 from engine.chaser.rules import RULES
 from engine.game import Pace
 from engine.language import Phrase

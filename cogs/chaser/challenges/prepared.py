@@ -28,8 +28,8 @@ from cogs.kit.text import lines, safe, tr, tr_n
 from engine.chaser.campaign.desk import DiscardChallenge, PrepareChallenge, RevealChallenge, on_desk
 from engine.chaser.challenges.editing import AddChallenge
 from engine.chaser.challenges.ready_made import READY_MADE, ReadyMade
+from engine.chaser.model.action import Challenge
 from engine.chaser.model.names import term
-from engine.chaser.model.state import Challenge
 from engine.chaser.model.terms import Track, Tracks
 from engine.chaser.model.update import within
 from engine.chaser.rules import RULES

@@ -28,9 +28,9 @@ from cogs.kit.text import clip, lines, safe, tr
 from engine.chaser.challenges.editing import AddChallenge, BringBack, EditChallenge, EndChallenge
 from engine.chaser.challenges.tracker import Contender, TrackerView, tracker_key
 from engine.chaser.checks.intent import Intent
+from engine.chaser.model.action import Challenge
 from engine.chaser.model.events import BackIn, ChallengeEnded
 from engine.chaser.model.names import name_shown, term
-from engine.chaser.model.state import Challenge
 from engine.chaser.model.terms import LEFT, Track, Tracks
 from engine.language import Phrase
 from engine.words import NAME

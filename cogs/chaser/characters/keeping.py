@@ -23,15 +23,18 @@ class Kept(Struct, frozen=True):
 CHARACTERS = Kind("chaser-characters", tuple[Kept, ...])  # the latest first
 
 
-async def keep(tap: Tap, here: Here) -> None:
-    """Put this person's finished character on their shelf, in place of its older copy."""
-    if here.seat and here.seat.ready:
-        new = Kept(here.id, portable(here.seat), here.server, here.seat.id)
+async def keep(tap: Tap, here: Here, seat: Character | None = None) -> None:
+    """Put a finished character on its player's shelf, in place of its older copy.
+
+    With no `seat`, it is this person's own.
+    """
+    if (seat := seat or here.seat) and seat.ready:
+        new = Kept(here.id, portable(seat), here.server, seat.id)
 
         def add(old: tuple[Kept, ...] | None) -> tuple[Kept, ...]:
             return (new, *(one for one in old or () if one.game != new.game))[:MOST_KEPT]
 
-        await tap.store.shelf.change(CHARACTERS, tap.user_id, add)
+        await tap.store.shelf.change(CHARACTERS, seat.player, add)
 
 
 async def kept_elsewhere(tap: Tap, game_id: int) -> list[Kept]:

@@ -40,7 +40,7 @@ from engine.chaser.characters.votes import (
     parties,
 )
 from engine.chaser.model.character import Character
-from engine.chaser.model.state import Bonus, Verdict, Via, Vote
+from engine.chaser.model.vote import Bonus, Verdict, Via, Vote
 from engine.game import Move
 from engine.language import Phrase
 from engine.refusal import Refusal

@@ -9,11 +9,13 @@ from engine.chaser.checks.calls import CallCheck, CallView
 from engine.chaser.checks.intent import Intent, can_be_called
 from engine.chaser.model.events import CheckCalled
 from engine.chaser.model.names import name_shown, term
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import Soul, Track
 from engine.chaser.model.update import refuse_if_paused
 from engine.chaser.rules import RULES
 from engine.language import Phrase
 from engine.refusal import Refusal
+from engine.store import Game, Place
 from engine.words import LINE
 
 EVERYONE = 0  # in place of a character's id
@@ -33,7 +35,7 @@ async def ask_call(tap: Tap, game_id: int, intent: Intent, action: str) -> None:
     here = await campaign(tap, game_id)
     here.gm_only(Phrase("Only the GM can call for a check."))
     refuse_if_paused(here.table)
-    private = (await tap.load(RULES, game_id)).is_private(tap.place, tap.in_private_thread)
+    private = _is_hidden(tap, await tap.load(RULES, game_id))
     if not tap.filled:
         await tap.form(_form(here, intent, action, private=private))
         return
@@ -55,7 +57,20 @@ async def ask_call(tap: Tap, game_id: int, intent: Intent, action: str) -> None:
 
 
 async def call(tap: Tap, game_id: int, move: CallCheck) -> None:
+    game, here = await tap.load(RULES, game_id), await campaign(tap, game_id)
+    place = tap.place if _is_hidden(tap, game) else None
+    if move.challenge and (spot := here.challenge(move.challenge).spot).private:
+        place = Place(here.server, spot.id)
+    # A mention adds someone to a private thread, but not to a channel that is hidden from them.
+    if place and here.view.is_gm:
+        for one in map(here.character, (move.character, *move.others)):
+            if not await tap.bot.members.access(one.player, place):
+                raise Refusal("{name}'s player can't see that channel.", name=one.called)
     await play(tap, game_id, move, tr("You called for a check."))
+
+
+def _is_hidden(tap: Tap, game: Game[Campaign]) -> bool:
+    return game.is_private(tap.place, tap.is_hidden_from(game.place))
 
 
 def _form(here: Here, intent: Intent, action: str, *, private: bool) -> Form:
@@ -67,7 +82,7 @@ def _form(here: Here, intent: Intent, action: str, *, private: bool) -> Form:
     if not private and sum(not one.ally for one in able) > 1:
         who.insert(0, Option(tr("Everyone"), str(EVERYONE), tr("Each player's own character")))
     souls = [Option(term(soul), soul, chosen=soul is intent.soul) for soul in Soul]
-    hint = tr("Whoever you call on is added to this private thread.") if private else ""
+    hint = tr("In a private thread, whoever you call on is added to it.") if private else ""
     left_open = tr("Leave it empty, and the player chooses.")
     fields: list[Text | Choice] = [
         Choice("who", tr("Who rolls?"), who, hint, most=MOST_OPTIONS),

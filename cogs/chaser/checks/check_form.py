@@ -13,9 +13,9 @@ from cogs.kit.ui.screen import MOST_OPTIONS
 from engine.chaser.checks.intent import Intent, actors, approaches, targets
 from engine.chaser.checks.scoring import chance_in_ten
 from engine.chaser.checks.who import UNTRAINED, strategies_of, usable_tracks
+from engine.chaser.model.action import LastChoice
 from engine.chaser.model.character import Character
 from engine.chaser.model.names import term
-from engine.chaser.model.state import LastChoice
 from engine.chaser.model.terms import Soul, Track
 from engine.language import Phrase, joined
 from engine.words import LINE

@@ -18,8 +18,8 @@ from engine.chaser.checks.check_view import CheckView
 from engine.chaser.checks.intent import Intent
 from engine.chaser.checks.rolling import AcceptCheck, LetStand, SwitchSoul, UseBoon
 from engine.chaser.checks.scoring import hits
+from engine.chaser.model.action import Check, Throw
 from engine.chaser.model.names import name_shown, term
-from engine.chaser.model.state import Check, Throw
 from engine.chaser.model.terms import Boon, Soul
 from engine.game import Move
 from engine.language import Phrase, joined

@@ -6,8 +6,8 @@ from cogs.chaser.common.wording import changed
 from cogs.kit import Choice, Form, Option, Route, Screen, Tap, Text
 from cogs.kit.text import lines, tr
 from engine.chaser.checks.settling import LAPSED, Complicate, DismissOffer, ShapeChallenge
+from engine.chaser.model.action import Check
 from engine.chaser.model.events import OfferTaken
-from engine.chaser.model.state import Check
 from engine.chaser.model.update import found
 from engine.language import Phrase
 from engine.refusal import Refusal, Stale
@@ -48,9 +48,12 @@ async def complicate(tap: Tap, game_id: int, key: int) -> None:
     check = _offered(here, key, gm=True)
     name = here.character(check.character).called
     effect = tr("It gives you one more reroll on each of their checks.")
-    options = [Option(tr("Doubt Tag for {name}", name=name), "doubt", effect, chosen=True)]
+    # A Doubt Tag would carry its words out of a hidden place, so there it is never the default.
+    if hidden := check.spot.private:
+        effect = tr("The whole table can read it on their sheet.")
+    options = [Option(tr("Doubt Tag for {name}", name=name), "doubt", effect, chosen=not hidden)]
     if challenge := here.table.challenges.get(check.challenge):
-        options.append(Option(tr("Tag for {name}", name=challenge.name), "challenge"))
+        options.append(Option(tr("Tag for {name}", name=challenge.name), "challenge", "", hidden))
     fields: list[Text | Choice] = [
         Text(
             "tag",

@@ -14,8 +14,9 @@ from cogs.kit.ui.screen import MOST_OPTIONS
 from engine.chaser.checks.check_view import CheckView, check_key, check_view, open_check
 from engine.chaser.checks.rolling import Hinder, HoldCheck, UseTag
 from engine.chaser.checks.scoring import CheckDie, hits
+from engine.chaser.model.action import Check
 from engine.chaser.model.character import Tag, TagKind
-from engine.chaser.model.state import Campaign, Check
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.update import refuse_if_paused
 from engine.chaser.rules import RULES
 from engine.language import Phrase

@@ -9,8 +9,8 @@ from cogs.kit import Button, Route, Screen, Tap
 from cogs.kit.text import tr, tr_n
 from engine.chaser.checks.check_view import CheckView
 from engine.chaser.checks.scoring import chance_in_ten, succeeds
+from engine.chaser.model.action import Result
 from engine.chaser.model.names import term
-from engine.chaser.model.state import Result
 from engine.chaser.model.terms import Boon, Dice, Soul
 from engine.language import Phrase
 

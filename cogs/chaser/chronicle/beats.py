@@ -7,11 +7,13 @@ from cogs.chaser.common import wording
 from cogs.kit.text import tr, tr_n
 from engine.chaser.characters.wealth import money
 from engine.chaser.model import events
+from engine.chaser.model.action import Check, Throw
 from engine.chaser.model.changes import SheetChange, SheetLine
 from engine.chaser.model.character import Character
 from engine.chaser.model.names import name_shown, term
-from engine.chaser.model.state import Check, Session, Throw, Verdict, Vote
+from engine.chaser.model.state import Session
 from engine.chaser.model.terms import LEFT, Boon, Stock
+from engine.chaser.model.vote import Verdict, Vote
 from engine.language import Phrase
 
 _SIGHTS = (

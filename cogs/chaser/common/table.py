@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from cogs.kit import Bot, Route, Screen, Tap, Typing
 from cogs.kit.text import tr
 from engine.chaser.campaign.dream_map import BOARD
+from engine.chaser.model.action import Challenge
 from engine.chaser.model.character import Character
-from engine.chaser.model.state import Campaign, Challenge
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.update import (
     Announcement,
     Pinging,
@@ -19,6 +20,7 @@ from engine.chaser.model.update import (
     character_of,
 )
 from engine.chaser.places.routing import is_placed, spot_of_post
+from engine.chaser.places.sight import private_threads
 from engine.chaser.rules import RULES, ButtonMove, TableView, view
 from engine.game import Move
 from engine.language import Phrase
@@ -110,7 +112,17 @@ async def campaign(tap: Tap, game_id: int | None = None) -> Here:
     """The campaign that a button names, or else this channel's."""
     if game_id is None:
         game_id = await _channels_game(tap)
-    return seen(await tap.load(RULES, game_id), tap.user_id, tap.place)
+    return await seen_by(tap, await tap.load(RULES, game_id))
+
+
+async def seen_by(tap: Tap, game: Game[Campaign]) -> Here:
+    """From a DM a player goes on with what they began in a hidden place, while they can see it."""
+    here = seen(game, tap.user_id, tap.place)
+    if here.view.at == 0 and not here.view.is_gm:
+        for channel in private_threads(here.table):
+            if not await tap.bot.members.access(tap.user_id, Place(here.server, channel)):
+                return seen(game, tap.user_id)
+    return here
 
 
 async def campaign_for(typing: Typing) -> Here:
@@ -188,7 +200,7 @@ async def pressed(tap: Tap, game_id: int, move: ButtonMove) -> None:
 @BRING.handler
 async def bring(tap: Tap, game_id: int, key: str) -> None:
     game = await tap.load(RULES, game_id)
-    spot = spot_of_post(seen(game, tap.user_id, tap.place).table, key)
+    spot = spot_of_post((await seen_by(tap, game)).table, key)
     if is_placed(key) and not spot:
         raise Stale(_OVER)
     its_place = Place(game.place.guild_id, spot.id) if spot and spot.id else game.place
@@ -211,7 +223,7 @@ def is_more_open_than(tap: Tap, place: Place) -> bool:
 async def copy(tap: Tap, game_id: int, key: str) -> None:
     game = await tap.load(RULES, game_id)
     view = next((post.view for post in RULES.posts(game.state) if post.key == key), None)
-    known = seen(game, tap.user_id, tap.place).table
+    known = (await seen_by(tap, game)).table
     if view is None or (is_placed(key) and not spot_of_post(known, key)):
         raise Stale(_OVER)
     await tap.reply(screen_of(game_id, view))

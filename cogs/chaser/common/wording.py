@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from cogs.kit import Tap
 from cogs.kit.text import safe, tr, tr_n
+from engine.chaser.model.action import Check, Result
 from engine.chaser.model.changes import SheetChange, SheetLine
 from engine.chaser.model.character import Character, Tag, TagKind
 from engine.chaser.model.names import name_shown, term
-from engine.chaser.model.state import Check, Result
 from engine.chaser.model.terms import LEFT, Number, Track, Tracks
 from engine.language import Phrase
 

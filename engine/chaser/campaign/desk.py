@@ -1,8 +1,9 @@
 """The GM's secrets. Nothing here is logged, posted or undone, until a Challenge is revealed."""
 
 from engine.chaser.challenges.editing import begin_challenge, make_challenge
+from engine.chaser.model.action import Challenge
 from engine.chaser.model.character import Character
-from engine.chaser.model.state import Campaign, Challenge, Phase, Prep, SetupStage
+from engine.chaser.model.state import Campaign, Phase, Prep, SetupStage
 from engine.chaser.model.terms import MAX_CHALLENGES
 from engine.chaser.model.update import CampaignUpdate, found, kept
 from engine.game import Move, Pace

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from engine.chaser.model import events
+from engine.chaser.model.action import Check, Spot
 from engine.chaser.model.pace import RULEBOOK_VOTE
-from engine.chaser.model.state import Campaign, Check, SetupStage, Spot
+from engine.chaser.model.state import Campaign, SetupStage
 from engine.chaser.model.terms import BLANK
 from engine.chaser.model.update import Announcement
 from engine.chaser.places.routing import spot_of_event

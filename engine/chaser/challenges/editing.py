@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from engine.chaser.challenges.tracker import tracker_key
 from engine.chaser.checks.check_view import open_checks
 from engine.chaser.checks.settling import end_challenge
+from engine.chaser.model.action import Challenge
 from engine.chaser.model.changes import changes
 from engine.chaser.model.events import BackIn, ChallengeBegan, Edited
 from engine.chaser.model.names import term
 from engine.chaser.model.session import be_in_session
-from engine.chaser.model.state import Campaign, Challenge
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import LEFT, MAX_CHALLENGES, Track, Tracks
 from engine.chaser.model.update import TAG_TWICE, CampaignUpdate, distinct, kept, within
 from engine.game import Move

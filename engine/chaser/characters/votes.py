@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from engine.chaser.model.character import Character, Tag, TagKind
 from engine.chaser.model.events import VoteClosed
 from engine.chaser.model.pace import RULEBOOK_VOTE, vote_window
-from engine.chaser.model.state import Bonus, Campaign, OpenPause, Verdict, Via, Vote
+from engine.chaser.model.state import Campaign, OpenPause
 from engine.chaser.model.terms import MAX_RATING, MAX_TAGS
 from engine.chaser.model.update import CampaignUpdate, found, seated, without
+from engine.chaser.model.vote import Bonus, Verdict, Via, Vote
 from engine.chaser.model.wanted import Awaited, Wanted
 from engine.game import Move, View, Wait
 from engine.language import Phrase

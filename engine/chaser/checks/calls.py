@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from engine.chaser.checks.who import refuse_unless_able, refuse_unless_free
+from engine.chaser.model.action import Call
 from engine.chaser.model.character import Character
 from engine.chaser.model.events import CheckCalled
-from engine.chaser.model.state import Call, Campaign
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import BLANK, Soul, Track
 from engine.chaser.model.update import CampaignUpdate, Pinging
 from engine.game import Move, Post

@@ -11,9 +11,10 @@ from engine.chaser.checks.scoring import (
     succeeds,
     tag_rerolls,
 )
+from engine.chaser.model.action import Check, Result
 from engine.chaser.model.character import Tag, TagKind
 from engine.chaser.model.pace import GRACE_SECONDS, HOLD_SECONDS
-from engine.chaser.model.state import Campaign, Check, Result
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import Boon, Record, Soul
 from engine.chaser.model.update import Pinging
 from engine.game import Pace

@@ -14,8 +14,9 @@ from engine.chaser.checks.who import (
     refuse_unless_free,
     usable_tracks,
 )
+from engine.chaser.model.action import Challenge
 from engine.chaser.model.character import Character
-from engine.chaser.model.state import Campaign, Challenge
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import Soul, Track
 from engine.chaser.model.update import challenge_in, character_in, character_of, refuse_if_paused
 from engine.refusal import Refusal, Stale

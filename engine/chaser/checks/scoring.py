@@ -2,9 +2,9 @@
 
 from enum import IntEnum
 
+from engine.chaser.model.action import Check
 from engine.chaser.model.character import Character
 from engine.chaser.model.names import term
-from engine.chaser.model.state import Check
 from engine.chaser.model.terms import Boon
 from engine.refusal import Refusal
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from engine.chaser.checks.check_view import check_key, check_view, open_checks, result_of
 from engine.chaser.checks.who import round_of
+from engine.chaser.model.action import Challenge, Check, Result
 from engine.chaser.model.changes import changes
 from engine.chaser.model.character import Character, TagKind
 from engine.chaser.model.events import ChallengeEnded, CheckSettled, OfferTaken
-from engine.chaser.model.state import Campaign, Challenge, Check, Result
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import BLANK, MAX_OFFERS, Track
 from engine.chaser.model.update import CampaignUpdate, found, without
 from engine.game import Move

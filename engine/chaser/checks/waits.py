@@ -10,7 +10,8 @@ from engine.chaser.checks.check_view import (
     open_checks,
 )
 from engine.chaser.checks.settling import gm_offers
-from engine.chaser.model.state import Campaign, Check
+from engine.chaser.model.action import Check
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.wanted import Awaited, Wanted
 from engine.game import Pace, Wait
 

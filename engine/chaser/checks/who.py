@@ -10,10 +10,11 @@ from engine.chaser.checks.scoring import (
     ALLY_RATING,
     UNTRAINED_RATING,
 )
+from engine.chaser.model.action import Challenge
 from engine.chaser.model.character import Character
 from engine.chaser.model.names import term
 from engine.chaser.model.pace import span
-from engine.chaser.model.state import Campaign, Challenge
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import BLANK, Stock, Track
 from engine.refusal import Refusal, Stale
 from engine.words import Words

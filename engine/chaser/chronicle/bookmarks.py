@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from engine.bookmarks import Bookmark
 from engine.chaser.model import events
 from engine.chaser.model.changes import SheetLine
-from engine.chaser.model.state import Campaign, Verdict
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import LEFT
+from engine.chaser.model.vote import Verdict
 
 SCENE = "scene"
 DREAM = "dream"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from enum import StrEnum
 
+from engine.chaser.model.action import Challenge
 from engine.chaser.model.character import Character, TagKind
 from engine.chaser.model.names import term
-from engine.chaser.model.state import Challenge
 from engine.chaser.model.terms import BLANK, LEFT, Name, Number, Record, Track
 from engine.words import Words
 

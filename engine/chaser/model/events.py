@@ -7,20 +7,10 @@ that an `Undone` names.
 from enum import StrEnum
 from typing import ClassVar
 
+from engine.chaser.model.action import Challenge, Channel, Check
 from engine.chaser.model.changes import SheetChange
 from engine.chaser.model.character import Character, Sign
-from engine.chaser.model.state import (
-    Challenge,
-    Channel,
-    Check,
-    Limit,
-    Session,
-    Settings,
-    Sight,
-    Verdict,
-    Vision,
-    Vote,
-)
+from engine.chaser.model.state import Limit, Session, Settings, Sight, Vision
 from engine.chaser.model.terms import (
     BLANK,
     Boon,
@@ -35,6 +25,7 @@ from engine.chaser.model.terms import (
     Track,
     User,
 )
+from engine.chaser.model.vote import Verdict, Vote
 from engine.export import Time
 from engine.game import Event
 from engine.words import NOBODY

@@ -5,9 +5,10 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from engine.chaser.model.action import Challenge, Check, Spot
 from engine.chaser.model.character import Character, Tag, TagKind
 from engine.chaser.model.events import Events
-from engine.chaser.model.state import Campaign, Challenge, Check, Spot
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import MAX_CHALLENGE_TAGS, MAX_RATING, MAX_TAGS
 from engine.game import Context, View
 from engine.language import Phrase, Plural

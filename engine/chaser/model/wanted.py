@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from engine.chaser.model.state import Call
+from engine.chaser.model.action import Call
 from engine.chaser.model.terms import BLANK
 from engine.game import View
 from engine.words import Words

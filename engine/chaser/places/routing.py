@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from engine.chaser.challenges.tracker import TrackerView
 from engine.chaser.checks.check_view import CheckView
 from engine.chaser.model import events
-from engine.chaser.model.state import Campaign, Spot
+from engine.chaser.model.action import Spot
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.update import Announcement, CampaignUpdate, challenge_in, found
 from engine.chaser.model.wanted import Awaited, Wanted
 from engine.chaser.places.sight import seen_from

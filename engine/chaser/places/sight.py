@@ -1,10 +1,11 @@
-"""Who knows of what is going on in a private thread.
+"""Who knows of what is going on in a private thread, or in a hidden linked channel.
 
 The bot can't list a thread's members, so it goes by where a person asks from: `at` is one of the
 campaign's channels or threads, 0 for anywhere else, such as a DM, and None if it isn't known.
 """
 
-from engine.chaser.model.state import Campaign, Spot
+from engine.chaser.model.action import Spot
+from engine.chaser.model.state import Campaign
 
 
 def seen_from(state: Campaign, viewer: int, at: int | None) -> Campaign:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from cogs.chaser.characters.keeping import CHARACTERS
+from engine.chaser.rules import RULES
 from ops.playground.chaser import seat_table
 from ops.playground.stage import labels
 from tests.support.chaser_play import climb, private, storm
@@ -12,6 +14,11 @@ from tests.support.places import files_of, hidden_channel, said_in
 async def exported(gm):
     files = await files_of(await gm.run("chaser export"))
     return "".join(text_of(f"file.{kind}", data) for kind, data in files.items())
+
+
+async def game_of(stage, person):
+    (listing,) = await stage.bot.store.games_of(person.id)
+    return await stage.bot.store.load(RULES, listing.id)
 
 
 def pings_of(stage, person):
@@ -97,7 +104,7 @@ async def test_a_hidden_campaign_is_not_read_or_joined_from_an_open_linked_chann
     home, square = hidden_channel(stage, "home", gm, ann), stage.channel
     await gm.run("chaser start", home)
     await ann.press("Quick start", next(ann.sees(home)))
-    await storm(gm, where=home)
+    await gm.run("challenge add", home, name="Storm", body=3)
     await gm.run("chaser link", home, channel=square)
     for command in ("chaser chronicle", "chaser table", "chaser export", "challenge show"):
         reply = (await eve.run(command)).response
@@ -107,6 +114,32 @@ async def test_a_hidden_campaign_is_not_read_or_joined_from_an_open_linked_chann
     for command in ("challenge show", "chaser map"):
         assert f"<#{home.id}>" in private(await ann.run(command))
     assert "Storm" not in said_in(stage, square) and "Juniper" not in said_in(stage, square)
+
+
+async def test_a_hidden_channel_reaches_nobody_through_a_call_or_an_old_notice(stage, party):
+    gm, ann, bo, _ = party
+    cellar = hidden_channel(stage, "cellar", gm, ann)
+    await gm.run("chaser link", channel=cellar)
+    await gm.run("challenge add", cellar, name="Ghost", body=3)
+    theirs = next(one for one in (await game_of(stage, bo)).state.seats if one.player == bo.id)
+    refused = await gm.run("check", cellar, character=theirs.name, action="Listen")
+    assert "can't see that channel" in private(refused)
+    await ann.run("check", cellar, strategy="Climbing", soul="reason", track="body")
+    for can_see in (True, False):
+        await ann.run("games", ann.dm)
+        shown = (await ann.press("Open")).response
+        assert ("Ghost" in shown.content + str(shown.components)) == can_see
+        stage.env.shut_out(ann.id, cellar)
+        await stage.wait(1)
+
+
+async def test_a_player_whom_the_gm_removes_keeps_their_character(stage, party):
+    await party.gm.run("chaser table")
+    await party.gm.choose("Mark away", "Juniper")
+    await party.gm.press("Remove")
+    await party.gm.press("Yes, for good")
+    (kept,) = await stage.bot.store.shelf.get(CHARACTERS, party.ann.id)
+    assert kept.sheet.name == "Juniper"
 
 
 async def test_someone_named_co_gm_gets_one_mention_and_no_dm_until_they_move(stage):

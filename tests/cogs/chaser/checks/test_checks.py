@@ -362,9 +362,23 @@ async def test_an_old_check_is_still_edited_to_show_that_it_settled(stage, party
 
 
 async def test_a_track_that_the_chosen_challenge_lacks_rolls_nothing(stage, party):
-    await storm(party.gm, name="Riddle", body=None)
-    await storm(party.gm, name="Wall", mind=None)
+    await party.gm.run("challenge add", name="Riddle", mind=3)
+    await party.gm.run("challenge add", name="Wall", body=3)
     posted = len(stage.messages())
     await party.ann.run("check")
     refused = await party.ann.fill(challenge="Riddle", approach="Body · Reason")
     assert "Riddle has no Body" in private(refused) and len(stage.messages()) == posted
+
+
+async def test_every_reroll_of_an_open_check_can_be_read(party, dice):
+    gm, ann, *_ = party
+    await set_condition(gm, ann, belief="10")
+    dice.load(9, 8, *[10] * 4)
+    check = await climb(ann)
+    for n in range(4):
+        assert "All rerolls" not in labels(check)
+        await ann.press("Use a Tag", check)
+        tag = boxes(ann.form)[0]["options"][0]["value"]
+        await ann.fill(tag=tag, how=f"Try {n}")
+    assert "After 1 earlier reroll" in check.content and "Try 0" not in check.content
+    assert "Try 0" in private(await gm.press("All rerolls", check))

@@ -1,4 +1,4 @@
-"""Nothing from a private thread, a hidden channel or the GM's desk reaches anyone else, whatever they try."""
+"""Nothing from a hidden place or the GM's desk reaches anyone else, whatever they try."""
 
 import random
 

@@ -9,7 +9,7 @@ from engine.chaser.characters.sheets import SetCondition
 from engine.chaser.characters.votes import ProposeTag, Veto, VoteShown, vote_key
 from engine.chaser.checks.rolling import AcceptCheck
 from engine.chaser.model.events import CheckSettled
-from engine.chaser.model.state import Bonus, Verdict
+from engine.chaser.model.vote import Bonus, Verdict
 from engine.chaser.rules import RULES, TakenBack, Undo
 from engine.game import Pace
 from engine.refusal import Refusal, Stale

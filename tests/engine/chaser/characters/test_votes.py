@@ -16,8 +16,8 @@ from engine.chaser.characters.votes import (
 )
 from engine.chaser.checks.rolling import UseBoon
 from engine.chaser.model.character import TagKind
-from engine.chaser.model.state import Bonus, Verdict, Via
 from engine.chaser.model.terms import Boon
+from engine.chaser.model.vote import Bonus, Verdict, Via
 from engine.chaser.rules import RULES
 from engine.game import Pace
 from engine.refusal import Refusal, Stale
