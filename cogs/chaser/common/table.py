@@ -41,6 +41,7 @@ chaser = app_commands.Group(
 COMMANDS: list[Command] = [chaser]  # a topic appends its top-level commands
 
 _OVER = Phrase("That is over, and needs nothing more from you.")
+_NONE_HERE = Phrase("There is no campaign in this channel. Whoever will be GM: /chaser start.")
 _QUESTIONS: dict[type, "Question"] = {}
 _SCREENS: dict[type, Callable[[int, Any], Screen]] = {}
 
@@ -128,6 +129,9 @@ async def seen_by(tap: Tap, game: Game[Campaign]) -> Here:
 async def campaign_for(typing: Typing) -> Here:
     """The channel's campaign, for an autocomplete."""
     game = await typing.store.load(RULES, await _channels_game(typing))
+    at_home = game.place.channel_id in (typing.place.channel_id, typing.place.parent_id)
+    if not (at_home or await typing.bot.members.access_to(typing.user_id, game)):
+        raise Refusal(_NONE_HERE)
     return seen(game, typing.user_id, typing.place)
 
 
@@ -232,5 +236,5 @@ async def copy(tap: Tap, game_id: int, key: str) -> None:
 async def _channels_game(asker: Tap | Typing) -> int:
     listing = await asker.store.find(RULES.kind, asker.place)
     if listing is None:
-        raise Refusal("There is no campaign in this channel. Whoever will be GM: /chaser start.")
+        raise Refusal(_NONE_HERE)
     return listing.id

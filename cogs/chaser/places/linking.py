@@ -49,7 +49,7 @@ async def link(
     channel: app_commands.Transform[app_commands.AppCommandChannel, _Channel] | None = None,
 ) -> None:
     listing = await tap.store.find(RULES.kind, tap.place)
-    is_linked = listing and listing.place.channel_id != _channel_of(tap)
+    is_linked = listing and _channel_of(tap) in listing.standing.channels
     if listing and is_linked and channel is None and _manages(tap.interaction.permissions):
         state = (await tap.store.load(RULES, listing.id)).state
         if tap.user_id not in state.gms:
