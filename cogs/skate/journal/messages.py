@@ -60,7 +60,7 @@ class Messages(commands.Cog):
             return
         self._bot.wait_for_this_task()
         async with self._roll_call:
-            pass
+            await self._fall_behind()
         for user in list(self._behind):  # One at a time leaves most of the rate limit to play.
             if not self._bot.stopped:
                 await self.catch_up(user)
