@@ -168,6 +168,7 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument(
         "--only", metavar="PATTERN", default="", help="commands that match, or `random GAME`"
     )
+    parser.add_argument("--once", action="store_true", help="don't time the worst screens again")
     args = parser.parse_args(arguments)
     began, load = time.monotonic(), psutil.getloadavg()[0]
     chosen = [
@@ -177,7 +178,8 @@ def main(arguments: Sequence[str]) -> int:
         if f"/{name}" == YARDSTICK or re.search(args.only, name)
     ]
     gc.disable()  # A collection would mostly search the simulator, and be charged to one screen.
-    figures = asyncio.run(_metered(chosen, QUICK_SECONDS if args.quick else SECONDS)).figures()
+    seconds = 0 if args.once else QUICK_SECONDS if args.quick else SECONDS
+    figures = asyncio.run(_metered(chosen, seconds)).figures()
     figures |= {"quick": args.quick, "load": round(load, 1)}
     figures |= {"seconds": round(time.monotonic() - began)}
     if args.json:

@@ -72,7 +72,7 @@ async def games_on(stage: Stage) -> list[Game[Any]]:
     store = stage.bot.store
     query = select(games.c.id, games.c.kind).filter_by(guild_id=stage.guild.id)
     found = await store.database.read(query)
-    return [await store.load(stage.bot.games[kind].rules, id) for id, kind in found]
+    return [await store.load(stage.bot.games[row.kind].rules, row.id) for row in found]
 
 
 async def forget_games(stage: Stage) -> None:

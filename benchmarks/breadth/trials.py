@@ -133,7 +133,8 @@ class _Run:
 
     async def press_on(self, player: _Player, person: Any, old: set[int]) -> None:
         chance, taken = random.Random(self.trial.case.command), set()
-        for self.step in range(1, self.trial.steps + 1):
+        while self.step < self.trial.steps:
+            self.step += 1
             new = (m for m in player.messages() if m.id not in old and person in player.seers(m))
             offers = [one for message in new for one in offers_on(message) if one.key not in taken]
             if not offers:
@@ -148,7 +149,8 @@ class _Run:
         for game in await games_on(self.stage):
             if game.rules is player.rules:
                 player.follow(game)
-        for self.step in range(1, self.trial.steps + 1):
+        while self.step < self.trial.steps:
+            self.step += 1
             self.start()
             await player.step()
 
