@@ -1,6 +1,5 @@
 import pytest
 
-from engine.trackers.turns import RULES
 from ops.playground.stage import labels
 from tests.cogs.test_phone_screens import fits
 from tests.support.chaser_play import private
@@ -143,8 +142,18 @@ async def test_erasing_the_keeper_hands_the_order_on(stage, people, board, datab
     assert "Kept by Ann" in board.content
 
 
-async def test_a_moderator_ends_it(stage, people, board):
-    (game,) = await stage.bot.store.games_of(people[0].id)
-    await stage.bot.play(RULES, game.id, RULES.end)
-    await stage.wait(1)
+async def test_a_moderator_ends_it(stage, board):
+    moderator = stage.person("Mo", admin=True)
+    await moderator.run("server")
+    for label in ("Games", "Open", "End it", "Yes, end it"):
+        await moderator.press(label)
     assert "has ended" in board.content
+
+
+async def test_a_banned_player_is_skipped_and_told_nothing(stage, people, board):
+    gil, ann, _, _ = people
+    await gil.press("Start", board)
+    stage.env.ban(ann.member)
+    await stage.wait(1300)
+    assert "goblins 1 is up" in board.content and "(skipped)" in board.content
+    assert not dms(stage, ann)
