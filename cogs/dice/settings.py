@@ -2,6 +2,7 @@
 
 from discord import app_commands
 
+from cogs.dice import dialects
 from cogs.dice.for_gm import NAMED_GM, NamedGm, answer_buttons, campaign_gms, named_gm
 from cogs.dice.questions import set_dialect
 from cogs.kit import (
@@ -9,18 +10,14 @@ from cogs.kit import (
     Button,
     Divider,
     Form,
-    Menu,
-    Option,
     PeopleBox,
     Route,
     Screen,
     Tap,
     tapped,
 )
-from cogs.kit.prefs import person_prefs, server_prefs, set_server_prefs
+from cogs.kit.prefs import set_server_prefs
 from cogs.kit.text import mention, tr
-from engine.dice.dialects import DIALECTS, DialectName
-from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.words import NOBODY
 
@@ -28,15 +25,6 @@ SETTINGS = Route[()]("dice.settings")
 DIALECT = Route[bool]("dice.dialect")  # True for the server's
 NAME_GM = Route[()]("dice.gm")
 NO_GM = Route[()]("dice.no-gm")
-
-UNSET = "none"
-HINTS: dict[DialectName, Phrase] = {
-    "dreamtable": Phrase("6d10>7 counts 8 and up, and / rounds down"),
-    "roll20": Phrase("6d10>7 counts 7 and up, and 3d6!>4 explodes on 4 and up"),
-    "foundry": Phrase("6d10cs>7 counts successes, and r1 rerolls once"),
-    "avrae": Phrase("4d6k3 keeps the 3s, and e6 explodes again and again"),
-    "maiden": Phrase("+d20 is advantage, and e6 explodes once"),
-}
 
 
 @app_commands.command(name="dice", description="Choose how I read dice, and this channel's GM")
@@ -47,32 +35,12 @@ async def dice_command(tap: Tap) -> None:
 
 @SETTINGS.handler
 async def show(tap: Tap) -> None:
-    own = (await person_prefs(tap.store, tap.user_id)).dialect
-    servers = (await server_prefs(tap.store, tap.place.guild_id)).dialect
-    unset = tr("Ask where tools disagree")
-    follow = tr("As this server: {tool}", tool=DIALECTS[servers].title) if servers else unset
-    blocks: list[Block] = [
-        f"### {tr('Dice')}",
-        tr("**Your notation.** Pick the tool whose dice you are used to."),
-        _menu(own, follow, for_server=False),
-    ]
+    blocks: list[Block] = [f"### {tr('Dice')}", *await dialects.own_menu(tap, DIALECT(False))]
     if tap.place.guild_id:
         if tap.admin:
-            blocks += [
-                tr("**This server's notation**, for those who pick none."),
-                _menu(servers, unset, for_server=True),
-            ]
+            blocks += await dialects.servers_menu(tap, DIALECT(True))
         blocks += [Divider(), *await _gm_blocks(tap)]
     await tap.show(Screen(blocks=blocks))
-
-
-def _menu(chosen: DialectName | None, unset: str, *, for_server: bool) -> Menu:
-    options = [
-        Option(dialect.title, name, str(HINTS[name]), name == chosen)
-        for name, dialect in DIALECTS.items()
-    ]
-    placeholder = tr("This server's notation") if for_server else tr("Your notation")
-    return Menu(placeholder, DIALECT(for_server), [Option(unset, UNSET, "", not chosen), *options])
 
 
 async def _gm_blocks(tap: Tap) -> list[Block]:
@@ -88,7 +56,7 @@ async def _gm_blocks(tap: Tap) -> list[Block]:
 
 @DIALECT.handler
 async def choose_dialect(tap: Tap, for_server: bool) -> None:
-    dialect = next((name for name in DIALECTS if name in tap.values), None)
+    dialect = dialects.chosen(tap)
     if not for_server:
         await set_dialect(tap, dialect)
     elif tap.admin and tap.place.guild_id:
