@@ -196,6 +196,8 @@ class ChannelCheck:
         place, told = self._tap.place, self._tap.interaction.permissions
         guild = cast(discord.Guild, self._tap.interaction.guild)
         member = await guild.fetch_member(self._tap.user_id)
+        if self._tap.in_private_thread and not told.manage_threads and self._message_id:
+            await cast(discord.Thread, self._tap.interaction.channel).fetch_member(member.id)
         if channel := guild.get_channel(
             place.channel_id
         ):  # A thread has no permissions of its own.

@@ -16,6 +16,7 @@ from cogs.kit.text import clip, countdown, lines, mention, safe, tr, tr_n
 from cogs.kit.ui.layout import flattened
 from cogs.kit.ui.pager import paged
 from cogs.settings import SETTINGS
+from engine.game import CHANNEL
 from engine.notices import DAY
 from engine.refusal import Refusal
 from engine.store import Game, Listing
@@ -64,8 +65,8 @@ async def show_page(tap: Tap, page: int) -> None:
     listed = [*running, *joinable, *ended]
     pager = paged(len(listed), page, LIST, size=PAGE)
     for listing in pager.shown(listed):
-        entry = _open_entry(tap, listing) if listing in joinable else await _entry(tap, listing)
-        blocks += Divider(), entry
+        entry = _open_entry if listing in joinable else _entry
+        blocks += Divider(), await entry(tap, listing)
     settings = Button(tr("Settings…"), SETTINGS())
     await tap.show(Screen(blocks=blocks, controls=[pager.buttons(), settings]))
 
@@ -130,7 +131,7 @@ async def _is_blocked(tap: Tap, game: Listing) -> bool:
     return any([await either_blocks(tap.store, tap.user_id, host) for host in hosts])
 
 
-def _open_entry(tap: Tap, listing: Listing) -> Beside:
+async def _open_entry(tap: Tap, listing: Listing) -> Beside:
     people = [mention(user) for user in listing.standing.players]
     if listing.standing.invitation:
         state = tr("An open invitation from {people}", people=people)
@@ -138,7 +139,19 @@ def _open_entry(tap: Tap, listing: Listing) -> Beside:
         state = tr("An open table, with {people}", people=people) if people else tr("An open table")
     title = f"**{tap.bot.games[listing.kind].rules.name}** · <#{listing.place.channel_id}>"
     text = lines(title, state, f"-# {countdown(listing.moved_at)}")
-    return Beside(text, Button(tr("Have a look"), SHOW(listing.kind, listing.id)))
+    return Beside(text, Button(tr("Go to it"), await _board_link(tap, listing)))
+
+
+async def _board_link(tap: Tap, listing: Listing) -> str:
+    """A game's first public post is its board. Without that, the link is to its channel."""
+    server = f"https://discord.com/channels/{listing.place.guild_id}"
+    game = await readable(tap, listing)
+    posts = game.rules.posts(game.state) if game else ()
+    key = next((post.key for post in posts if post.to == CHANNEL and not post.thread), None)
+    board = await tap.store.outbox.stored(listing.id, key) if key else None
+    if board and board.message_id:
+        return f"{server}/{board.channel_id}/{board.message_id}"
+    return f"{server}/{listing.place.channel_id}"
 
 
 async def _entry(tap: Tap, listing: Listing) -> Beside | str:

@@ -35,7 +35,7 @@ async def end(tap: Tap, game: Listing) -> str:
         await _play(tap, rules, game, rules.end)
 
     name = tap.bot.games[game.kind].rules.name
-    news = Phrase("A moderator ended a game of {game} here.", game=name)
+    news = Phrase("A moderator ended a game here: {game}.", game=name)
     return await _in_each(tap, [game], act, news, tr("The game has ended."), "end")
 
 
@@ -58,6 +58,8 @@ async def strike(tap: Tap, user: int, game_id: int) -> str:
         await saved.strike_shared(tap, user)
         await cards.strike(tap.store, tap.place.guild_id, user)
         await personal.strike_documents(tap.store, tap.place.guild_id, user)
+    elif not games:
+        raise Refusal("They have written nothing in the games that you moderate.")
 
     async def act(rules: Rules[Any, Any], game: Listing) -> None:
         try:

@@ -67,7 +67,7 @@ def people_of(game: Listing) -> list[int]:
 
 
 async def _in_reach(tap: Tap, games: list[Listing]) -> list[Listing]:
-    # Only from inside a private thread can a moderator show that they are one of its members.
+    # Discord itself vouches for the channel that they are in, even one that is closed to the bot.
     return [
         game
         for game in games

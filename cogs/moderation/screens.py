@@ -208,7 +208,7 @@ async def lift(tap: Tap, user: int) -> None:
 
 
 async def _strikes(tap: Tap, games: list[Listing], game_id: int) -> list[str]:
-    """It names no game of theirs, since that could tell who wrote an unsigned limit."""
+    """The lines that say what a strike would take."""
     if game_id != EVERYWHERE:
         return [f"- {_title(tap, games[0])}"]
     struck = [tr("- Their writing in every game where you moderate, ended ones too.")]

@@ -21,3 +21,16 @@ async def test_it_says_when_the_server_overrules_pictures(stage):
     await ada.run("server")
     await ada.press("Turn pictures off")
     assert "this server has turned them off" in (await ada.run("settings")).response.content
+
+
+async def test_a_block_stops_invitations_until_it_is_lifted(stage):
+    ann, bo = stage.person("Ann"), stage.person("Bo")
+    await ann.run("settings")
+    await ann.press("Blocked people")
+    await ann.press("Block someone")
+    assert "yourself" in (await ann.fill(who=ann)).response.content
+    await ann.press("Block someone")
+    assert "Bo" in (await ann.fill(who=bo)).response.content
+    assert (await bo.run("skate start", opponent=ann)).response.ephemeral
+    assert "blocked nobody" in (await ann.press("Unblock")).response.content
+    assert not (await bo.run("skate start", opponent=ann)).response.ephemeral
