@@ -34,6 +34,11 @@ _ENCODINGS = (
     *("gb18030", "mac-roman"),
 )
 _AS_UTF8 = Phrase("Save it as plain text in UTF-8; a spreadsheet calls that “CSV UTF-8”.")
+# chardet weighs only the first 16 kB that it is given, and no argument changes that. So it is not
+# given the lines of plain ASCII that come before other letters, as they say nothing of an encoding.
+_ASCII_LINES = re.compile(
+    rb"(?<![\t\n\r -~])([\t -~]*+[\r\n])(?:[\t -~]*+[\r\n]){8,}+(?=[\t -~]*+[\x80-\xff])"
+)
 _FENCE = re.compile(r"(?m)^```\w*+[ \t]*+$")
 
 
@@ -57,7 +62,8 @@ def text_of(data: bytes, largest: int, doubts: list[Phrase], remedy: Phrase = _A
     for start, fault in _NOT_TEXT.items():
         if data.startswith(start):
             raise Refusal("{fault} {remedy}", fault=fault, remedy=remedy)
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=largest)["encoding"]
+    telling = _ASCII_LINES.sub(rb"\1", data)
+    encoding = chardet.detect(telling, include_encodings=_ENCODINGS, max_bytes=largest)["encoding"]
     if encoding is None:
         raise Refusal("This file isn't text. {remedy}", remedy=remedy)
     try:

@@ -6,11 +6,12 @@ from pathlib import Path
 from cogs.kit.workers import Caps, run_alone
 from engine.files import file_bytes
 from engine.refusal import Refusal
-from engine.skate.packs.pack_file import LARGEST, MOST_SECONDS, listing, pack_and_doubts
+from engine.skate.packs.pack_file import MOST_SECONDS, listing, pack_and_doubts
+from engine.spreadsheets.sources import LARGEST
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", type=Path, help="a pack, as TOML or CSV")
+    parser.add_argument("file", metavar="FILE", type=Path, help="a pack: TOML, CSV or a workbook")
 
 
 def main(args: argparse.Namespace) -> None:

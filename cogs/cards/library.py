@@ -6,8 +6,10 @@ import discord
 from discord import app_commands
 from msgspec.structs import replace
 
+from cogs import uploads
 from cogs.cards.finding import deck_commands
-from cogs.cards.shelf import DECKS, TABLES, Library, may_change, owner
+from cogs.cards.previews import preview
+from cogs.cards.shelf import DECKS, TABLES, Library, may_change, owner, private_keys
 from cogs.cards.wording import ACCENT, footer
 from cogs.kit import (
     Button,
@@ -23,15 +25,15 @@ from cogs.kit import (
     suggests,
     tapped,
 )
-from cogs.kit.text import clip, lines, safe, tr, tr_n, width
+from cogs.kit.text import safe, tr, width
 from cogs.kit.ui.pager import paged
 from cogs.kit.workers import Job
-from engine.cards.entries import LARGEST
-from engine.cards.own_decks import OwnDeck
+from cogs.uploads import Step, Upload
+from engine.cards.columns import ROLES
 from engine.cards.reading import read
-from engine.cards.tables import Table, span
 from engine.files import check_size, key
 from engine.language import Phrase
+from engine.spreadsheets.sources import LARGEST
 from engine.words import ENTRY, NAME, tidy
 
 What = Literal["deck", "table"]
@@ -41,12 +43,14 @@ WRITE = Route[What, int]("library.write")
 BROWSE = Route[What, int]("library.browse")
 SHOW = Route[What, int, int]("library.show")
 DOWNLOAD = Route[What, int]("library.download")
+ANSWER = Route[int, Step, int]("library.answer")
+RETYPE = Route[int]("library.retype")
+SHARE = Route[What, int]("library.share")
 DELETE = Route[What, int, bool]("library.delete")
 
 _LIBRARIES: dict[What, Library[Any]] = {"deck": DECKS, "table": TABLES}
 _ENTRIES_A_PAGE = 5
 _NAMES_A_PAGE = 20
-_FEW_WARNINGS = 5  # more get a message of their own
 
 
 @suggests
@@ -57,7 +61,9 @@ async def own_decks(typing: Typing) -> list[str]:
 @deck_commands.command(
     name="write", description="Write or change a deck of your own, or upload one"
 )
-@app_commands.describe(name="A new name, or the deck to change", file="Text or CSV, a card a line")
+@app_commands.describe(
+    name="A new name, or the deck to change", file="Text, CSV, Markdown or a workbook"
+)
 @app_commands.autocomplete(name=own_decks)
 @tapped
 async def write_deck(
@@ -81,7 +87,8 @@ async def write(tap: Tap, what: What, name: str | None, file: discord.Attachment
         return
     name = name or file.filename.rsplit(".", 1)[0].replace("_", " ")[:NAME]
     check_size(file.size, LARGEST)
-    await _save(tap, what, await kept.find(tap, name) or 0, name, file)
+    found, data = await kept.find(tap, name) or 0, await tap.download(file)
+    await _read(tap, Upload(tap.store.new_id(), what, data, file.filename, name, found))
 
 
 @WRITE.handler
@@ -100,7 +107,26 @@ async def _edit(tap: Tap, what: What, found: int, name: str = "") -> None:
         # A new one is no edit: the name that the command filled in is saved even if left alone.
         await tap.form(_form(what, found, name, ""))
     if is_sent:
-        await _save(tap, what, found, tap.fields["name"], tap.fields["entries"])
+        await _read(tap, _typed(tap, Upload(tap.store.new_id(), what, b"", key=found)))
+
+
+@RETYPE.handler
+async def retype(tap: Tap, upload_id: int) -> None:
+    upload = await uploads.waiting(tap, upload_id)
+    if tap.filled:
+        await _read(tap, _typed(tap, upload), was_asked=True)
+    else:
+        form = _form(_what(upload), upload.key, upload.name, upload.data.decode())
+        await tap.form(replace(form, id=RETYPE(upload_id)))
+
+
+def _typed(tap: Tap, upload: Upload) -> Upload:
+    data = tap.fields["entries"].encode(errors="replace")
+    return Upload(upload.id, upload.what, data, name=tap.fields["name"], key=upload.key)
+
+
+def _what(upload: Upload) -> What:
+    return "deck" if upload.what == "deck" else "table"
 
 
 def _form(what: What, found: int, name: str, text: str) -> Form:
@@ -122,28 +148,52 @@ def _form(what: What, found: int, name: str, text: str) -> Form:
     return Form(title, WRITE(what, found), [*boxes, Note(note)])
 
 
-async def _save(
-    tap: Tap, what: What, found: int, name: str, source: str | discord.Attachment
+@ANSWER.handler
+async def answer(tap: Tap, upload_id: int, step: Step, number: int) -> None:
+    if upload := await uploads.answered(tap, upload_id, step, number):
+        await _read(tap, upload, step, was_asked=True)
+
+
+async def _read(
+    tap: Tap, upload: Upload, step: Step | None = None, *, was_asked: bool = False
 ) -> None:
-    kept, name = _LIBRARIES[what], tidy(name, Phrase("A name"))
+    """Save what is fully understood, or was agreed to. Ask about anything else."""
+    what, name, found = _what(upload), tidy(upload.name, Phrase("A name")), upload.key
+    kept = _LIBRARIES[what]
     before = (await kept.load(tap, found, to_change=True))[1] if found else None
-    filename = "" if isinstance(source, str) else source.filename
     with Job(tap.user_id) as job:
-        written = source if isinstance(source, str) else await tap.download(source)
-        body, doubts = await job.run(read, kept.make, written, filename, tap.user_id, before)
-    found = await kept.save(tap, found, name, body)
-    warnings = [f"⚠️ {safe(str(doubt))}" for doubt in doubts]
-    are_many = len(warnings) > _FEW_WARNINGS
-    notes = [tr("Saved."), *(() if are_many else warnings)]
+        body, inquiry = await job.run(
+            read, kept.make, upload.data, upload.filename, upload.answers, tap.user_id, before
+        )
+    # The server may have no other copy of what an upload replaces.
+    old = [File("replaced.csv", before.as_csv())] if before and upload.filename else []
+    if old and not _may_attach(tap):
+        old = []
+        inquiry.doubts.append(
+            Phrase("This replaces {name}, and I may not attach a copy of that here.", name=name)
+        )
+    is_agreed = step == "save" if step else not inquiry.doubts
+    if body is None or not is_agreed:
+        shown = await preview(tap, name, body) if body else []
+        edit = [] if upload.filename else [Button(tr("Edit"), RETYPE(upload.id))]
+        await uploads.ask(tap, ANSWER, upload, inquiry, ROLES, shown, *edit)
+        return
+    is_hidden = bool(tap.place.guild_id) and not tap.everyone_sees
+    found = await kept.save(tap, found, name, body, private=is_hidden)
+    if was_asked:
+        await uploads.keep(tap, None)
+    notes = [tr("Saved.")]
     if before and what == "deck":
         notes.append(tr("A channel that has this deck gets the change at its next whole shuffle."))
-    # The server may have no other copy of what an upload replaces.
-    old = (
-        [File("replaced.csv", before.as_csv())] if before and filename and _may_attach(tap) else []
-    )
     await tap.show(replace(await _screen(tap, what, found, 0, *notes), files=old))
-    if are_many:
-        await tap.reply(lines(*warnings))
+
+
+@SHARE.handler
+async def share(tap: Tap, what: What, found: int) -> None:
+    await _LIBRARIES[what].share(tap, found)
+    await tap.show(
+        await _screen(tap, what, found, 0, tr("Everyone on this server can use it now."))
+    )
 
 
 def _may_attach(tap: Tap) -> bool:
@@ -182,10 +232,17 @@ async def show(tap: Tap, what: What, found: int, page: int = 0) -> None:
 async def _screen(tap: Tap, what: What, found: int, page: int, *notes: str) -> Screen:
     """Its entries as they were read, so that a misreading is noticed before play."""
     name, body = await _LIBRARIES[what].load(tap, found)
-    heading, entries, use = _deck_lines(name, body) if what == "deck" else _table_lines(name, body)
+    heading, *entries = await preview(tap, name, body)
+    if what == "deck":
+        use = tr("To use it, choose it as the `deck` in `/draw` and `/deck`.")
+    else:
+        use = tr("`/table roll` rolls on it.")
     pager = paged(len(entries), page, SHOW, what, found, size=_ENTRIES_A_PAGE)
     blocks = [*notes, heading, *pager.shown(entries), footer(None, use)]
     buttons = []
+    if found in await private_keys(tap.store, owner(tap)):
+        blocks.append(tr("🔒 Only you can see it, as it was written where not everyone can."))
+        buttons.append(Button(tr("Share with the server"), SHARE(what, found)))
     if width(body.as_text()) > ENTRY:
         note = tr("It is too long for a form. To change it, download it and upload it again.")
         blocks.append(footer(None, note))
@@ -196,30 +253,6 @@ async def _screen(tap: Tap, what: What, found: int, page: int, *notes: str) -> S
     if may_change(tap, name):
         buttons.append(Button(tr("Delete…"), DELETE(what, found, False)))
     return Screen(blocks=blocks, controls=[pager.buttons(), *buttons], accent=ACCENT)
-
-
-def _deck_lines(name: str, deck: OwnDeck) -> tuple[str, list[str], str]:
-    entries = [
-        f"- {f'{face.copies}× ' * (face.copies > 1)}**{safe(clip(face.name, 60))}** "
-        + safe(clip(face.text or "", 40))
-        for face in deck.faces
-    ]
-    heading = tr_n(
-        "**{name}** has {n} card.", "**{name}** has {n} cards.", deck.size, name=safe(name)
-    )
-    return heading, entries, tr("To use it, choose it as the `deck` in `/draw` and `/deck`.")
-
-
-def _table_lines(name: str, table: Table) -> tuple[str, list[str], str]:
-    heading = tr_n(
-        "**{name}** has {n} result, on {dice}.",
-        "**{name}** has {n} results, on {dice}.",
-        table.size,
-        name=safe(name),
-        dice=table.dice,
-    )
-    entries = [f"`{span(row, '–')}` {safe(clip(row.text, 60))}" for row in table.rows]
-    return heading, entries, tr("`/table roll` rolls on it.")
 
 
 @DOWNLOAD.handler

@@ -4,13 +4,12 @@ The names are in an index of their own. Suggestions then read just that, and the
 be erased, are only numbers. Everything here finds a private deck or table for its author alone.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from cogs.kit import Tap, Typing
-from engine.cards.entries import Entries
 from engine.cards.own_decks import OwnDeck, deck_of
+from engine.cards.reading import Maker
 from engine.cards.tables import Table, table_of
 from engine.files import excerpt
 from engine.files import key as slug
@@ -44,7 +43,7 @@ class Library(Generic[T]):
 
     kind: Kind[T]
     index: Kind[Index]
-    make: Callable[[Entries, int, T | None], T]
+    make: Maker[T]
     unknown: Phrase  # with a place for the {name}
 
     async def names(self, asker: Tap | Typing) -> Index:

@@ -1,9 +1,10 @@
 """Cards and decks in a message."""
 
+import re
 from collections.abc import Sequence
 
 from cogs.kit import Option
-from cogs.kit.text import lines, safe, tr, tr_n
+from cogs.kit.text import lines, plain, safe, tr, tr_n
 from engine.cards.model import Legend
 from engine.cards.names import label, listed, spoken
 from engine.cards.playing import Card
@@ -11,9 +12,18 @@ from engine.cards.tarot import upright
 
 ACCENT = 0x7A5CE6
 
+# These two are as `safe` has escaped them.
+_EMOJI = re.compile(r"\\<a?:(?:\\_|\w)+:\d{17,20}>")
+_SPOILER = re.compile(r"\\\|\\\|(.+?)\\\|\\\|")
+
+
+def with_markup(escaped: str) -> str:
+    """Text from `safe`, with a server's emoji and spoilers shown as such."""
+    return _SPOILER.sub(r"||\1||", _EMOJI.sub(lambda found: plain(found[0]), escaped))
+
 
 def bold(cards: Sequence[Card], deck: Legend | None) -> str:
-    return f"**{safe(listed(cards, deck))}**"
+    return f"**{with_markup(safe(listed(cards, deck)))}**"
 
 
 def in_full(card: Card, deck: Legend | None) -> str:
@@ -29,9 +39,9 @@ def text_on(card: Card, deck: Legend | None) -> str:
 def texts(cards: Sequence[Card], deck: Legend | None) -> str | None:
     """What is written on those of them that have more than a name."""
     said = dict.fromkeys(
-        f"> {safe(text)}" if len(cards) == 1 else f"- {bold([upright(card)], deck)} {safe(text)}"
+        f"> {text}" if len(cards) == 1 else f"- {bold([upright(card)], deck)} {text}"
         for card in cards
-        if (text := text_on(card, deck))
+        if (text := with_markup(safe(text_on(card, deck))))
     )
     return lines(*said) or None
 

@@ -1,240 +1,213 @@
-"""The entries of a deck or table, from a form, a text file or a spreadsheet."""
+"""From a sheet's rows to the entries of a deck or table. Whatever is guessed becomes a doubt."""
 
-import csv
-import io
 import re
-from collections import Counter
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
+from engine.cards.columns import HIGH, NAME, ROLL, TEXT, WEIGHT, columns_of, header_of, role_named
+from engine.cards.numbers import DICE, RANGE, dice_named, is_only_dice, weight_of
+from engine.dice.notation.scanner import plain
 from engine.files import excerpt, key, on_line
 from engine.language import Phrase
 from engine.refusal import Refusal
-from engine.spreadsheets import NoHeader, Spreadsheet
+from engine.spreadsheets.markdown import joined_above, paragraphs
+from engine.spreadsheets.model import Column, Inquiry, Line, Sheet
 
-LARGEST = 1_000_000  # bytes in a file
-MOST_ENTRIES = 1000
-HEAVIEST = 10_000
+MOST_ENTRIES = 2000
 
-# Such as `4`, `01–05`, `1 to 3` or `11+`.
-RANGE = r"(\d{1,6})(?: ?(?:[-‐‑‒–—−]|to) ?(\d{1,6})|(\+))?"
-DICE = r"(\d{0,2})[dD](\d{1,4}|%)([+-]\d{1,3})?"
-
-_HEADINGS = {
-    "roll": ("roll", "range", "die", "dice", "number", "no", "min", "from", "low"),
-    "high": ("max", "to", "high"),
-    "weight": ("weight", "weights", "copies", "count", "quantity", "qty", "chance", "frequency"),
-    "name": ("name", "card", "cards", "title", "result", "results", "entry", "item", "outcome"),
-    "text": ("text", "description", "meaning", "effect", "details"),
-}
-_ODD_SPACE = re.compile(r"[^\S\n\t ]")
-_BULLET = re.compile(r"[-*•–]\s+")
-_RULE = re.compile(r"[-=_|:+\s]*|#+ .*")  # with a Markdown heading
-_WEIGHT = re.compile(r"(\d{1,9}) ?[x×]\s+(?=\S)", re.IGNORECASE)
+_WEIGHED = re.compile(r"(\d{1,9}) ?[x*]\s+(?=\S)")
 _NUMBERED = re.compile(
-    rf"(?P<roll>{RANGE})(?P<mark>\s*[:|\t)]|[.,;](?!\d+\b)|\s+[-–—](?=\s)|\s)\s*"
+    rf"(?:\*\*|[(\[])?(?P<roll>{RANGE})(?P<mark>[.:]?\*\*:?|\s*[:|\t)\]]|[.,;](?!\d+\b)|\s+-(?=\s)|\s)\s*"
 )
-_WHOLE = re.compile(r"(\d{1,9})(?:[.,]0{1,2})? ?[%x×]?")
-# What a spreadsheet makes of `1-3`.
-_DATE = re.compile(r"\d+-[^\W\d]{3}|[^\W\d]{3}-\d+|\d+[/.-]\d+[/.-]\d+")
+_DASHED = re.compile(r"(?P<roll>\d+)(?P<mark> - )(?!\d+ ?[-:])")
 
 
 class Entry(NamedTuple):
     line: int
     name: str
     text: str = ""
-    weight: int = 1
-    roll: str = ""  # its number or range, as written
+    weight: Fraction = Fraction(1)
+    roll: str = ""  # its numbers, as written
     in_columns: bool = False
 
 
 class Entries(NamedTuple):
     entries: list[Entry]
-    dice: str = ""  # named in the heading
+    dice: str = ""  # named in a heading
 
 
-def entries_in(
-    text: str, doubts: list[Phrase], *, is_csv: bool = False, is_deck: bool = False
-) -> Entries:
-    text = _ODD_SPACE.sub(" ", text)
-    try:
-        if not is_csv and "\t" not in text:
-            raise NoHeader
-        found = _from_columns(text, doubts, is_csv)
-    except NoHeader:
-        found = _from_lines(_joined_cells(text) if is_csv else _lines(text), doubts, is_deck)
-    *above, last = found.entries or [Entry(0, "")]
-    if key(last.name) in ("total", "sum") and last.weight == sum(one.weight for one in above) > 1:
-        doubts.append(Phrase("I took line {line} for a total, and left it out.", line=last.line))
-        found = found._replace(entries=above)
-    if not found.entries:
+def entries_in(sheet: Sheet, inquiry: Inquiry, *, is_deck: bool) -> Entries:
+    entries, dice = (_of_list if sheet.is_list else _of_columns)(sheet, inquiry, is_deck)
+    beside = [line.text for line in sheet.around if is_only_dice(line.text)]
+    inquiry.left_out([line for line in sheet.around if not is_only_dice(line.text)])
+    if not dice and any(entry.roll for entry in entries):
+        dice = dice_named(sheet.title) or (dice_named(beside[0]) if len(beside) == 1 else "")
+    *above, last = entries or [Entry(0, "")]
+    if key(last.name) in ("total", "sum") and last.weight == sum(one.weight for one in above) != 1:
+        inquiry.left_out([Line(last.line, [last.name])])
+        entries = above
+    if not entries:
         raise Refusal("I found nothing in that. Write one entry to a line.")
-    if len(found.entries) > MOST_ENTRIES:
+    if len(entries) > MOST_ENTRIES:
         raise Refusal("There can be at most {limit} entries.", limit=MOST_ENTRIES)
-    return found
+    return Entries(entries, "" if is_deck else dice)
 
 
 def as_line(text: str, weight: int) -> str:
     """An entry as a line that is read back the same, whatever it starts with."""
-    if weight != 1:
-        return f"{weight}x {text}"
-    return text if text[0].isalpha() and not re.match(DICE, text) else f"- {text}"
+    is_plain = text[0].isalpha() and not re.search(rf"{DICE}|:$|[,;|]", plain(text))
+    return text if weight == 1 and is_plain and not role_named(text) else f"{weight}x {text}"
 
 
-def _from_columns(text: str, doubts: list[Phrase], is_csv: bool) -> Entries:
-    def is_header(columns: set[str]) -> bool:
-        return bool(columns & {"name", "text"}) and (is_csv or len(columns) > 1)
-
-    lines = text.split("\n")
-    dice = [found[0] for found in re.finditer(rf"\b{DICE}", "\n".join(lines[:40]))]
-    headings = _HEADINGS | {"roll": (*_HEADINGS["roll"], *dice, *(f"roll {d}" for d in dice))}
-    sheet = Spreadsheet(text, headings, is_header, doubts, sentences=("name", "text"))
-    if len(sheet.columns) == 1 and any(line.strip() for line in lines[: sheet.header_line - 1]):
-        doubts.append(
-            Phrase("I took line {line} for a heading, and began below it.", line=sheet.header_line)
-        )
-    entries = []
-    for line, row in sheet.rows():
-        with on_line(line):
-            _check_not_a_date(row["roll"])
-            name, rest = (row["name"], row["text"]) if row["name"] else (row["text"], "")
-            roll = "-".join(filter(None, (row["roll"], row["high"])))
-            weight = _weight(row["weight"] or "1")
-            entries.append(Entry(line, name, rest, weight, roll, in_columns=True))
-    heading = re.search(rf"\b{DICE}", lines[sheet.header_line - 1])
-    return Entries(entries, heading[0] if heading else "")
-
-
-def _lines(text: str) -> list[tuple[int, str]]:
-    return list(enumerate(text.split("\n"), 1))
+def _of_columns(sheet: Sheet, inquiry: Inquiry, is_deck: bool) -> Entries:
+    above, header, lines = header_of(sheet, inquiry)
+    inquiry.check_commas(header, lines)
+    columns = inquiry.columns = columns_of(header, lines, inquiry, is_deck)
+    entries: list[Entry] = []
+    strays = []
+    for half in _halves(columns):
+        is_numbered = any(column.role == ROLL for column in half)
+        for line in lines:
+            with on_line(line.number):
+                entry = _entry(line, half)
+            if entry.roll or (entry.name and not (is_numbered and entries)):
+                entries.append(entry)
+            elif entry.name:
+                strays.append(line)
+                entries[-1] = _joined(entries[-1], f"{entry.name} {entry.text}")
+    inquiry.doubts += map(joined_above, strays[:1])
+    shares = [line.cell(c.place) for c in columns if c.role == WEIGHT for line in lines]
+    total = sum(entry.weight for entry in entries)
+    if shares and all(share.endswith("%") for share in shares) and round(total) not in (100, 200):
+        inquiry.doubts.append(Phrase("The chances add up to {n}%, not 100%.", n=round(total)))
+    headings = [column.heading for column in columns if column.role == ROLL]
+    titles = [line.text for line in above if headings or is_only_dice(line.text)]
+    return Entries(entries, next(filter(None, map(dice_named, [*headings, *titles])), ""))
 
 
-def _joined_cells(text: str) -> list[tuple[int, str]]:
-    """CSV with no header that we know, as if it had been pasted from its spreadsheet."""
-    filled = [line for line in text.split("\n") if line.strip(" \t,;")]
-    # A comma with a space after it is prose, unless a number stands before it.
-    marks = Counter(
-        mark
-        for line in filled
-        for mark in ",;\t"
-        if re.search(rf'{mark}(?! )|^[\d"].*{mark}', re.sub(r'"[^"]*"', '"', line))
-    )
-    mark = next((m for m, count in marks.most_common(1) if 2 * count > len(filled)), "\t")
-    reader = csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True, strict=True)
-    try:
-        return [(reader.line_num, "\t".join(" ".join(c.split()) for c in row)) for row in reader]
-    except csv.Error:
-        with on_line(reader.line_num):
-            raise Refusal("A double quote isn't closed at the end of its cell.") from None
+def _halves(columns: list[Column]) -> Iterator[list[Column]]:
+    """A table may be printed in parts, side by side, each with its own column of rolls."""
+    starts = [n for n, column in enumerate(columns) if column.role == ROLL][1:]
+    for start, end in zip([0, *starts], [*starts, len(columns)], strict=True):
+        yield columns[start:end]
 
 
-def _from_lines(lines: list[tuple[int, str]], doubts: list[Phrase], is_deck: bool) -> Entries:
-    filled = [(n, _unframed(line)) for n, line in lines if not _RULE.fullmatch(line.strip())]
-    filled = _ranges_first(filled)
-    numbered = [None if _WEIGHT.match(line) else _NUMBERED.match(line) for _, line in filled]
-    if is_deck:  # in `7 of Stars`, the number is part of the name
-        numbered = [found if _is_marked(found) else None for found in numbered]
-    headed = len(filled) > 1 and bool(re.fullmatch(DICE, filled[0][1]))
-    if 2 * sum(map(bool, numbered)) <= len(filled) - headed or len(filled) < 2:
-        return _unnumbered(filled, doubts)
-    first = next(place for place, found in enumerate(numbered) if found)
-    # Without punctuation, `3 goblins` may be a result, unless the list goes on counting.
-    if not all(numbered[first:]) and not any(_is_marked(found) for found in numbered):
-        starts = [int(found[2]) for found in numbered if found]
-        if starts != sorted(set(starts)):
-            return _unnumbered(filled, doubts)
-    dice = ""
-    for line, heading in filled[:first]:
-        _check_not_a_date(heading.partition("\t")[0], line)
-        if named := re.search(rf"\b{DICE}", heading):
-            dice = named[0]
+def _entry(line: Line, columns: list[Column]) -> Entry:
+    cells: dict[str, list[str]] = {role: [] for role in (ROLL, HIGH, WEIGHT, NAME, TEXT)}
+    for column in columns:
+        if column.role in cells and (cell := line.cell(column.place)):
+            # A bare number means nothing without its heading.
+            is_bare = column.role == TEXT and column.heading and not re.search(r"[^\W\d]", cell)
+            is_bare = is_bare and role_named(column.heading) != TEXT
+            cells[column.role].append(f"{column.heading} {cell}" if is_bare else cell)
+    if len(cells[WEIGHT]) > 1:
+        raise Refusal("Only one column can hold the weights.")
+    name, *rest = [*cells[NAME], *cells[TEXT]] or [""]
+    weight = weight_of(cells[WEIGHT][0]) if cells[WEIGHT] else Fraction(1)
+    if cells[WEIGHT] and not name:
+        raise Refusal("This row has a weight, but no entry.")
+    roll = " to ".join(cells[ROLL] + cells[HIGH])
+    return Entry(line.number, name, " · ".join(rest), weight, roll, in_columns=True)
+
+
+def _joined(entry: Entry, more: str) -> Entry:
+    return entry._replace(text=f"{entry.text} {more}".strip())
+
+
+def _of_list(sheet: Sheet, inquiry: Inquiry, is_deck: bool) -> Entries:
+    lines, dice = sheet.lines, ""
+    are_dice = [is_only_dice(line.text) for line in lines[:2]]
+    if are_dice == [True, False] and not (lines[0].bulleted or is_deck):
+        dice, lines = dice_named(lines[0].text), lines[1:]
+    numbers = _numbers(lines, inquiry, is_deck, has_dice=bool(dice))
+    if not any(numbers):
+        return Entries([*map(_weighed, _without_prose(lines, inquiry))], dice)
+    first = next(place for place, found in enumerate(numbers) if found)
+    titles = [line for line in lines[:first] if not re.match(rf"{DICE}\b", plain(line.text))]
+    inquiry.left_out(titles)
+    dice = dice or next(filter(None, (dice_named(line.text) for line in lines[:first])), "")
+    entries: list[Entry] = []
+    strays = []
+    for line, found in zip(lines[first:], numbers[first:], strict=True):
+        if found:
+            entries.append(Entry(line.number, line.text[found.end() :], roll=found["roll"]))
         else:
-            doubts.append(_passed_over(line, heading))
-    entries = []
-    for (line, written), found in list(zip(filled, numbered, strict=True))[first:]:
-        _check_not_a_date(written.partition("\t")[0], line)
-        if not found:
-            with on_line(line):
-                raise Refusal(
-                    "The other entries start with a number, and this one doesn't. Give it one, "
-                    "or join it to the line above."
-                )
-        name, text = _halves(written[found.end() :])
-        entries.append(Entry(line, name, text, roll=found["roll"]))
+            strays.append(line)
+            entries[-1] = _joined(entries[-1], line.text)
+    inquiry.doubts += map(joined_above, strays[:1])
     return Entries(entries, dice)
 
 
-def _ranges_first(filled: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """A last column of plain numbers holds weights, but with a range in it, it holds rolls."""
-    parted = [(n, *line.rpartition("\t")) for n, line in filled]
-    lasts = [re.fullmatch(RANGE, last) if tab else None for _, _, tab, last in parted]
-    if all(lasts[1:]) and any(found and found[2] for found in lasts):
-        return [(n, last + tab + rest) for n, rest, tab, last in parted]
-    return filled
+def _numbers(
+    lines: list[Line], inquiry: Inquiry, is_deck: bool, *, has_dice: bool
+) -> list[re.Match[str] | None]:
+    """The range that starts each line, or none at all if the list is not a numbered one."""
+    texts = [plain(line.text) + " " for line in lines]
+    # In `3 - 4 wolves`, the dash is no range if every line has one.
+    pattern = _DASHED if all(map(_DASHED.match, texts)) else _NUMBERED
+    numbers = [None if _WEIGHED.match(text) else pattern.match(text) for text in texts]
+    marked = [found if _is_marked(found) else None for found in numbers]
+    if is_deck or (any(line.bulleted for line in lines) and not all(marked)):
+        # In `7 of Stars` and `- 3 goblins`, the number is part of the name.
+        numbers = [None if line.bulleted else one for line, one in zip(lines, marked, strict=True)]
+    starts = [int(re.findall(r"-?\d+", found["roll"])[0]) for found in numbers if found]
+    ascends = len(starts) > 1 and starts[:-1] == sorted(set(starts[:-1]))
+    is_most = 2 * len(starts) > len(lines)
+    if is_most and (has_dice or (len(lines) == 1 == starts[0] and all(marked))):
+        return numbers
+    if len(starts) > 1 and ((is_most and any(marked)) or (ascends and starts[0] <= 1)):
+        return numbers
+    if len(starts) == len(lines) > 1:
+        if sorted(starts) == list(range(min(starts), min(starts) + len(starts))) and ascends:
+            return numbers
+        inquiry.doubts.append(
+            Phrase(
+                "I would keep the number that starts each line as part of its entry. If the "
+                "numbers are weights, write them like 3x."
+            )
+        )
+    return []
 
 
 def _is_marked(found: re.Match[str] | None) -> bool:
-    return found is not None and (found["mark"] != " " or not found["roll"].isdigit())
+    if found is None or re.fullmatch(r"\d+,\d{3}", found["roll"]):
+        return False
+    return found["mark"] != " " or not found["roll"].isdigit()
 
 
-def _unnumbered(filled: list[tuple[int, str]], doubts: list[Phrase]) -> Entries:
-    dice = ""
-    if len(filled) > 1 and re.fullmatch(DICE, filled[0][1]) and not re.match(DICE, filled[1][1]):
-        dice, filled = filled[0][1], filled[1:]
-    weighed = [_WHOLE.fullmatch(line.rpartition("\t")[2]) and "\t" in line for _, line in filled]
-    if len(filled) > 2 and all(weighed[1:]) and not weighed[0]:
-        doubts.append(_passed_over(*filled.pop(0)))
-    return Entries(list(_weighed(filled)), dice)
-
-
-def _weighed(filled: list[tuple[int, str]]) -> Iterator[Entry]:
-    for line, written in filled:
-        rest, _, last = written.rpartition("\t")
-        if found := _BULLET.match(written):
-            written, weight = written[found.end() :], "1"
-        elif found := _WEIGHT.match(written):
-            written, weight = written[found.end() :], found[1]
-        else:
-            written, weight = (rest, last) if rest and _WHOLE.fullmatch(last) else (written, "1")
-        with on_line(line):
-            yield Entry(line, *_halves(written), _weight(weight))
-
-
-def _unframed(line: str) -> str:
-    """A row of a Markdown table has its cells parted by tabs."""
-    line = line.strip()
-    if line.startswith("|") and line.endswith("|") and not line.startswith("||"):
-        line = "\t".join(cell.strip() for cell in line[1:-1].split("|")).strip()
-    return line
-
-
-def _halves(written: str) -> tuple[str, str]:
-    name, *rest = [cell.strip() for cell in written.split("\t") if cell.strip()] or [""]
-    return name, " · ".join(rest)
-
-
-def _weight(written: str) -> int:
-    found = _WHOLE.fullmatch(written)
-    if not found or not 1 <= int(found[1]) <= HEAVIEST:
-        raise Refusal(
-            "A weight or a number of copies is a whole number from 1 to {limit}, not “{written}”.",
-            limit=HEAVIEST,
-            written=excerpt(written),
-        )
-    return int(found[1])
-
-
-def _check_not_a_date(cell: str, line: int | None = None) -> None:
-    if _DATE.fullmatch(cell):
-        fault = Refusal(
-            "“{cell}” looks like a range that a spreadsheet turned into a date. "
-            "Write it like “1 to 3”.",
-            cell=cell,
-        )
-        raise fault if line is None else Refusal("Line {line}: {fault}", line=line, fault=fault)
-
-
-def _passed_over(line: int, heading: str) -> Phrase:
-    return Phrase(
-        "I took line {line}, “{heading}”, for a heading.", line=line, heading=excerpt(heading)
+def _without_prose(lines: list[Line], inquiry: Inquiry) -> list[Line]:
+    """A list with no numbers has nothing but its shape to tell a title from an entry."""
+    prose = [line for line in lines if not line.bulleted and not _WEIGHED.match(plain(line.text))]
+    if 2 * sum(line.bulleted for line in lines) > len(lines):
+        inquiry.left_out(prose)
+        return [line for line in lines if line not in prose]
+    runs, first = paragraphs(lines), lines[0]
+    stands_apart = runs[0] == 1 < max(runs) or first.text.endswith(":")
+    is_heading = re.fullmatch(rf"\d*d\d+ .*|.*\({DICE}\)", plain(first.text)) and (
+        re.search(rf"d{len(lines) - 1}\b", plain(first.text))
     )
+    if len(lines) > 2 and first in prose and (stands_apart or is_heading or role_named(first.text)):
+        inquiry.headed = inquiry.answers.headed is not False
+        if inquiry.headed:
+            inquiry.left_out([first])
+            lines, runs = lines[1:], paragraphs(lines[1:])
+    odd = [line for line in lines if re.search(r"\t|:$|^(#|//|;) ", line.text) and line in prose]
+    if odd or (len(runs) > 2 and sum(run > 1 for run in runs) > 2):
+        line = (odd or lines)[0]
+        inquiry.doubts.append(
+            Phrase(
+                "I would make each line an entry of its own, even line {line}, “{text}”.",
+                line=line.number,
+                text=excerpt(line.text),
+            )
+        )
+    return lines
+
+
+def _weighed(line: Line) -> Entry:
+    found = _WEIGHED.match(plain(line.text))
+    if not found:
+        return Entry(line.number, line.text)
+    with on_line(line.number):
+        return Entry(line.number, line.text[found.end() :], weight=weight_of(found[1]))

@@ -4,15 +4,17 @@ import re
 
 from msgspec import Struct
 
-from engine.cards.entries import Entries, Entry, as_line
+from engine.cards.entries import Entry, as_line, entries_in
 from engine.cards.model import LONGEST_CARD_NAME, MOST_CARDS, Face, Faces
 from engine.files import on_line
 from engine.language import Phrase
 from engine.refusal import Refusal
-from engine.spreadsheets import csv_bytes
-from engine.words import LINE, Words, tidy
+from engine.spreadsheets.delimited import csv_bytes
+from engine.spreadsheets.model import Inquiry, Sheet
+from engine.words import Words, tidy
 
-MOST_TEXT = 30_000  # characters in all: a channel's copy is saved at every move
+LONGEST_TEXT = 2000  # on one card
+MOST_TEXT = 100_000  # characters in all: a channel's copy is saved at every move
 
 
 class OwnDeck(Struct, frozen=True):
@@ -30,18 +32,23 @@ class OwnDeck(Struct, frozen=True):
         return csv_bytes([("Copies", "Name", "Text"), *rows])
 
 
-def deck_of(found: Entries, author: int, before: OwnDeck | None = None) -> OwnDeck:
+def deck_of(sheet: Sheet, inquiry: Inquiry, author: int, before: OwnDeck | None = None) -> OwnDeck:
     """Words that were in it `before` keep their author."""
     old = {words: words for f in (before.faces if before else ()) for words in (f.name, f.text)}
-    _check_numbers(found.entries)
+    found = entries_in(sheet, inquiry, is_deck=True)
+    _check_numbers(found.entries, inquiry)
     faces = []
     for entry in found.entries:
         with on_line(entry.line):
+            if entry.weight.denominator != 1:
+                raise Refusal("A number of copies must be a whole number.")
             name, text = _name_and_text(entry)
             name = tidy(name, Phrase("A card's name"), LONGEST_CARD_NAME)
-            text = tidy(text.replace("\n", " "), Phrase("A card's text"), LINE, optional=True)
+            text = tidy(
+                text.replace("\n", " "), Phrase("A card's text"), LONGEST_TEXT, optional=True
+            )
         named, said = (old.get(Words(one)) or Words(one, author) for one in (name, text))
-        faces.append(Face(named, said or None, entry.weight))
+        faces.append(Face(named, said or None, int(entry.weight)))
     deck = OwnDeck(tuple(faces))
     if deck.size > MOST_CARDS:
         raise Refusal(
@@ -54,14 +61,16 @@ def deck_of(found: Entries, author: int, before: OwnDeck | None = None) -> OwnDe
     return deck
 
 
-def _check_numbers(entries: list[Entry]) -> None:
+def _check_numbers(entries: list[Entry], inquiry: Inquiry) -> None:
     """Numbers that only count the lines are dropped. Any others may have meant copies."""
-    numbers = [entry.roll.lstrip("0") or "0" for entry in entries if entry.roll]
+    numbers = [entry.roll.lstrip("0").rstrip(".") or "0" for entry in entries if entry.roll]
     first = int(numbers[:1] != ["0"])
     if numbers != [str(first + place) for place in range(len(numbers))]:
-        raise Refusal(
-            "I can't tell what the numbers before the cards mean. For copies, write them like 3x, "
-            "or head their column Copies. To keep one in a name, start with a dash and a space."
+        inquiry.doubts.append(
+            Phrase(
+                "I would leave out the numbers before the cards. For copies, write them like 3x. "
+                "To keep one in a name, start with a dash and a space."
+            )
         )
 
 

@@ -3,25 +3,24 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from engine.cards.entries import LARGEST, Entries, entries_in
-from engine.cards.own_decks import OwnDeck, deck_of
+from engine.cards.columns import is_header
+from engine.cards.own_decks import OwnDeck
 from engine.cards.tables import Table
-from engine.files import text_of
-from engine.language import Phrase
+from engine.spreadsheets.model import Answers, Inquiry, Sheet
+from engine.spreadsheets.sources import sheet_of, text_in
 
 T = TypeVar("T", OwnDeck, Table)
+Maker = Callable[[Sheet, Inquiry, int, T | None], T]
 
 
 def read(
-    make: Callable[[Entries, int, T | None], T],
-    written: str | bytes,
-    filename: str,
-    author: int,
-    before: T | None,
-) -> tuple[T, list[Phrase]]:
-    """What `make` makes of a form's text or a file's bytes, and any doubts about the reading."""
-    doubts: list[Phrase] = []
-    text = written if isinstance(written, str) else text_of(written, LARGEST, doubts)
-    is_csv = filename.lower().endswith((".csv", ".tsv"))
-    entries = entries_in(text, doubts, is_csv=is_csv, is_deck=make is deck_of)
-    return make(entries, author, before), doubts
+    make: Maker[T], data: bytes, filename: str, answers: Answers, author: int, before: T | None
+) -> tuple[T | None, Inquiry]:
+    """What `make` makes of it, and what must be asked before that is saved."""
+    inquiry = Inquiry(answers)
+
+    def made() -> T:
+        sheet = sheet_of(data, text_in(data, inquiry), filename, is_header, inquiry)
+        return make(sheet, inquiry, author, before)
+
+    return inquiry.attempt(made), inquiry

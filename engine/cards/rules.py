@@ -82,6 +82,9 @@ def play(state: Decks, move: m.AnyMove, ctx: Context) -> Outcome[Decks]:
         state = replace(state, added=update.state.number)
     elif move.deck in decks:
         update = DeckUpdate(decks[move.deck], ctx)
+        # After a restore, people may already have seen the cards that come next.
+        if ctx.chance.needs_reshuffle("deck", str(move.deck)):
+            update.shuffle(update.state.pile)
         _MOVES.apply(update, move)
     else:
         raise Refusal(GONE)
@@ -107,6 +110,7 @@ def _add(state: Decks, move: m.AddDeck, ctx: Context) -> DeckUpdate:
         )
     update = DeckUpdate(deck, ctx)
     _set_options(update, None, move.reversals)
+    ctx.chance.needs_reshuffle("deck", str(deck.number))  # Nobody has seen this new order.
     update.shuffle(update.state.whole())
     if not move.quietly:
         update.announce(m.Added(ctx.actor, len(update.state.pile), move.reversals, deck.legend()))

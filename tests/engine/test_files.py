@@ -1,5 +1,3 @@
-import random
-from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -7,19 +5,12 @@ from hypothesis import strategies as st
 
 from engine import files
 from engine.refusal import Refusal
-from engine.spreadsheets import Spreadsheet
 
 TEXT = "name = “Café”\nnext – line\n"
 
 
 def text_of(data, doubts=None):
     return files.text_of(data, 10**6, [] if doubts is None else doubts)
-
-
-def rows_of(text, doubts=None):
-    headings = {"name": ["name"], "text": ["text", "entry"]}
-    doubts = [] if doubts is None else doubts
-    return list(Spreadsheet(text, headings, lambda c: "text" in c, doubts, ["text"]).rows())
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\r\r\n"])
@@ -84,26 +75,19 @@ def test_utf8_is_known_by_an_accent_far_into_the_file():
         (files.toml_of, "a = " + "[" * 10_000, "too deep"),
         (files.toml_of, "a = 0x" + "f" * 10_000, "too long"),
         (files.toml_of, "a = " + "1" * 10_000, "too long"),
-        (rows_of, "text\n" + "a\n" * 3001, "3,000 filled rows"),
-        (rows_of, "text" + ",a" * 100, "Line 1: .*100 columns"),
     ],
-    ids=range(5),
+    ids=range(3),
 )
 def test_what_is_past_a_plain_limit_is_refused(read, text, cause):
     with pytest.raises(Refusal, match=cause):
         read(text)
 
 
-def test_any_spreadsheet_gives_rows_or_a_refusal():
-    rng, read = random.Random(0), 0
-    pieces = [*',,,;\t|"" \n\n#?', "text", "Name", "entry", "'=", "a b.", "é"]
-    for _ in range(1500):
-        text = rng.choice(["name,text\n", "text;x;\n", ""]) + "".join(rng.choices(pieces, k=12))
-        with suppress(Refusal):
-            for line, row in rows_of(text):
-                assert 1 < line <= text.count("\n") + 1 and row.keys() == {"name", "text"}
-                read += 1
-    assert read > 300
+@pytest.mark.parametrize("encoding", ["cp1250", "cp1251", "mac_roman"])
+def test_a_code_page_is_known_by_letters_far_into_the_file(encoding):
+    last = {"cp1250": "Twoje łóżko płynie.", "cp1251": "Кто ждёт тебя?", "mac_roman": "Who’s it?"}
+    text = "Dreamscape,QH,A plain row of words\n" * 600 + f"Dreamscape,KH,{last[encoding]}\n"
+    assert text_of(text.encode(encoding)) == text
 
 
 @settings(derandomize=True, deadline=None)

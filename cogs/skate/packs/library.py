@@ -8,24 +8,30 @@ import discord
 from cachetools import LRUCache
 from discord import app_commands
 
-from cogs.kit import Bot, File, Screen, Tap, tapped
+from cogs import uploads
+from cogs.kit import Bot, Button, File, Route, Screen, Tap, tapped
 from cogs.kit.text import clip, lines, quote, safe, tr
 from cogs.kit.workers import Caps, Job
 from cogs.skate.common import phrases
+from cogs.uploads import Step, Upload
 from engine.cards.playing import label
 from engine.files import check_size
-from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.skate.model.pack import Pack, built_in, built_in_toml, rematch_pack, worded_trait
-from engine.skate.packs.pack_csv import write_csv
-from engine.skate.packs.pack_file import LARGEST, MOST_SECONDS, own_prompts, pack_and_doubts
+from engine.skate.packs.pack_csv import ROLES, write_csv
+from engine.skate.packs.pack_file import MOST_SECONDS, inquire, own_prompts
+from engine.spreadsheets.sources import LARGEST
 from engine.store import Kind
 from engine.words import NOBODY
 
 LOADED = Kind("pack", Pack)  # a server's present pack
+REPLACED = Kind("replaced-pack", Pack)  # the one before it
 # By digest, every pack that a duel has begun with. They are nobody's, so no later load, reset or
 # upgrade can change a duel's prompts.
 PLAYED = Kind("played-pack", Pack)
+
+ANSWER = Route[int, Step, int]("pack.answer")
+PUT_BACK = Route[str]("pack.back")
 
 _played: WeakKeyDictionary[Bot, LRUCache[str, Pack]] = WeakKeyDictionary()
 
@@ -75,7 +81,9 @@ async def show_pack(tap: Tap) -> None:
         "To write your own, start from `/pack template`. Anyone who manages the server can "
         "then `/pack load` it."
     )
-    await tap.reply(lines(heading, _contents(pack or built_in()), "", how))
+    await tap.reply(
+        Screen(lines(heading, _contents(pack or built_in()), "", how), await _way_back(tap))
+    )
 
 
 @commands.command(name="template", description="Download the built-in pack, to write your own")
@@ -102,53 +110,97 @@ async def send_template(tap: Tap, format: Literal["CSV", "TOML"] = "CSV") -> Non
 
 
 @commands.command(name="load", description="Use your own prompts and Traits on this server")
-@app_commands.describe(file="A CSV or TOML file, like /pack template's")
+@app_commands.describe(file="A CSV, workbook or TOML file, like /pack template's")
 @tapped
 async def load_pack(tap: Tap, file: discord.Attachment) -> None:
     _check_manager(tap)
+    check_size(file.size, LARGEST)
+    await _read(tap, Upload(tap.store.new_id(), "pack", await tap.download(file), file.filename))
+
+
+@ANSWER.handler
+async def answer(tap: Tap, upload_id: int, step: Step, number: int) -> None:
+    _check_manager(tap)
+    if upload := await uploads.answered(tap, upload_id, step, number):
+        await _read(tap, upload, step)
+
+
+async def _read(tap: Tap, upload: Upload, step: Step | None = None) -> None:
+    """Load what is fully understood, or was agreed to. Ask about anything else."""
     try:
-        check_size(file.size, LARGEST)
         with Job(tap.user_id, Caps(MOST_SECONDS)) as job:
-            pack, doubts = await job.run(pack_and_doubts, await tap.download(file))
+            pack, inquiry = await job.run(inquire, upload.data, upload.answers)
     except Refusal as refusal:
-        name = clip(file.filename, 60)
+        name = clip(upload.filename, 60)
         raise Refusal(
             "I didn't load {name}, and nothing has changed.\n{fault}", name=name, fault=refusal
         ) from None
-    await tap.store.shelf.put(LOADED, tap.place.guild_id, pack)
-    await tap.reply(
-        lines(
-            tr(
-                "**Loaded {name}.** New duels here use it. Those under way keep theirs.",
-                name=safe(pack.worded_name),
-            ),
-            *_warnings(doubts),
-            _contents(pack),
-            _sample(pack),
-            tr("`/pack reset` goes back to the built-in pack."),
-        )
-    )
+    is_agreed = step == "save" if step else not inquiry.doubts
+    if pack is None or not is_agreed or not uploads.is_complete(inquiry):
+        await uploads.ask(tap, ANSWER, upload, inquiry, ROLES, [*_preview(pack)] if pack else [])
+        return
+    if step:
+        await uploads.keep(tap, None)
+    await _use(tap, pack)
+
+
+def _preview(pack: Pack) -> Iterator[str]:
+    yield f"**{safe(pack.worded_name)}**"
+    for scape, card in own_prompts(pack):
+        prompt = pack.prompt(scape, card)
+        tags = f" [{', '.join(prompt.tags)}]" if prompt.tags else ""
+        yield f"`{label(card)}` {phrases.SCAPES[scape]}: {safe(clip(prompt.text, 80) + tags)}"
 
 
 @commands.command(name="reset", description="Go back to the built-in prompts and Traits")
 @tapped
 async def reset_pack(tap: Tap) -> None:
     _check_manager(tap)
-    pack = await _loaded(tap.bot, tap.place.guild_id)
-    if pack is None:
+    if await _loaded(tap.bot, tap.place.guild_id) is None:
         raise Refusal("This server already uses the built-in pack.")
-    await tap.store.shelf.put(LOADED, tap.place.guild_id, None)
-    screen = Screen(tr("**New duels here use the built-in pack.** Those under way keep theirs."))
-    if tap.interaction.app_permissions.attach_files:  # the server may have no other copy
-        again = tr("Here is {name}, in case you want it again.", name=safe(pack.worded_name))
-        screen = Screen(lines(screen.text, again), files=[File("old-pack.csv", write_csv(pack))])
-    await tap.reply(screen)
+    await _use(tap, None)
 
 
-def _warnings(doubts: list[Phrase]) -> Iterator[str]:
-    yield from (f"⚠️ {safe(str(doubt))}" for doubt in doubts)
-    if doubts:
-        yield tr("If that isn't what you meant, change the file and `/pack load` it again.")
+@PUT_BACK.handler
+async def put_back(tap: Tap, digest: str) -> None:
+    _check_manager(tap)
+    pack = await tap.store.shelf.get(REPLACED, tap.place.guild_id)
+    if pack is None or pack.digest != digest:
+        raise Refusal("The pack has changed again since. /pack show offers the last one.")
+    await _use(tap, pack)
+
+
+async def _use(tap: Tap, pack: Pack | None) -> None:
+    """The pack that this replaces is kept and handed back, as the server may have no other copy."""
+    guild_id = tap.place.guild_id
+    old = await _loaded(tap.bot, guild_id)
+    if pack:
+        text = lines(
+            tr(
+                "**Loaded {name}.** New duels here use it. Those under way keep theirs.",
+                name=safe(pack.worded_name),
+            ),
+            _contents(pack),
+            _sample(pack),
+            tr("`/pack reset` goes back to the built-in pack."),
+        )
+    else:
+        text = tr("**New duels here use the built-in pack.** Those under way keep theirs.")
+    files = []
+    if old and old != pack:
+        await tap.store.shelf.put(REPLACED, guild_id, old)
+        if tap.interaction.app_permissions.attach_files:
+            again = tr("Here is {name}, in case you want it again.", name=safe(old.worded_name))
+            text, files = lines(text, again), [File("old-pack.csv", write_csv(old))]
+    await tap.store.shelf.put(LOADED, guild_id, pack)
+    await tap.show(Screen(text, await _way_back(tap), files=files))
+
+
+async def _way_back(tap: Tap) -> list[Button]:
+    old = await tap.store.shelf.get(REPLACED, tap.place.guild_id) if tap.admin else None
+    return (
+        [Button(tr("Put back {name}", name=old.worded_name), PUT_BACK(old.digest))] if old else []
+    )
 
 
 def _check_manager(tap: Tap) -> None:

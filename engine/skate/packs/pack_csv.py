@@ -1,4 +1,4 @@
-"""Packs as a spreadsheet's CSV, read and written."""
+"""Packs as a spreadsheet's rows, read and written."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,8 @@ from engine.refusal import Refusal
 from engine.skate.model.pack import Pack, Scape
 from engine.skate.model.traits import NO_TRAIT, Trait
 from engine.skate.packs.builder import EFFECTS, PackBuilder, blank, scape_named
-from engine.spreadsheets import NoHeader, Spreadsheet, csv_bytes
+from engine.spreadsheets.delimited import HEADER_WITHIN, csv_bytes
+from engine.spreadsheets.model import MOST_COLUMNS, SKIP, Column, Inquiry, Line, Sheet
 
 HEADER = ("Section", "Card", "Name", "Text", "Tags", "Effects")
 _HEADINGS = {
@@ -25,6 +26,17 @@ _HEADINGS = {
     # A table as a book would print it: a row for each card, a column for each Sleepscape.
     **{scape.value: (scape, f"{scape}_prompt", scape.name.lower()) for scape in Scape},
     **{f"{scape}_tags": (f"{scape}_tags", f"{scape.name.lower()}_tags") for scape in Scape},
+}
+_ROLE_OF = {way.replace("_", ""): role for role, ways in _HEADINGS.items() for way in ways} | (
+    dict.fromkeys(("note", "notes", "comment", "comments"), SKIP)
+)
+ROLES = {
+    "tags": Phrase("Topics that players can rule out"),
+    "text": Phrase("The prompt"),
+    "section": Phrase("Dreamscape, Nightmarescape, Trait or Pack"),
+    "card": Phrase("The card"),
+    "name": Phrase("A Trait's name"),
+    "effects": Phrase("A Trait's effects"),
 }
 
 
@@ -44,28 +56,68 @@ def effects_of(trait: Trait) -> str:
     return ", ".join(f"{name} = {getattr(trait, name)}" for name in changed)
 
 
-def read_csv(text: str, builder: PackBuilder, doubts: list[Phrase]) -> None:
-    try:
-        sheet = Spreadsheet(text, _HEADINGS, _is_header, doubts, sentences={"text", *Scape})
-    except NoHeader:
+def is_header(cells: list[str]) -> bool:
+    roles = set(map(_role_named, cells[:MOST_COLUMNS]))
+    return bool(roles & {"card", "rank", "effects"} and roles & {"text", *Scape})
+
+
+def read_sheet(sheet: Sheet, builder: PackBuilder, inquiry: Inquiry) -> None:
+    header = next((line for line in sheet.lines[:HEADER_WITHIN] if is_header(line.cells)), None)
+    if header is None:
         raise Refusal(
             "I found neither TOML nor a CSV header row in this file. A spreadsheet needs the "
             "columns Section, Card and Text. Start from the template."
-        ) from None
-    wide = any(scape in sheet.columns for scape in Scape)
-    if wide == ("section" in sheet.columns) or wide == ("text" in sheet.columns):
-        with on_line(sheet.header_line):
+        )
+    lines = [
+        line
+        for line in sheet.lines
+        if line.number > header.number and line.cells != header.cells and line.text[0] != "#"
+    ]
+    inquiry.left_out(sheet.around)
+    inquiry.check_commas(header, lines)
+    columns = inquiry.columns = list(_columns(header, lines, sheet.width, inquiry))
+    roles = [*map(_role_named, header.cells), *inquiry.answers.roles.values()]
+    wide = any(scape in roles for scape in Scape)
+    if wide == ("section" in roles) or wide == ("text" in roles):
+        with on_line(header.number):
             raise Refusal(
                 "The header needs Section (Dreamscape or Nightmarescape) and Text, or else a "
                 "column named after each Sleepscape."
             )
-    for line, row in sheet.rows():
-        with on_line(line):
-            _read_row(builder, line, row, sections=not wide)
+    for line in lines:
+        row = dict.fromkeys(_HEADINGS, "")
+        for column in columns:
+            if column.role in row and (cell := line.cell(column.place)):
+                row[column.role] = ", ".join(filter(None, (row[column.role], cell)))
+        if any(row.values()):
+            with on_line(line.number):
+                _read_row(builder, line.number, row, sections=not wide)
 
 
-def _is_header(columns: set[str]) -> bool:
-    return bool(columns & {"card", "rank", "effects"} and columns & {"text", *Scape})
+def _role_named(heading: str) -> str:
+    return _ROLE_OF.get(key(heading).replace("_", ""), "")
+
+
+def _columns(header: Line, lines: list[Line], width: int, inquiry: Inquiry) -> Iterator[Column]:
+    """A column that we don't know gets no role until it is answered for, as it may hold topics."""
+    taken = set()
+    for place in range(width):
+        role = _role_named(header.cell(place))
+        if first := next((line for line in lines if line.cell(place)), None):
+            role = "" if role in taken and role not in ("tags", SKIP) else role
+            role = inquiry.answers.roles.get(place, role)
+            taken.add(role)
+            sample = excerpt(first.cell(place))
+            yield (column := Column(place, header.cell(place), sample, role, bool(role)))
+            if not role:
+                inquiry.doubts.append(
+                    Phrase(
+                        "What is “{column}”, with “{sample}” on line {line}?",
+                        column=column.label,
+                        sample=sample,
+                        line=first.number,
+                    )
+                )
 
 
 def _read_row(builder: PackBuilder, line: int, row: dict[str, str], sections: bool) -> None:

@@ -3,33 +3,46 @@
 from collections.abc import Iterator, Sequence
 
 from engine.cards.playing import DECK, Card, label
-from engine.files import text_of
 from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.skate.model.pack import Pack, Scape, built_in
 from engine.skate.packs.builder import PackBuilder
-from engine.skate.packs.pack_csv import effects_of, read_csv
+from engine.skate.packs.pack_csv import effects_of, is_header, read_sheet
 from engine.skate.packs.pack_toml import is_toml, read_toml
+from engine.spreadsheets import sources
+from engine.spreadsheets.model import Answers, Inquiry
+from engine.spreadsheets.sources import sheet_of, text_in
 
-LARGEST = 1 << 20  # bytes
+LARGEST = sources.LARGEST
 MOST_SECONDS = 2  # to read one
 
 
-def read_pack(data: bytes, doubts: list[Phrase] | None = None) -> Pack:
-    """The pack in a TOML or CSV file, told apart by content. A refusal names the faulty line.
+def inquire(data: bytes, answers: Answers) -> tuple[Pack | None, Inquiry]:
+    """The pack in a file whose format is told by content, and what must be asked before its use."""
+    inquiry = Inquiry(answers)
 
-    `doubts` gains what was guessed or passed over.
-    """
-    doubts = [] if doubts is None else doubts
-    text = text_of(data, LARGEST, doubts)
-    if not text.strip():
-        raise Refusal("This file is empty.")
-    builder = PackBuilder()
-    if is_toml(text):
-        read_toml(text, builder)
-    else:
-        read_csv(text, builder, doubts)
-    return builder.finish()
+    def read() -> Pack:
+        text, builder = text_in(data, inquiry), PackBuilder()
+        if text is not None and not text.strip():
+            raise Refusal("This file is empty.")
+        if text and is_toml(text):
+            read_toml(text, builder)
+        else:
+            read_sheet(sheet_of(data, text, ".csv", is_header, inquiry), builder, inquiry)
+        return builder.finish()
+
+    return inquiry.attempt(read), inquiry
+
+
+def read_pack(data: bytes, doubts: list[Phrase] | None = None) -> Pack:
+    """For when nobody can be asked. An open question refuses it, and `doubts` gains the guesses."""
+    pack, inquiry = inquire(data, Answers())
+    unknown = inquiry.doubts[-1] if not all(column.role for column in inquiry.columns) else None
+    if pack is None or unknown:
+        raise Refusal("{fault}", fault=unknown or inquiry.fault)
+    if doubts is not None:
+        doubts += inquiry.doubts
+    return pack
 
 
 def pack_and_doubts(data: bytes) -> tuple[Pack, list[Phrase]]:
@@ -58,6 +71,6 @@ def listing(pack: Pack, doubts: Sequence[Phrase] = ()) -> Iterator[str]:
     for trait in pack.traits:
         mark = " " if trait in built_in().traits else "*"
         yield f"{mark} {trait.name}: {trait.text} [{effects_of(trait)}]"
-    verdict = "It loads, but check what follows." if doubts else "No faults."
+    verdict = "/pack load will ask about what follows." if doubts else "No faults."
     yield f"\n{verdict} Of the 104 prompts, {len(own)} (marked *) are the pack's own."
     yield from map(str, doubts)

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from cogs.cards import shelf
 from engine.language import Sense, speaking
 from engine.store.people import servers
 from ops.playground.stage import labels, text_of
@@ -98,7 +99,7 @@ async def test_every_entry_and_every_name_is_on_some_page(stage, ann, monkeypatc
 
 
 async def test_files_are_not_read_in_the_bots_own_process(ann, monkeypatch):
-    monkeypatch.setattr("engine.cards.reading.entries_in", None)
+    monkeypatch.setattr("engine.cards.reading.sheet_of", None)
     assert "Saved" in (await ann.run("deck write", file=("Omens.txt", b"Crow"))).response.content
 
 
@@ -164,6 +165,68 @@ async def test_a_table_is_uploaded_rolled_and_deleted(stage, ann, bo, dice):
     await ann.press("Delete")
     await ann.press("Delete it")
     assert "deleted" in (await bo.press("Roll again")).response.content
+
+
+async def test_nothing_is_saved_on_a_guess_until_it_is_answered(stage, ann):
+    note = "# Sky\n|Sky|Share|\n|-|-|\n|Fog|9|\n|Hail|1|\n\n"
+    note += "# Sea\n|Sea|Amount|\n|-|-|\n|Calm|3|\n|Gale|1|"
+    asked = (await ann.run("table write", file=("Weather.md", note.encode()))).response
+    assert asked.ephemeral and "2 tables" in asked.content
+    await stage.restart()
+    assert "“Amount”" in (await ann.choose("Which table", "2. Sea")).response.content
+    assert "75% · Calm" in (await ann.choose("What is", "Its weight")).response.content
+    assert "No table" in (await ann.run("table list")).response.content
+    assert "Saved." in (await ann.press("Save it so")).response.content
+    assert "25% · Gale" in (await ann.run("table list", name="Weather")).response.content
+
+
+async def test_what_was_typed_can_be_mended_or_cancelled_at_the_question(stage, ann):
+    assert "roll 2d6" in (await write(ann, "table", "Tide", "2-6 Ebb\n7-12 Flood")).content
+    await ann.press("Cancel")
+    assert "No table" in (await ann.run("table list")).response.content
+    await write(ann, "table", "Tide", "2-6 Ebb\n7-12 Flood")
+    await ann.press("Edit")
+    saved = (await ann.fill(entries="2d6\n2-6 Ebb\n7-12 Flood")).response.content
+    assert "Saved." in saved and "42% · Ebb" in saved
+
+
+async def test_a_result_rolls_on_other_tables_and_shows_emoji_and_spoilers(ann):
+    coin = "<:old_d20:123456789012345678>"
+    await write(ann, "table", "Loot", f"{coin} ||a *trap*|| at [[Old Mill]], @everyone")
+    await write(ann, "table", "Room", "A chest: [[loot]]")
+    await write(ann, "table", "Echo", "Ho [[Echo]]")
+    rolled = (await ann.run("table roll", name="Room")).response.content
+    assert rf"A chest: {coin} ||a \*trap\*|| at \[\[Old Mill\]\], \@everyone" in rolled
+    assert r"` Ho Ho Ho Ho \[\[Echo" in (await ann.run("table roll", name="Echo")).response.content
+
+
+async def test_what_is_written_in_a_hidden_channel_is_private_until_shared(stage, ann, bo):
+    den = stage.guild.create_text_channel("den")
+    stage.env.shut_out(bo.id, den)
+    await stage.wait(1)
+    for what in ("deck", "table"):
+        await ann.run(f"{what} write", den, file=("Twist.txt", b"The butler"))
+    await write(bo, "table", "Bait", "[[Twist]]")
+    assert "no table called" in (await bo.run("table roll", name="Twist")).response.content
+    assert "no deck called" in (await bo.run("draw", deck="Twist")).response.content
+    assert "Twist" not in (await bo.run("table list")).response.content
+    assert await bo.suggestions("table roll", "name") == ["Bait"]
+    for person in (ann, bo):
+        assert "butler" not in (await person.run("table roll", name="Bait")).response.content
+    await ann.run("table list", name="Twist")
+    await ann.press("Share")
+    assert "butler" in (await bo.run("table roll", name="Bait")).response.content
+
+
+async def test_a_moderator_strikes_what_was_shared_and_its_author_can_load_it_back(stage, ann, bo):
+    await write(ann, "table", "Loot", "3x Rope\nLamp")
+    await write(bo, "deck", "Omens", "Crow")
+    ids = stage.bot.store, stage.guild.id, ann.id
+    ((_, data),) = await shelf.files_of(*ids)
+    assert (await shelf.shared_by(*ids), await shelf.strike(*ids)) == (1, 1)
+    assert "No table" in (await bo.run("table list")).response.content
+    assert "Omens" in (await bo.run("deck library")).response.content
+    assert "75% · Rope" in (await ann.run("table write", file=("a.csv", data))).response.content
 
 
 async def test_one_member_cannot_fill_the_server(stage, ann, monkeypatch):

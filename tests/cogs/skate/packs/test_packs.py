@@ -6,6 +6,7 @@ from engine.refusal import Refusal
 from engine.skate.model.pack import Scape, built_in
 from engine.skate.packs.pack_file import read_pack
 from ops.playground.skate import draw, start_duel
+from ops.playground.stage import labels
 
 HARBOUR = """\
 Section;Card;Name;Text;Tags;Effects
@@ -36,18 +37,28 @@ async def test_a_manager_loads_a_pack_and_it_outlives_a_restart(stage):
     assert await library.current(stage.bot, 0) == built_in()
 
 
-async def test_a_manager_is_told_what_was_guessed_or_left_out(stage):
+async def test_a_pack_with_an_unknown_column_waits_for_an_answer(stage):
     data = "Section,Card,Text,Triggers\nDream,AH,Twoje łóżko płynie. Kto śpi obok?,woda"
     ann = stage.person("Ann", admin=True)
-    said = (await ann.run("pack load", file=("sen.csv", data.encode("cp1250")))).response.content
-    assert all(part in said for part in ("in doubt", "1250", "“Triggers”", "łóżko płynie"))
+    asked = (await ann.run("pack load", file=("sen.csv", data.encode("cp1250")))).response
+    assert all(part in asked.content for part in ("1250", "“Triggers”", "łóżko płynie"))
+    assert "Save it so" not in labels(asked) and await current(stage) == built_in()
+    await stage.restart()
+    assert "woda" in (await ann.choose("What is", "Topics")).response.content
+    assert await current(stage) == built_in()
+    await ann.press("Save it so")
+    assert (await current(stage)).prompt(Scape.DREAM, "AH").tags == ("woda",)
 
 
-async def test_no_warning_is_left_out(stage):
-    extra = ["Weather", "Smell", "Music", "Colour", "Omen", "Guest", "Season"]
-    data = f"Section,Card,Text,{','.join(extra)}\nDream,AH,Who?{',x' * 7}".encode()
-    reply = (await stage.person("Ann", admin=True).run("pack load", file=("a.csv", data))).response
-    assert all(f"“{heading}”" in reply.content for heading in extra)
+async def test_a_pack_that_is_replaced_is_handed_back_and_can_be_put_back(stage):
+    ann = stage.person("Ann", admin=True)
+    await ann.run("pack load", file=("harbour.csv", HARBOUR))
+    reply = (await ann.run("pack load", file=("b.toml", b'[dreamscape]\nAH = "Who?"'))).response
+    assert read_pack(await reply.attachments[0].read()) == read_pack(HARBOUR)
+    assert not labels((await stage.person("Bo").run("pack show")).response)
+    await ann.run("pack show")
+    await ann.press("Put back")
+    assert await current(stage) == read_pack(HARBOUR)
 
 
 @pytest.mark.parametrize("command", ["pack load", "pack reset"])

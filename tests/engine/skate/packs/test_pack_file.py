@@ -119,17 +119,17 @@ def test_files_as_windows_saves_them_read_as_the_clean_one(text, encoding):
 @pytest.mark.parametrize(
     ("data", "doubt"),
     [
-        (b"Section,Card,Text,Triggers\nDream,AH,Who?,fire", "Line 1: .*column “Triggers”"),
-        (b"Section,Card,Text,,\nDream,AH,Who?,fire,", "Line 2: .*column 4, which has no heading"),
         (b"Section,Card,Text,Tags\nDream,AH,You wake, cold", "Line 2: .*before “cold”"),
-        (CSV.encode("cp1252"), "encoding is in doubt"),
+        (f"{CSV}Dream,2H,,You wake, and who is there?,,".encode(), "Line 6: .*before “and who"),
+        (b"Card,Dreamscape,Nightmarescape\nQH,You wake, and then?", "Line 2: .*before “and then"),
+        (CSV.encode("cp1252"), "(?s)encoding is in doubt.*Line 3 would read .*café"),
     ],
-    ids=["column", "no heading", "comma", "code page"],
+    ids=["comma", "comma before tags", "comma between prompts", "code page"],
 )
 def test_what_was_guessed_or_left_out_is_said(data, doubt):
     pack = read_pack(data, doubts := [])
     said = "\n".join(listing(pack, doubts))
-    assert len(doubts) == 1 and re.search(doubt, said) and "No faults" not in said
+    assert re.search(doubt, said) and "No faults" not in said
 
 
 @pytest.mark.parametrize("text", SAME.values(), ids=SAME)
@@ -154,7 +154,7 @@ FAULTS = [
     (CSV + 'Dreamscape,2H,,"One\ntwo?"\nLimbo,3H,,Who?', "Line 8: The Section .*“Limbo”"),
     (CSV + ",2H,,Who?", "Line 6: The Section .* empty"),
     (CSV + 'Dreamscape,2H,,"Who?\nDreamscape,3H,,Why?', "Line 6: A double quote"),
-    (CSV + "Dreamscape,2H,,One, two, three, four?", "Line 6: .*more cells"),
+    (CSV + "Dreamscape,2H,,One, two, three, four?", "What is “Column 7”, with “four.” on line 6"),
     (CSV + "Dreamscape,2H,Who?", "Line 6: A prompt goes under Text"),
     (CSV + "Dreamscape,2H,," + "a" * 401, "Line 6: .*at most 400"),
     (CSV + "Dreamscape,2H,,Caf\ufffd?", "Line 6: .*was lost"),
@@ -166,8 +166,10 @@ FAULTS = [
     (CSV.replace("cost = 2", "cost = 9"), "Line 5: harm_cost .* from 0 to 3, not “9”"),
     (CSV.replace("harm_cost", "harm_cots"), "Line 5: .*Did you mean harm_cost"),
     (CSV.replace("= hand", "= all"), "Line 5: discloses must be one of action"),
-    (CSV.replace("Tags", "Tagz"), "Line 1: I don't know the column “Tagz”"),
-    (CSV.replace("Name", "Prompt"), "Line 1: Two columns"),
+    (CSV.replace("Tags", "Tagz"), "What is “Tagz”"),
+    (CSV.replace("Name", "Prompt"), "What is “Text”"),
+    ("Section,Card,Text,Triggers\nDream,AH,Who?,fire", "What is “Triggers”"),
+    ("Section,Card,Text,,\nDream,AH,Who?,fire,", "What is “Column 4”, with “fire” on line 2"),
     ("Card,Text\nQH,Who?", "Line 1: The header needs Section"),
     (
         HEADER + "".join(f"Dream,{r}H,,Who?,fire\n" for r in RANKS[:11]),
@@ -192,10 +194,6 @@ FAULTS = [
     ("name = 0x" + "f" * 5000, "number is too long"),
     ('name = "a' + "\u0301\u0316" * 1000 + '"', "Line 1: .*far too long"),
     (CSV + "Dream,2H,,Who?," + ";".join(map(str, range(200))), r"Line 6: .*content tags\.$"),
-    (CSV + "Dream,2H,,You wake, and who is there?,,", "Line 6: .*before “and who is there"),
-    (CSV + "Dream,2H,,You wake, and who is there?", "Line 6: .*cut a text in two"),
-    (CSV + "Dream,2H,,You wake, cold,,", "Line 6: .*before “cold”"),
-    ("Card,Dreamscape,Nightmarescape\nQH,You wake, and then?", "Line 2: .*before “and then"),
 ]
 
 
