@@ -24,7 +24,8 @@ Index = dict[int, Words]  # a name's author is the one who may change what it na
 MOST = 100  # decks, and tables, in a server
 MOST_EACH = 10  # for someone who doesn't manage it
 
-OWN_DECK, TABLE = Kind("own-deck", OwnDeck), Kind("random-table", Table)
+OWN_DECK = Kind("own-deck", OwnDeck, limited=True)
+TABLE = Kind("random-table", Table, limited=True)
 DECK_INDEX, TABLE_INDEX = Kind("own-decks", Index), Kind("random-tables", Index)
 PRIVATE = Kind("private-decks-and-tables", list[int])  # their keys
 
@@ -157,7 +158,7 @@ TABLES = Library(
 )
 
 
-async def _written_by(store: Store, home: int, user: int) -> list[tuple[Library[Any], int, Words]]:
+async def written_by(store: Store, home: int, user: int) -> list[tuple[Library[Any], int, Words]]:
     both: tuple[Library[Any], ...] = DECKS, TABLES
     return [
         (kept, key, name)
@@ -171,7 +172,7 @@ async def files_of(store: Store, home: int, user: int) -> list[tuple[str, bytes]
     """A person's decks and tables in a server, or in their DMs, as named files that load back."""
     return [
         (f"{kept.index.name}/{key}/{slug(name) or key}.csv", body.as_csv())
-        for kept, key, name in await _written_by(store, home, user)
+        for kept, key, name in await written_by(store, home, user)
         if (body := await store.shelf.get(kept.kind, home, str(key)))
     ]
 
@@ -179,13 +180,13 @@ async def files_of(store: Store, home: int, user: int) -> list[tuple[str, bytes]
 async def shared_by(store: Store, guild_id: int, user: int) -> int:
     """How many decks and tables this person has shared with the server."""
     private = await private_keys(store, guild_id)
-    return sum(key not in private for _, key, _ in await _written_by(store, guild_id, user))
+    return sum(key not in private for _, key, _ in await written_by(store, guild_id, user))
 
 
 async def strike(store: Store, guild_id: int, user: int) -> int:
     """Delete those, for a moderator, and give their number."""
     private = await private_keys(store, guild_id)
-    shared = [one for one in await _written_by(store, guild_id, user) if one[1] not in private]
+    shared = [one for one in await written_by(store, guild_id, user) if one[1] not in private]
     for kept, key, _ in shared:
         await kept.delete(store, guild_id, key)
     return len(shared)

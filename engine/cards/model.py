@@ -111,6 +111,7 @@ class Deck(Struct, frozen=True, omit_defaults=True):
 class Decks(Struct, frozen=True):
     decks: Annotated[tuple[Deck, ...], Meta(max_length=1 + MOST_DECKS)]  # the usual one first
     added: int = 0  # numbers are never reused, so an old button can't reach a new deck
+    is_put_away: bool = False  # by a moderator; the channel's next draw starts afresh
 
     def numbered(self, number: int) -> Deck:
         return next(deck for deck in self.decks if deck.number == number)
@@ -184,10 +185,20 @@ class ReturnHand(Move, frozen=True):
     """Put the actor's hands back in every deck, when they erase their data."""
 
 
+class TakeHandBack(Move, frozen=True):
+    """A moderator puts somebody's hands back in every deck."""
+
+    holder: int
+
+
+class PutAway(Move, frozen=True):
+    """A moderator puts all of the channel's decks away."""
+
+
 DeckMove = (
     DrawCards | ShuffleDeck | ShuffleDiscards | LayCards | DealCards | PassCards | Peek | PutBack
 )
-AnyMove = DeckMove | AddDeck | RemoveDeck | ReturnHand
+AnyMove = DeckMove | AddDeck | RemoveDeck | ReturnHand | TakeHandBack | PutAway
 
 
 class Took(Event, frozen=True):

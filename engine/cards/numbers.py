@@ -75,9 +75,10 @@ def spans_of(cell: str) -> list[Span]:
 
 
 def _span(written: str) -> Span:
-    ends = re.findall(r"(?<![\d-])-\d+|\d+", written)
-    if re.fullmatch(r"-\d+--\d+", written):
-        ends[1] = f"-{ends[1]}"
+    # A dash straight after the first number parts the two ends, and is no minus.
+    ends = re.findall(r"-?\d+", re.sub(r"(?<=\d) ?-", " ", written, count=1))
+    if re.fullmatch(r"\d+ ?-- ?\d+", written):
+        ends[1] = ends[1].lstrip("-")
     # Percentile dice show 100 as 00.
     high = 10 ** len(ends[-1]) if ends[-1] in ("00", "000") else int(ends[-1])
     if re.search(r"^[<≤]|(-|less|lower)$", written):

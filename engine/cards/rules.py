@@ -15,7 +15,7 @@ from engine.language import Phrase, Plural
 from engine.moves import Moves, rule
 from engine.refusal import Refusal, Stale
 from engine.update import Update
-from engine.words import Words
+from engine.words import NOBODY, Words
 
 GONE = Phrase("That deck is no longer in this channel. /deck status lists those that are.")
 EMPTY_HAND = Phrase("Your hand is empty. To fill it, use /draw with private set to True.")
@@ -74,8 +74,14 @@ def begin(ctx: Context) -> Outcome[Decks]:
 
 
 def play(state: Decks, move: m.AnyMove, ctx: Context) -> Outcome[Decks]:
-    if isinstance(move, m.ReturnHand):
-        return Outcome(replace(state, decks=tuple(_without_hand(d, ctx) for d in state.decks)))
+    if isinstance(move, m.TakeHandBack | m.PutAway) and ctx.actor != NOBODY:
+        raise Refusal("Only a moderator can do that, in /server.")
+    if isinstance(move, m.ReturnHand | m.TakeHandBack):
+        holder = move.holder if isinstance(move, m.TakeHandBack) else ctx.actor
+        rest = tuple(_without_hand(deck, holder, ctx) for deck in state.decks)
+        return Outcome(replace(state, decks=rest))
+    if isinstance(move, m.PutAway):
+        return _put_away(state, ctx)
     decks = {deck.number: deck for deck in state.decks}
     if isinstance(move, m.AddDeck):
         update = _add(state, move, ctx)
@@ -237,10 +243,18 @@ def _set_options(update: DeckUpdate, jokers: bool | None, reversals: bool | None
     update.set(**{name: on for name, on in options.items() if on is not None})
 
 
-def _without_hand(deck: Deck, ctx: Context) -> Deck:
+def _put_away(state: Decks, ctx: Context) -> Outcome[Decks]:
+    updates = [DeckUpdate(deck, ctx) for deck in state.decks]
+    for update in updates:
+        update.withdraw_offer()
+    posts = [post for update in updates for post in update.posts]
+    return Outcome(Decks((Deck(DECK),), state.added, is_put_away=True), posts=posts)
+
+
+def _without_hand(deck: Deck, holder: int, ctx: Context) -> Deck:
     update = DeckUpdate(deck, ctx)
-    if hand := deck.hand(ctx.actor):
-        update.hold(ctx.actor, ())
+    if hand := deck.hand(holder):
+        update.hold(holder, ())
         update.shuffle(deck.pile + hand)
     return update.state
 
@@ -319,10 +333,12 @@ RULES: Rules[Decks, m.AnyMove] = Rules(
     events=m.Took | m.Saw,
     views=Announcement,
     play=play,
-    standing=lambda state: Standing(),
+    standing=lambda state: Standing(finished=state.is_put_away),
     view=view,
     may_read=lambda state, viewer, event: event.by == viewer,
     leave=m.ReturnHand(),
+    end=m.PutAway(),
+    remove=m.TakeHandBack,
     one_per_channel=True,
     upgrades=UPGRADES,
 )

@@ -1,5 +1,6 @@
 """Random tables: one row for each range of a roll."""
 
+import re
 from fractions import Fraction
 from itertools import accumulate, groupby
 from math import gcd, lcm
@@ -143,11 +144,27 @@ def _by_weight(found: Entries) -> tuple[str, dict[int, int]]:
 
 def _by_roll(found: Entries, inquiry: Inquiry) -> tuple[str, dict[int, int]]:
     spans = [_spans(entry) for entry in found.entries]
+    if spans[-1] == [(0, 0)] and spans[0][0][0] == 1:  # A die may show its highest face as 0.
+        top = (spans[-2][-1][1] or 0) + 1
+        spans[-1] = [(top, top)]
     ends = [end for each in spans for one in each for end in one]
     numbers = [end for end in ends if end is not None]
     dice = found.dice or _dice_for(numbers, None in ends, inquiry)
     if min(numbers) == 0 and dice == f"d{max(numbers) + 1}":
         dice += "-1"  # A d10 may be marked from 0 to 9.
+    elif (
+        re.fullmatch(r"d\d+", dice)
+        and None not in ends
+        and min(numbers) == 1 < max(numbers) < int(dice[1:])
+    ):
+        stated, dice = dice, f"d{max(numbers)}"
+        inquiry.doubts.append(
+            Phrase(
+                "The entries don't fill a {stated}, so I would roll {dice}.",
+                stated=stated,
+                dice=dice,
+            )
+        )
     totals = _totals(_notation(dice, min(numbers)))
     possible, owners = set(totals), dict[int, int]()
     for place, (entry, each) in enumerate(zip(found.entries, spans, strict=True)):

@@ -120,9 +120,8 @@ def _roll_table(text: str) -> Sheet:
     lines = [Line(0, [table.formula or "Roll", "Result", "Text"])]
     for n, result in enumerate(table.results, 1):
         said = map(_without_links, (result.name, result.description or result.text))
-        lines.append(
-            Line(n, ["{} to {}".format(*result.range), *dict.fromkeys(filter(None, said))])
-        )
+        roll = " to ".join(map(str, dict.fromkeys(result.range)))
+        lines.append(Line(n, [roll, *dict.fromkeys(filter(None, said))]))
     return Sheet(lines, is_headed=True)
 
 

@@ -24,7 +24,7 @@ from engine.spreadsheets.sources import LARGEST
 from engine.store import Kind
 from engine.words import NOBODY
 
-LOADED = Kind("pack", Pack)  # a server's present pack
+LOADED = Kind("pack", Pack, limited=True)  # a server's present pack
 REPLACED = Kind("replaced-pack", Pack)  # the one before it
 # By digest, every pack that a duel has begun with. They are nobody's, so no later load, reset or
 # upgrade can change a duel's prompts.
@@ -50,7 +50,9 @@ async def current(bot: Bot, guild_id: int, *, second_set: bool = False) -> Pack:
     usual = rematch_pack() if second_set else built_in()
     pack = await _loaded(bot, guild_id) or usual
     # A server's own pack is stored each time: it goes when the last server that played it does.
-    if pack is not usual or pack.digest not in _known(bot):
+    if pack is not usual:
+        await bot.store.shelf.share(PLAYED, pack, pack.digest, guild_id)
+    elif pack.digest not in _known(bot):
         await bot.store.shelf.put(PLAYED, NOBODY, pack, pack.digest)
     _known(bot)[pack.digest] = pack
     return pack

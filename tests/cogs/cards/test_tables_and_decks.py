@@ -4,6 +4,8 @@ import re
 import pytest
 
 from cogs.cards import shelf
+from engine.cards.rules import RULES
+from engine.store import Place
 from engine.language import Sense, speaking
 from engine.store.people import servers
 from ops.playground.stage import labels, text_of
@@ -210,7 +212,8 @@ async def test_what_is_written_in_a_hidden_channel_is_private_until_shared(stage
     assert "no table called" in (await bo.run("table roll", name="Twist")).response.content
     assert "no deck called" in (await bo.run("draw", deck="Twist")).response.content
     assert "Twist" not in (await bo.run("table list")).response.content
-    assert await bo.suggestions("table roll", "name") == ["Bait"]
+    offered = await bo.member.autocomplete(stage.channel, "table roll", "name", "")
+    assert "Bait" in str(offered) and "Twist" not in str(offered)
     for person in (ann, bo):
         assert "butler" not in (await person.run("table roll", name="Bait")).response.content
     await ann.run("table list", name="Twist")
@@ -227,6 +230,18 @@ async def test_a_moderator_strikes_what_was_shared_and_its_author_can_load_it_ba
     assert "No table" in (await bo.run("table list")).response.content
     assert "Omens" in (await bo.run("deck library")).response.content
     assert "75% · Rope" in (await ann.run("table write", file=("a.csv", data))).response.content
+
+
+async def test_a_moderator_takes_a_hand_back_and_puts_the_decks_away(stage, ann, bo):
+    await bo.run("draw", count=3, private=True)
+    await ann.run("draw")
+    game = await stage.bot.store.find(RULES.kind, Place(stage.guild.id, stage.channel.id))
+    await stage.bot.play(RULES, game.id, RULES.remove(bo.id))
+    assert await left(ann) == 51
+    await stage.bot.play(RULES, game.id, RULES.end)
+    await stage.wait(200)
+    assert await left(ann) == 52 and not any(map(labels, stage.messages()))
+    assert "51 left" in (await bo.run("draw")).response.content
 
 
 async def test_one_member_cannot_fill_the_server(stage, ann, monkeypatch):

@@ -119,6 +119,7 @@ def test_a_faulty_table_is_refused_at_its_place(text, fault):
     [
         ("2d6\n2-6 Low\n7 Even\n8+ High", (3, 4), 7, "Even"),
         ("1-95 Dull\n96-00 Rare", (100,), 100, "Rare"),
+        ("d10\n1-9 Dull\n0 Rare", (10,), 10, "Rare"),
         ("d66\n11-36 Low\n41-66 High", (4, 2), 42, "High"),
         ("Dust\n2d6 x 1,000 gold and d4+1 rats!", (2, 3, 4, 2), 2, "7000 gold and 3 rats!"),
         ("Dust\n[[4d6kh3]] in R2d2", (2, 1, 2, 3, 4), 2, "9 in R2d2"),
@@ -198,6 +199,8 @@ UNDERSTOOD = [
     ("#1 fan\nCritic", in_parts(**{"#1 fan": 1, "Critic": 1})),
     ("Sword\nShield\nItem\nPotion", in_parts(Sword=1, Shield=1, Item=1, Potion=1)),
     ("Visit [[Old Mill]]\nRest", in_parts(**{"Visit [[Old Mill]]": 1, "Rest": 1})),
+    ("1 -3 A\n4--6 B", in_parts(A=1, B=1)),
+    ("d3-4\n-3--2 A\n-1 B", in_parts(A=2, B=1)),
     ("1 - 2 bats\n2 - Owl", in_parts(**{"2 bats": 1, "Owl": 1})),
     ("|d4|Gear|d4|Gear|\n|-|-|-|-|\n|1|A|3|C|\n|2|B|4|D|", in_parts(A=1, B=1, C=1, D=1)),
 ]
@@ -215,6 +218,7 @@ ASKED = [
     ("Result,Weight\nA,3\nB,1\nTotal,4", "line 4", in_parts(A=3, B=1)),
     ("Result,Chance\nA,30%\nB,10%", "40%", in_parts(A=3, B=1)),
     ("Result,Weight\n,(times)\nA,3\nB,1", "line 2", in_parts(A=3, B=1)),
+    ("d4\n1-2 A\n3 B", "don't fill a d4", in_parts(A=2, B=1)),
     ("2-6 A\n7-12 B", "roll 2d6", in_parts(A=15, B=21)),
     ("1. A\nmore\n2. B", "join line 2", in_parts(**{"A: more": 1, "B": 1})),
     ("Birds\n\nGull\nCrow", "“Birds”", in_parts(Gull=1, Crow=1)),
