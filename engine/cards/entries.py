@@ -99,7 +99,7 @@ def _entry(line: Line, columns: list[Column]) -> Entry:
         if column.role in cells and (cell := line.cell(column.place)):
             # A bare number means nothing without its heading.
             is_bare = column.role == TEXT and column.heading and not re.search(r"[^\W\d]", cell)
-            is_bare = is_bare and role_named(column.heading) != TEXT and cells[NAME]
+            is_bare = is_bare and role_named(column.heading) != TEXT and bool(cells[NAME])
             cells[column.role].append(f"{column.heading} {cell}" if is_bare else cell)
     if len(cells[WEIGHT]) > 1:
         raise Refusal("Only one column can hold the weights.")

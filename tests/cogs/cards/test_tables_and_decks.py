@@ -5,8 +5,8 @@ import pytest
 
 from cogs.cards import shelf
 from engine.cards.rules import RULES
-from engine.store import Place
 from engine.language import Sense, speaking
+from engine.store import Place
 from engine.store.people import servers
 from ops.playground.stage import labels, text_of
 from tests.cogs.cards.test_cards import cards_in, left
