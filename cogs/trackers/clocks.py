@@ -8,7 +8,6 @@ from discord import app_commands
 
 from cogs.kit import (
     Beside,
-    Block,
     Bot,
     Button,
     Form,
@@ -34,6 +33,7 @@ from engine.trackers.clocks import LARGEST, MOST_SEGMENTS, RULES, Clock, Clocks
 PLAY = Route[int, c.ClockMove]("clock.play")
 AMOUNT = Route[int, int, int]("clock.amount")
 OPEN = Route[int, int]("clock.open")
+REMOVE = Route[int, int]("clock.remove")
 LIST = Route[int, int]("clock.list")
 
 PAGE = 5
@@ -152,6 +152,15 @@ async def open_clock(tap: Tap, game_id: int, number: int) -> None:
     await tap.show(_private(tap, game, c.numbered(game.state, tap.user_id, number)))
 
 
+@REMOVE.handler
+async def ask_to_remove(tap: Tap, game_id: int, number: int) -> None:
+    found = c.numbered((await tap.load(RULES, game_id)).state, tap.user_id, number)
+    remove = Button(tr("Remove it"), PLAY(game_id, c.RemoveClock(number)), Style.DANGER)
+    blocks = [tr("**Remove this clock?** That can't be undone."), _reading(found)]
+    buttons = [remove, Button(tr("Back"), OPEN(game_id, number))]
+    await tap.show(Screen(blocks=blocks, controls=buttons, accent=ACCENT))
+
+
 @LIST.handler
 async def show_list(tap: Tap, game_id: int, page: int) -> None:
     await tap.show(await present(tap, await tap.load(RULES, game_id), page))
@@ -177,26 +186,25 @@ async def post(bot: Bot, game_id: int, view: Clock) -> Screen:
     if view.removed:
         blocks = [_reading(view), "-# " + tr("Removed.")]
         return Screen(blocks=blocks, accent=ACCENT, stays_deleted=True)
-    buttons = [*_changing(game_id, view), Button(tr("More…"), OPEN(game_id, view.number))]
-    return Screen(blocks=_lines(view), controls=buttons, accent=ACCENT, follows=True)
+    head = Beside(_reading(view), Button(tr("More…"), OPEN(game_id, view.number)))
+    return Screen(
+        blocks=[head, _notes(view), _changing(game_id, view)], accent=ACCENT, follows=True
+    )
 
 
 def _private(tap: Tap, game: Game[Clocks], one: Clock) -> Screen:
-    def button(label: str, move: c.ClockMove, style: Style = Style.PLAIN) -> Button:
-        return Button(label, PLAY(game.id, move), style)
-
     owns = tap.user_id == one.maker or (tap.admin and game.is_near(tap.place))
     own = []
     if one.secret:
-        own.append(button(tr("Reveal"), c.RevealClock(one.number), Style.PRIMARY))
+        own.append(Button(tr("Reveal"), PLAY(game.id, c.RevealClock(one.number)), Style.PRIMARY))
     elif owns:
         label = tr("Unlock") if one.locked else tr("Lock")
-        own.append(button(label, c.LockClock(one.number, not one.locked)))
+        own.append(Button(label, PLAY(game.id, c.LockClock(one.number, not one.locked))))
     if owns:
-        own.append(button(tr("Remove"), c.RemoveClock(one.number), Style.DANGER))
+        own.append(Button(tr("Remove…"), REMOVE(game.id, one.number)))
     changing = _changing(game.id, one) if owns or not one.locked else []
     controls = [changing, [*own, Button(tr("All clocks"), LIST(game.id, 0))]]
-    return Screen(blocks=_lines(one), controls=controls, accent=ACCENT)
+    return Screen(blocks=[_reading(one), _notes(one)], controls=controls, accent=ACCENT)
 
 
 def _changing(game_id: int, one: Clock) -> list[Button]:
@@ -208,7 +216,7 @@ def _changing(game_id: int, one: Clock) -> list[Button]:
     return [by("−1", -1, 0), by("+1", 1, one.size), typed]
 
 
-def _lines(one: Clock) -> list[Block]:
+def _notes(one: Clock) -> str:
     changes = (
         tr(
             "{name}: {before} → {after}",
@@ -224,7 +232,7 @@ def _lines(one: Clock) -> list[Block]:
         note = tr("Only {name} changes it.", name=mention(one.maker))
     else:
         note = tr("Made by {name}. Anyone can change it.", name=mention(one.maker))
-    return [_reading(one), *(f"-# {line}" for line in (*changes, note))]
+    return "\n".join(f"-# {line}" for line in (*changes, note))
 
 
 def _reading(one: Clock) -> str:

@@ -57,7 +57,11 @@ async def turns(tap: Tap, lowest_first: bool | None = None) -> None:
 
 
 @PLAY.handler
-async def play(tap: Tap, game_id: int, move: Pressed) -> None:
+async def pressed(tap: Tap, game_id: int, move: Pressed) -> None:
+    await _play(tap, game_id, move)
+
+
+async def _play(tap: Tap, game_id: int, move: t.AnyMove) -> None:
     played = await tap.play(RULES, game_id, move)
     if tap.on_private_message:
         await tap.show(await present(tap, played.game))
@@ -67,7 +71,7 @@ async def play(tap: Tap, game_id: int, move: Pressed) -> None:
 async def join(tap: Tap, game_id: int) -> None:
     if tap.sent:
         entrant = await _entrant(tap, tap.fields.get("name", ""), tap.fields.get("score", ""))
-        await tap.play(RULES, game_id, t.JoinOrder(entrant))
+        await _play(tap, game_id, t.JoinOrder(entrant))
         return
     t.check_may_join((await tap.load(RULES, game_id)).state, tap.user_id)
     name = Text("name", tr("Your character's name"), limit=NAME, required=False)
@@ -90,9 +94,7 @@ async def add(tap: Tap, game_id: int, additions: int) -> None:
         raise Refusal("Write a name on each line.")
     # One too many is enough for the rules to refuse, and no more need be rolled.
     entrants = [await _entrant(tap, *one) for one in wanted[: MOST_ENTRIES + 1]]
-    played = await tap.play(RULES, game_id, t.AddOthers(additions, tuple(entrants)))
-    if tap.on_private_message:
-        await tap.show(await present(tap, played.game))
+    await _play(tap, game_id, t.AddOthers(additions, tuple(entrants)))
 
 
 @MORE.handler
@@ -155,14 +157,13 @@ async def post(bot: Bot, game_id: int, view: Order | Call) -> Screen:
         return Screen(f"{mention(view.who)} {text}", buttons, ping=[view.who])
     if view.over:
         return Screen(blocks=_lines(view), accent=ACCENT)
-    onward = tr("Next") if view.current else tr("Start")
     has_anyone = any(map(view.takes_turns, view.entries))
     buttons = [
         Button(tr("Join"), JOIN(game_id), Style.PLAIN if has_anyone else Style.PRIMARY),
         Button(tr("More…"), MORE(game_id)),
     ]
     if has_anyone:
-        buttons.insert(0, Button(onward, PLAY(game_id, t.PassTurn(view.step)), Style.PRIMARY))
+        buttons.insert(0, _onward(game_id, view))
     return Screen(blocks=_lines(view), controls=buttons, accent=ACCENT, follows=True)
 
 
@@ -175,8 +176,8 @@ async def present(tap: Tap, game: Game[Order], picked: Entry | None = None) -> S
     if keeps and picked:
         return Screen(blocks=blocks + _entry_buttons(game.id, order, picked), accent=ACCENT)
     buttons = []
-    if order.current and (keeps or tap.user_id == order.current.player):
-        buttons.append(Button(tr("Next"), PLAY(game.id, t.PassTurn(order.step)), Style.PRIMARY))
+    if (keeps and order.entries) or tap.user_id in game.standing.waiting_for:
+        buttons.append(_onward(game.id, order))
     if keeps and order.current:
         buttons.append(Button(tr("Step back"), PLAY(game.id, t.PassTurn(order.step, back=True))))
     if keeps:
@@ -184,11 +185,18 @@ async def present(tap: Tap, game: Game[Order], picked: Entry | None = None) -> S
     if keeps and order.entries:
         options = [Option(await _label(tap, entry), str(entry.number)) for entry in order.entries]
         blocks.append(Menu(tr("Move, skip or remove…"), PICK(game.id), options))
-    if tap.user_id != order.keeper and order.entry_of(tap.user_id):
+    if tap.user_id not in game.standing.players:
+        buttons.append(Button(tr("Join"), JOIN(game.id)))
+    elif tap.user_id != order.keeper:
         buttons.append(Button(tr("Leave"), PLAY(game.id, t.LeaveOrder())))
     if keeps or order.is_abandoned(tap.now):
         buttons.append(Button(tr("End…"), END(game.id)))
     return Screen(blocks=blocks, controls=buttons, accent=ACCENT)
+
+
+def _onward(game_id: int, order: Order) -> Button:
+    label = tr("Next") if order.current else tr("Start")
+    return Button(label, PLAY(game_id, t.PassTurn(order.step)), Style.PRIMARY)
 
 
 def _entry_buttons(game_id: int, order: Order, entry: Entry) -> list[Block]:
@@ -222,7 +230,7 @@ def _lines(order: Order, picked: Entry | None = None) -> list[Block]:
         notes.append(tr("lowest first"))
     if not order.round and not order.over:
         notes.append(tr("room for {limit}", limit=MOST_ENTRIES))
-    invitation = tr("Press **Join** to take turns. Its keeper adds others under **More…**.")
+    invitation = tr("Press **Join** to take turns. **More…** lets its keeper add others.")
     return [
         heading,
         *(_line(order, entry, entry is picked) for entry in order.entries),

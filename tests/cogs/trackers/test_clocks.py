@@ -65,7 +65,8 @@ async def test_a_locked_clock_is_its_makers(stage, gil):
     await gil.press("More…", alarm)
     await gil.press("Lock")
     assert "Only the maker" in private(await stage.person("Bo").press("+1", alarm))
-    await gil.press("Remove")
+    await gil.press("Remove…")
+    await gil.press("Remove it")
     assert "Removed" in alarm.content and not labels(alarm)
 
 

@@ -93,8 +93,9 @@ async def test_the_keeper_reorders_skips_steps_back_and_ends(stage, people, boar
 async def test_a_stranger_can_only_join_and_can_be_kept_out(stage, people, board):
     gil, _, _, eve = people
     assert "Only whoever is up" in private(await eve.press("Start", board))
-    assert not labels((await eve.press("More…", board)).response)
-    await eve.press("Join", board)
+    await eve.run("games")
+    assert labels((await eve.press("Have a look")).response) == ["Join"]
+    await eve.press("Join")
     await eve.fill(name=f"@everyone <@{gil.id}>")
     assert rf"\@everyone \<\@{gil.id}>" in board.content
     await gil.press("More…", board)
@@ -107,7 +108,7 @@ async def test_a_stranger_can_only_join_and_can_be_kept_out(stage, people, board
     ("names", "reason"),
     [
         ("21 rats", "at most 25"),
-        ("Rat: d", "."),
+        ("Rat: 1d6/0", "zero"),
         ("Rat: 3x d6", "several totals"),
         (": 4", "empty"),
     ],
