@@ -15,7 +15,7 @@ from cogs.pages.exporting import past
 from engine.chaser.rules import RULES
 from engine.chaser.transfer.export import export
 from engine.export import LARGEST, write
-from engine.skate.packs.pack_file import LARGEST as LARGEST_PACK
+from engine.spreadsheets.sources import LARGEST as LARGEST_PACK
 from engine.store import Place, Store
 from engine.store.play.whole_log import whole_log
 
