@@ -1,3 +1,5 @@
+from copy import deepcopy
+
 import pytest
 
 from engine.cards.model import (
@@ -173,3 +175,13 @@ def test_only_the_discards_are_shuffled_in(table):
     table.play(BOB, ShuffleDiscards())
     seen = view(table.state, ANN)
     assert (seen.left, len(seen.face_up), len(seen.hand), seen.face_down) == (46, 5, 1, 0)
+
+
+def test_a_restored_deck_does_not_deal_the_cards_that_people_have_seen(table):
+    state, seed = table.state, deepcopy(table.seed)
+    table.play(ANN, DrawCards(10))
+    seen = table.state.decks[0].face_up
+    assert seen == state.decks[0].pile[:10]
+    table.state, table.seed = state, seed.restored()
+    table.play(ANN, DrawCards(10))
+    assert table.state.decks[0].face_up != seen
