@@ -4,7 +4,7 @@ The 10-second deadlines keep their length.
 """
 
 from cogs.kit import Bot
-from cogs.kit.delivery import tokens
+from cogs.kit.delivery import members, tokens
 from engine import notices
 from engine.store.play import outbox
 
@@ -13,6 +13,8 @@ SPEED = 30  # a minute passes in two seconds
 
 async def setup(bot: Bot) -> None:
     tokens.LIFE //= SPEED
+    members.TRUSTED_FOR //= SPEED
+    bot.members = members.Members(bot, bot.store)
     outbox.PASSING_WAIT //= SPEED
     for pace, times in notices.REMIND_AFTER.items():
         notices.TELL_AFTER[pace] //= SPEED

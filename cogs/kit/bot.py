@@ -15,7 +15,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.kit import consent, discord_api
-from cogs.kit.delivery.absence import mark_away
+from cogs.kit.delivery.absence import mark_away, must_post
 from cogs.kit.delivery.clock import Clock, now
 from cogs.kit.delivery.dms import DirectMessages
 from cogs.kit.delivery.finishing import Scrolling, hear_reaction
@@ -193,9 +193,21 @@ class Bot(commands.AutoShardedBot):
         self.games[referee.rules.kind] = referee
 
     async def play(
-        self, rules: Rules[S, M], game_id: int, move: M, *, actor: int = NOBODY
+        self,
+        rules: Rules[S, M],
+        game_id: int,
+        move: M,
+        *,
+        actor: int = NOBODY,
+        vouched: bool = False,
     ) -> SavedMove[S]:
-        """Make a move that no interaction asked for. For one that did, use `Tap.play`."""
+        """Make a move that no interaction asked for. For one that did, use `Tap.play`.
+
+        An `actor` who may not post in the game is refused, unless the caller has `vouched` for
+        them. Anyone may leave.
+        """
+        if actor != NOBODY and not vouched and move is not rules.leave:
+            await must_post(self, await self.store.load(rules, game_id), actor)
         played = await self.store.play(rules, game_id, move, Origin(now(), actor))
         if played.posts:
             self.send_owed(game_id)

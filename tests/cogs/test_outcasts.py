@@ -60,20 +60,23 @@ async def test_nothing_of_theirs_arrives_nothing_reaches_them_and_the_game_ends(
         messages = stage.env.messages_in(outcast.dm.id)
         return {(m.id, text_of(m)) for m in messages if m.author_id != outcast.id}
 
-    had, tries = in_their_dms(), []
+    had, tries, own = in_their_dms(), [], set()
+    player.answers.new_marks()
 
     def is_cut_off(step):
         nonlocal had
         assert all(played.actor != outcast.id for played in step.played), step.deed
         before, had = had, in_their_dms()
+        marks = player.answers.new_marks()
         if step.person is outcast:
             tries.append(step.deed)
+            own.update(marks)
         if mishap == "timed out":  # They may still read.
             return
-        # An answer to their own press may hand back what they have just typed, and no more.
+        # An answer to them may hand back what they have typed since, and no more.
         shown = {mark for _, text in had - before for mark in re.findall(r"zq\d+x", text)}
         assert step.person is outcast or had <= before, step.deed
-        assert shown <= {*re.findall(r"zq\d+x", step.deed)}, step.deed
+        assert shown <= own, step.deed
 
     player.checks.append(is_cut_off)
     player.curiosity.avoided |= SPOILERS | ENDINGS

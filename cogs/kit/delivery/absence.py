@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from cogs.kit.delivery.members import Access
+from cogs.kit.delivery.members import READ_ONLY, SHUT_OUT, Access
 from engine.refusal import Refusal
 from engine.store import Game, Gone, Listing, Place, StoredPost
 
@@ -27,6 +27,15 @@ async def mark_back(bot: "Bot", game: Game[Any], user: int) -> None:
             await bot.play(game.rules, game.id, game.rules.back(user))
         await bot.store.outbox.unpark_for(game.id, user)
         bot.send_owed(game.id)
+
+
+async def must_post(bot: "Bot", game: Game[Any], user: int) -> None:
+    """Refuse someone who may not post in this game, and tell the game of any change."""
+    if (access := await bot.members.access_to(user, game)) is not Access.POST:
+        await mark_away(bot, game, user)
+        raise Refusal(READ_ONLY if access else SHUT_OUT)
+    if user in game.standing.away:
+        await mark_back(bot, game, user)
 
 
 async def access_of_recipient(bot: "Bot", stored: StoredPost) -> Access:

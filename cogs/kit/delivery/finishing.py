@@ -94,7 +94,9 @@ async def hear_reaction(bot: "Bot", event: discord.RawReactionActionEvent) -> No
     if referee.reacted and (move := referee.reacted(reaction)) is not None:
         with suppress(Refusal):  # There is no private way to answer a reaction.
             if await _may_vote(bot, stored, event):
-                await bot.play(referee.rules, stored.game_id, move, actor=event.user_id)
+                await bot.play(
+                    referee.rules, stored.game_id, move, actor=event.user_id, vouched=True
+                )
 
 
 async def _may_vote(bot: "Bot", stored: StoredPost, event: discord.RawReactionActionEvent) -> bool:

@@ -10,10 +10,11 @@ from cogs.kit.consent import set_blocked
 from cogs.kit.delivery.members import TRUSTED_FOR
 from engine.game import News, Outcome, Post, Standing
 from engine.notices import ALARM_EVERY, DAY, MINUTE
+from engine.refusal import Refusal
 from engine.store import Place
 from ops.playground.simulator import stored
 from tests.pig import cog
-from tests.pig.rules import PIG, TimeUp, board
+from tests.pig.rules import PIG, Roll, TimeUp, board
 
 HIDDEN = discord.PermissionOverwrite(view_channel=False)
 SHOWN = discord.PermissionOverwrite(view_channel=True)
@@ -81,6 +82,8 @@ async def test_a_press_in_a_dm_is_held_to_the_server(stage, pig, mishap):
     await stage.wait(TRUSTED_FOR + 1 if mishap in ("banned", "timed out") else 1)
     refusal = (await bo.press("Roll", dms(bo)[0])).response.content
     assert ("can't send" if mishap == "timed out" else "can't see") in refusal
+    with pytest.raises(Refusal, match="can't se"):
+        await stage.env.as_bot(stage.bot.play(cog.PIG, game.id, Roll(1), actor=bo.id))
     assert await moves_in(stage, game) == 1
 
 
