@@ -276,3 +276,17 @@ async def test_a_question_is_no_use_once_the_permission_has_gone(stage, mo, ann,
     stage.env.set_permissions(stage.guild, bot=INVITED.value, nobody=manages)
     assert "may manage messages" in (await mo.press("Yes")).response.content
     assert await running(stage)
+
+
+async def test_a_strike_deletes_a_shared_table(stage, mo, ann, bo):
+    for person, name in ((ann, "Polite"), (bo, "zqRude")):
+        await person.run("table write", file=(f"{name}.txt", b"Owls\nBats"))
+    assert "zqRude" in (await ann.run("table list")).response.content
+    await act_on(mo, bo, "Strike", "Yes")
+    tables = (await ann.run("table list")).response.content
+    assert "Polite" in tables and "zq" not in tables and "erased" not in tables
+
+
+async def test_every_kind_of_game_lets_a_moderator_act(stage):
+    every = [referee.rules for referee in stage.bot.games.values()]
+    assert [rules.kind for rules in every if rules.end is None or rules.remove is None] == []
