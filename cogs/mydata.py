@@ -9,24 +9,28 @@ from typing import Any
 import msgspec
 from discord import app_commands
 
+from cogs.cards.shelf import files_of, written_by
 from cogs.kit import Bot, Button, File, Route, Screen, Style, Tap, anywhere, tapped
 from cogs.kit.delivery.posts import edit_if_there
 from cogs.kit.discord_api import UNDELIVERED
-from cogs.kit.text import lines, safe, tr, tr_n
+from cogs.kit.text import clip, lines, safe, tr, tr_n
 from cogs.kit.workers import Job
-from cogs.pages.exporting import CAPS, fitted, in_messages, upload_limit
+from cogs.pages.exporting import CAPS, fitted, in_messages, upload_limit, zipped
 from engine import notices
+from engine.codec import encode
+from engine.erasing import authors_in
 from engine.export import fields, rows
 from engine.game import Rules
-from engine.language import Plural
+from engine.language import Plural, joined
 from engine.refusal import Refusal
-from engine.store import Listing, SavedMove, Unsaved, erasures
+from engine.store import Listing, SavedMove, Store, Unsaved, erasures
 from engine.store.people import personal
 from engine.store.people.parts import StoredPart, stored_part
 
 log = logging.getLogger(__name__)
 
 FORMAT, VERSION = "dreamtable-mydata", 1
+MOST_NAMED = 15  # tables and decks, in the question before erasing
 MOST_RETOUCHED = 25  # old messages a game, as Discord is slow to let those be edited
 
 HOME = Route[()]("mydata.home")
@@ -89,12 +93,21 @@ async def export(tap: Tap) -> None:
             if part := await stored_part(store, _known(tap.bot), game.id, user, may_read=may_read):
                 parts.append(await job.run(_written, part))
         documents = await personal.documents_of(store, user)
-        for screen in await job.run(_download, user, documents, parts, upload_limit(tap)):
+        tables = [
+            File(path, data)
+            for home in (user, *await personal.others_naming(store, user))
+            for path, data in await files_of(store, home, user)
+        ]
+        for screen in await job.run(_download, user, documents, parts, tables, upload_limit(tap)):
             await tap.reply(screen)
 
 
 def _download(
-    user: int, documents: list[personal.Document], parts: list[bytes], limit: int
+    user: int,
+    documents: list[personal.Document],
+    parts: list[bytes],
+    tables: list[File],
+    limit: int,
 ) -> list[Screen]:
     text = lines(
         tr("**Here is everything that I store about you.** Only you can see this message."),
@@ -104,8 +117,17 @@ def _download(
         )
         if parts
         else None,
+        tr(
+            "Your tables and decks are in the .zip. To bring one back, give its .csv to "
+            "`/table write` or `/deck write`."
+        )
+        if tables
+        else None,
     )
-    return in_messages(Screen(text), list(_files(user, documents, parts, "mydata", limit)))
+    messages = list(_files(user, documents, parts, "mydata", limit))
+    if tables:
+        messages += fitted([zipped("tables-and-decks.zip", tables)], limit)
+    return in_messages(Screen(text), messages)
 
 
 @ASK.handler
@@ -127,6 +149,7 @@ async def ask(tap: Tap) -> None:
             "- All that you wrote in games becomes “(erased)”, for everyone: journal entries, "
             "names, Tags and notes. Other people keep their own writing."
         ),
+        await _tables_that_go(tap),
         tr("- Your name, portraits, saved rolls, dice counts and settings go."),
         tr(
             "-# Older messages in Discord, and files that people have downloaded, stay as they are."
@@ -138,6 +161,25 @@ async def ask(tap: Tap) -> None:
         Button(tr("Delete everything"), DELETE(), Style.DANGER),
     ]
     await tap.show(Screen(text, buttons))
+
+
+async def _tables_that_go(tap: Tap) -> str | None:
+    store, user = tap.store, tap.user_id
+    names = [
+        f"**{safe(clip(name, 30))}**"
+        for home in (user, *await personal.others_naming(store, user))
+        for _, _, name in await written_by(store, home, user)
+    ]
+    if not names:
+        return None
+    return tr_n(
+        "- The table or deck that you wrote goes, for its server too: {names}. "
+        "The download can bring it back.",
+        "- The {n} tables and decks that you wrote go, for their servers too: {names}. "
+        "The download can bring them back.",
+        len(names),
+        names=joined(names) if len(names) <= MOST_NAMED else ", ".join([*names[:MOST_NAMED], "…"]),
+    )
 
 
 @DELETE.handler
@@ -169,6 +211,7 @@ async def erase_person(bot: Bot, user: int) -> None:
                 failed += 1
         await _store_buffers(bot, user)
         bot.names.forget(user)
+        await _delete_tables(bot.store, user)
         await personal.erase_documents(bot.store, user)
     except Unsaved:
         raise Refusal(
@@ -200,6 +243,14 @@ async def _erase(bot: Bot, game: Listing, user: int) -> list[str]:
             return await personal.erase_from_game(bot.store, known, game.id, user)
     finally:
         bot.sender.wake(game.id)
+
+
+async def _delete_tables(store: Store, user: int) -> None:
+    """A table or deck that somebody else has written in stays, with only that person's words."""
+    for home in await personal.others_naming(store, user):
+        for library, key, _ in await written_by(store, home, user):
+            if authors_in(encode(await store.shelf.get(library.kind, home, str(key)))) <= {user}:
+                await library.delete(store, home, key)
 
 
 async def _leave(bot: Bot, rules: Rules[Any, Any], game_id: int, user: int) -> None:

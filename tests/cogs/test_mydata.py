@@ -5,6 +5,8 @@ import zipfile
 import pytest
 
 from cogs import mydata
+from cogs.cards.shelf import files_of
+from cogs.kit import consent
 from cogs.kit.workers import Job
 from engine.chaser.rules import RULES as CHASER
 from engine.export import Moment, write
@@ -144,6 +146,34 @@ async def test_saved_things_hands_and_games_in_a_dm_go(stage, ann, bo):
     await stage.restart()
     assert await traces(ann, "Quince", "Medlar") == ["Medlar"]
     assert "50" in (await bo.run("deck status")).response.content
+
+
+@pytest.mark.parametrize("what", ["table", "deck"])
+async def test_a_servers_table_is_named_before_it_goes_and_comes_back(stage, ann, bo, what):
+    await ann.run(f"{what} write", name="Fruit", file=("a.txt", b"3x Quince\nMedlar"))
+    await bo.run(f"{what} write", name="Birds", file=("a.txt", b"Gull\nCrow"))
+    await ann.run("mydata", ann.dm)
+    question = (await ann.press("Delete…")).response.content
+    assert "**Fruit**" in question and "Birds" not in question
+    await ann.press("Download first")
+    (sent,) = (f for m in ann.sees(ann.dm) for f in m.attachments if f.filename.endswith(".zip"))
+    archive = zipfile.ZipFile(io.BytesIO(await sent.read()))
+    (saved,) = map(archive.read, archive.namelist())
+    await ann.press("Delete everything")
+    assert await traces(ann, "Quince", "Fruit", "Gull", "(erased") == ["Gull"]
+
+    await ann.run(f"{what} write", name="Fruit", file=("fruit.csv", saved))
+    ((_, again),) = await files_of(stage.bot.store, stage.guild.id, ann.id)
+    assert again == saved and b"Quince" in saved
+
+
+async def test_erasing_lifts_no_block_and_a_download_tells_of_none(stage, ann, bo):
+    store = stage.bot.store
+    await ann.run("saved add", name="Quince", dice="d6")
+    await consent.set_blocked(store, bo.id, ann.id, True)
+    assert str(bo.id).encode() not in await download(ann)
+    await delete(ann)
+    assert await consent.blocked_by(store, bo.id) == (ann.id,)
 
 
 async def test_a_duel_in_play_is_exported_without_secrets(ann, bo):

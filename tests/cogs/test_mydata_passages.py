@@ -7,6 +7,7 @@ from engine.chaser.rules import RULES
 from engine.erasing import Strike
 from engine.store import Origin
 from tests.cogs.chaser.chronicle.test_story import files, keep, read, say
+from tests.cogs.test_mydata import delete
 from tests.support.chaser_play import party, private, storm
 from tests.support.databases import found_in
 
@@ -100,3 +101,15 @@ async def test_an_imported_file_puts_words_in_nobodys_name(stage, party):
     await eve.press("Juniper", waiting)
     part = await part_of(eve)
     assert "A vile thing." in part["writing"] and part["unclaimed"] == []
+
+
+async def test_someone_who_never_took_the_character_given_to_them_can_erase_that(stage, party):
+    gm, dee = party.gm, stage.person("dee")
+    data = (await files(await gm.run("chaser export")))["json"].encode()
+    await gm.run("chaser import", stage.guild.create_text_channel("there"), file=("a.json", data))
+    await gm.press("Give a character")
+    await gm.choose("Character", "Osric")
+    await gm.fill(who=dee)
+    assert await stored(stage, dee.id) == [dee.id]
+    await delete(dee)
+    assert await stored(stage, dee.id) == []

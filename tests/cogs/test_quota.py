@@ -1,10 +1,12 @@
 import pytest
 
+from cogs.chaser.characters.portraits import PORTRAITS
+from cogs.skate.packs.library import LOADED
 from engine.refusal import Refusal
 from engine.store import Kind, quota
 from ops.playground.chaser import play_challenge, seat_table
 from tests.support.chaser import GM
-from tests.support.databases import every_row
+from tests.support.databases import every_row, found_in
 from tests.support.exports import campaign, file_of
 
 NOTE, SETTING = Kind("note", str, limited=True), Kind("setting", str)
@@ -78,3 +80,21 @@ async def test_a_shared_document_counts_for_whoever_brought_it(store):
     await store.shelf.share(SETTING, "x" * 1000, "digest", 1)
     assert 1000 < before.left - (await quota.room_of(store.database, 1)).left < 1020
     assert await quota.room_of(store.database, 2) == before
+
+
+@pytest.mark.parametrize(
+    ("full", "command", "options"),
+    [
+        ("PERSON", "saved add", {"name": "Quince", "dice": "d6"}),
+        ("SERVER", "table write", {"name": "Quince", "file": ("a.txt", b"Fog\nRain")}),
+        ("SERVER", "deck write", {"name": "Quince", "file": ("a.txt", b"Fog\nRain")}),
+    ],
+)
+async def test_nothing_more_is_saved_past_the_quota(stage, monkeypatch, full, command, options):
+    monkeypatch.setattr(quota, full, 1)
+    assert "I store at most" in (await stage.person("ann").run(command, **options)).response.content
+    assert await found_in(stage.config.database_url, "Quince", "Fog") == []
+
+
+def test_portraits_and_packs_are_limited_too():
+    assert PORTRAITS.limited and LOADED.limited

@@ -106,7 +106,7 @@ async def _add(tap: Tap, here: Here, move: AddPassage, last: LastWord) -> None:
     if isinstance(last, PassageAdded):
         said = tr("📜 **The chronicle now has the new wording.**")
     elif added.thread:
-        said = tr("🔒 **Added to the chronicle, for this thread and the GM only.**")
+        said = tr("🔒 **Added to the chronicle, for this place and the GM only.**")
     elif played.game.state.scene:
         said = tr("📜 **Added to scene {number}.**", number=played.game.state.scene)
     else:

@@ -73,7 +73,7 @@ def _screen(
         tr("**The GM's copy of the chronicle.** It holds your notes and prepared Challenges.")
         if secret
         else tr("**The chronicle**, with none of the GM's secrets."),
-        tr("🔒 It holds what happened in a private thread, so mind who you share it with.")
+        tr("🔒 It holds what happened in a private place, so mind who you share it with.")
         if any(moment.event.thread for moment in known.history)
         else None,
         tr("Open the **.html** in a browser, to read or print. The .md is for notes."),

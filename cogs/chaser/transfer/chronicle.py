@@ -9,8 +9,9 @@ from cogs.chaser.chronicle.story import Story
 from cogs.chaser.common import wording
 from cogs.kit.text import tr, tr_n
 from engine.chaser.chronicle.names import listing
+from engine.chaser.model.action import Challenge
 from engine.chaser.model.character import Character
-from engine.chaser.model.state import Campaign, Challenge, Desk
+from engine.chaser.model.state import Campaign, Desk
 from engine.chaser.transfer.export import CampaignExport
 
 

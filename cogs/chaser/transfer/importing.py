@@ -17,6 +17,7 @@ from engine.export import LARGEST, check_size
 from engine.language import Phrase
 from engine.refusal import Refusal, Stale
 from engine.store import quota
+from engine.store.people import personal
 
 GIVE = Route[int]("chaser.give")
 GIVE_WHOM = Route[int]("chaser.give-whom")  # the character is chosen in a menu
@@ -125,6 +126,7 @@ async def give_whom(tap: Tap, game_id: int) -> None:
 async def give_to(tap: Tap, game_id: int, character: int) -> None:
     player = next(iter(tap.people), 0)
     state = (await tap.play(RULES, game_id, Reassign(character, player))).game.state
+    await personal.note_named(tap.store, game_id, player)
     name = safe(found(state.unclaimed, character, _BACK).called)
     await tap.show(
         tr(

@@ -15,8 +15,8 @@ from msgspec import Meta, Struct, defstruct
 from msgspec.structs import fields
 
 from engine.chaser.model import events
+from engine.chaser.model.action import Check
 from engine.chaser.model.marks import Highest, Longest
-from engine.chaser.model.state import Check
 from engine.chaser.model.terms import Id
 from engine.export import Flaw
 from engine.language import Phrase

@@ -7,9 +7,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from engine.chaser.campaign.dream_map import BOARD
+from engine.chaser.model.action import Challenge, Spot
 from engine.chaser.model.events import CampaignImported, Events, SessionEnded
 from engine.chaser.model.marks import CARRIED, only
-from engine.chaser.model.state import Campaign, Challenge, Phase, Session, Spot
+from engine.chaser.model.state import Campaign, Phase, Session
 from engine.chaser.model.terms import MAX_CHALLENGES
 from engine.chaser.rules import RULES
 from engine.chaser.transfer.bounds import highest_id
@@ -47,7 +48,7 @@ class Import:
 
     def begin(self, ctx: Context) -> Outcome[Campaign]:
         old, step = self.table, self._step
-        everyone = old.whole_cast.items()
+        everyone = sorted(old.whole_cast.items())
         # The GM's allies come with the GM's seat. Other people must agree first.
         theirs = {
             key: one.but(player=ctx.actor)

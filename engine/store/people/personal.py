@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Raw, Struct
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, select, update
+from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.codec import decode, encode, split_version
@@ -39,6 +39,20 @@ async def games_with(store: Store, user: int) -> list[Listing]:
     """Every game that they ever had a part in, the last played first."""
     query = LISTINGS.join(seats).where(seats.c.user_id == user).order_by(games.c.moved_at.desc())
     return [listing_from(row) for row in await store.database.read(query)]
+
+
+async def note_named(store: Store, game_id: int, user: int) -> None:
+    """Make a game part of someone's data, though they have neither moved nor written in it."""
+    this_game = games.c.id == game_id
+
+    async def job(connection: AsyncConnection) -> None:
+        stored = await connection.scalar(select(games.c.people).where(this_game))
+        if stored is not None and user not in (people := decode(stored, set[int])):
+            listed = update(games).where(this_game).values(people=encode(people | {user}))
+            await connection.execute(listed)
+            await connection.execute(insert(seats).values(user_id=user, game_id=game_id))
+
+    await store.writer.run(job, game_id)
 
 
 async def documents_of(store: Store, user: int) -> list[Document]:

@@ -202,9 +202,8 @@ async def test_an_import_is_found_by_those_who_never_came_back_to_it(store):
     assert [game.id for game in await store.games_of(ANN)] == [first]
     part = await part_in(store, {CHASER.kind: CHASER}, second, ANN)
     assert part.view is None
-    assert "Quince mule" in part.unclaimed and not part.writing
-    assert part.history
-    assert all(str(ANN).encode() in encode(moment) for moment in part.history)
+    assert "Quince mule" in part.unclaimed
+    assert not part.writing and not part.history
 
     for game_id in (first, second):
         await erase(store, game_id, ANN)
