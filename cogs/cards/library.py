@@ -172,13 +172,20 @@ async def _read(
         inquiry.doubts.append(
             Phrase("This replaces {name}, and I may not attach a copy of that here.", name=name)
         )
+    is_hidden = bool(tap.place.guild_id) and not tap.everyone_sees
+    if (
+        is_hidden
+        and before
+        and upload.filename
+        and found not in await private_keys(tap.store, owner(tap))
+    ):
+        inquiry.doubts.append(Phrase("This replaces {name}, which everyone can read.", name=name))
     is_agreed = step == "save" if step else not inquiry.doubts
     if body is None or not is_agreed:
         shown = await preview(tap, name, body) if body else []
         edit = [] if upload.filename else [Button(tr("Edit"), RETYPE(upload.id))]
         await uploads.ask(tap, ANSWER, upload, inquiry, ROLES, shown, *edit)
         return
-    is_hidden = bool(tap.place.guild_id) and not tap.everyone_sees
     found = await kept.save(tap, found, name, body, private=is_hidden)
     if was_asked:
         await uploads.keep(tap, None)

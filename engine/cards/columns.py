@@ -52,7 +52,7 @@ def header_of(sheet: Sheet, inquiry: Inquiry) -> tuple[list[Line], Line | None, 
     has_number = any(_is_numeric([first.cell(n)]) for n in numeric)
     is_named = sheet.is_headed or bool(known) or all(map(role_named, first.cells))
     is_named = is_named or any(first.cell(n) for n in numeric)
-    headed = bool(below) and is_named and (bool(known) or not has_number)
+    headed = bool(known) or (bool(below) and is_named and not has_number)
     if not has_number and not is_named and below:
         headed = any(map(role_named, first.cells))
         if inquiry.answers.headed is None and not headed:

@@ -78,6 +78,8 @@ def _of_columns(sheet: Sheet, inquiry: Inquiry, is_deck: bool) -> Entries:
                 entries[-1] = _joined(entries[-1], f"{entry.name} {entry.text}")
     inquiry.doubts += map(joined_above, strays[:1])
     shares = [line.cell(c.place) for c in columns if c.role == WEIGHT for line in lines]
+    if "" in shares and not is_deck:
+        inquiry.doubts.append(Phrase("Some rows have no weight. I would give each of them 1."))
     total = sum(entry.weight for entry in entries)
     if shares and all(share.endswith("%") for share in shares) and round(total) not in (100, 200):
         inquiry.doubts.append(Phrase("The chances add up to {n}%, not 100%.", n=round(total)))
@@ -95,12 +97,14 @@ def _halves(columns: list[Column]) -> Iterator[list[Column]]:
 
 def _entry(line: Line, columns: list[Column]) -> Entry:
     cells: dict[str, list[str]] = {role: [] for role in (ROLL, HIGH, WEIGHT, NAME, TEXT)}
+    is_one_of_many = sum(column.role in (NAME, TEXT) for column in columns) > 1
     for column in columns:
         if column.role in cells and (cell := line.cell(column.place)):
-            # A bare number means nothing without its heading.
-            is_bare = column.role == TEXT and column.heading and not re.search(r"[^\W\d]", cell)
-            is_bare = is_bare and role_named(column.heading) != TEXT and bool(cells[NAME])
-            cells[column.role].append(f"{column.heading} {cell}" if is_bare else cell)
+            # Among other columns, bare dice or a number mean nothing without their heading.
+            is_bare = is_only_dice(cell) or not re.search(r"[^\W\d]", cell)
+            if is_bare and is_one_of_many and column.role in (NAME, TEXT):
+                cell = cell if role_named(column.heading) else f"{column.heading} {cell}".strip()
+            cells[column.role].append(cell)
     if len(cells[WEIGHT]) > 1:
         raise Refusal("Only one column can hold the weights.")
     name, *rest = [*cells[NAME], *cells[TEXT]] or [""]

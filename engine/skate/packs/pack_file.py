@@ -9,11 +9,9 @@ from engine.skate.model.pack import Pack, Scape, built_in
 from engine.skate.packs.builder import PackBuilder
 from engine.skate.packs.pack_csv import effects_of, is_header, read_sheet
 from engine.skate.packs.pack_toml import is_toml, read_toml
-from engine.spreadsheets import sources
 from engine.spreadsheets.model import Answers, Inquiry
 from engine.spreadsheets.sources import sheet_of, text_in
 
-LARGEST = sources.LARGEST
 MOST_SECONDS = 2  # to read one
 
 

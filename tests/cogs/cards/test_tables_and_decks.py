@@ -219,6 +219,8 @@ async def test_what_is_written_in_a_hidden_channel_is_private_until_shared(stage
     await ann.run("table list", name="Twist")
     await ann.press("Share")
     assert "butler" in (await bo.run("table roll", name="Bait")).response.content
+    asked = (await ann.run("table write", den, file=("Twist.txt", b"The cook"))).response
+    assert "Nothing is saved" in asked.content and "everyone can read" in asked.content
 
 
 async def test_a_moderator_strikes_what_was_shared_and_its_author_can_load_it_back(stage, ann, bo):
