@@ -40,7 +40,7 @@ def delimiter_of(text: str, is_header: IsHeader, *, is_csv: bool) -> str | None:
                 return mark
     # In a list that is not named as CSV, only a number before it makes a comma more than prose.
     signs = {"\t": r"\S *\t", "|": r"^\|(?!\|)"} | {
-        mark: rf'{mark}(?! )|^[\d"].*{mark}' if is_csv else rf"^[\d–-]+{mark}[^\d ]"
+        mark: rf'{mark}(?! )|^[\d"].*{mark}' if is_csv else rf"^[\d–-]+{mark}(\d*d\d|[^\d ])"
         for mark in ";,"
     }
     bare = [re.sub(r'"[^"]*"', '"', line) for line in lines]
