@@ -31,7 +31,8 @@ LARGE = 10
 YARDSTICK, YARDSTICK_PAIRS = "/roll", 15
 ENOUGH = 5  # The worst screens are timed again, until each has this many pairs of samples.
 WORST = 5
-SECONDS, QUICK_SECONDS = 165, 60  # After this long, nothing more is timed again.
+# After this much CPU nothing more is timed again. So a busy machine takes as many samples.
+SECONDS, QUICK_SECONDS = 135, 45
 AT_MOST = {"worst_growth_ratio": 2, "slowest_screen_ratio": 40}
 
 # These must read or rewrite a whole log.
@@ -126,7 +127,7 @@ class Survey:
 
 
 async def measure(chosen: Sequence[Trial], seconds: float, meter: Meter) -> Survey:
-    survey, faults, until = Survey(), Faults(), time.monotonic() + seconds
+    survey, faults, until = Survey(), Faults(), time.process_time() + seconds
 
     async def time_at_both_sizes(trial: Trial) -> None:
         try:
@@ -148,7 +149,7 @@ async def measure(chosen: Sequence[Trial], seconds: float, meter: Meter) -> Surv
             await time_at_both_sizes(trial)
         for _ in range(YARDSTICK_PAIRS):
             await time_at_both_sizes(survey.screens[YARDSTICK].trial)
-        while time.monotonic() < until and (screen := survey.doubtful()):
+        while time.process_time() < until and (screen := survey.doubtful()):
             screen.tries += 1
             await time_at_both_sizes(screen.trial)
     return survey
@@ -181,7 +182,10 @@ def main(arguments: Sequence[str]) -> int:
     seconds = 0 if args.once else QUICK_SECONDS if args.quick else SECONDS
     figures = asyncio.run(_metered(chosen, seconds)).figures()
     figures |= {"quick": args.quick, "load": round(load, 1)}
-    figures |= {"seconds": round(time.monotonic() - began)}
+    figures |= {
+        "seconds": round(time.monotonic() - began),
+        "cpu_seconds": round(time.process_time()),
+    }
     if args.json:
         print(json.dumps(figures))
     else:

@@ -1,6 +1,7 @@
 """What both trackers need: the channel's game, and the number that somebody typed or rolled."""
 
 import re
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from cogs.dice.typed import read
@@ -10,11 +11,11 @@ from engine.files import excerpt
 from engine.game import Rules, S
 from engine.refusal import Refusal
 from engine.store import Game
+from engine.trackers.clocks import LARGEST
 
 ACCENT = 0x5B8DB8
-LARGEST = 1_000_000
 
-_NUMBER = re.compile(r"-?\d+(?:[.,]\d{1,2})?")
+_NUMBER = re.compile(r"-?\d{1,200}(?:[.,]\d{1,2})?")
 
 
 class Amount(NamedTuple):
@@ -32,12 +33,12 @@ async def amount_of(tap: Tap, typed: str) -> Amount:
     """A number, or the total of a roll or a saved roll, as `/roll` reads those."""
     typed = typed.strip().replace("−", "-")
     if _NUMBER.fullmatch(typed):
-        value, rolled = float(typed.replace(",", ".")), False
+        value, rolled = Fraction(typed.replace(",", ".")), False
     else:
         result, *more = roller.roll(await read(tap, typed))
         if more:
             raise Refusal("“{typed}” makes several totals, and I need one.", typed=excerpt(typed))
-        value, rolled = result.total, bool(result.pools)  # type: ignore[assignment]
+        value, rolled = Fraction(result.total), bool(result.pools)
     if abs(value) > LARGEST:
         raise Refusal("A tracker's numbers go up to {limit}.", limit=LARGEST)
     return Amount(round(float(value), 2), rolled)
