@@ -13,6 +13,7 @@ from engine.refusal import Refusal
 # Each module has `main(args) -> int | None`, and may have `configure(parser)`.
 SUBCOMMANDS = {
     "run": ("ops.run", "run the bot (the default)"),
+    "setup": ("ops.setup", "connect the bot to Discord, step by step"),
     "try": (
         "ops.playground.command",
         "play in your browser, on a simulated Discord; needs no token",
@@ -23,6 +24,7 @@ SUBCOMMANDS = {
     "backup": ("ops.backup", "write the database to a file; the bot can keep running"),
     "restore": ("ops.restore", "put a backup in the database's place, keeping what was there"),
     "copy": ("ops.copy", "copy the database into an empty one, such as SQLite to PostgreSQL"),
+    "adopt": ("ops.adopt", "give the database to another Discord application"),
     "pack": ("ops.pack", "check a Dream Skate pack and print its prompts"),
 }
 

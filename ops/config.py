@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -22,6 +23,13 @@ USUAL_FILE = Path("config.toml")
 LARGEST = 1_000_000  # bytes
 _LONGEST = 4096  # characters in one setting
 
+_NEARLY = re.compile(
+    r"(?i)(.*\.)?env(\.txt|\.local)?|\.?(config|settings|dreamtable\.toml|token).*"
+)
+# A line that gives one of these a value, or that is a bare token.
+_SETS_OURS = re.compile(
+    r"""(?im)^[^#\n]{0,30}(token|database_url)["']? *[=:] *["']?[^\s"']|^[\w.-]{50,}\r?$"""
+)
 _YES_NO = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 
 
@@ -35,6 +43,7 @@ class Config(Struct, frozen=True, kw_only=True):
     token: str = ""
     database_url: str = msgspec.field(default_factory=_usual_database)
     backup_folder: str = ""
+    daily_backups: bool = True
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     pictures: bool = True
     command_limit: Annotated[int, Meta(ge=1, le=1_000_000)] = 30
@@ -64,10 +73,47 @@ class Config(Struct, frozen=True, kw_only=True):
 
 def load(path: str | Path | None = None) -> Config:
     """Read the settings. A refusal names the place and the cause, and never quotes a value."""
-    path = (
-        path or os.environ.get(f"{PREFIX}CONFIG") or (USUAL_FILE if USUAL_FILE.exists() else None)
-    )
-    given = {name: (value, f"{path}: {name}") for name, value in _read(path).items()}
+    file = file_of(path)
+    given = {name: (value, f"{file}: {name}") for name, value in _read(file).items()}
+    config = _with_variables(given)
+    if not config.token:
+        for mistake in _near_misses(file):
+            logging.getLogger(__name__).warning(mistake)
+    return config
+
+
+def from_variables() -> Config:
+    """The settings while the file has yet to be written."""
+    return _with_variables({})
+
+
+def file_of(path: str | Path | None) -> Path | None:
+    if path := path or os.environ.get(f"{PREFIX}CONFIG"):
+        return Path(path).expanduser()
+    return USUAL_FILE if USUAL_FILE.exists() else None
+
+
+def token_variable() -> str | None:
+    names = f"{PREFIX}TOKEN", "DISCORD_TOKEN"
+    return next((name for name in names if os.environ.get(name, "").strip()), None)
+
+
+def _near_misses(read: Path | None) -> Iterator[str]:
+    """Files in this folder that hold our settings, under a name that isn't read."""
+    for file in sorted(Path().glob("*")):
+        if file == read or not file.is_file() or not _NEARLY.fullmatch(file.name):
+            continue
+        try:
+            text = text_of(file_bytes(file, LARGEST), LARGEST, [])
+        except Refusal:
+            continue
+        if _SETS_OURS.search(text):
+            can_be_renamed = read is None and ".tom" in file.name.lower()
+            remedy = "Rename it to" if can_be_renamed else "Put its settings in"
+            yield f"{file} is not read. {remedy} {read or USUAL_FILE}, or run dreamtable setup."
+
+
+def _with_variables(given: dict[str, tuple[Any, str]]) -> Config:
     if token := os.environ.get("DISCORD_TOKEN", "").strip():
         given["token"] = token, "DISCORD_TOKEN"
     types = {field.name: field.type for field in msgspec.structs.fields(Config)}
@@ -117,7 +163,7 @@ def _convert(name: str, kind: Any, value: Any, source: str) -> Any:
     if isinstance(value, str):
         value = value.strip()
         if name == "token":
-            return _pasted_token(value)
+            return pasted_token(value)
         if getattr(kind, "__origin__", None) is tuple:
             value = re.findall(r"[^\s,\[\]\"']+", value)
         elif kind is bool or name == "log_level":
@@ -137,7 +183,7 @@ def _convert(name: str, kind: Any, value: Any, source: str) -> Any:
     return converted
 
 
-def _pasted_token(text: str) -> str:
+def pasted_token(text: str) -> str:
     quotes = "\"'“”‘’`<>\u200b\ufeff"
     bare = re.sub(r"(?i)^bot\s+", "", text.strip(quotes + " \t\n"))
     return "".join(bare.strip(quotes).split())

@@ -62,7 +62,8 @@ def set_up(level: str, token: str = "") -> None:
     logging.basicConfig(level=max(ours, logging.INFO), handlers=[handler], force=True)
     for package in ("cogs", "engine", "ops"):
         logging.getLogger(package).setLevel(ours)
-    logging.getLogger("alembic.runtime.plugins").setLevel(logging.WARNING)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     # It warns of the Message Content intent, which only prefix commands need.
     logging.getLogger("discord.ext.commands.bot").setLevel(logging.ERROR)
+    # Each backup builds its tables by the migrations, and Alembic would report that as an upgrade.
+    logging.getLogger("alembic").setLevel(logging.WARNING)

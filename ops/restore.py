@@ -20,5 +20,6 @@ def main(args: argparse.Namespace) -> None:
     kept = backups.new_name(store.backup_folder, "before-restore")
     copied = with_progress(lambda progress: backups.restore(store.database, backup, kept, progress))
     print(f"Restored {copied} into {store.database.file or 'PostgreSQL'}")
+    print("Games go on with fresh dice. Erasures made since are repeated as the bot starts.")
     if kept.exists():
         print(f"The database that it replaced is kept as {kept}")

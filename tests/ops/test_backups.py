@@ -6,18 +6,23 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, nullcontext
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
-from engine.store import Kind, Origin, Place, Store
+from cogs.kit.bot import SYNCED
+from engine.chance import Chance
+from engine.refusal import Refusal
+from engine.store import Kind, Origin, Place, Store, erasures
+from engine.store.database.connections import Database
 from engine.store.database.sole_use import sole_use
 from engine.store.database.urls import parse_url
-from engine.store.upkeep import backups, copying
+from engine.store.upkeep import backups, copying, daily, ownership
 from ops import cli
 from tests.pig.rules import PIG, Roll, begin
-from tests.support.databases import drop_postgres, every_row, new_postgres
+from tests.support.databases import but_seeds, drop_postgres, every_row, new_postgres
 
 ANN, BO = 2**62 + 1, 2**62 + 2
 NOTE = Kind("note", str)
@@ -95,9 +100,9 @@ async def test_restore_brings_back_every_row_and_keeps_what_it_replaces(dreamtab
     assert sys.platform == "win32" or Path(backup).stat().st_mode & 0o777 == 0o600
 
     kept = (await dreamtable("restore", backup)).split()[-1]
-    assert await every_row(database_url) == then != now
+    assert but_seeds(await every_row(database_url)) == but_seeds(then) != but_seeds(now)
     await dreamtable("restore", kept)
-    assert await every_row(database_url) == now
+    assert but_seeds(await every_row(database_url)) == but_seeds(now)
     assert len((await filled(database_url))["games"]) == 3
 
 
@@ -191,7 +196,124 @@ async def test_a_damaged_or_lost_file_can_be_restored(dreamtable, database_url, 
     assert Path(kept).read_bytes() == b"rubble" * 999
     sqlite_file.unlink()
     assert "replaced" not in await dreamtable("restore", "b.db")
+    assert but_seeds(await every_row(database_url)) == but_seeds(before)
+
+
+async def test_a_restored_game_rolls_other_dice(dreamtable, database_url):
+    async def next_dice():
+        async with running(database_url) as store:
+            (game,) = await store.games_of(ANN)
+            return Chance((await store.load(PIG, game.id)).seed).roll("table", 30, 6, by=ANN)
+
+    await filled(database_url)
+    await dreamtable("backup", "b.db")
+    seen = {await next_dice()}
+    for _ in range(2):
+        await dreamtable("restore", "b.db")
+        seen.add(await next_dice())
+    assert len(seen) == 3
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It has no modes.")
+@pytest.mark.parametrize("is_new", [False, True])
+async def test_only_the_owner_can_read_the_files(sqlite_file, tmp_path, is_new):
+    file = tmp_path / "data" / "d.db"
+    if not is_new:
+        file.parent.mkdir(0o700)
+        async with running(f"sqlite:///{sqlite_file}") as store:
+            await play(store)
+            for suffix in ("", "-wal", "-shm"):
+                Path(shutil.copy(f"{sqlite_file}{suffix}", f"{file}{suffix}")).chmod(0o644)
+    async with running(f"sqlite:///{file}") as store:
+        await play(store)
+        await erasures.record(store, BO)
+        await daily.tend(store.database, store.backup_folder, 7)
+        modes = {
+            one.name: one.stat().st_mode & 0o77 for one in [file.parent, *file.parent.rglob("*")]
+        }
+    assert len(modes) == 8 and modes == dict.fromkeys(modes, 0)
+
+
+def aged(folder, reason, days, end=".db"):
+    made = datetime.now(UTC) - timedelta(days)
+    (file := folder / f"{reason}-{made:%Y%m%d-%H%M%S}{end}").touch()
+    return str(file)
+
+
+async def test_one_backup_is_made_a_day(store, tmp_path):
+    await play(store)
+    (folder := tmp_path / "kept").mkdir()
+    others = {
+        aged(folder, "daily-7", 1.01),
+        aged(folder, "daily-8", 0),
+        aged(folder, "daily-7", -9),
+    }
+    await daily.tend(store.database, folder, None)
+    assert set(files(folder)) == others
+    for _ in range(2):
+        await daily.tend(store.database, folder, 7)
+    (made,) = set(files(folder)) - others
+    assert await every_row(f"sqlite:///{made}") == await every_row(store.database.url)
+
+
+async def test_only_the_bots_own_old_backups_are_deleted(store, tmp_path):
+    (folder := tmp_path / "kept").mkdir()
+    kept = {aged(folder, "daily-7", 0), aged(folder, "daily-7", 0, ".db.ab_1.partial")}
+    kept |= {aged(folder, name, 99) for name in ("dreamtable", "my-daily-7")}
+    kept.add(aged(folder, "daily-7", 99, ".db.keep"))
+    aged(folder, "daily-7", 2, ".db.ab_1.partial")
+    for reason in ("daily-7", "before-upgrade", "before-restore"):
+        for end in (".db", "-2.db", ".db-wal"):
+            kept.add(aged(folder, reason, 28.9, end))
+            aged(folder, reason, 29.1, end)
+    await daily.tend(store.database, folder, 7)
+    assert set(files(folder)) == kept
+
+
+async def test_the_last_backup_stays_while_no_new_one_can_be_made(tmp_path, caplog):
+    (folder := tmp_path / "kept").mkdir()
+    last, _ = aged(folder, "daily-7", 40), aged(folder, "daily-7", 41)
+    (tmp_path / "d.db").write_bytes(b"rubble" * 999)
+    await daily.tend(Database(f"sqlite:///{tmp_path}/d.db"), folder, 7)
+    assert files(folder) == [last]
+    assert "The daily backup failed" in caplog.text
+
+
+async def test_a_daily_backup_never_fills_the_disk(store, sqlite_file, monkeypatch, caplog):
+    store.backup_folder.mkdir()
+    room = shutil.disk_usage(".")._replace(free=sqlite_file.stat().st_size + 1)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: room)
+    await daily.tend(store.database, store.backup_folder, 7)
+    assert files(store.backup_folder) == [] and "too little room" in caplog.text
+
+
+async def test_another_applications_database_must_be_adopted(dreamtable, database_url):
+    async def claim(application):
+        async with running(database_url) as store:
+            await ownership.claim(store.database, store.shelf, application)
+
+    await claim(5)  # The wrong token, before anyone has played.
+    await claim(1)
+    before = await filled(database_url)
+    with pytest.raises(Refusal, match="dreamtable adopt 2"):
+        await claim(2)
     assert await every_row(database_url) == before
+    await dreamtable("adopt", 2)
+    await claim(2)
+    with pytest.raises(Refusal, match="used by Discord application 2,"):
+        await claim(1)
+
+
+@pytest.mark.parametrize(
+    ("synced", "is_ours"), [("", True), ("1", True), ("2", False), ("12", False)]
+)
+async def test_an_older_database_is_known_by_its_command_syncs(store, synced, is_ours):
+    await play(store)
+    for application in synced:
+        await store.shelf.put(SYNCED, 0, "digest", application)
+    with nullcontext() if is_ours else pytest.raises(Refusal, match="application 2,"):
+        await ownership.claim(store.database, store.shelf, 1)
+    assert await ownership.applications(store.shelf) == ((1,) if is_ours else ())
 
 
 async def test_moves_that_a_crash_left_in_the_wal_are_kept(dreamtable, sqlite_file, monkeypatch):

@@ -126,3 +126,29 @@ def test_an_address_that_is_not_one_is_explained():
     saved('privacy_url = "example.org/privacy"')
     with pytest.raises(Refusal, match="privacy_url is wrong: it must be an address"):
         config.load()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "remedy"),
+    [
+        (".env", f"export DISCORD_TOKEN={TOKEN}", "Put its settings in"),
+        ("config.toml.txt", f'token = "{TOKEN}"', "Rename it to"),
+        ("config.toml.toml", f'token = "{TOKEN}"', "Rename it to"),
+        ("config.example.toml", f'# Settings\ntoken = "{TOKEN}"', "Rename it to"),
+        ("config.json", f'{{"token": "{TOKEN}"}}', "Put its settings in"),
+        ("token.txt", TOKEN * 4 + "\r\n", "Put its settings in"),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_file_that_is_nearly_right_is_named(name, text, remedy, encoding, caplog):
+    Path(name).write_bytes(text.encode(encoding))
+    assert config.load().token == ""
+    assert f"{name} is not read. {remedy} config.toml" in caplog.text and TOKEN not in caplog.text
+
+
+def test_a_file_that_sets_nothing_of_ours_is_not_named(caplog):
+    Path("config.example.toml").write_bytes(EXAMPLE.read_bytes())
+    Path(".env").write_text("EDITOR=nano")
+    Path("env").mkdir()
+    config.load()
+    assert not caplog.text

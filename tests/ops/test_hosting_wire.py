@@ -8,11 +8,11 @@ import pytest
 
 from benchmarks.wire.people import Person
 from benchmarks.wire.process import BotProcess
-from benchmarks.wire.server import Discord
+from benchmarks.wire.server import Discord, until
 from engine.refusal import Refusal
 from engine.store.database.connections import Database
 from engine.store.upkeep import backups
-from tests.support.databases import every_row
+from tests.support.databases import but_seeds, every_row
 
 pytestmark = pytest.mark.wire
 
@@ -20,6 +20,18 @@ pytestmark = pytest.mark.wire
 async def get(port, path):
     async with aiohttp.request("GET", f"http://127.0.0.1:{port}{path}") as response:
         return await response.text()
+
+
+@pytest.mark.parametrize("is_on", [False, True])
+async def test_a_running_bot_backs_itself_up_and_clears_out(database_url, tmp_path, is_on):
+    (folder := tmp_path / "kept").mkdir()
+    (old := folder / "before-upgrade-20200101-000000.db").touch()
+    settings = {"backup_folder": folder, "daily_backups": is_on}
+    async with Discord() as discord, BotProcess(discord, database_url, **settings) as bot:
+        await until(lambda: not (is_on and old.exists()), 60)
+        assert await bot.stop() == 0 and not bot.errors
+    (file,) = folder.iterdir()
+    assert file.name.startswith("daily-") if is_on else file == old
 
 
 async def test_a_running_bot_is_watched_backed_up_and_not_shared(database_url, tmp_path):
@@ -46,4 +58,5 @@ async def test_a_running_bot_is_watched_backed_up_and_not_shared(database_url, t
             await bot.kill()
 
         await backups.restore(database, backup, tmp_path / "kept.db")
-    assert await every_row(database_url) == await every_row(f"sqlite:///{backup}")
+    restored, saved = await every_row(database_url), await every_row(f"sqlite:///{backup}")
+    assert but_seeds(restored) == but_seeds(saved)

@@ -2,10 +2,12 @@
 
 import hashlib
 import hmac
+import itertools
 import json
 import random
 import re
 from contextlib import suppress
+from unittest import mock
 
 import pytest
 
@@ -19,12 +21,15 @@ from engine.chaser.checks.rolling import RollCheck, UseTag
 from engine.chaser.model.terms import Track
 from engine.refusal import Refusal
 from engine.skate.model import moves
+from engine.skate.model.events import Taken
 from engine.skate.model.terms import Action
+from engine.skate.rules import SKATE
 from ops import cli
 from ops.verify import report
 from tests.support.chaser import ANN, BO, CY, DEE, GM, Table
 from tests.support.chaser_moves import legal_moves
 from tests.support.exports import campaign, changed, duel, file_of, places
+from tests.support.rules import Sitting
 
 DUEL = file_of(duel(3, wake_up=0.5), ANN)
 CAMPAIGN = file_of(campaign(), ANN)
@@ -48,6 +53,63 @@ def test_an_honest_duel_is_verified_however_it_ends(seed):
         game.play(ANN, moves.Concede() if seed % 2 else moves.WalkAway())
     rolls = sum(hasattr(draw, "faces") for draw in game.draws)
     assert re.match(rf"Verified.* {rolls} rolls? and \d+ shuffles", report(file_of(game, BO))[0])
+
+
+def test_a_duel_of_200_turns_of_full_entries_is_verified():
+    game = duel(0, turns=0)
+    for _ in range(200):
+        for player in (ANN, BO):
+            game.play(player, moves.TakeAction(game.state.step, dawdling(game, player)))
+            game.play(player, moves.Seal(game.state.step, "夢" * 12_000, ""))
+    game.play(ANN, moves.Concede())
+    assert "its 400 rolls" in report(file_of(game, BO))[0]
+
+
+def dawdling(game, player):
+    """An action that wakes nobody."""
+    return Action.COPY if Action.COPY in SKATE.view(game.state, player).actions else Action.PROGRESS
+
+
+def restored_duel(seed, at, turns=200):
+    """It is restored from a backup before each of these moves, counted from the first turn."""
+    numbers, play = itertools.count(-2), Sitting.play
+
+    def restore_and_play(game, *move):
+        if next(numbers) in at:
+            game.seed = game.seed.restored()
+        return play(game, *move)
+
+    with mock.patch.object(Sitting, "play", restore_and_play):
+        return duel(seed, turns=turns)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_restored_duel_is_verified(seed):
+    at = random.Random(seed).sample(range(16), 4)
+    game = restored_duel(seed, at)
+    assert "restored this game from a backup 4 times" in report(file_of(game, ANN))[1]
+
+
+def test_a_restored_duel_has_other_cards():
+    def first_cards(at):
+        games = (restored_duel(seed, at, turns=1) for seed in range(0, 12, 2))
+        return [next(one.card for one in game.events if isinstance(one, Taken)) for game in games]
+
+    assert first_cards([]) != first_cards([0])
+
+
+def test_a_restore_cannot_be_made_up_or_moved():
+    table = Table(ANN, seed=5)
+    table.settle(table.roll(ANN))
+    before, table.seed = table.seed, table.seed.restored()
+    table.settle(table.roll(ANN))
+    table.play(GM, EndCampaign())
+    data = file_of(table, GM)
+    assert report(data, fingerprint(before.hash, table.seed.mix))[0].startswith("Verified: ")
+    with pytest.raises(Refusal, match=r"At \$.dice.mix"):
+        report(data, fingerprint(before.hash, before.mix))
+    for key, value in (("mix", "1"), ("counters", {"table": 2}), ("salt", "ab")):
+        assert "$.dice.restores" in refusal(changed(data, ("dice", "restores", 0, key), value))
 
 
 def test_a_duel_with_a_tie_is_verified():

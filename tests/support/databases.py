@@ -16,6 +16,7 @@ from engine.chance import Draw
 from engine.codec import decode
 from engine.store import Store
 from engine.store.database.connections import Database, transaction
+from engine.store.database.tables import games
 from engine.store.database.urls import parse_url
 from engine.store.play.whole_log import whole_log
 from engine.store.upkeep.copying import our_tables
@@ -100,6 +101,12 @@ async def every_row(url):
             table.name: sorted(map(tuple, await connection.execute(table.select())), key=repr)
             for table in await connection.run_sync(our_tables)
         }
+
+
+def but_seeds(rows):
+    """A restore gives each running game another mix."""
+    seed = list(games.c.keys()).index("seed")
+    return rows | {"games": [row[:seed] + row[seed + 1 :] for row in rows["games"]]}
 
 
 async def found_in(url, *needles, in_files=False):

@@ -1,5 +1,6 @@
 """Bringing a database up to this release's schema."""
 
+import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -16,6 +17,8 @@ from engine.store.database.condition import explained, is_outage
 from engine.store.database.connections import Database
 from engine.store.database.tables import metadata
 
+log = logging.getLogger(__name__)
+
 MIGRATIONS = Path(__file__).parents[3] / "migrations"
 SCHEMA_LOCK = -1
 # A table that a migration drops or renames must stay listed, for backups made before it.
@@ -31,7 +34,7 @@ async def migrate(database: Database, back_up: Callable[[], Awaitable[None]]) ->
     """Back up and upgrade an older database. Refuse one that is out of reach or too new."""
     try:
         if database.file:
-            database.file.parent.mkdir(parents=True, exist_ok=True)
+            _make_private(database.file)
         async with _for_migrating(database) as connection:
             await database.lock(connection, {SCHEMA_LOCK})
             current = await connection.run_sync(known_revision)
@@ -45,6 +48,20 @@ async def migrate(database: Database, back_up: Callable[[], Awaitable[None]]) ->
         where = database.file or database.url.query.get("host", database.url.host) or "its socket"
         cause = explained(error, "Check database_url, and that the bot may write there.")
         raise Refusal(f"The database at {where} can't be opened: {cause}") from None
+
+
+def _make_private(file: Path) -> None:
+    """Only the owner may read the journals. SQLite gives new side files the file's own mode."""
+    file.parent.mkdir(0o700, parents=True, exist_ok=True)
+    file = file.resolve()
+    if not file.exists():
+        file.touch(0o600)
+    for part in (Path(f"{file}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")):
+        try:
+            if part.is_file():
+                part.chmod(0o600)
+        except OSError as error:
+            log.warning("%s can't be made private to the bot's user: %s", part, error.strerror)
 
 
 @asynccontextmanager

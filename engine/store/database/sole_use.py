@@ -28,8 +28,8 @@ def sole_use(file: Path | None) -> Iterator[None]:
     with ExitStack() as stack:
         if file is not None:
             try:
-                file.parent.mkdir(parents=True, exist_ok=True)
-                stack.enter_context(FileLock(f"{file.resolve()}.lock", timeout=0))
+                file.parent.mkdir(0o700, parents=True, exist_ok=True)
+                stack.enter_context(FileLock(f"{file.resolve()}.lock", timeout=0, mode=0o600))
             except Timeout:
                 raise InUse(f"Another Dreamtable process is using {file}. Stop it first.") from None
             except OSError as error:

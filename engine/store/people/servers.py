@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Delete, bindparam, delete, insert, select
+from sqlalchemy import ColumnElement, Delete, bindparam, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.store.database.tables import games, servers, shelf
+from engine.store.database.tables import games, seats, servers, shelf
 from engine.store.people.personal import leave_no_trace
+from engine.store.play.snapshots import LISTINGS, listing_from
+from engine.store.records import Listing
 from engine.store.store import Store
 from engine.words import NOBODY
 
@@ -37,12 +39,20 @@ def document_name(server: int, game_id: int = 0) -> str:
     return f"server/{server}/{game_id}" if game_id else f"server/{server}"
 
 
-async def erase(store: Store, server: int) -> int:
-    """Remove its games and documents, and give the number of games. If cut short, run it again."""
-    shared = await _named_only_by(store, server)
-    ids = [
-        row.id for row in await store.database.read(select(games.c.id).filter_by(guild_id=server))
-    ]
+async def games_in(store: Store, server: int, kind: str) -> list[Listing]:
+    query = LISTINGS.where(games.c.guild_id == server, games.c.kind == kind)
+    return [listing_from(row) for row in await store.database.read(query)]
+
+
+async def erase(store: Store, server: int, spared: Collection[str] = ()) -> int:
+    """Remove its games and documents, and give the number of games. If cut short, run it again.
+
+    A game of a `spared` kind stays, unless everyone in it has erased their data.
+    """
+    has_people = select(seats).where(seats.c.game_id == games.c.id).exists()
+    going = (games.c.guild_id == server) & ~(games.c.kind.in_(spared) & has_people)
+    shared = await _named_only_by(store, going)
+    ids = [row.id for row in await store.database.read(select(games.c.id).where(going))]
     for game_id in ids:
         await _delete(store, delete(games).where(games.c.id == game_id), game_id)
     for kind, name in shared:
@@ -56,8 +66,8 @@ async def erase(store: Store, server: int) -> int:
     return len(ids)
 
 
-async def _named_only_by(store: Store, server: int) -> list[tuple[str, str]]:
-    """The bot's own documents, such as packs, that only this server's games refer to."""
+async def _named_only_by(store: Store, going: ColumnElement[bool]) -> list[tuple[str, str]]:
+    """The bot's own documents, such as packs, that only these games refer to."""
     read, holds = store.database.read, store.database.holds
     ours = await read(select(shelf.c.kind, shelf.c.name).where(shelf.c.owner == NOBODY))
     found = []
@@ -65,8 +75,8 @@ async def _named_only_by(store: Store, server: int) -> list[tuple[str, str]]:
         naming = select(games.c.id).where(holds(games.c.state, name.encode())).limit(1)
         if (
             len(name) >= _SHORTEST_DIGEST
-            and await read(naming.where(games.c.guild_id == server))
-            and not await read(naming.where(games.c.guild_id != server))
+            and await read(naming.where(going))
+            and not await read(naming.where(~going))
         ):
             found.append((kind, name))
     return found

@@ -8,7 +8,7 @@ import os
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import count
@@ -25,6 +25,7 @@ from engine.store.database.condition import cause_of
 from engine.store.database.connections import Database, empty_wal, transaction
 from engine.store.database.sole_use import refuse_if_connected, sole_use
 from engine.store.database.urls import SQLITE_DRIVER
+from engine.store.upkeep import restoring
 from engine.store.upkeep.copying import (
     Counts,
     Progress,
@@ -33,6 +34,10 @@ from engine.store.upkeep.copying import (
     quietly,
 )
 from engine.words import NOBODY
+
+TIME_FORMAT = "%Y%m%d-%H%M%S"  # in UTC
+
+Amend = Callable[[AsyncConnection], Awaitable[None]]  # It changes a copy once that is checked.
 
 _ANY_TABLE = text("SELECT count(*) FROM sqlite_master")
 
@@ -46,7 +51,7 @@ def usual_folder(database: Database) -> Path:
 
 def new_name(folder: Path, reason: str) -> Path:
     """An unused name such as `before-upgrade-20260101-120000.db`."""
-    stem = f"{reason}-{datetime.now(UTC):%Y%m%d-%H%M%S}"
+    stem = f"{reason}-{datetime.now(UTC):{TIME_FORMAT}}"
     names = (folder / (f"{stem}.db" if n == 1 else f"{stem}-{n}.db") for n in count(1))
     return next(name for name in names if not name.exists())
 
@@ -64,9 +69,23 @@ async def back_up(database: Database, file: Path, progress: Progress = quietly) 
 async def restore(
     database: Database, backup: Path, keep_as: Path, progress: Progress = quietly
 ) -> Counts:
-    """Put the backup in the database's place. What was there, if anything, goes to `keep_as`."""
+    """Put the backup in the database's place. What was there, if anything, goes to `keep_as`.
+
+    Games go on with fresh dice, and whoever has erased their data since is erased again.
+    """
+
+    async def amend(connection: AsyncConnection) -> None:
+        await restoring.renew_dice(connection)
+        await restoring.mark_erasures(connection, erasures)
+
     with _explained(f"{backup} could not be restored"):
-        return await _replace(database, _url_of(backup), keep_as, progress)
+        erasures = restoring.erasures_in(keep_as.parent) | restoring.erasures_in(backup.parent)
+        # The database may be lost or damaged. Opening an empty file would delete its log.
+        with suppress(Refusal, OSError, SQLAlchemyError):
+            if database.file is None or database.file.stat().st_size:
+                async with _reading(database.url) as connection:
+                    erasures.update(await connection.scalars(restoring.ERASURES))
+        return await _replace(database, _url_of(backup), keep_as, progress, amend)
 
 
 async def copy(source: Database, target: Database, progress: Progress = quietly) -> Counts:
@@ -81,17 +100,24 @@ async def copy(source: Database, target: Database, progress: Progress = quietly)
 
 
 async def _replace(
-    target: Database, source: URL, keep_as: Path | None, progress: Progress
+    target: Database,
+    source: URL,
+    keep_as: Path | None,
+    progress: Progress,
+    amend: Amend | None = None,
 ) -> Counts:
     """Fill the target from the source. Without `keep_as`, a target that holds data is refused."""
     if target.file is None:
-        return await _replace_tables(target, source, keep_as, progress)
+        return await _replace_tables(target, source, keep_as, progress, amend)
     file = target.file.resolve()
     with sole_use(file):
         if file.exists() and keep_as is None:
             async with transaction(target.url) as connection:
                 await _refuse_unless_empty(connection)
         async with _draft(source, file, progress) as (draft, counts):
+            if amend:
+                async with transaction(_url_of(draft)) as connection:
+                    await amend(connection)
             # Opening an empty file would make SQLite delete its log, which may be all that is left.
             if file.exists() and file.stat().st_size:
                 empty_wal(file)
@@ -104,7 +130,7 @@ async def _replace(
 
 
 async def _replace_tables(
-    target: Database, source: URL, keep_as: Path | None, progress: Progress
+    target: Database, source: URL, keep_as: Path | None, progress: Progress, amend: Amend | None
 ) -> Counts:
     async with transaction(target.url) as connection:
         await target.lock(connection, {schema.SCHEMA_LOCK})  # A bot that starts now has to wait.
@@ -120,7 +146,10 @@ async def _replace_tables(
                     _rename(draft, keep_as)
             await connection.execute(text(f"DROP TABLE {names}, alembic_version"))
         async with _reading(source) as rows:
-            return await copy_rows(rows, connection, progress)
+            counts = await copy_rows(rows, connection, progress)
+        if amend:
+            await amend(connection)
+        return counts
 
 
 async def _refuse_unless_empty(connection: AsyncConnection) -> None:
@@ -131,7 +160,7 @@ async def _refuse_unless_empty(connection: AsyncConnection) -> None:
         return
     tables = {table.name: table for table in await connection.run_sync(our_tables)}
     games, shelf = tables["games"], tables["shelf"]
-    has_games, has_documents = games.select().exists(), exists().where(shelf.c.owner != NOBODY)
+    has_games, has_documents = games.select().exists(), exists().where(shelf.c.owner > NOBODY)
     if await connection.scalar(select(has_games | has_documents)):
         raise Refusal("the target already holds games or saved things. Copy into an empty one")
 
@@ -158,7 +187,7 @@ async def _draft(
 
 @contextmanager
 def _scratch_file(beside: Path) -> Iterator[Path]:
-    beside.parent.mkdir(parents=True, exist_ok=True)
+    beside.parent.mkdir(0o700, parents=True, exist_ok=True)
     # Only its owner can read a file that mkstemp makes.
     handle, name = tempfile.mkstemp(".partial", f"{beside.name}.", beside.parent)
     os.close(handle)
