@@ -41,6 +41,8 @@ async def present(tap: Tap, game: Game[Duel]) -> Screen:
     if moves.Claim(shown.step) in ways:
         said.append(tr("**The deadline has passed.**"))
         buttons += routes.answers_to_delay(game.id, shown.step)
+    if game.state.away:
+        buttons.append(routes.button(game.id, moves.WalkAway()))
     if moves.AnswerDraw(yes=True) in ways:
         said.append(tr("**You have been offered a draw.**"))
         buttons += routes.answers_to_draw(game.id)

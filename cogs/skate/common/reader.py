@@ -51,7 +51,7 @@ class JournalReader:
     @property
     def epilogue_seats(self) -> list[int]:
         """Those whose epilogue they may read, the other Alter's first."""
-        if self.seat is None and not (self.duel.shared or self.duel.in_the_open):
+        if self.seat is None and not self.duel.epilogues_are_public:
             return []
         written = [seat for seat in SEATS if self.duel.alters[seat].has_epilogue]
         return sorted(written, key=lambda seat: seat == self.seat)

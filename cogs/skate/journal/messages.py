@@ -33,6 +33,7 @@ from engine.notices import HOUR
 from engine.refusal import Refusal
 from engine.skate.model import moves
 from engine.skate.model.state import Duel
+from engine.skate.model.views import turn_key
 from engine.skate.rules import SKATE
 from engine.store import Game
 
@@ -127,9 +128,8 @@ class Messages(commands.Cog):
         desks = await places.desks_of(self._bot, user)
         turns = [desk.turn for desk in desks if desk.turn]
         drafted = {one.message for turn in turns for one in turn.draft.passages if one.message}
-        # A turn that release 1.1.0 stored has no time, so its first DM, or else now, stands in.
-        starts = [_id_at(turn.drawn_at) for turn in turns if turn.drawn_at]
-        first = min([*drafted, *starts, _id_at(now())])
+        since = min([await self._start_of(desk) for desk in desks], default=_id_at(now()))
+        first = min([*drafted, since])
         try:
             there = await inbox.written_since(self._bot, self._behind[user], first)
         except UNDELIVERED as error:
@@ -141,9 +141,26 @@ class Messages(commands.Cog):
             if one not in there or there[one].edited_at:
                 await self._follow(user, one, there.get(one))
         for message in there.values():
-            if message.id > max([known.heard, *drafted]):
+            is_answered = message.id in (*drafted, *known.placed, *known.waiting)
+            if message.id > max(known.heard, since) and not is_answered:
                 await self._hear(message)
         del self._behind[user]
+        await self._note_heard(user, max(there, default=0))
+
+    async def _start_of(self, desk: Desk) -> int:
+        """The id after which a DM may be part of this Alter's entry."""
+        if desk.turn is None:
+            return _id_at(now())
+        if desk.turn.drawn_at:
+            return _id_at(desk.turn.drawn_at)
+        # A turn from release 1.1.0 has no time, but its message is below each DM that it took.
+        key = turn_key(desk.game.state, desk.seat)
+        post = await self._bot.store.outbox.stored(desk.game.id, key)
+        return (post and post.message_id) or _id_at(now())
+
+    async def _note_heard(self, user: int, last: int) -> None:
+        if user not in self._behind:
+            await inbox.note(self._bot, user, lambda old: replace(old, heard=max(old.heard, last)))
 
     async def _hear(self, message: discord.Message) -> None:
         bot, user = self._bot, message.author.id
@@ -167,7 +184,7 @@ class Messages(commands.Cog):
             if inbox.has_more_than_words(message):
                 left_out = tr("A journal takes only words, so the picture or file is left out.")
                 await self._say(user, left_out)
-        await inbox.note(bot, user, lambda known: replace(known, heard=message.id))
+        await self._note_heard(user, message.id)
 
     async def _ask(self, desks: list[Desk], message: discord.Message, text: str) -> None:
         """One question covers the DMs that still wait, so that they stay in the order written."""
@@ -184,8 +201,6 @@ class Messages(commands.Cog):
         """Follow an edit, or with no `message` a deletion, or say that it came too late."""
         bot, known = self._bot, await inbox.inbox_of(self._bot, user)
         placed = known.placed.get(message_id)
-        if message is None and placed is None and 0 < known.heard < message_id:
-            return  # It is the bot's own receipt, which moves down under each DM.
         followed = False
         for desk in await places.desks_of(bot, user):
             if desk.turn and desk.turn.draft.has(message_id):

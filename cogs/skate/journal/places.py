@@ -98,11 +98,13 @@ def _places(desk: Desk) -> Iterator[tuple[str, int | None]]:
 
 
 def _notes(desks: Sequence[Desk]) -> list[str]:
-    """Why some duels have no draft for a DM to join."""
+    """Why some duels have no draft for a DM to join, and who else would read it."""
     notes = []
     for desk in desks:
         names = [safe(name) for name in desk.names]
-        if desk.game.state.halt:
+        if desk.game.state.ending and desk.game.state.epilogues_are_public:
+            notes.append(tr("{names}: anyone in the channel can read its epilogues.", names=names))
+        elif desk.game.state.halt:
             notes.append(tr("{names}: on hold, so no DM joins your draft.", names=names))
         elif desk.game.state.running and desk.turn is None:
             note = tr("Take your turn first. Once you have drawn, your DMs become your entry.")

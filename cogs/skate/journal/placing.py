@@ -21,7 +21,7 @@ from engine.skate.model import moves
 from engine.skate.model.state import Duel
 from engine.skate.model.terms import BREAK
 from engine.skate.model.update import refuse_if_halted, seated
-from engine.skate.model.views import alter_view, turn_key, view
+from engine.skate.model.views import alter_view, turn_key
 from engine.skate.rules import SKATE
 from engine.store import Game
 
@@ -78,7 +78,9 @@ async def nowhere(tap: Tap, first: int, last: int) -> None:
     if not dropped:
         raise Refusal("That message has been placed or deleted. To use its words, send them again.")
     await inbox.note(tap.bot, tap.user_id, lambda known: known.without(*dropped))
-    await tap.show(tr("Left out. Nobody else will read it."))
+    screen = Screen(tr("Left out. Nobody else will read it."))
+    desks = await places.desks_of(tap.bot, tap.user_id)
+    await (tap.redraw(desks[0].game, screen) if desks else tap.show(screen))
 
 
 @routes.ADD_MESSAGE.handler
@@ -95,8 +97,9 @@ async def add_message(tap: Tap, game_id: int, step: int | None, last: int, first
         seat = seated(game.state, tap.user_id)
         page = routes.ENTRY(game_id, step, seat, 0) if step else routes.EPILOGUE(game_id)
         read = Button(tr("Read it") if step else tr("Edit my epilogue"), page)
+    names = places.Desk(game, seated(game.state, tap.user_id)).names
     text = lines(
-        tr("**Added** in: {duel}", duel=safe(summary(view(game.state, tap.user_id)))),
+        tr("**Added** to the duel of {names}:", names=[safe(name) for name in names]),
         prose.excerpt(BREAK.join(text for _, text in written), places.QUOTED),
     )
     await tap.redraw(game, Screen(text, [read]))

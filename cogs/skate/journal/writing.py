@@ -123,6 +123,8 @@ async def epilogue(tap: Tap, game_id: int) -> None:
         raise Stale("An epilogue comes after a duel's last turn.")
     other = phrases.short(duel.alters[1 - seat].persona.name)
     prompt = phrases.closing_prompt(duel.ending, seat, other)
+    if duel.epilogues_are_public:
+        prompt = lines(prompt, phrases.small(tr("Anyone in the channel can read your epilogue.")))
     mine = await (await JournalReader.of(tap, game)).epilogue(seat)
     if await tap.edit(form := forms.epilogue_form(game_id, prompt, mine.text if mine else "")):
         await tap.play(SKATE, game_id, moves.WriteEpilogue(forms.joined(tap.fields)))

@@ -136,6 +136,10 @@ class Duel(Struct, frozen=True, omit_defaults=True):
         return len(self.for_open_play) == len(SEATS)
 
     @property
+    def epilogues_are_public(self) -> bool:
+        return self.shared or self.in_the_open
+
+    @property
     def vacant(self) -> bool:
         return self.open_invitation and self.alters[1].player == NOBODY
 

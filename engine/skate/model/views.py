@@ -346,7 +346,7 @@ def may_read(duel: Duel, user: int, event: DuelEvent) -> bool:
     if seat is None:
         if isinstance(event, Entry | Mended):
             return duel.shared or event.step in duel.played_openly
-        return isinstance(event, Epilogue) and (duel.shared or duel.in_the_open)
+        return isinstance(event, Epilogue) and duel.epilogues_are_public
     if duel.ending is not None:
         return True
     if isinstance(event, Joined | Played):

@@ -7,14 +7,17 @@ from contextlib import asynccontextmanager
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from cogs.kit.text import width
 from cogs.skate.common import prose, routes
 from cogs.skate.journal import forms
+from cogs.skate.journal.inbox import INBOX
 from engine.notices import HOUR
 from engine.refusal import Stale
 from engine.skate.model import moves
 from engine.skate.rules import SKATE
+from engine.skate.turns import lucidity
 from ops.playground.simulator import stored
 from ops.playground.skate import draw, start_duel, write
 from ops.playground.stage import boxes, controls, labels
@@ -129,6 +132,22 @@ async def test_what_happened_while_the_bot_was_down_is_caught_up(stage, ann, bob
     assert "for Wren**\n> Tell nobody.\n> \n> Missed.\n-#" in newest(ann).content
 
 
+async def test_a_draft_of_the_last_release_is_caught_up_and_shown(stage, ann, bob, monkeypatch):
+    def as_it_was_stored(turn, **changes):
+        return replace(turn, **{key: new for key, new in changes.items() if key != "drawn_at"})
+
+    monkeypatch.setattr(lucidity, "replace", as_it_was_stored)
+    await start_duel(ann, bob)
+    await draw(ann)
+    await say(ann, "Kept.")
+    deleted = await say(ann, "Deleted.")
+    await stage.bot.store.shelf.put(INBOX, ann.id, None)
+    async with offline(stage):
+        await ann.delete(deleted)
+        await say(ann, "Missed.")
+    assert "for Wren**\n> Kept.\n> \n> Missed.\n-#" in newest(ann).content
+
+
 async def test_after_edit_draft_an_edit_is_followed_or_called_too_late(ann, bob, board):
     await draw(ann)
     whole, reworded = await say(ann, "Sam was there."), await say(ann, "Teh end.")
@@ -220,6 +239,7 @@ class Writer:
         self.stage, self.ann, self.partners = stage, ann, partners  # by their Alters' names
         self.chance = random.Random(seed)
         self.count = 0
+        self.is_paused = False
         self.dms = {}  # the present word of each DM that she hasn't deleted
         self.shown = {name: set() for name in partners}  # as the entry for that Alter
         self.taken_back = set()
@@ -236,6 +256,8 @@ class Writer:
     async def say(self):
         word = self.word()
         self.dms[await say(self.ann, word)] = word
+        if self.is_paused and len(self.partners) == 1:
+            self.taken_back.add(word)
 
     async def edit(self):
         if self.dms:
@@ -274,7 +296,7 @@ class Writer:
         """The form may stay open while a DM changes the draft behind it."""
         form, box, word = self.ann._form, boxes(self.ann.form)[0], self.word()
         (name,) = (name for name in self.partners if name in str(self.ann.form))
-        self.shown[name] |= words_in(box.get("value", "")) | {word}
+        self.shown[name].add(word)
         if self.chance.random() < 0.3:
             await self.chance.choice([self.edit, self.delete])()
         self.ann._form = form
@@ -295,14 +317,15 @@ class Writer:
         state, luck = (await self.stage.bot.store.load(SKATE, duel.id)).state, self.chance.random()
         if state.ending:
             return
+        self.is_paused = not state.halt and luck < 0.25
         if state.halt:
             resume = routes.PLAY(duel.id, moves.Resume())
             board = next(m for m in self.stage.messages() if resume in str(controls(m)))
             for one in (person, self.ann):
                 await one.press("Resume", board)
-        elif luck < 0.15:
+        elif self.is_paused:
             await person.run("pause")
-        elif luck < 0.2 and state.step > 2:
+        elif luck < 0.3 and state.step > 2:
             await concede(person)
         elif not state.alters[1].sealed:
             await draw(person)
@@ -310,7 +333,8 @@ class Writer:
         await self.stage.wait(1)
 
     async def check(self):
-        for screen in self.screens():
+        # With several duels, being shown is not enough: she must have chosen that duel.
+        for screen in self.screens() if len(self.partners) == 1 else ():
             if heading := re.search(r"draft for (\w+)", screen.content):
                 self.shown[heading[1]] |= words_in(screen.content)
         for name, person in self.partners.items():

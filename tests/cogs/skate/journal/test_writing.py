@@ -234,3 +234,13 @@ async def test_playing_in_the_open_takes_both_and_either_ends_it(
     await concede(ann)
     journal = (await cy.press("Journal", board)).response.content
     assert "During." in journal and "?" in journal and "After" not in journal
+
+
+async def test_a_writer_is_told_when_the_channel_can_read_their_epilogue(ann, bob, board):
+    await concede(ann)
+    await ann.press("Write my epilogue")
+    assert "Anyone in the channel" not in str(ann.form)
+    for person in (ann, bob):
+        await person.press("Share journals", board)
+    await ann.press("Write my epilogue")
+    assert "Anyone in the channel" in str(ann.form)
