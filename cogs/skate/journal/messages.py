@@ -35,7 +35,7 @@ from engine.skate.model import moves
 from engine.skate.model.state import Duel
 from engine.skate.model.views import turn_key
 from engine.skate.rules import SKATE
-from engine.store import Game
+from engine.store import Game, Origin
 
 log = logging.getLogger(__name__)
 
@@ -125,7 +125,7 @@ class Messages(commands.Cog):
 
     async def _read_history(self, user: int) -> None:
         known = await inbox.inbox_of(self._bot, user)
-        desks = await places.desks_of(self._bot, user)
+        desks = await places.every_desk(self._bot, user)
         turns = [desk.turn for desk in desks if desk.turn]
         drafted = {one.message for turn in turns for one in turn.draft.passages if one.message}
         since = min([await self._start_of(desk) for desk in desks], default=_id_at(now()))
@@ -164,13 +164,13 @@ class Messages(commands.Cog):
 
     async def _hear(self, message: discord.Message) -> None:
         bot, user = self._bot, message.author.id
-        if not (desks := await places.desks_of(bot, user)):
-            if now() >= self._pointed.get(user, 0) + POINT_EVERY:
-                self._pointed[user] = now()
-                await send_dm(bot, user, places.pointer(desks))
-            return
-        self._writers[message.channel.id] = user
         try:
+            if not (desks := await places.desks_of(bot, user)):
+                if now() >= self._pointed.get(user, 0) + POINT_EVERY:
+                    self._pointed[user] = now()
+                    await send_dm(bot, user, places.pointer(desks))
+                return
+            self._writers[message.channel.id] = user
             if not (text := await inbox.words_of(message)):
                 raise Refusal("A journal takes only words: a message, or a .txt file.")
             if len(desks) == 1 and desks[0].is_writing:
@@ -202,7 +202,7 @@ class Messages(commands.Cog):
         bot, known = self._bot, await inbox.inbox_of(self._bot, user)
         placed = known.placed.get(message_id)
         followed = False
-        for desk in await places.desks_of(bot, user):
+        for desk in await places.every_desk(bot, user):
             if desk.turn and desk.turn.draft.has(message_id):
                 followed = await self._change_draft(user, desk.game, message_id, message)
         if placed is None:
@@ -231,9 +231,12 @@ class Messages(commands.Cog):
         except Refusal as refusal:
             why = safe(str(refusal))
         try:
-            await self._bot.play(SKATE, game.id, moves.TakeOut(step, message_id), actor=user)
+            # `Bot.play` refuses somebody who may not post, but anyone may take their words back.
+            out = moves.TakeOut(step, message_id)
+            await self._bot.store.play(SKATE, game.id, out, Origin(now(), user))
         except Refusal:
             return False
+        self._bot.send_owed(game.id)
         if why:
             await self._say(user, tr("**The message that you edited has left your entry.**"), why)
         return True

@@ -41,6 +41,12 @@ class Desk(NamedTuple):
 
 
 async def desks_of(bot: Bot, user: int) -> list[Desk]:
+    """Those of `every_desk` in a channel that this person can still see."""
+    desks = await every_desk(bot, user)
+    return [desk for desk in desks if await bot.members.access_to(user, desk.game)]
+
+
+async def every_desk(bot: Bot, user: int) -> list[Desk]:
     """From this person's duels that are under way, or that ended lately."""
     desks = []
     for one in await bot.store.games_of(user, finished=True):

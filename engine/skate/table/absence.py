@@ -10,10 +10,8 @@ from engine.skate.model.update import DuelUpdate, seated
 from engine.skate.model.views import Occasion
 from engine.skate.table import endings, halts
 
-# These bring nothing to the other player: a stopped duel hands no entry over.
-_WHILE_AWAY = (
-    moves.WritePassage | moves.TakeOut | moves.WalkAway | moves.Leave | moves.CloseOpenPlay
-)
+# These only take something back, so they bring nothing to the other player.
+_WHILE_AWAY = moves.TakeOut | moves.WalkAway | moves.Leave | moves.CloseOpenPlay
 
 
 def refuse_if_away(duel: Duel, move: Move, user: int) -> None:

@@ -86,6 +86,30 @@ async def test_a_banned_players_sealed_entry_stays_theirs(stage, ann, bob, board
     assert "insult" not in read_by(ann) + "".join((await keepsake(ann)).values())
 
 
+async def test_a_dm_deleted_during_a_time_out_is_not_read_afterwards(stage, ann, bob, board):
+    await draw(bob)
+    await say(bob, "Fair.")
+    regretted = await say(bob, "An insult.")
+    await bob.press("Seal")
+    stage.env.time_out(bob.member, 3600)
+    await stage.wait(16 * 60)
+    await one_turn(ann)
+    await bob.delete(regretted)
+    await stage.wait(3600)
+    for person in (bob, ann):
+        await person.press("Resume", board)
+    await ann.press("Seal")
+    assert "> Fair." in read_by(ann) and "insult" not in read_by(ann)
+
+
+async def test_a_banned_players_dm_shows_them_nothing_of_the_duel(stage, ann, bob, board):
+    await draw(bob)
+    stage.env.ban(bob.member)
+    await stage.wait(16 * 60)
+    await say(bob, "Still here.")
+    assert "I read DMs only" in newest(bob).content
+
+
 async def test_a_stopped_duel_can_be_kept_until_its_player_is_back(stage, ann, bob, board):
     await stage.bot.bar(stage.guild.id, bob.id)
     await stage.restart()
