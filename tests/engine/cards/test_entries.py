@@ -7,7 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from engine.cards.own_decks import deck_of
@@ -278,6 +278,7 @@ WEIGHED = st.dictionaries(TEXTS, st.integers(1, 22), min_size=1, max_size=6)
     max_examples=25, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
 )
 @given(st.lists(st.sampled_from([1, 2, 6, 10, 33, 56]), min_size=1, max_size=5), st.booleans())
+@example(weights=[10, 56], as_ranges=False)
 def test_every_entry_comes_up_at_its_stated_odds(dice, weights, as_ranges):
     lines, low = [], 1
     for n, weight in enumerate(weights):
