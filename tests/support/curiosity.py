@@ -79,6 +79,7 @@ _WAYS = {
         "AnswerVolunteer": f"{_NEW['skate']} Volunteer",
         "AnswerDraw": "OfferDraw",
         "Seal SwapPrompt WritePassage": "Draw",
+        "TakeOut": "Draw Draw WritePassage",
         "SaveDraft": f"{_DUEL} Draw Draw",
         "SealDraft": "Draw Draw WritePassage",
         "Mend": "Draw Draw Seal Seal",

@@ -7,7 +7,7 @@ from engine.chance import Chance, Seed
 from engine.chaser.campaign import sessions
 from engine.chaser.campaign.dream_map import NextStage, WriteDream
 from engine.chaser.campaign.safety import Resume
-from engine.chaser.campaign.seats import HandOver
+from engine.chaser.campaign.seats import HandOver, LetIn
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.checks.check_view import open_checks
 from engine.chaser.checks.rolling import AcceptCheck, LetStand, RollCheck
@@ -18,7 +18,7 @@ from engine.refusal import Refusal
 from tests.support.random_player import Stuck
 
 RESCUER, NEWCOMER = 1, 2
-MOST_STEPS = 25
+MOST_STEPS = 26
 
 
 def by_the_rules(state, now):
@@ -52,6 +52,8 @@ def _next_move(state, rolled):
         return gm, WriteDream("A way forward")
     if state.map.stage is not SetupStage.PLAY:
         return gm, NextStage(state.map.stage)
+    if not seat and NEWCOMER not in state.welcome:
+        return gm, LetIn(NEWCOMER)
     if not seat:
         return NEWCOMER, QuickStart()
     if not rolled:

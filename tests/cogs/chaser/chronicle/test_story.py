@@ -134,7 +134,8 @@ async def test_a_passage_belongs_to_its_author_even_outside_the_table(stage, par
 async def test_an_author_outside_the_table_is_told_and_can_say_no(stage, party):
     guest = stage.person("guest")
     await keep(party.bo, await say(guest, "A voice from the crowd."))
-    notice = next(guest.sees(guest.dm))
+    assert not stage.messages(guest.dm)
+    notice = stage.messages()[-1]
     assert "bo kept a message of yours" in notice.content
     await guest.press("Take it out", notice)
     assert "A voice" not in await read(party.ann)
