@@ -102,7 +102,10 @@ async def test_channels_threads_and_dms_each_have_their_own(stage, ann):
 async def test_a_missing_permission_is_named(stage, ann):
     denied = {stage.guild.default_role: discord.PermissionOverwrite(send_messages=False)}
     quiet = stage.guild.create_text_channel("quiet", overwrites=denied)
-    assert "Send Messages" in (await ann.run("draw", quiet)).response.content
+    assert "You can't send" in (await ann.run("draw", quiet)).response.content
+    allowed = denied | {ann.member: discord.PermissionOverwrite(send_messages=True)}
+    only_ann = stage.guild.create_text_channel("ann", overwrites=allowed)
+    assert "Send Messages" in (await ann.run("draw", only_ann)).response.content
 
 
 async def test_a_discard_is_not_told_as_the_reply_to_a_command_that_names_it(stage, ann):
