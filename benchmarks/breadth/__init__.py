@@ -23,7 +23,7 @@ import psutil
 from simcord.http import router
 
 from benchmarks.breadth.meter import Meter
-from benchmarks.breadth.trials import Bench, Sample, Trial, trials
+from benchmarks.breadth.trials import Bench, Sample, Trial, every_trial
 from ops.playground.stage import scratch_stage
 from tests.support.play import Faults
 
@@ -174,7 +174,7 @@ def main(arguments: Sequence[str]) -> int:
     began, load = time.monotonic(), psutil.getloadavg()[0]
     chosen = [
         trial
-        for trial in trials(quick=args.quick)
+        for trial in every_trial(quick=args.quick)
         for name in [f"random {trial.game}" if trial.game else trial.case.command]
         if f"/{name}" == YARDSTICK or re.search(args.only, name)
     ]

@@ -38,7 +38,7 @@ class Sample(NamedTuple):
     step: int  # A trial of this many steps reaches it.
 
 
-def trials(*, quick: bool) -> Iterator[Trial]:
+def every_trial(*, quick: bool) -> Iterator[Trial]:
     known = [case for case in cases() if case.command in commands()]
     for case in known:
         mixes = sorted(case.mixes(), key=len)
