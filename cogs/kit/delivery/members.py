@@ -202,6 +202,9 @@ class Members:
         """Whether they are in this private thread. None if the bot itself is kept out of it."""
         with suppress(KeyError):
             return self._in_thread[thread.id, user]
+        # Discord tells a bot of the open private threads that it is in, and refuses it the others.
+        if not thread.archived and thread.guild.get_thread(thread.id) is None:
+            return None
         is_in: bool | None = True
         try:
             await thread.fetch_member(user)
