@@ -71,6 +71,8 @@ async def writing(discord, guild):
     await refused(ann.fill(forms[ann], entry="Hm", response="*" * 301), "300")
     for who, form in forms.items():
         await answer(who.fill(form, entry="*" * 4000, response="*" * 300))
+        await until(lambda: who.dm.public[0].control("Seal"))  # noqa: B023
+        await answer(who.press(who.dm.public[0], "Seal"))  # A full box is only saved.
     await until(lambda: "Turn 2" in bo.dm.public[-1].content)
 
 
@@ -96,9 +98,7 @@ async def campaign(discord, guild):
 
 async def counts(discord, guild):
     ann, bo, table = Person(discord, "Ann"), Person(discord, "Bo"), guild.add_channel()
-    rolls = await asyncio.gather(*(bo.run(table, "roll", dice="d7") for _ in range(31)))
-    assert sum("30 commands" in roll.text for roll in rolls) == 1
-    for _ in range(50):  # by button, which that limit leaves alone
+    for _ in range(50):
         host = Person(discord, "Host")
         board = (await allowed(host.run(table, "skate start", opponent=ann), "invites")).original
         await answer(ann.fill(await answer(ann.press(board, "Accept"))))
@@ -117,9 +117,18 @@ async def uploads(discord, guild):
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux can cap another process")
 async def test_each_limit_holds_under_a_cap_on_memory(discord, guild, database_url):
-    async with BotProcess(discord, database_url, command_limit=30) as bot:
+    async with BotProcess(discord, database_url) as bot:
         cap = psutil.Process(bot.pid).memory_info().data + SPARE_MEMORY
         resource.prlimit(bot.pid, resource.RLIMIT_DATA, (cap, cap))
         for limits in (dice, writing, campaign, counts, uploads):
             await limits(discord, guild)
     assert not bot.errors
+
+
+async def test_commands_and_presses_share_one_limit(discord, guild, database_url):
+    bo, table = Person(discord, "Bo"), guild.add_channel()
+    async with BotProcess(discord, database_url, command_limit=30):
+        first = (await bo.run(table, "roll", dice="d7")).original
+        deeds = [bo.run(table, "roll", dice="d7") for _ in range(15)]
+        deeds += [bo.press(first, "Roll again") for _ in range(15)]
+        assert sum("30 commands" in deed.text for deed in await asyncio.gather(*deeds)) == 1
