@@ -35,6 +35,7 @@ async def test_a_yes_counts_only_within_ten_seconds(stage, party, delay, ending)
 async def test_only_the_voters_reactions_count_and_can_be_taken_back(stage, party):
     dee = stage.person("dee")
     await dee.press("Join", stage.messages()[0])
+    await party.gm.press("Let them in")
     await dee.press("Quick start")
     vote = await propose(party)
     for outsider in (party.gm, party.bo, stage.person("eve")):

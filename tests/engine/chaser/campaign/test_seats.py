@@ -74,7 +74,8 @@ def test_only_the_gm_seats_a_guest(table):
         with pytest.raises(Refusal):
             table.play(who, AddAlly(*MULE, guest))
     table.play(GM, AddAlly(*MULE, STRANGER))
-    assert STRANGER in RULES.standing(table.state).players
+    assert STRANGER in table.state.everyone
+    assert STRANGER not in RULES.standing(table.state).players  # until their first move
 
 
 def test_a_new_gm_gets_the_desk_and_their_character_sits_out_meanwhile(table):
