@@ -37,7 +37,9 @@ def link(update: CampaignUpdate, move: LinkChannel) -> None:
         raise Refusal("A manager of that channel unlinked it, so only a manager can link it again.")
     update.set(linked=(*linked, str(move.channel)))
     if not move.is_forum:
-        update.announce(ChannelLinked(str(move.channel), update.ctx.actor))
+        # It isn't logged, as an export must not name a channel that some players can't see.
+        linked_by = ChannelLinked(str(move.channel), update.ctx.actor)
+        update.post(f"link:{update.step}", Announcement(linked_by))
 
 
 def unlink(update: CampaignUpdate, move: UnlinkChannel) -> None:

@@ -33,8 +33,8 @@ def spot_of_event(event: events.Events, of_its_move: Spot) -> Spot:
             return event.check.spot
         case events.ChallengeBegan() | events.ChallengeEnded():
             return event.challenge.spot
-        case events.ChannelLinked():  # not every player may know of that channel
-            return Spot(event.channel, private=True)
+        case events.ChannelLinked():
+            return Spot(event.channel)
     return of_its_move if event.local else Spot()
 
 
