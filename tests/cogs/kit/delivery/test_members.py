@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import discord
+import msgspec
 import pytest
 
 from cogs.kit import Access, Referee
@@ -14,7 +15,7 @@ from engine.refusal import Refusal
 from engine.store import Place
 from ops.playground.simulator import stored
 from tests.pig import cog
-from tests.pig.rules import PIG, Roll, TimeUp, board
+from tests.pig.rules import PIG, Hold, Roll, TimeUp, board
 
 HIDDEN = discord.PermissionOverwrite(view_channel=False)
 SHOWN = discord.PermissionOverwrite(view_channel=True)
@@ -234,3 +235,48 @@ async def test_presses_count_towards_the_limit_on_commands(stage):
     await ann.run("roll", dice="d6")
     answers = [(await ann.press("Roll again")).response.content for _ in range(3)]
     assert ["more than 3" in answer for answer in answers] == [False, False, True]
+
+
+async def test_someone_who_is_back_is_sent_what_was_kept_from_them(stage, pig, dice):
+    def standing(state):  # These rules have no field for it, so a score stands for being away.
+        return msgspec.structs.replace(
+            PIG.standing(state), away=state.players[1:] * state.scores[1]
+        )
+
+    def play(state, move, ctx):
+        if isinstance(move, Hold) and ctx.by_bot:
+            return Outcome(msgspec.structs.replace(state, scores=(0, move.step)))
+        return PIG.play(state, move, ctx)
+
+    def posts(state):
+        copy = msgspec.structs.replace(board(state), scores=(0, 0))
+        return [Post("board", board(state)), Post("copy", copy, state.players[1])]
+
+    hooks = {"gone": lambda user: Hold(1), "back": lambda user: Hold(0)}
+    ann, bo = stage.person("Ann"), stage.person("Bo")
+    await stage.env.as_bot(stage.bot.bar(stage.guild.id, bo.id))
+    _, _, game = await pig(None, ann, bo, standing=standing, play=play, posts=posts, **hooks)
+    assert game.standing.away == (bo.id,) and not dms(bo)
+    await stage.env.as_bot(stage.bot.bar(stage.guild.id, bo.id, barred=False))
+    await bo.run("games")
+    await bo.press("Open")
+    assert not (await stage.bot.store.load(cog.PIG, game.id)).standing.away
+    assert len(dms(bo)) == 1
+
+
+@pytest.mark.parametrize("who", ["member", "reader", "barred"])
+async def test_a_reaction_counts_only_from_someone_who_may_post(stage, pig, dice, who):
+    async def post(*args):
+        return msgspec.structs.replace(await cog.post(*args), reactions=["✅"])
+
+    ann, bo = stage.person("Ann"), stage.person("Bo")
+    overwrites = {bo.member: READ_ONLY} if who == "reader" else {}
+    room = stage.guild.create_text_channel("room", overwrites=overwrites)
+    stage.bot.add_game(Referee(rules=PIG, post=post, reacted=lambda reaction: Roll(1)))
+    await ann.run("pig", room, opponent=bo)
+    shown = (await ann.fill(stakes="honour")).response
+    dice.load(1, 2)
+    await ann.press("Roll", shown)
+    await stage.env.as_bot(stage.bot.bar(stage.guild.id, bo.id, who == "barred"))
+    await bo.react(shown, "✅")
+    assert ("2 at risk" in shown.content) == (who == "member")
