@@ -113,3 +113,10 @@ async def test_someone_who_never_took_the_character_given_to_them_can_erase_that
     assert await stored(stage, dee.id) == [dee.id]
     await delete(dee)
     assert await stored(stage, dee.id) == []
+
+
+async def test_an_author_who_is_timed_out_can_still_take_their_passage_out(stage, party):
+    await keep(party.ann, await say(party.ann, "A rash promise."))
+    stage.env.time_out(party.ann.member, 60)
+    await party.ann.press("Take it out")
+    assert await stored(stage, "rash") == []

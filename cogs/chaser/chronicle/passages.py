@@ -130,12 +130,11 @@ async def take_out(tap: Tap, game_id: int, message: int) -> None:
     if not isinstance(last, PassageAdded):
         raise Stale(_GONE)
     move, text = RemovePassage(message, last.author), tr("**Taken out of the chronicle.**")
-    if tap.user_id == last.author and not game.is_at(tap.place):
-        await tap.bot.play(RULES, game_id, move, actor=tap.user_id)
-        await tap.show(text)
+    if tap.user_id == last.author:  # Their words are theirs, even where they may no longer post.
+        await tap.bot.play(RULES, game_id, move, actor=tap.user_id, vouched=True)
     else:
         await tap.play(RULES, game_id, move)
-        await tap.show(Screen(text, [read_button(game_id)]))
+    await tap.show(Screen(text, [read_button(game_id)] if game.is_at(tap.place) else []))
 
 
 @draws(PassageAdded)

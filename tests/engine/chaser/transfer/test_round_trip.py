@@ -21,7 +21,7 @@ from engine.chaser.characters.wealth import Purchase
 from engine.chaser.checks.calls import CallCheck
 from engine.chaser.chronicle.names import WriteKnown
 from engine.chaser.model.marks import CARRIED, RECORDED, RESET, marked
-from engine.chaser.model.state import Campaign
+from engine.chaser.model.state import Absence, Campaign
 from engine.chaser.model.terms import DEAREST, MAX_CHARACTERS
 from engine.chaser.rules import RULES
 from engine.chaser.transfer.bounds import bounded
@@ -54,6 +54,13 @@ def busy():
     table.play(NOBODY, RULES.pause)
     absent = table.sheet(ANN).but(id=9000, name=Words("Absent"), tags=())
     table.state = table.state.but(finished=True, linked=("5",), unclaimed={absent.id: absent})
+    table.state = table.state.but(
+        requests={9001: 7},
+        welcome=(8,),
+        kept_out=(9,),
+        absences=(Absence(CY, 1.0),),
+        unlinked=("6",),
+    )
     return table
 
 
