@@ -21,6 +21,7 @@ from cogs.chaser.common.table import (
     campaign,
     chaser,
     play,
+    refuse_in_a_dm,
     step,
 )
 from cogs.kit import Beside, Button, Form, Note, Route, Screen, Style, Tap, Text, tapped
@@ -67,8 +68,7 @@ async def start(tap: Tap) -> None:
 
 @START.handler
 async def open_campaign(tap: Tap) -> None:
-    if not tap.place.guild_id:
-        raise Refusal("A campaign is played in a server's channel. Use /chaser start there.")
+    refuse_in_a_dm(tap)
     usual = Settings(pace=(await server_prefs(tap.store, tap.place.guild_id)).pace)
     played = await tap.start(RULES, lambda ctx: begin(ctx, usual))
     await tap.show(_paces(played.game.id, usual.pace))

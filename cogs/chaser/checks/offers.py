@@ -40,10 +40,17 @@ async def shape(tap: Tap, game_id: int, key: int) -> None:
 @COMPLICATE.handler
 async def complicate(tap: Tap, game_id: int, key: int) -> None:
     if tap.filled:
-        doubt, tag = "challenge" not in tap.picks.get("whose", ()), tap.fields.get("tag", "")
-        await play(tap, game_id, Complicate(key, doubt, tag) if tag.strip() else DismissOffer(key))
-        return
-    here = await campaign(tap, game_id)
+        await play(tap, game_id, complication_filled(tap, key))
+    else:
+        await tap.form(complication_form(await campaign(tap, game_id), key))
+
+
+def complication_filled(tap: Tap, key: int) -> Complicate | DismissOffer:
+    doubt, tag = "challenge" not in tap.picks.get("whose", ()), tap.fields.get("tag", "")
+    return Complicate(key, doubt, tag) if tag.strip() else DismissOffer(key)
+
+
+def complication_form(here: Here, key: int) -> Form:
     here.gm_only(Phrase("Only the GM can give that Tag."))
     check = _offered(here, key, gm=True)
     name = here.character(check.character).called
@@ -66,7 +73,7 @@ async def complicate(tap: Tap, game_id: int, key: int) -> None:
         ),
         Choice("whose", tr("Who gets it?"), options),
     ]
-    await tap.form(Form(tr("What the miss costs"), COMPLICATE(game_id, key), fields))
+    return Form(tr("What the miss costs"), COMPLICATE(here.id, key), fields)
 
 
 @draws(OfferTaken)

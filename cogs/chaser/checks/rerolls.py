@@ -47,22 +47,25 @@ async def ask_tag(tap: Tap, game_id: int, check: int, step: int, gm: bool, page:
 @TELL.handler
 async def tell(tap: Tap, game_id: int, check: int, step: int, gm: bool, page: int) -> None:
     here = await campaign(tap, game_id)
-    view, tags = _tags(here, check, step, gm)
-    if not tap.filled:
-        await tap.form(_form(here, view, tags, gm, page))
-        await _hold(tap, game_id, view.check, gm)
-        return
+    if tap.filled:
+        await _reroll(tap, game_id, reroll_filled(tap, here, check, step, gm))
+    else:
+        await tap.form(reroll_form(here, check, step, gm, page))
+        await _hold(tap, game_id, here.table.checks[check], gm)
+
+
+def reroll_form(here: Here, check: int, step: int, gm: bool, page: int = 0) -> Form:
+    return _form(here, *_tags(here, check, step, gm), gm, page)
+
+
+def reroll_filled(tap: Tap, here: Here, check: int, step: int, gm: bool) -> UseTag | Hinder:
+    view, _ = _tags(here, check, step, gm)
     tag = chosen(tap.picks.get("tag", ()))
     how, real = tap.fields.get("how", ""), faces(tap.fields.get("dice", ""))
     if gm:
-        await _reroll(tap, game_id, Hinder(check, step, tag, how, real))
-    else:
-        die = (
-            CheckDie.STRATEGY
-            if chosen(tap.picks.get("die", ()), view.choices.dice[-1])
-            else CheckDie.SOUL
-        )
-        await _reroll(tap, game_id, UseTag(check, step, die, tag, how, real))
+        return Hinder(check, step, tag, how, real)
+    second = chosen(tap.picks.get("die", ()), view.choices.dice[-1])
+    return UseTag(check, step, CheckDie.STRATEGY if second else CheckDie.SOUL, tag, how, real)
 
 
 async def _reroll(tap: Tap, game_id: int, move: UseTag | Hinder) -> None:

@@ -164,7 +164,12 @@ async def _as_gm(tap: Tap, here: Here, intent: Intent, action: str) -> None:
 
 
 async def _roll(tap: Tap, game_id: int, intent: Intent, action: str, dice: str) -> None:
-    move = RollCheck(
+    played = await tap.play(RULES, game_id, roll_of(intent, action, dice))
+    await report(tap, played, played.outcome.answer or "")
+
+
+def roll_of(intent: Intent, action: str, dice: str = "") -> RollCheck:
+    return RollCheck(
         intent.character or 0,
         intent.checks or 0,
         intent.strategy or UNTRAINED,
@@ -174,8 +179,6 @@ async def _roll(tap: Tap, game_id: int, intent: Intent, action: str, dice: str) 
         action,
         faces(dice),
     )
-    played = await tap.play(RULES, game_id, move)
-    await report(tap, played, played.outcome.answer or "")
 
 
 def _character_named(here: Here, name: str | None) -> Character | None:

@@ -35,9 +35,8 @@ PLAY = Route[int, ButtonMove]("chaser.play")  # a button that just makes its mov
 BRING = Route[int, str]("chaser.bring")  # one that moves a post to the end of the channel
 COPY = Route[int, str]("chaser.copy")  # a post, privately, with its buttons: it works in a DM too
 
-chaser = app_commands.Group(
-    name="chaser", description="Run a Dreamchaser campaign", guild_only=True
-)
+# Discord offers a whole group or none of it in a DM, and `/chaser practice` works there.
+chaser = app_commands.Group(name="chaser", description="Run a Dreamchaser campaign")
 COMMANDS: list[Command] = [chaser]  # a topic appends its top-level commands
 
 _OVER = Phrase("That is over, and needs nothing more from you.")
@@ -233,7 +232,13 @@ async def copy(tap: Tap, game_id: int, key: str) -> None:
     await tap.reply(screen_of(game_id, view))
 
 
+def refuse_in_a_dm(asker: Tap | Typing) -> None:
+    if not asker.place.guild_id:
+        raise Refusal("A campaign is played in a server's channel. Here, try /chaser practice.")
+
+
 async def _channels_game(asker: Tap | Typing) -> int:
+    refuse_in_a_dm(asker)
     listing = await asker.store.find(RULES.kind, asker.place)
     if listing is None:
         raise Refusal(_NONE_HERE)
