@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .PHONY: run test test-all lint setup
 
-# With no token, it says how to get one and shows the bot on a simulated Discord.
+# With no token, it offers to set the bot up, or to show it on a simulated Discord.
 run: setup
 	@$(BIN)/dreamtable run --or-try
 
