@@ -35,8 +35,8 @@ WORST = 5
 SECONDS, QUICK_SECONDS = 135, 45
 AT_MOST = {"worst_growth_ratio": 2, "slowest_screen_ratio": 40}
 
-# These must read or rewrite a whole log.
-_IN_PROPORTION = re.compile(r"export|import|mydata\.delete")
+# These must read or rewrite a whole log. A keepsake is a duel's export.
+_IN_PROPORTION = re.compile(r"export|keepsake|import|mydata\.delete")
 
 Figures = dict[str, Any]
 

@@ -13,7 +13,7 @@ from ops.playground.stage import Stage, boxes
 from tests.commands import TARGET, Case, Table, cases, commands, resolved
 from tests.support.curiosity import ENDINGS
 from tests.support.offers import offers_on
-from tests.support.random_player import CASTS, RandomPlayer
+from tests.support.random_player import CASTS, ODDS, RandomPlayer
 
 PRESSES = 5  # These follow each command, on the messages that it brought.
 STEPS, SITTINGS = 120, 3  # Of the random player, in each kind of game that it knows.
@@ -59,11 +59,6 @@ async def _rolled(table: Table, options: object) -> None:
         await table.ann.run("roll", dice="3d6")
 
 
-class _Player(RandomPlayer):
-    async def _restart(self) -> None:
-        """A restart would empty the caches, and the screens after it would seem slow."""
-
-
 class Bench:
     """One bot, whose caches stay warm. Each trial has a new server and new people."""
 
@@ -77,7 +72,8 @@ class Bench:
     async def run(self, trial: Trial, times: int) -> list[Sample]:
         """Play it on games of so many times the usual size."""
         stage = await self._new_stage()
-        with _fixed_dice():
+        # A restart would empty the caches, and the screens after it would seem slow.
+        with _fixed_dice(), patch.dict(ODDS, restart=0):
             return await _Run(stage, trial, times, self._meter, self._pasts).play()
 
     async def _new_stage(self) -> Stage:
@@ -103,7 +99,7 @@ class _Run:
         options = await trial.case.prepare(table, trial.options)
         await self.lengthen(shortest=0)
         # Any kind of game will do for a player who is only told what to press.
-        player = _Player(
+        player = RandomPlayer(
             self.stage, trial.game or "deck", trial.seed, people=table, checks=[self.after_step]
         )
         if trial.game:
@@ -131,7 +127,7 @@ class _Run:
             await person.fill(**typed | case.changes)
             self.note(f"{name} (form)")
 
-    async def press_on(self, player: _Player, person: Any, old: set[int]) -> None:
+    async def press_on(self, player: RandomPlayer, person: Any, old: set[int]) -> None:
         chance, taken = random.Random(self.trial.case.command), set()
         while self.step < self.trial.steps:
             self.step += 1
@@ -143,7 +139,7 @@ class _Run:
             self.start()
             await player.take(offer, person)
 
-    async def play_at_random(self, player: _Player) -> None:
+    async def play_at_random(self, player: RandomPlayer) -> None:
         player.curiosity.avoided = {"mydata.delete", *ENDINGS}
         player.curiosity.want(player.kinds - ENDINGS)
         for game in await games_on(self.stage):
