@@ -19,9 +19,7 @@ from engine.words import named, tidy
 
 _WHAT = Phrase("A dice expression")
 _CODE = pattern(r"(`+)([^`]+)\1")
-_COMMAND = pattern(
-    r"[/!.](?:roll|r|(?P<me>sr|selfroll)|(?P<gm>gmroll|gr|br|blindroll))\b *(?:dice: *)?"
-)
+_COMMAND = pattern(r"[/!.](?:roll|r|(?P<me>sr|selfroll)|(?P<gm>gmroll|gr))\b *(?:dice: *)?")
 _INLINE = pattern(r"\[\[((?:(?!\[\[|\]\]).)*\]?)\]\]")
 
 

@@ -146,3 +146,9 @@ def test_a_question_about_a_saved_roll_never_stands_for_more_than_that_roll():
     with pytest.raises(Refusal, match="Save it again") as refused:
         parse("Old + 1d4", None, rolls)
     assert not isinstance(refused.value, Ambiguous)
+
+
+@pytest.mark.parametrize("typed", ["/blindroll d20", "/br d20"])
+def test_a_blind_roll_is_refused_since_its_roller_would_see_it(typed):
+    with pytest.raises(Misread):
+        parse(typed)
