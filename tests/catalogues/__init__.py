@@ -46,6 +46,8 @@ FOR_HOSTS = (
     "engine/audit.py",
     "engine/store/upkeep/backups.py",
     "engine/store/upkeep/copying.py",
+    "engine/store/upkeep/daily.py",
+    "engine/store/upkeep/ownership.py",
     "engine/store/database/postgres.py",
     "engine/store/database/schema.py",
     "engine/store/database/sole_use.py",
