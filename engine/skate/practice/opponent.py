@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from engine.chance import Chance
-from engine.skate.model.events import DuelEvent
+from engine.skate.model.events import DuelEvent, Epilogue
 from engine.skate.model.moves import PayToLook, TakeAction, legal_moves
 from engine.skate.model.state import Duel
 from engine.skate.model.terms import SKILL_POINTS, Level, Page, Persona
@@ -33,3 +33,10 @@ def take_turn(duel: Duel, chance: Chance, events: list[DuelEvent]) -> Duel:
     duel = duel.changing(SEAT, lucidity=turn, said=written.said)
     page = Page(Words(written.entry) or None, Words(written.response) or None)
     return lucidity.seal(duel, SEAT, page)
+
+
+def write_epilogue(duel: Duel, events: list[DuelEvent]) -> Duel:
+    assert duel.ending is not None
+    text = entries.epilogue(duel.ending.closing(SEAT))
+    events.append(Epilogue(SEAT, duel.alters[SEAT].persona.name, Words(text)))
+    return duel.changing(SEAT, has_epilogue=True)
