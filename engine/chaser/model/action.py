@@ -123,6 +123,29 @@ class Check(Record, frozen=True):
         return term(self.stock) if self.stock else self.strategy
 
 
+class Occasion(Record, frozen=True):
+    """A settled check, as a line on what came of it refers to it."""
+
+    step: Id  # the move that settled it; after an undo, the check can settle another way
+    check: Id
+    name: Name  # of its character
+    result: Result
+
+
+class Told(Record, frozen=True):
+    message: str  # as in its `PassageAdded`, so that a strike of that passage finds this copy
+    text: Line
+
+
+class Highlight(Record, frozen=True):
+    """A check that its session's recap tells of."""
+
+    occasion: Occasion
+    action: Line = BLANK
+    against: Name = BLANK
+    told: Told | None = None  # the latest line on what came of it
+
+
 class Call(Record, frozen=True):
     """A check that the GM has called for. None is left to the player."""
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cogs.kit.text import width
-from cogs.skate.common.prose import lines_of, quoted_pages
+from cogs.prose import lines_of, quoted_pages, unmarked
 from cogs.skate.journal import forms
 from cogs.skate.transfer import files
 from engine.skate.model import moves
@@ -75,3 +75,16 @@ def test_an_entry_goes_through_a_forms_boxes_unchanged(piece, length):
     boxes = forms.boxes(text, "Entry")
     assert len(boxes) <= 3 and all(len(box.value) <= 4000 for box in boxes)
     assert forms.joined({box.key: box.value for box in boxes}) == text
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("By <t:1798884000:D>, *or* ||never *at all*||.", "By January 2, 2027, or ▮▮▮."),
+        ("<t:1798884000:R>", "January 2, 2027"),
+        ("<t:1798884000>", "January 2, 2027, 10:00 UTC"),
+        ("<t:99999999999999999999:F>", "<t:99999999999999999999:F>"),
+    ],
+)
+def test_a_timestamp_is_a_date_and_a_menu_shows_no_spoiler(typed, read):
+    assert unmarked(typed) == read
