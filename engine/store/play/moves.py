@@ -1,10 +1,12 @@
 """Saving a batch of moves: each game's snapshot, log and owed posts go in one transaction."""
 
 import asyncio
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec import ValidationError
 from sqlalchemy import Row, bindparam, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -23,6 +25,8 @@ from engine.store.play.snapshots import columns_of, game_from, standing_from
 from engine.store.records import Game, Put, SavedMove
 from engine.store.shelf import put_all
 from engine.words import NOBODY
+
+logger = logging.getLogger(__name__)
 
 MOST_GAMES = 50  # One person can be in this many unfinished games.
 
@@ -111,6 +115,7 @@ class _Batch:
             played, shown, owed, is_public, striker, is_hidden = decision
             # Encode it all now, so that a fault in one game's output fails only this move.
             columns = columns_of(played.game)
+            _must_open(played.game, columns["state"])
             if len(played.outcome.events) > MANY_EVENTS:  # An import would stall the event loop.
                 rows = await asyncio.to_thread(log_rows, played, move, columns["state"])
             else:
@@ -251,6 +256,15 @@ class _Batch:
         # Someone who is shut out of a game can't end it, so it doesn't count against them.
         running = (s for s in standings.values() if not s.finished and user not in s.away)
         return sum(user in s.players for s in running)
+
+
+def _must_open(game: Game[Any], state: bytes) -> None:
+    """A field's limits are checked only on reading, so a value past one would lock the game."""
+    try:
+        decode(state, game.rules.state)
+    except ValidationError as error:
+        logger.warning("A move would have left game %d unreadable: %s", game.id, error)
+        raise Refusal("That is past what a game can hold, so nothing was changed.") from None
 
 
 def _people_in(played: SavedMove[Any]) -> set[int]:

@@ -158,6 +158,7 @@ async def test_a_channel_holds_one_such_game_and_a_thread_uses_its_parents(store
 
 async def test_a_person_is_in_at_most_fifty_unfinished_games(store):
     results = await all_of(*(start(store) for _ in range(MOST_GAMES + 1)))
+    results.sort(key=lambda result: isinstance(result, Refusal))  # Each first reads its quota.
     assert [type(result) for result in results] == [int] * MOST_GAMES + [Refusal]
     with pytest.raises(Refusal, match="at most 50"):
         await start(store, opponent=CY)
@@ -278,4 +279,5 @@ async def test_no_query_of_a_move_reads_a_whole_table(store, dice):
             if query.startswith("SELECT")
             for row in raw.execute(f"EXPLAIN QUERY PLAN {query}", values)
         }
+    steps.discard("SCAN CONSTANT ROW")  # It is a SELECT with no table.
     assert steps and not [step for step in steps if step.startswith("SCAN")]
