@@ -138,8 +138,6 @@ async def measure(chosen: Sequence[Trial], seconds: float, meter: Meter) -> Surv
             faults.logged.append(repr(error))
         survey.failures += (f"{trial.case.command}: {text[-300:]}" for text in faults.logged)
         faults.logged.clear()
-        gc.collect()
-        gc.freeze()
 
     async with scratch_stage() as stage:
         logging.getLogger().addHandler(faults)

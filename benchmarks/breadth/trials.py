@@ -1,5 +1,6 @@
 """What is played and timed: a command's case, and then random play from where that leaves off."""
 
+import gc
 import random
 import re
 from collections.abc import Iterator
@@ -71,6 +72,8 @@ class Bench:
 
     async def run(self, trial: Trial, times: int) -> list[Sample]:
         """Play it on games of so many times the usual size."""
+        gc.collect()  # It leaves the processor's caches cold, so both sizes begin with it.
+        gc.freeze()
         stage = await self._new_stage()
         # A restart would empty the caches, and the screens after it would seem slow.
         with _fixed_dice(), patch.dict(ODDS, restart=0):
