@@ -79,8 +79,9 @@ async def measure(plan: Plan) -> Figures:
     calls, moves = rig.discord.limited_calls[before:], Counter(row.kind for row in made)
     duels = [table for table in tables if isinstance(table, Duel)]
     places = {str(c.id) for t in duels for c in (t.channel, *(who.dm for who in t.people))}
+    places |= {str(who.id) for t in duels for who in t.people}  # For the look-ups of members.
     opened_dms = 2 * len(duels)
-    in_duels = opened_dms + sum(call.path.split("/")[2] in places for call in calls)
+    in_duels = opened_dms + sum(not places.isdisjoint(call.path.split("/")) for call in calls)
     return {
         "limited_calls_per_move": len(calls) / len(made),
         "tables_per_limit": PACED_CALLS / (len(calls) / len(made)) * SECONDS_A_MOVE,
