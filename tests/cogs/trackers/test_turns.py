@@ -93,8 +93,8 @@ async def test_the_keeper_reorders_skips_steps_back_and_ends(stage, people, boar
 async def test_a_stranger_can_only_join_and_can_be_kept_out(stage, people, board):
     gil, _, _, eve = people
     assert "Only whoever is up" in private(await eve.press("Start", board))
-    await eve.run("games")
-    assert labels((await eve.press("Have a look")).response) == ["Join"]
+    assert "open to newcomers" in private(await eve.run("games"))
+    assert labels((await eve.press("More…", board)).response) == ["Join"]
     await eve.press("Join")
     await eve.fill(name=f"@everyone <@{gil.id}>")
     assert rf"\@everyone \<\@{gil.id}>" in board.content
