@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import discord
 
+from cogs.chaser.practice.routes import PRACTICE as PRACTICE_SCENE
 from cogs.help import GUIDE, OFFER
 from cogs.kit import Bot, Button, Screen, Style, discord_api
 from cogs.kit.discord_api import UNDELIVERED
@@ -25,6 +26,7 @@ def hello() -> Screen:
         ),
         [
             Button(tr("Try a practice duel"), PRACTICE(), Style.PRIMARY),
+            Button(tr("Try a Dreamchaser scene"), PRACTICE_SCENE()),
             Button(tr("Learn Dreamchaser"), GUIDE("chaser", 0)),
             Button(tr("Dice and cards"), GUIDE("dice", 0)),
         ],

@@ -4,7 +4,7 @@ A topic adds subcommands with `@chaser.command`, says how a view or an announced
 `@draws`, and makes moves with `play` or a `PLAY` button. All of those are in `common/table.py`.
 """
 
-from cogs.chaser import transfer
+from cogs.chaser import practice, transfer
 from cogs.chaser.campaign import (
     admission,
     board,
@@ -42,7 +42,7 @@ TOPICS = (
     (prepared, tracker),
     (creation, sheet, wealth),
     (check_screen, telling, linking),
-    transfer,
+    (practice, transfer),
 )
 
 

@@ -48,8 +48,8 @@ async def test_commands_are_synced_when_ours_or_discords_have_changed(discord, s
 
 async def test_commands_for_servers_are_not_offered_in_dms(discord, bot):
     contexts = {command["name"]: command["contexts"] for command in discord.commands}
-    assert [contexts[name] for name in ("chaser", "check", "Tag Vote", "server")] == [[0]] * 4
-    assert contexts["skate"] == [0, 1]
+    assert [contexts[name] for name in ("challenge", "check", "Tag Vote", "server")] == [[0]] * 4
+    assert contexts["skate"] == contexts["chaser"] == [0, 1]
 
 
 async def refusal(bot):

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from cogs.chaser.common.table import PLAY, campaign, chaser, draws
+from cogs.chaser.common.table import PLAY, campaign, chaser, draws, refuse_in_a_dm
 from cogs.kit import Button, Form, Menu, Note, Option, PeopleBox, Route, Screen, Tap, tapped
 from cogs.kit.text import clip, lines, mention, safe, tr, tr_n
 from cogs.kit.workers import Caps, Job
@@ -30,6 +30,7 @@ _BACK = Phrase("That character is already back at the table.")
 @app_commands.describe(file="The .json from /chaser export")
 @tapped
 async def import_campaign(tap: Tap, file: discord.Attachment) -> None:
+    refuse_in_a_dm(tap)
     payers = tap.user_id, tap.place.guild_id
     try:
         check_size(file.size)

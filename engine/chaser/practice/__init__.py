@@ -1,0 +1,1 @@
+"""One scene to learn by, played alone under the real rules."""
