@@ -201,6 +201,13 @@ class Desk(Record, frozen=True):
     drafts: Annotated[tuple[SceneDraft, ...], Meta(max_length=MAX_DRAFTS)] = ()  # oldest first
 
 
+class StoredDesk(Record, frozen=True):
+    """The desk of someone who has passed the GM's seat on. It waits for their next turn."""
+
+    owner: User
+    desk: Desk = Desk()
+
+
 class Limit(Record, frozen=True):
     """A line stays out of the story, and a veil off-screen. Nothing records who asked for it."""
 
@@ -310,6 +317,8 @@ class Campaign(Record, frozen=True):
     pause_pinged: Annotated[float | None, RESET, NOT_UNDONE] = None  # the whole table
     # Channels whose own managers unlinked them.
     unlinked: Annotated[tuple[Channel, ...], RESET, NOT_UNDONE] = ()
+    taking_turns: Annotated[bool, OPEN, RESET, NOT_UNDONE] = False  # the GM's seat has been passed
+    stored_desks: Annotated[tuple[StoredDesk, ...], RESET, NOT_UNDONE] = ()
 
     @property
     def whole_cast(self) -> dict[int, Character]:
@@ -350,6 +359,20 @@ class Campaign(Record, frozen=True):
         return tuple(seat for seat in self.seats if seat.present)
 
     @property
+    def players(self) -> tuple[Character, ...]:
+        """The seats, less any that sits out."""
+        return tuple(seat for seat in self.seats if not self.sits_out(seat))
+
+    @property
+    def sharing(self) -> tuple[Character, ...]:
+        """Who shares in rewards and Belief: those present, and a GM's character who takes turns."""
+        return tuple(
+            seat
+            for seat in self.seats
+            if seat.present or (self.taking_turns and seat.ready and seat.player == self.gm)
+        )
+
+    @property
     def ending(self) -> bool:
         """Play has stopped for the session's Belief."""
         return self.session.phase is Phase.BELIEF
@@ -364,6 +387,13 @@ class Campaign(Record, frozen=True):
         in_the_open = any(not one.spot.private for one in self.challenges.values())
         playing = in_the_open or self.session.checks or self.session.number > 1
         return self.map.stage is not SetupStage.PLAY and not playing
+
+    def sits_out(self, one: Character) -> bool:
+        return one.player in self.gms and not one.ally
+
+    def reads_secrets(self, user: int) -> bool:
+        """Whether they read all that was ever private. A GM who takes turns is also a player."""
+        return user in self.gms and not self.taking_turns
 
     def seat_of(self, user: int) -> Character | None:
         return next((seat for seat in self.seats if seat.player == user), None)

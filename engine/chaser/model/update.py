@@ -1,6 +1,7 @@
 """A move in the making, with the look-ups and permissions that every topic needs."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -97,6 +98,14 @@ class CampaignUpdate(Update[Campaign, Events]):
             )
         return Tag(self.new_id(), words, kind)
 
+    def for_the_sheet(self, owner: Character | Challenge, tag: Tag) -> Tag:
+        """Everyone reads a sheet, so a Tag given in a hidden place goes there without its words."""
+        if not (self.spot.private and isinstance(owner, Character)):
+            return tag
+        texts = (str(Phrase("Hidden doubt {n}", n=n)) for n in count(1))
+        free = next(text for text in texts if not named(text, owner.tags, lambda one: one.text))
+        return tag.but(text=Words(free))
+
     def take_part(self, character: Character, challenge: Challenge | None) -> Spot:
         """The place of a new check or call: here, unless its Challenge is in a private thread."""
         if challenge and challenge.spot.private:
@@ -155,7 +164,7 @@ def seated(state: Campaign, user: int) -> Character:
 def character_of(state: Campaign, user: int) -> Character:
     """This person's own character, or else the ally that they run."""
     if theirs := [one for one in state.characters.values() if one.player == user]:
-        return min(theirs, key=lambda one: one.ally)
+        return min(theirs, key=lambda one: (state.sits_out(one), one.ally))
     if user in state.gms:
         raise Refusal("You are the GM, so you have no character. Name a player.")
     raise Refusal("You have no character here yet. Press Join on the campaign's board.")
