@@ -14,6 +14,7 @@ from engine.chaser.model.action import (
     Challenge,
     Channel,
     Check,
+    Highlight,
     LastChoice,
     Spot,
 )
@@ -50,6 +51,7 @@ from engine.words import NOBODY, Words
 
 MAX_KNOWN = 100
 MAX_DRAFTS = 10
+MAX_HIGHLIGHTS = 5
 
 MOST_CHECKS = MAX_CHARACTERS + MAX_OFFERS
 
@@ -170,6 +172,9 @@ class Session(Record, frozen=True):
     belief: Annotated[tuple[BeliefChange, ...], Meta(max_length=MAX_CHARACTERS)] = ()
     thanks: Annotated[tuple[Thanks, ...], Meta(max_length=MAX_PEOPLE)] = ()
     recap: Entry = BLANK  # in the GM's words
+    # What the recap tells by itself: the latest titles by scene, and a few checks by id.
+    scenes: Annotated[dict[Count, Line], Meta(max_length=MAX_HIGHLIGHTS)] = {}
+    highlights: Annotated[dict[Id, Highlight], Meta(max_length=MAX_HIGHLIGHTS)] = {}
 
 
 class Prep(Record, frozen=True):
