@@ -3,6 +3,7 @@
 from discord import app_commands
 
 from cogs.chaser.common.links import START
+from cogs.chaser.practice.routes import PRACTICE as PRACTICE_SCENE
 from cogs.dice.rolling import TRY
 from cogs.help.manual import Topic, commands, guide_called, guides, terms, topics_like
 from cogs.kit import Bot, Button, Route, Screen, Style, Tap, Typing, anywhere, suggests, tapped
@@ -83,6 +84,8 @@ async def page(tap: Tap, key: str, number: int) -> None:
     buttons = [] if pager.previous and pager.next else [Button(tr("All help"), HOME())]
     if not pager.next:
         buttons += _ways_to_start(tap, key)
+    if key == "chaser" and not (pager.previous and pager.next):
+        buttons.append(Button(tr("Try a practice scene"), PRACTICE_SCENE()))
     text = lines(f"### {tr(guide.title)}", tr(guide.pages[pager.page]))
     await tap.show(Screen(blocks=[text, pager.buttons(leads=True), buttons]))
 

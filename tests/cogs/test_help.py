@@ -60,6 +60,12 @@ async def test_the_dice_guide_ends_in_a_roll(ann):
     assert roll.ephemeral and "2d20kh1" in roll.content
 
 
+async def test_dreamchasers_guide_offers_a_practice_scene_even_in_a_dm(ann):
+    screen = (await ann.run("help", ann.dm, topic="dreamchaser")).response
+    await ann.press("Try a practice scene")
+    assert labels(screen) == ["Be a player", "Be the GM"]
+
+
 async def test_dreamchasers_guide_ends_in_a_campaign(stage, ann):
     screen = (await ann.run("help", topic="dreamchaser")).response
     while "Next" in labels(screen):
@@ -122,7 +128,8 @@ async def test_a_new_server_is_greeted_once(stage):
 
     await join()
     (hello,) = stage.messages(channel)
-    assert labels(hello) == ["Try a practice duel", "Learn Dreamchaser", "Dice and cards"]
+    practice = ["Try a practice duel", "Try a Dreamchaser scene"]
+    assert labels(hello) == [*practice, "Learn Dreamchaser", "Dice and cards"]
 
     await stage.restart()
     await stage.wait(3600)  # past the time for which Discord would catch a repeat itself
