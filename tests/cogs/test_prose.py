@@ -80,9 +80,9 @@ def test_an_entry_goes_through_a_forms_boxes_unchanged(piece, length):
 @pytest.mark.parametrize(
     ("typed", "read"),
     [
-        ("By <t:1798884000:D>, *or* ||never *at all*||.", "By January 2, 2027, or ▮▮▮."),
-        ("<t:1798884000:R>", "January 2, 2027"),
-        ("<t:1798884000>", "January 2, 2027, 10:00 UTC"),
+        ("By <t:1798884000:D>, *or* ||never *at all*||.", "By 2 January 2027, or ▮▮▮."),
+        ("<t:1798884000:R>", "2 January 2027"),
+        ("<t:1798884000>", "2 January 2027, 10:00 UTC"),
         ("<t:99999999999999999999:F>", "<t:99999999999999999999:F>"),
     ],
 )
