@@ -133,10 +133,13 @@ async def test_a_challenge_with_tag_votes_and_a_portrait_is_exported_and_importe
 async def test_an_uploaded_table_and_deck_are_played_with(discord, guild, process):
     here, ada = guild.add_channel(), Person(discord, "Ada", admin=True)
     loot = "1-3 Un café très fort\r\n4-6 Un café à côté de la fenêtre\r\n".encode("cp1252")
-    await answer(ada.run(here, "table write", file=Upload("Loot.txt", loot)), "Saved")
+    asked = await answer(
+        ada.run(here, "table write", file=Upload("Loot.txt", loot)), "Windows-1252"
+    )
+    await answer(ada.press(asked, "Save it so"), "Saved")
     await answer(ada.run(here, "table roll", name="Loot"), "Un café")
 
-    omens = b"Storm,Lose a day.\nStorm at sea,Lose a day and a sail.\n"
+    omens = b"Name,Text\nStorm,Lose a day.\nStorm at sea,Lose a day and a sail.\n"
     await answer(ada.run(here, "deck write", file=Upload("Omens.csv", omens)), "Saved")
     await answer(ada.run(here, "deck add", kind="Omens"), "Omens")
     await answer(ada.run(here, "draw", deck="Omens"), "Lose a day")
