@@ -104,8 +104,16 @@ def inline(text: str) -> str:
     return " ".join(map(_marked, lines_of(text)))
 
 
-def excerpt(text: str, limit: int) -> str:
-    first, *rest = quoted_pages(text[: 4 * limit + 2000], limit) or [""]
+def marked(text: str) -> str:
+    """All of it, as Discord's Markdown."""
+    return _page(_spans(text), "")
+
+
+def excerpt(text: str, limit: int, margin: str = "> ") -> str:
+    # All of it is read, since a spoiler that opens on the first page may close at the very end.
+    first, *rest = pages_of(
+        text if SPOILER in text else text[: 4 * limit + 2000], limit, margin
+    ) or [""]
     return f"{first} …" if rest else first
 
 

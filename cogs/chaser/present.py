@@ -1,15 +1,18 @@
-"""Where a campaign stands for one person: what `/games` and an old button show."""
+"""Where a campaign stands for one person: what `/games`, an old button and a post show."""
+
+from msgspec.structs import replace
 
 from cogs.chaser.campaign.routes import ACCENT
 from cogs.chaser.campaign.safety import limits_button
+from cogs.chaser.characters import portraits
 from cogs.chaser.characters.sheet import SHEET
 from cogs.chaser.checks.rolling import PICK
 from cogs.chaser.common.links import DESK
-from cogs.chaser.common.table import BRING, Here, bring, campaign, seen_by
+from cogs.chaser.common.table import BRING, Here, bring, campaign, screen_of, seen_by
 from cogs.chaser.common.waiting import waiting_list
 from cogs.chaser.common.wording import health, name_of
 from cogs.chaser.notices import notice
-from cogs.kit import Button, Control, Menu, Option, Route, Screen, Tap
+from cogs.kit import Bot, Button, Control, Menu, Option, Route, Screen, Tap
 from cogs.kit.interactions.waiting import known_waits, nudge_button
 from cogs.kit.text import clip, lines, tr
 from cogs.kit.ui.pager import paged
@@ -20,8 +23,10 @@ from engine.chaser.challenges.tracker import tracker_key
 from engine.chaser.characters.votes import vote_key
 from engine.chaser.checks.check_view import check_key, open_checks
 from engine.chaser.checks.intent import Intent
+from engine.chaser.model.events import PassageAdded
 from engine.chaser.model.session import session_key
 from engine.chaser.model.state import Campaign, Phase
+from engine.chaser.model.update import Announcement
 from engine.chaser.model.wanted import Wanted
 from engine.chaser.rules import RULES, TableView, waits
 from engine.refusal import Stale
@@ -29,6 +34,19 @@ from engine.store import Game
 
 SHOW = Route[int]("chaser.show")
 PRESENT = Route[int, int]("chaser.present")  # with a page of its menu
+
+
+async def post(bot: Bot, game_id: int, posted: object) -> Screen:
+    """Any post's screen. A character's speech also gets their portrait, which no view holds."""
+    screen = screen_of(game_id, posted)
+    match posted:
+        case Announcement(event=PassageAdded() as passage) if passage.character:
+            game = await bot.store.load(RULES, game_id)
+            one = game.state.characters.get(passage.character)
+            if one and one.player == passage.author:
+                png = await portraits.stored(bot.store, game.place.guild_id, game_id, one)
+                return replace(screen, picture=portraits.picture(one, png))
+    return screen
 
 
 async def present(tap: Tap, game: Game[Campaign], page: int = 0) -> Screen:

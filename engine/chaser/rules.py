@@ -43,7 +43,7 @@ from engine.chaser.checks.check_view import (
 )
 from engine.chaser.checks.waits import offers
 from engine.chaser.checks.waits import waits as check_waits
-from engine.chaser.chronicle import names, passages, readers, telling
+from engine.chaser.chronicle import names, passages, readers, recap, speaking, telling
 from engine.chaser.chronicle.bookmarks import bookmarks
 from engine.chaser.model import session
 from engine.chaser.model.events import CampaignBegan, Events, Undone
@@ -200,6 +200,7 @@ def play(state: Campaign, move: Move, ctx: Context) -> Outcome[Campaign]:
     routing.place(update, move)
     update.posts = [_sparing(update.state, post) for post in update.posts]
     _keep_for_undo(update, state, move, kind.undo)
+    recap.note(update)
     update.news += news_of(update.state, update.events, update.spot)
     return update.outcome()
 
@@ -378,6 +379,7 @@ MOVES = Moves(
     names.MOVES,
     linking.MOVES,
     passages.MOVES,
+    speaking.MOVES,
     telling.MOVES,
     [
         rule(TimeUp, time_up, Phrase("the settling of a check"), while_paused=False),

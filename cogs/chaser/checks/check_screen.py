@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from cogs import pictures
 from cogs.chaser.checks.offers import COMPLICATE, SHAPE
+from cogs.chaser.checks.outcomes import OUTCOME
 from cogs.chaser.checks.rerolls import TAGS
 from cogs.chaser.checks.rolling import PICK
 from cogs.chaser.checks.why import BOONS, why_button
@@ -239,7 +240,9 @@ def _settled_buttons(game_id: int, view: CheckView) -> list[Button]:
         buttons.append(Button(tr("Change its Tags"), SHAPE(game_id, check.id)))
     if check.gm_offer:
         buttons.append(Button(tr("Add a Tag (GM)"), COMPLICATE(game_id, check.id)))
-    return [*buttons, why_button(view)]
+    style = Style.PRIMARY if view.result.won or view.result.fell else Style.PLAIN
+    happened = Button(tr("What happened?"), OUTCOME(game_id, check.id), style)
+    return [*buttons, happened, why_button(view)]
 
 
 def _controls(game_id: int, view: CheckView) -> list[Control]:

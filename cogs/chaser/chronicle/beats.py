@@ -15,6 +15,7 @@ from engine.chaser.model.state import Session
 from engine.chaser.model.terms import LEFT, Boon, Stock
 from engine.chaser.model.vote import Verdict, Vote
 from engine.language import Phrase
+from engine.words import same
 
 _SIGHTS = (
     Phrase("{name} sees trouble ({first} and {second})."),
@@ -50,6 +51,8 @@ class Beat(NamedTuple):
     dice: Sequence[int] = ()
     small: str = ""
     passage: events.PassageAdded | None = None
+    written: str = ""  # people's own prose, which keeps its marks
+    outcomes: Sequence[events.PassageAdded] = ()  # what came of a check
 
 
 class Narrator:
@@ -96,9 +99,9 @@ class Narrator:
             case events.SessionEnded(session=session):
                 yield from self._farewell(session)
             case events.PassageAdded():
-                yield Beat("passage", event.text, speaker(event), passage=event)
+                yield Beat("passage", "", speaker(event), passage=event, written=event.text)
             case events.EpilogueWritten(name=name, text=text):
-                yield Beat("epilogue", text, name_shown(name) or tr("The GM"))
+                yield Beat("epilogue", "", name_shown(name) or tr("The GM"), written=text)
             case _:
                 yield from _in_play(event)
 
@@ -131,6 +134,9 @@ class Narrator:
 
 
 def speaker(passage: events.PassageAdded) -> str:
+    """Someone who has merely taken the GM's title for a name gets it in quotation marks."""
+    if same(passage.name, tr("The GM")):
+        return f"“{passage.name}”"
     return passage.name or tr("The GM")
 
 
@@ -149,12 +155,12 @@ def _in_play(event: events.Events) -> Iterator[Beat]:
             ratings = wording.health(one.ratings, one.ratings)
             yield Beat("challenge", one.name, tr("A Challenge"), tags, small=ratings)
         case events.ChallengeEnded(challenge=one, defeated=True, by=by) if by:
-            said = tr("{name} overcomes {challenge}.", name=by, challenge=_within(one.name))
+            said = tr("{name} overcomes {challenge}.", name=by, challenge=within(one.name))
             yield Beat("victory", said)
         case events.ChallengeEnded(challenge=one, defeated=True):
             yield Beat("victory", tr("{challenge} is overcome.", challenge=one.name))
         case events.PrivateSceneBegan(title=title, description=told):
-            yield Beat("turning", title, tr("A private scene"), told.splitlines())
+            yield Beat("turning", title, tr("A private scene"), written=told)
         case events.NarrationBegan(name=name, boon=Boon.ONE):
             yield Beat("victory", tr("{name} becomes The One.", name=name_shown(name)))
         case events.NarrationBegan(name=name):
@@ -191,15 +197,15 @@ def _in_play(event: events.Events) -> Iterator[Beat]:
 def _notes(event: events.Events) -> Iterator[str]:
     match event:
         case events.ChallengeEnded(challenge=one):
-            yield tr("The story moves on from {challenge}.", challenge=_within(one.name))
+            yield tr("The story moves on from {challenge}.", challenge=within(one.name))
         case events.BackIn(name=name, challenge=foe):
-            yield tr("{name} is back up, and faces {foe} again.", name=name, foe=_within(foe))
+            yield tr("{name} is back up, and faces {foe} again.", name=name, foe=within(foe))
         case events.OfferTaken(changes=changes) | events.RewardClaimed(changes=changes):
-            yield from filter(None, map(_growth, changes))
+            yield from _growths(changes)
         case events.Edited(changes=changes):
             for change in changes:
                 if change.line is SheetLine.NAME and change.before is None:
-                    old, new = name_shown(change.whose), _within(change.name)
+                    old, new = name_shown(change.whose), within(change.name)
                     yield tr("{old} is {new} from here on.", old=old, new=new)
         case events.VoteClosed(vote=vote, verdict=Verdict.PASSED | Verdict.VETOED):
             yield _vote(vote, vetoed=event.verdict is Verdict.VETOED)
@@ -245,7 +251,7 @@ def _check(name: str, check: Check) -> Beat:
         text = tr("{name}: {action}", name=name, action=check.action)
     else:
         tries = _TRIES.get(check.stock, _TURNS_TO)[bool(check.against)]
-        text = tr(tries.message, name=name, strategy=second, challenge=_within(check.against))
+        text = tr(tries.message, name=name, strategy=second, challenge=within(check.against))
     dice = check.throws[-1].dice if check.throws else ()
     return Beat("check", text, wording.outcome(result), lines, dice, " · ".join(small))
 
@@ -260,9 +266,21 @@ def _reroll(throw: Throw, tag: str) -> str:
     return tr("Calls on “{tag}”.", tag=tag)
 
 
-def _within(name: str) -> str:
+def within(name: str) -> str:
     """An English name as it reads in the middle of a sentence."""
     return name[0].lower() + name[1:] if name.startswith(("The ", "A ", "An ")) else name
+
+
+def _growths(changes: Sequence[SheetChange]) -> Iterator[str]:
+    """On a sheet, a Relationship that becomes an Organization is one line lost and one gained."""
+    lost = {one.name for one in changes if one.line is SheetLine.RELATIONSHIP and one.after is None}
+    grown = {one.name for one in changes if one.line is SheetLine.ORGANIZATION} & lost
+    for one in changes:
+        if one.name not in grown:
+            yield from filter(None, [_growth(one)])
+        elif one.line is SheetLine.ORGANIZATION:
+            values = {"name": name_shown(one.whose), "what": one.name}
+            yield tr("{name}'s Relationship “{what}” grows into an Organization.", **values)
 
 
 def _growth(change: SheetChange) -> str | None:

@@ -20,6 +20,8 @@ from engine.store.play.bookmarks import END, Bookmarks, Marked
 
 LastWord = events.PassageAdded | events.PassageRemoved | None
 
+MOST_OUTCOMES = 10  # A check has one line from its player, and one from each GM.
+
 
 class Stretch(NamedTuple):
     """The part of the log between two places, such as a session or a scene."""
@@ -88,8 +90,23 @@ class Finder:
         told: list[Beat] = []
         for found in await self._bookmarks.events(self._beat_labels, span, *within):
             if event := await self._as_read(found):
-                told += (await self._narrator_of(found)).beats(event)
+                beats = (await self._narrator_of(found)).beats(event)
+                lines = await self.outcomes(event) if type(event) is events.CheckSettled else ()
+                told += (beat._replace(outcomes=lines) for beat in beats)
         return told
+
+    async def check(self, key: int) -> tuple[int, events.CheckSettled] | None:
+        """A settled check with its place, unless it was taken back or is hidden from them."""
+        for found in await self._latest([labels.check(key)]):
+            if event := await self._as_read(found):
+                return found.place, event
+        return None
+
+    async def outcomes(self, settled: events.CheckSettled) -> list[events.PassageAdded]:
+        """The lines on what came of a check, as they now read."""
+        label = labels.outcome(settled.check.id, settled.step)
+        found = await self._bookmarks.events([label], range(MOST_OUTCOMES))
+        return [line for one in found if (line := await self._as_read(one))]
 
     async def last_word(self, message: int) -> LastWord:
         """The passage that a message is, or else its taking out."""

@@ -7,14 +7,15 @@ from cachetools import LRUCache
 from discord import app_commands
 from msgspec.structs import replace
 
+from cogs import prose
 from cogs.chaser.chronicle.beats import speaker
 from cogs.chaser.chronicle.finding import Finder, LastWord
 from cogs.chaser.chronicle.story import latest_campaign
 from cogs.chaser.common.links import READ
 from cogs.chaser.common.reading import chosen
-from cogs.chaser.common.table import COMMANDS, Here, draws
+from cogs.chaser.common.table import COMMANDS, Here
 from cogs.kit import Button, Form, PeopleBox, Route, Screen, Style, Tap, tapped
-from cogs.kit.text import clip, lines, mention, quote, safe, tr
+from cogs.kit.text import lines, mention, safe, tr
 from cogs.kit.ui.pager import LAST
 from engine.chaser.chronicle.passages import (
     AddPassage,
@@ -32,8 +33,10 @@ from engine.words import ENTRY, tidy
 PASSAGE = Route[int]("chaser.passage")  # the message is chosen in a menu
 WHOSE = Route[int, int, bool]("chaser.passage.whose")  # game, message, and whether one's own
 TAKE_OUT = Route[int, int]("chaser.passage.out")
+MANAGE = Route[int, int]("chaser.passage.manage")
+EDIT = Route[int, int]("chaser.passage.edit")
 
-_GONE = Phrase("That passage is no longer in the chronicle.")
+GONE = Phrase("That passage is no longer in the chronicle.")
 _CUSTOM_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
 # Discord gives a message's text only with the menu's command, so it waits here for its author.
 _unclaimed: LRUCache[tuple[int, int], AddPassage] = LRUCache(100)
@@ -69,7 +72,7 @@ async def from_menu(tap: Tap, message: discord.Message) -> None:
     _unclaimed[tap.user_id, message.id] = move
     question = lines(
         tr("**Who wrote this as {name}?**", name=safe(name)),
-        quote(clip(text, 150)),
+        prose.excerpt(text, 150),
         tr("A bot posted it for them. They will be able to take it out again, or erase it."),
     )
     mine = Button(tr("I did"), WHOSE(here.id, message.id, True), Style.PRIMARY)
@@ -116,10 +119,17 @@ async def _add(tap: Tap, here: Here, move: AddPassage, last: LastWord) -> None:
 
 @PASSAGE.handler
 async def picked(tap: Tap, game_id: int) -> None:
-    here, last = await _last_word(tap, game_id, chosen(tap.values))
+    await manage(tap, game_id, chosen(tap.values))
+
+
+@MANAGE.handler
+async def manage(tap: Tap, game_id: int, message: int) -> None:
+    here, last = await _last_word(tap, game_id, message)
     if not isinstance(last, PassageAdded):
-        raise Stale(_GONE)
-    await tap.show(_kept(here, last, tr("**Take this out of the chronicle?**")))
+        raise Stale(GONE)
+    asks = may_take_out(here, last) and not may_edit(here, last)
+    heading = tr("**Take this out of the chronicle?**") if asks else None
+    await tap.show(_kept(here, last, heading))
 
 
 @TAKE_OUT.handler
@@ -128,8 +138,9 @@ async def take_out(tap: Tap, game_id: int, message: int) -> None:
     game = await tap.store.load(RULES, game_id)
     last = await (await Finder.as_read_by(tap, game, tap.user_id, 0)).last_word(message)
     if not isinstance(last, PassageAdded):
-        raise Stale(_GONE)
-    move, text = RemovePassage(message, last.author), tr("**Taken out of the chronicle.**")
+        raise Stale(GONE)
+    move = RemovePassage(message, last.author, last.posted_at)
+    text = tr("**Taken out of the chronicle.**")
     if tap.user_id == last.author:  # Their words are theirs, even where they may no longer post.
         await tap.bot.play(RULES, game_id, move, actor=tap.user_id, vouched=True)
     else:
@@ -137,28 +148,29 @@ async def take_out(tap: Tap, game_id: int, message: int) -> None:
     await tap.show(Screen(text, [read_button(game_id)] if game.is_at(tap.place) else []))
 
 
-@draws(PassageAdded)
-def told_to_its_author(game_id: int, event: PassageAdded) -> Screen:
-    text = tr("{name} kept a message of yours in a campaign's chronicle.", name=mention(event.by))
-    return Screen(text, [Button(tr("Take it out"), TAKE_OUT(game_id, int(event.message)))])
-
-
 def may_take_out(here: Here, passage: PassageAdded) -> bool:
     return here.view.is_gm or here.view.viewer == passage.author
+
+
+def may_edit(here: Here, passage: PassageAdded) -> bool:
+    is_theirs = passage.author == here.view.viewer and passage.author in here.table.everyone
+    return is_theirs and passage.posted_at is not None and not here.table.finished
 
 
 def read_button(game_id: int) -> Button:
     return Button(tr("Read the chronicle"), READ(game_id, LAST, LAST, LAST))
 
 
-def _kept(here: Here, passage: PassageAdded, heading: str) -> Screen:
+def _kept(here: Here, passage: PassageAdded, heading: str | None) -> Screen:
     text = lines(
         heading,
         f"**{safe(speaker(passage))}**",
-        quote(clip(" ".join(passage.text.split()), 150)),
+        prose.excerpt(" ".join(passage.text.split()), 150),
         "-# " + _who_may_take_out(passage),
     )
     buttons = [read_button(here.id)]
+    if may_edit(here, passage):
+        buttons.insert(0, Button(tr("Edit"), EDIT(here.id, int(passage.message)), Style.PRIMARY))
     if may_take_out(here, passage):
         out = TAKE_OUT(here.id, int(passage.message))
         buttons.append(Button(tr("Take it out"), out, Style.DANGER))

@@ -1,13 +1,14 @@
 """`/chaser chronicle`: the story in Discord, a page at a time, by session and scene."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from cogs import prose
 from cogs.chaser.chronicle.beats import Beat, speaker
 from cogs.chaser.chronicle.finding import Finder, Stretch
-from cogs.chaser.chronicle.passages import PASSAGE, may_take_out
+from cogs.chaser.chronicle.passages import PASSAGE, may_edit, may_take_out
 from cogs.chaser.chronicle.story import Scene, latest_campaign
 from cogs.chaser.common.links import DESCRIBE, EXPORT, KNOWN, READ, RECAP
 from cogs.chaser.common.reading import chosen
@@ -97,8 +98,10 @@ async def _screen(finder: Finder, session: int, number: int, page: int, part: in
         options = [Option(tr("Session {number}", number=n), str(n), dates[n]) for n in listed]
         controls.append(Menu(tr("Go to a session"), SESSIONS(here.id), options))
     if theirs := [one for one in text.passages if may_take_out(here, one)]:
-        options = [Option(speaker(one), one.message, " ".join(one.text.split())) for one in theirs]
-        controls.append(Menu(tr("Take a passage out"), PASSAGE(here.id), options))
+        options = [Option(speaker(one), one.message, prose.unmarked(one.text)) for one in theirs]
+        edits = any(may_edit(here, one) for one in theirs)
+        label = tr("Edit or take out a passage") if edits else tr("Take a passage out")
+        controls.append(Menu(label, PASSAGE(here.id), options))
     if here.view.is_gm and not here.table.finished:
         if section.scene is None:
             controls.append(Button(tr("Write the recap"), RECAP(here.id, session)))
@@ -152,15 +155,15 @@ async def _page(
     count = await finder.count_beats(section.stretch) if section.scene else 0
     pager = paged(count, page, READ, *place, size=BEATS_A_PAGE)
     if section.scene is None:
-        paragraphs = [_Text(safe(await finder.recap(session, section.stretch)))]
+        paragraphs = list(_written(await finder.recap(session, section.stretch)))
         hint = tr("The GM hasn't written a recap of this session.")
     else:
-        paragraphs = [] if pager.page else [_Text(safe(section.scene.description))]
+        paragraphs = [] if pager.page else list(_written(section.scene.description))
         for beat in await finder.beats(section.stretch, pager.span):
-            paragraphs.append(_Text(_set(beat), (beat.passage,) if beat.passage else ()))
+            paragraphs += _paragraphs(beat)
         hint = tr(
-            "Nothing here yet. To keep what someone wrote, hold or right-click their message, and "
-            "choose **Apps**, then **Add to chronicle**."
+            "Nothing here yet. Write with /chaser say. To keep someone's message, hold or "
+            "right-click it, and choose **Apps**, then **Add to chronicle**."
         )
     parts = _parts(paragraphs) or [_Text(hint)]
     pager = pager.in_parts(len(parts), part, READ_PART, *place)
@@ -196,6 +199,20 @@ def _running_on(
     return replace(pager, previous=pager.previous or previous, next=pager.next or onward)
 
 
+def _written(text: str, heading: str = "", passage: PassageAdded | None = None) -> Iterator[_Text]:
+    """In pieces that `_parts` need not cut again, as that could cut a spoiler open."""
+    first, *rest = prose.pages_of(text, PART - min(width(heading), PART // 2) - 1) or [""]
+    fits = width(heading) <= PART // 2
+    pieces = ["\n".join(filter(None, (heading, first)))] if fits else [heading, first]
+    return (_Text(piece, (passage,) if passage else ()) for piece in (*pieces, *rest))
+
+
+def _paragraphs(beat: Beat) -> Iterator[_Text]:
+    yield from _written(beat.written, _set(beat), beat.passage)
+    for told in beat.outcomes:
+        yield from _written(told.text, f"**{safe(speaker(told))}**", told)
+
+
 def _set(beat: Beat) -> str:
     text, label = safe(beat.text), safe(beat.label)
     details = [f"-# {safe(clip(line, 200))}" for line in beat.lines]
@@ -207,7 +224,7 @@ def _set(beat: Beat) -> str:
         case "victory":
             return f"**{text}**"
         case "epilogue":
-            return lines(tr("**Epilogue: {name}**", name=label), text)
+            return tr("**Epilogue: {name}**", name=label)
         case "list":
             return lines(f"**{label}**", *(f"- {safe(line)}" for line in beat.lines))
         case _:

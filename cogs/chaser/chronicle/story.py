@@ -1,5 +1,6 @@
-"""A channel's story, and its whole history arranged for an export. All its text is plain."""
+"""A channel's story, and its whole history arranged for an export. Nothing in it is escaped."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -53,6 +54,10 @@ class Story:
         self.scenes: dict[int, Scene] = {}
         self.epilogues: list[tuple[str, str]] = []
         undone, narrator = undone_steps([moment.event for moment in history]), Narrator()
+        outcomes = defaultdict(list)
+        for moment in history:
+            if type(moment.event) is events.PassageAdded and (about := moment.event.occasion):
+                outcomes[about.check, about.step].append(moment.event)
         for moment in history:
             event = moment.event
             if event.step in undone:
@@ -60,10 +65,11 @@ class Story:
             self._arrange(event, event.dated or moment.at)
             for beat in narrator.beats(event) if is_told(event) else ():
                 if beat.kind == "epilogue":
-                    self.epilogues.append((beat.label, beat.text))
-                else:
-                    scene = self.chapters[-1].scenes[-1]
-                    scene.timed.append((time_in_story(event, moment.at), beat))
+                    self.epilogues.append((beat.label, beat.written))
+                    continue
+                told = outcomes[event.check.id, event.step] if beat.kind == "check" else ()
+                timed = time_in_story(event, moment.at), beat._replace(outcomes=told)
+                self.chapters[-1].scenes[-1].timed.append(timed)
             narrator.hear(event)
         for chapter in self.chapters:
             if len(chapter.scenes) > 1 and not chapter.scenes[0].timed:

@@ -4,6 +4,8 @@ from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from cogs import prose
+from cogs.chaser.chronicle.beats import speaker
 from cogs.chaser.chronicle.names import closeness
 from cogs.chaser.chronicle.story import Story
 from cogs.chaser.common import wording
@@ -31,6 +33,9 @@ class Sheet(NamedTuple):
 
 
 class Chronicle(Story):
+    lines_of = staticmethod(prose.lines_of)
+    speaker = staticmethod(speaker)
+
     def __init__(self, campaign: CampaignExport, portraits: Mapping[int, bytes]) -> None:
         super().__init__(campaign.history)
         table = campaign.table

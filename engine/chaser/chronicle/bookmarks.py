@@ -55,6 +55,15 @@ def challenge(key: int) -> str:
     return f"challenge {key}"
 
 
+def check(key: int) -> str:
+    return f"check {key}"
+
+
+def outcome(key: int, step: int) -> str:
+    """The lines on what came of a check, as it settled in this step."""
+    return f"outcome {key} in {step}"
+
+
 def undone(step: int) -> str:
     return f"undone {step}"
 
@@ -117,6 +126,10 @@ def bookmarks(event: events.Events, at: float) -> Iterator[Bookmark]:
             until = f"{taken_out(event.message)} of {event.author}"
             first_of = passage(event.message)
             yield Bookmark(first_of, until=until)
+            if about := event.occasion:
+                yield Bookmark(outcome(about.check, about.step), event.written, until, first_of)
+        case events.CheckSettled():
+            yield Bookmark(check(event.check.id), until=until)
     yield from (Bookmark(label, until=until) for label in _landmarks(event))
     if is_told(event):
         for label in [_PRIVATE, f"{_PRIVATE} in {event.thread}"] if event.thread else [_PUBLIC]:
@@ -126,8 +139,8 @@ def bookmarks(event: events.Events, at: float) -> Iterator[Bookmark]:
 def is_told(event: events.Events) -> bool:
     """Whether the chronicle has a beat for it. The rest is bookkeeping."""
     match event:
-        case events.PassageAdded():
-            return event.author > 0
+        case events.PassageAdded():  # A line on a check's outcome is part of that check's beat.
+            return event.author > 0 and not event.occasion
         case events.EpilogueWritten():
             return not event.corrects
         case events.Left():

@@ -1,9 +1,11 @@
 """Messages kept in the chronicle. They are only events, so the snapshot never grows with them."""
 
+from engine.chaser.chronicle import recap
+from engine.chaser.model.action import Spot
 from engine.chaser.model.events import PassageAdded, PassageRemoved
 from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import BLANK
-from engine.chaser.model.update import CampaignUpdate
+from engine.chaser.model.update import Announcement, CampaignUpdate
 from engine.erasing import Strike
 from engine.game import Move
 from engine.language import Phrase
@@ -27,6 +29,11 @@ class AddPassage(Move, frozen=True):
 class RemovePassage(Move, frozen=True):
     message: int
     author: int  # it takes out nothing that is someone else's
+    posted_at: Spot | None = None  # if the bot has a message of it
+
+
+def passage_key(message: str) -> str:
+    return f"passage:{message}"
 
 
 def proxied_for(state: Campaign, name: str) -> int | None:
@@ -64,7 +71,11 @@ def remove(update: CampaignUpdate, move: RemovePassage) -> None:
     if update.ctx.actor != move.author:
         update.gm_only(Phrase("Only its author or the GM can take a passage out."))
     update.strike(Strike(move.author, within=("message", str(move.message))))
-    update.log(PassageRemoved(str(move.message), move.author, update.ctx.actor))
+    update.log(event := PassageRemoved(str(move.message), move.author, update.ctx.actor))
+    if move.posted_at:
+        update.spot = move.posted_at
+        update.post(passage_key(event.message), Announcement(event))
+    recap.retell(update, event.message, None)
 
 
 MOVES = [

@@ -7,7 +7,7 @@ that an `Undone` names.
 from enum import StrEnum
 from typing import ClassVar
 
-from engine.chaser.model.action import Challenge, Channel, Check
+from engine.chaser.model.action import Challenge, Channel, Check, Occasion, Spot
 from engine.chaser.model.changes import SheetChange
 from engine.chaser.model.character import Character, Sign
 from engine.chaser.model.state import Limit, Session, Settings, Sight, Vision
@@ -329,8 +329,17 @@ class PassageAdded(Happening, frozen=True):
     text: Entry
     written: Time
     by: User
+    # The rest is for one that the bot posted for its author.
+    spot: Spot | None = None
+    character: Id = 0  # who speaks, if it is one
+    occasion: Occasion | None = None  # the check whose outcome it tells
 
     local = True
+
+    @property
+    def posted_at(self) -> Spot | None:
+        """Where the bot's message is. An import leaves messages behind."""
+        return self.spot if self.dated is None else None
 
 
 class PassageRemoved(Happening, frozen=True):

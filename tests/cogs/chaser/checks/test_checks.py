@@ -29,7 +29,7 @@ async def test_a_check_is_one_message_edited_for_free(stage, party, dice):
     assert "rolled 3" in check.attachments[0].description
     await ann.choose("Boon", "Faith")
     assert "**Double Success** for Juniper" in check.content
-    assert labels(check) == ["Why?"]
+    assert labels(check) == ["What happened?", "Why?"]
     assert len(limited_calls(stage)) == calls
     assert "**Belief** 2" in private(await ann.run("sheet"))
 

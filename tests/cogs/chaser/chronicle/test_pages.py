@@ -10,7 +10,7 @@ from cogs.chaser.chronicle import reader
 from cogs.chaser.chronicle.beats import Beat, Narrator
 from cogs.chaser.chronicle.story import Story
 from cogs.chaser.common.links import READ
-from cogs.kit.text import safe
+from cogs.kit.text import plain, safe
 from cogs.kit.ui.pager import LAST
 from engine.chaser.campaign.desk import PrepareChallenge, RevealChallenge
 from engine.chaser.campaign.epilogues import WriteEpilogue
@@ -24,6 +24,7 @@ from engine.chaser.campaign.sessions import (
 from engine.chaser.chronicle.bookmarks import is_told
 from engine.chaser.chronicle.passages import AddPassage, RemovePassage
 from engine.chaser.chronicle.readers import as_read_by
+from engine.chaser.chronicle.speaking import Reword, TellOutcome
 from engine.chaser.chronicle.telling import DescribeScene, WriteRecap
 from engine.chaser.model import events
 from engine.export import Moment
@@ -65,6 +66,14 @@ def second_thoughts(seed):
                 table.play(GM, move)
             elif state.undo:
                 table.undo()
+    checks = [event for event in table.events if isinstance(event, events.CheckSettled)]
+    for n, settled in enumerate(checks[:9]):
+        table.play(GM, TellOutcome(settled, 1, f"Outcome {n}."))
+        said = table.events[-1]
+        if n % 3 == 1:
+            table.play(GM, Reword(said, f"Reworded {n}."))
+        elif n % 3 == 2:
+            table.play(GM, RemovePassage(int(said.message), GM))
     for n, event in enumerate(table.events):
         is_check = isinstance(event, events.CheckSettled) and not event.check.soul
         if getattr(event, "message", "") in ("21", "22") or is_check:
@@ -80,12 +89,11 @@ def told_whole(table, viewer, channel):
         for scene in chapter.scenes:
             beats = scene.beats
             if scene is story.chapters[-1].scenes[-1]:
-                beats += [Beat("epilogue", text, name) for name, text in story.epilogues]
-            yield (
-                chapter.number,
-                scene.heading,
-                " ".join([safe(scene.description), *map(reader._set, beats)]),
-            )
+                beats += [
+                    Beat("epilogue", "", name, written=text) for name, text in story.epilogues
+                ]
+            told = (part.markdown for beat in beats for part in reader._paragraphs(beat))
+            yield chapter.number, scene.heading, " ".join([safe(scene.description), *told])
 
 
 async def told_by_page(visitor, game):
@@ -96,14 +104,15 @@ async def told_by_page(visitor, game):
     for place, heading, text, *_ in (screen.blocks for screen in onward):
         is_empty = text.startswith(("Nothing here yet", "The GM hasn't written"))
         words = sections.setdefault((int(place.split()[2]), heading.removeprefix("### ")), [])
-        words += [] if is_empty else text.split()
+        # A number that comes to start a part is escaped there, or it would open a list.
+        words += [] if is_empty else plain(text).split()
     return [(*key, words) for key, words in sections.items()]
 
 
 async def check_alike(bot, table, game, user, channel=0):
     place = game.place._replace(channel_id=channel, parent_id=game.place.channel_id)
     viewer = user if user == GM else 0
-    whole = [(*key, text.split()) for *key, text in told_whole(table, viewer, channel)]
+    whole = [(*key, plain(text).split()) for *key, text in told_whole(table, viewer, channel)]
     assert await told_by_page(Visitor(bot, user, place), game) == whole
     return " ".join(word for *_, words in whole for word in words)
 
@@ -115,6 +124,7 @@ async def test_the_pages_tell_each_reader_what_the_whole_history_does(stage):
         await check_alike(stage.bot, table, game, *who) for who in [(GM,), (ANN,), (ANN, THREAD)]
     ]
     assert told[0] == told[2] != told[1]
+    assert "Outcome 0." in told[0] and "Reworded 1." in told[0] and "Outcome 2." not in told[0]
 
 
 async def test_a_game_with_no_index_gets_one_a_few_rows_at_a_time(stage, monkeypatch):

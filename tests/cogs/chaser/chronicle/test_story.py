@@ -68,7 +68,7 @@ async def test_a_story_is_kept_read_exported_and_imported(stage, party):
     assert "Smoke and talk." in await read(bo)
     assert "They crossed" in private(await bo.choose("Go to a session", "Session 1"))
     page = private(await bo.choose("Go to a scene", "Scene 1"))
-    told = ["Brown water", "**Juniper**\nI wade in \\*slowly\\*.", "**The GM**\nIt is cold."]
+    told = ["Brown water", "**Juniper**\nI wade in *slowly*.", "**The GM**\nIt is cold."]
     assert sorted(told, key=page.index) == told
 
     exported = await files(await ann.run("chaser export"))

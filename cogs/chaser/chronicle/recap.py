@@ -1,0 +1,43 @@
+"""The lines of a recap that tell what happened in a session."""
+
+from collections.abc import Iterator
+
+from cogs import prose
+from cogs.chaser.chronicle.beats import within
+from cogs.chaser.common.wording import dotted, outcome
+from cogs.kit.text import clip, safe, tr
+from engine.chaser.model.action import Highlight
+from engine.chaser.model.state import Session
+
+ROOM = 160  # characters of each line
+
+
+def happenings(session: Session) -> Iterator[str]:
+    if session.scenes:
+        titles = (clip(title, 60) for _, title in sorted(session.scenes.items()))
+        yield "- " + tr("Scenes: {titles}", titles=dotted(tuple(titles)))
+    highlights = [one for _, one in sorted(session.highlights.items())]
+    yield from (f"- {_told(one)}" for one in highlights)
+    won = {one.against for one in highlights if one.occasion.result.won}
+    if others := [name for name in session.overcome if name not in won]:
+        yield tr("- Overcame: {challenges}", challenges=dotted(others))
+
+
+def _told(one: Highlight) -> str:
+    result, name, foe = one.occasion.result, safe(one.occasion.name), safe(within(one.against))
+    line = prose.excerpt(one.told.text, ROOM, "") if one.told else ""
+    if result.won:
+        said = tr("{name} overcomes {challenge}.", name=name, challenge=foe)
+    elif result.fell:
+        said = tr("{name} is defeated by {challenge}.", name=name, challenge=foe)
+    elif line:
+        return tr("{name}: {action}", name=name, action=line)
+    elif one.action:
+        deed = tr("{name}: {action}", name=name, action=safe(clip(one.action, ROOM)))
+        return f"{deed} ({outcome(result)})"
+    elif one.against:
+        values = {"outcome": outcome(result), "name": name, "challenge": foe}
+        return tr("{outcome} for {name}, against {challenge}.", **values)
+    else:
+        return tr("**{outcome}** for {name}", outcome=outcome(result), name=name)
+    return f"{said} {line}".rstrip()

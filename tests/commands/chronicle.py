@@ -1,0 +1,12 @@
+from tests.commands import Case
+from tests.commands.chaser import campaign
+
+CASES = [
+    Case(
+        "chaser say",
+        "(?s)Juniper.*Written by.*I wade in",
+        {"as": "Juniper"},
+        before=campaign,
+        form={"text": "I wade in."},
+    )
+]
