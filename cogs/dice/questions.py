@@ -37,16 +37,15 @@ def question(
     """`answer` makes the id of a reading's button, whose handler calls `answered`."""
     rows: list[str | None] = []
     buttons = []
-    for number, (dialects, request) in enumerate(doubt.readings, 1):
+    for number, (dialects, request, name) in enumerate(doubt.readings, 1):
         words = clip(reading(request), LONGEST_READING)
         if dialects:
             label = joined(dialect.title for dialect in dialects)
             words = words or tr("just as it stands")
             rows.append(f"{number}. **{label}**: {words} · `{request.notation}`")
         else:
-            label = (
-                tr("The words are a comment") if number == len(doubt.readings) else tr("All of it")
-            )
+            is_last = number == len(doubt.readings)
+            label = str(name or (tr("The words are a comment") if is_last else tr("All of it")))
             row = " · ".join(filter(None, (f"**{label}**", words, f"`{request.notation}`")))
             rows += f"{number}. {row}", comment_line(commented(request, comment))
         buttons.append(

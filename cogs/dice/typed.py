@@ -45,7 +45,7 @@ class SavedRoll(Struct, frozen=True, omit_defaults=True):
 
     def _as_saved(self) -> RollRequest:
         if not self.notation:
-            return parse(self.dice, "dreamtable")
+            return parse_clean(self.dice)
         comment = self.comment or ""
         if comment and _follows_dice_directly(comment, self.dice):
             return parse_clean(f"{self.notation} {comment}")

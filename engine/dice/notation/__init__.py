@@ -21,11 +21,14 @@ _WHAT = Phrase("A dice expression")
 _CODE = pattern(r"(`+)([^`]+)\1")
 _COMMAND = pattern(r"[/!.](?:roll|r|(?P<me>sr|selfroll)|(?P<gm>gmroll|gr))\b *(?:dice: *)?")
 _INLINE = pattern(r"\[\[((?:(?!\[\[|\]\]).)*\]?)\]\]")
+_LABEL = r"\[[^\]]*\]"
+_DOTTED = pattern(rf"{_LABEL}|(?<![\d.])([1-9]\d{{0,2}})\.(\d{{3}})(?!\d)")
 
 
 class Reading(NamedTuple):
     dialects: tuple[Dialect, ...]  # none, if the doubt is about words and not about a tool
     request: RollRequest
+    name: Phrase | None = None  # for a reading that is neither a tool's nor one of words
 
 
 class Ambiguous(Misread):
@@ -43,12 +46,39 @@ class Ambiguous(Misread):
 def parse(text: str, dialect: DialectName | None = None, saved: Saved | None = None) -> RollRequest:
     """What tools disagree on, and what may be either notation or a comment, is Ambiguous."""
     if not saved:
-        return _remembered(text, dialect)
+        return _without_doubtful_dots(text, _remembered(text, dialect))
     if (name := named(text, saved)) is not None:
         request = saved[name]()
         comment = f"{name}: {request.comment}" if request.comment else str(name)
         return structs.replace(request, comment=comment)
-    return read(text, dialect, saved)
+    return _without_doubtful_dots(text, read(text, dialect, saved))
+
+
+def _without_doubtful_dots(typed: str, request: RollRequest) -> RollRequest:
+    """`1.000` is one in English, but a thousand in German, Spanish and Portuguese."""
+    if "." not in typed:
+        return request
+    dotted = [one for one in _DOTTED.finditer(request.notation) if one[1] and one[0] in typed]
+    if not dotted:
+        return request
+    first = dotted[0]
+
+    def written(form: str) -> RollRequest:
+        text = _DOTTED.sub(lambda one: one.expand(form) if one[1] else one[0], request.notation)
+        return structs.replace(request, expressions=parse_clean(text).expressions)
+
+    problem = Phrase(
+        "That dot may mark thousands or decimals. {whole} or {decimal} leaves no doubt.",
+        whole=first[1] + first[2],
+        decimal=f"{first[0]}0",
+    )
+    raise Ambiguous(
+        Misread(typed, typed.index(first[0]), problem),
+        [
+            Reading((), written(r"\1\2"), Phrase("Thousands")),
+            Reading((), written(r"\g<0>0"), Phrase("Decimals")),
+        ],
+    )
 
 
 def parse_clean(notation: str) -> RollRequest:
@@ -64,7 +94,7 @@ def _remembered(text: str, dialect: DialectName | None, limit: int = MAX_LENGTH)
 def read(
     text: str, name: DialectName | None = None, saved: Saved | None = None, limit: int = MAX_LENGTH
 ) -> RollRequest:
-    """`parse`, without its cache."""
+    """`parse` without its cache, and with every dot a decimal point."""
     typed, audience = _unwrapped(tidy(text, _WHAT, limit))
     dialect = DIALECTS[name] if name else None
 

@@ -240,3 +240,12 @@ async def test_with_pictures_off_the_text_is_whole(ann, dice):
     dice.load(5, 4, 2)
     shown = (await ann.run("roll", dice="3d6")).response
     assert "[5, 4, 2]" in shown.content and not shown.attachments
+
+
+@pytest.mark.parametrize(("answer", "total"), [("1. Thousands", "1,?004"), ("2. Decimals", "5")])
+async def test_a_dot_that_may_mark_thousands_is_asked_about(stage, ann, dice, answer, total):
+    assert (await ann.run("roll", dice="1d6+1.000 Gold")).response.ephemeral
+    dice.load(4)
+    await ann.press(answer)
+    (rolled,) = stage.messages()
+    assert re.search(rf"\*\*{total}\*\*", rolled.content) and "Gold" in rolled.content

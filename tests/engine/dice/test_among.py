@@ -152,3 +152,20 @@ def test_a_question_about_a_saved_roll_never_stands_for_more_than_that_roll():
 def test_a_blind_roll_is_refused_since_its_roller_would_see_it(typed):
     with pytest.raises(Misread):
         parse(typed)
+
+
+@pytest.mark.parametrize(
+    "typed", ["6d6*1.5", "d6*0.125", "d6*1.2500", "d6[1.000 gp]", "d6 # 1.000"]
+)
+def test_a_dot_that_marks_no_thousands_needs_no_question(typed):
+    assert "." in written(parse(typed))
+
+
+def test_a_roll_that_was_saved_with_a_doubtful_dot_keeps_its_meaning():
+    assert SavedRoll(Words("Gold"), Words("d6*1.250")).request().notation == "1d6*1.250"
+
+
+def test_neighbours_of_known_words_are_not_public_comments():
+    assert parse("d20 only me").audience == "me"
+    with pytest.raises(Refusal):
+        parse("4d6 best 3")
