@@ -21,6 +21,11 @@ _NUMBERED = re.compile(
     rf"(?:\*\*|[(\[])?(?P<roll>{RANGE})(?P<mark>[.:]?\*\*:?|\s*[:|\t)\]]|[.,;](?!\d+\b)|\s+-(?=\s)|\s)\s*"
 )
 _DASHED = re.compile(r"(?P<roll>\d+)(?P<mark> - )(?!\d+ ?[-:])")
+_PERCENT = r"\(?(\d{1,3}(?:[.,]\d\d?)?) ?%\)?"
+_CHANCE = re.compile(rf"^{_PERCENT}(?::| -)? +(?=\S)|(?<=\S)(?::| -|,)? +{_PERCENT}$")
+_LAST = re.compile(r" [(\[]?(?:(?P<copies>[x*] ?\d+|\d+x)|(?P<low>\d+)(?:-\d+)?)[)\]]?$")
+_TOTAL = re.compile(r"(grand_|sub_?)?totals?|sum|(zwischen|gesamt)?summe|gesamt|somme|s[uo]ma")
+_AVERAGE = ("average", "mean", "count")
 
 
 class Entry(NamedTuple):
@@ -43,10 +48,6 @@ def entries_in(sheet: Sheet, inquiry: Inquiry, *, is_deck: bool) -> Entries:
     inquiry.left_out([line for line in sheet.around if not is_only_dice(line.text)])
     if not dice and any(entry.roll for entry in entries):
         dice = dice_named(sheet.title) or (dice_named(beside[0]) if len(beside) == 1 else "")
-    *above, last = entries or [Entry(0, "")]
-    if key(last.name) in ("total", "sum") and last.weight == sum(one.weight for one in above) != 1:
-        inquiry.left_out([Line(last.line, [last.name])])
-        entries = above
     if not entries:
         raise Refusal("I found nothing in that. Write one entry to a line.")
     if len(entries) > MOST_ENTRIES:
@@ -56,8 +57,14 @@ def entries_in(sheet: Sheet, inquiry: Inquiry, *, is_deck: bool) -> Entries:
 
 def as_line(text: str, weight: int) -> str:
     """An entry as a line that is read back the same, whatever it starts with."""
-    is_plain = text[0].isalpha() and not re.search(rf"{DICE}|:$|[,;|]", plain(text))
+    is_plain = text[0].isalpha() and not re.search(rf"{DICE}|:$|[,;|%]", plain(text))
+    is_plain = is_plain and not _LAST.search(plain(text))
     return text if weight == 1 and is_plain and not role_named(text) else f"{weight}x {text}"
+
+
+def as_cell(text: str, weight: int) -> str:
+    """An entry's weight in a sheet. With an x after it, it is never taken for a total."""
+    return f"{weight}x" if _TOTAL.fullmatch(key(text)) else str(weight)
 
 
 def _of_columns(sheet: Sheet, inquiry: Inquiry, is_deck: bool) -> Entries:
@@ -77,15 +84,44 @@ def _of_columns(sheet: Sheet, inquiry: Inquiry, is_deck: bool) -> Entries:
                 strays.append(line)
                 entries[-1] = _joined(entries[-1], f"{entry.name} {entry.text}")
     inquiry.doubts += map(joined_above, strays[:1])
-    shares = [line.cell(c.place) for c in columns if c.role == WEIGHT for line in lines]
+    places = [column.place for column in columns if column.role == WEIGHT]
+    shares = [line.cell(place) for place in places for line in lines]
+    meant = {line.number for place in places for line in lines if line.cell(place)[-1:] == "x"}
+    entries = _without_summaries(entries, meant, inquiry)
     if "" in shares and not is_deck:
         inquiry.doubts.append(Phrase("Some rows have no weight. I would give each of them 1."))
     total = sum(entry.weight for entry in entries)
-    if shares and all(share.endswith("%") for share in shares) and round(total) not in (100, 200):
+    if shares and all(share.endswith("%") for share in shares) and round(total) != 100:
         inquiry.doubts.append(Phrase("The chances add up to {n}%, not 100%.", n=round(total)))
+    if dotted := [share for share in shares if re.fullmatch(r"[1-9]\d?\.\d{3}", share)]:
+        inquiry.doubts.append(
+            Phrase(
+                "I would read the dot in {number} as a decimal point. Write thousands without it.",
+                number=dotted[0],
+            )
+        )
     headings = [column.heading for column in columns if column.role == ROLL]
     titles = [line.text for line in above if headings or is_only_dice(line.text)]
     return Entries(entries, next(filter(None, map(dice_named, [*headings, *titles])), ""))
+
+
+def _without_summaries(entries: list[Entry], meant: set[int], inquiry: Inquiry) -> list[Entry]:
+    """A spreadsheet's totals are named so, and add up the rows above. `meant` lines stay."""
+    kept: list[Entry] = []
+    summaries: list[Line] = []
+    whole = part = Fraction(0)
+    for entry in entries:
+        name = key(entry.name)
+        adds_up = entry.weight in {whole, part} - {1} and entry.line not in meant
+        is_total = adds_up and _TOTAL.fullmatch(name)
+        if is_total or _TOTAL.fullmatch(key(entry.roll)) or (summaries and name in _AVERAGE):
+            summaries.append(Line(entry.line, [entry.roll, entry.name]))
+            part = Fraction(0)
+        else:
+            kept.append(entry)
+            whole, part = whole + entry.weight, part + entry.weight
+    inquiry.left_out(summaries)
+    return kept
 
 
 def _halves(columns: list[Column]) -> Iterator[list[Column]]:
@@ -124,9 +160,13 @@ def _of_list(sheet: Sheet, inquiry: Inquiry, is_deck: bool) -> Entries:
     are_dice = [is_only_dice(line.text) for line in lines[:2]]
     if are_dice == [True, False] and not (lines[0].bulleted or is_deck):
         dice, lines = dice_named(lines[0].text), lines[1:]
+    if not is_deck and (by_chance := _by_chance(lines)):
+        return Entries(by_chance, dice)
     numbers = _numbers(lines, inquiry, is_deck, has_dice=bool(dice))
     if not any(numbers):
-        return Entries([*map(_weighed, _without_prose(lines, inquiry))], dice)
+        lines = _without_prose(lines, inquiry)
+        _check_last_numbers(lines, inquiry, is_deck)
+        return Entries([*map(_weighed, lines)], dice)
     first = next(place for place, found in enumerate(numbers) if found)
     titles = [line for line in lines[:first] if not re.match(rf"{DICE}\b", plain(line.text))]
     inquiry.left_out(titles)
@@ -140,7 +180,63 @@ def _of_list(sheet: Sheet, inquiry: Inquiry, is_deck: bool) -> Entries:
             strays.append(line)
             entries[-1] = _joined(entries[-1], line.text)
     inquiry.doubts += map(joined_above, strays[:1])
+    if not dice and _goes_on_beside(entries):
+        inquiry.doubts.append(_several_in(lines[first]))
     return Entries(entries, dice)
+
+
+def _by_chance(lines: list[Line]) -> list[Entry]:
+    """The entries, if each starts or ends with a percentage and those add up to 100."""
+    entries = []
+    for line in lines:
+        found = _CHANCE.search(line.text)
+        if not found or _WEIGHED.match(plain(line.text)) or re.match(r"-?\d+[-:] ?", line.text):
+            return []
+        name = line.text[: found.start()] + line.text[found.end() :]
+        share = Fraction((found[1] or found[2]).replace(",", "."))
+        entries.append(Entry(line.number, name, weight=share))
+    weights = [entry.weight for entry in entries]
+    return entries if len(entries) > 1 and all(weights) and round(sum(weights)) == 100 else []
+
+
+def _check_last_numbers(lines: list[Line], inquiry: Inquiry, is_deck: bool) -> None:
+    """`Storm x3`, `Rain (1-4)` and `Rain 70%` may be odds in a place where they are not read."""
+    texts = ["" if _WEIGHED.match(plain(line.text)) else plain(line.text) for line in lines]
+    ends = [_LAST.search(text) for text in texts]
+    copies = [line for line, end in zip(lines, ends, strict=True) if end and end["copies"]]
+    lows = [int(end["low"]) for end in ends if end and end["low"]]
+    has_range = any(end and "-" in end[0] for end in ends)
+    are_ranges = has_range and len(lows) == len(lines) and lows == sorted(set(lows))
+    are_odds = are_ranges or len(copies) == len(lines) or all(map(_CHANCE.search, texts))
+    if (is_deck and copies) or (len(lines) > 1 and are_odds):
+        line = (copies or lines)[0]
+        inquiry.doubts.append(
+            Phrase(
+                "I would keep the number in line {line}, “{text}”, as part of its entry. A weight "
+                "or a range goes first, like 3x or 1-4.",
+                line=line.number,
+                text=excerpt(line.text),
+            )
+        )
+    elif len(lines) == 1 and len(re.findall("[,;] ", texts[0])) > 1:
+        inquiry.doubts.append(_several_in(lines[0]))
+
+
+def _goes_on_beside(entries: list[Entry]) -> bool:
+    """Whether the numbers carry on inside the lines, as when two halves are copied from a page."""
+    inside = (re.search(r" (\d+)(?:-\d+)?[.:)]? +\S", plain(entry.name)) for entry in entries)
+    starts = [int(found[1]) for found in inside if found]
+    last = int(re.findall(r"\d+", entries[-1].roll)[-1])
+    is_most = 2 * len(starts) > len(entries)
+    return is_most and starts[0] == last + 1 and starts == sorted(set(starts))
+
+
+def _several_in(line: Line) -> Phrase:
+    return Phrase(
+        "I would make one entry of line {line}, “{text}”. If it holds several, give each a line.",
+        line=line.number,
+        text=excerpt(line.text),
+    )
 
 
 def _numbers(

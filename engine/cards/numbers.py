@@ -16,7 +16,10 @@ HEAVIEST = 10_000
 # language needs a count before it, or `K9` and `T2` would be dice.
 DICE = rf"(?:\d*d(?:\d+|%)|\d+(?:{DIE}\d+|df))(?:(?:k[hl]?|d[hl])\d+)?"
 _TERM = rf"(?:{DICE}|\d{{1,3}}(?:,\d{{3}})+|\d+(?:\.\d+)?)"
-SUM = rf"(?<![a-z\d_/.])(?>{DICE}(?: ?[-+x*] ?{_TERM})*)(?![_/]|[a-z](?![a-z]))"
+# Only a factor may be written `1,5` or `1 000`. After a plus, those may be two numbers.
+_STEP = rf"(?: ?[x*] ?(?:\d+,\d\d?(?![\dd])|\d{{1,3}}(?: 000)+(?!\d))| ?[-+x*] ?{_TERM})"
+_START = rf"(?:\({DICE}{_STEP}*\)(?= ?[x*] ?\d)|{DICE})"
+SUM = rf"(?<![a-z\d_/.])(?>{_START}{_STEP}*)(?![_/]|[a-z](?![a-z]))"
 _NUMBER = r"-?\d{1,6}"
 _SPAN = (
     rf"(?:[<≤>≥]=? ?{_NUMBER}|{_NUMBER}(?: ?(?:[-~〜]|--|\.\.|to|bis|à) ?{_NUMBER}"
@@ -30,6 +33,7 @@ _DATE = re.compile(r"\d+-[^\W\d]{3}|[^\W\d]{3}-\d+|\d{4}-\d\d-\d\d.*|\d+([/.])\d
 
 def notation(written: str) -> str:
     """Dice that `SUM` found, in the signs that `/roll` takes."""
+    written = re.sub(r",(?!\d{3})", ".", written)
     return re.sub("[, ]", "", written).replace("x", "*")
 
 

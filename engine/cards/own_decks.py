@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from engine.cards.entries import Entry, as_line, entries_in
+from engine.cards.entries import Entry, as_cell, as_line, entries_in
 from engine.cards.model import LONGEST_CARD_NAME, MOST_CARDS, Face, Faces
 from engine.files import on_line
 from engine.language import Phrase
@@ -28,7 +28,7 @@ class OwnDeck(Struct, frozen=True):
         return "\n".join(as_line(_written(face), face.copies) for face in self.faces)
 
     def as_csv(self) -> bytes:
-        rows = ((str(face.copies), face.name, face.text or "") for face in self.faces)
+        rows = ((as_cell(f.name, f.copies), f.name, f.text or "") for f in self.faces)
         return csv_bytes([("Copies", "Name", "Text"), *rows])
 
 

@@ -1,17 +1,19 @@
 """The dice, and the names of other tables, inside a table's result."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from engine.cards.numbers import SUM, notation
-from engine.dice.notation import parse
+from engine.dice.notation import parse, read
 from engine.dice.notation.scanner import plain
 from engine.dice.roller import Cup, roll
 from engine.dice.terms import MAX_DICE, RollRequest, dice_in
 from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.words import tidy
+
+Reading = Callable[[str], RollRequest]
 
 LONGEST_RESULT = 2000
 MOST_ROLLS = 20  # inside one result
@@ -30,7 +32,7 @@ class Piece(NamedTuple):
 
 def checked(written: str) -> str:
     text = tidy(written, Phrase("A result"), LONGEST_RESULT)
-    rolls = [request for _, request in _parts(text) if request]
+    rolls = [request for _, request in _parts(text, parse) if request]
     if len(rolls) > MOST_ROLLS:
         raise Refusal("A result can have at most {limit} rolls in it.", limit=MOST_ROLLS)
     expressions = [each for request in rolls for each in request.expressions]
@@ -41,13 +43,13 @@ def checked(written: str) -> str:
 
 def rolled(text: str) -> Iterator[Piece]:
     cup = Cup()  # with one cup, the limit on dice holds for the whole result
-    for piece, request in _parts(text):
+    for piece, request in _parts(text, read):  # What is saved is never asked about again.
         totals = [result.total for result in roll(request, cup)] if request else []
         shown = (str(n) if n == int(n) else f"{float(n):.10g}" for n in totals)
         yield piece._replace(total=", ".join(shown) or None)
 
 
-def _parts(text: str) -> Iterator[tuple[Piece, RollRequest | None]]:
+def _parts(text: str, reading: Reading) -> Iterator[tuple[Piece, RollRequest | None]]:
     done = 0
     for found in _INSIDE.finditer(plain(text)):
         if not found.lastgroup:
@@ -56,18 +58,18 @@ def _parts(text: str) -> Iterator[tuple[Piece, RollRequest | None]]:
         done = found.end()
         written = text[slice(*found.span(found.lastgroup))]
         if found["sum"]:
-            yield Piece(written), parse(notation(found["sum"]))
-        elif request := _bracketed(written):
+            yield Piece(written), reading(notation(found["sum"]))
+        elif request := _bracketed(written, reading):
             yield Piece(written), request
         else:
             yield Piece(f"[[{written}]]", table=written), None
     yield Piece(text[done:]), None
 
 
-def _bracketed(written: str) -> RollRequest | None:
+def _bracketed(written: str, reading: Reading) -> RollRequest | None:
     """The roll in double brackets, or None if they hold a name."""
     try:
-        return parse(written)
+        return reading(written)
     except Refusal:
         if re.match(SUM, plain(written)):
             raise

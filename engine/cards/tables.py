@@ -8,10 +8,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from engine.cards.entries import MOST_ENTRIES, Entries, Entry, as_line, entries_in
+from engine.cards.entries import MOST_ENTRIES, Entries, Entry, as_cell, as_line, entries_in
 from engine.cards.numbers import Span, spans_of
 from engine.cards.results import Piece, checked, rolled
-from engine.dice.notation import parse
+from engine.dice.notation import parse_clean
 from engine.dice.odds import Odds, odds
 from engine.dice.roller import roll
 from engine.dice.terms import MAX_SIDES
@@ -61,7 +61,7 @@ class Table(Struct, frozen=True):
         if self.numbered:  # a spreadsheet would make a date of `1-3`
             rows = [(span(row, " to "), row.text) for row in self.rows]
         else:
-            rows = [(str(row.high - row.low + 1), row.text) for row in self.rows]
+            rows = [(as_cell(row.text, row.high - row.low + 1), row.text) for row in self.rows]
         return csv_bytes([(self.dice if self.numbered else "Weight", "Result"), *rows])
 
 
@@ -72,7 +72,7 @@ def span(row: Row, between: str = "-") -> str:
 
 
 def roll_on(table: Table) -> tuple[int, list[Piece]]:
-    number = int(roll(parse(table.notation))[0].total)
+    number = int(roll(parse_clean(table.notation))[0].total)
     row = next(row for row in table.rows if row.low <= number <= row.high)
     return number, list(rolled(row.text))
 
@@ -113,7 +113,7 @@ def _notation(dice: str, lowest: int) -> str:
 
 
 def _odds(notation: str) -> Odds:
-    return odds(parse(notation).expressions[0].term)
+    return odds(parse_clean(notation).expressions[0].term)
 
 
 def _totals(notation: str) -> list[int]:
@@ -175,12 +175,18 @@ def _by_roll(found: Entries, inquiry: Inquiry) -> tuple[str, dict[int, int]]:
                 given = possible.intersection(range(low, min(high, totals[-1]) + 1))
                 if not given or low < totals[0] or high > totals[-1]:
                     raise Refusal("{dice} can't give {roll}.", dice=dice, roll=entry.roll)
-                if any(total in owners for total in given):
-                    raise Refusal("Another entry has a number in {roll} too.", roll=entry.roll)
+                if twice := given & owners.keys():
+                    raise Refusal(
+                        "Line {other} has the number {number} too. Change one of their ranges. "
+                        "If one is only a heading for other rows, take it out.",
+                        other=found.entries[owners[min(twice)]].line,
+                        number=min(twice),
+                    )
             owners |= dict.fromkeys(given, place)
     if unused := possible - owners.keys():
         raise Refusal(
-            "No entry has the number {number}. If the numbers are weights, write them like 3x.",
+            "No entry has the number {number}. Add one, or widen a range beside it. If the "
+            "numbers are weights, write them like 3x.",
             number=min(unused),
         )
     return dice, owners

@@ -49,9 +49,15 @@ def delimiter_of(text: str, is_header: IsHeader, *, is_csv: bool) -> str | None:
     if 2 * parted[best] > len(lines):
         return best
     if not is_csv:
-        return None
+        return next((mark for mark in ";," if _are_rows(bare, mark)), None)
     # Where quotes guard the commas of prose, a bare comma parts cells.
     return "," if any('"' in one for one in bare) or any(one[-1] == "," for one in bare) else "\t"
+
+
+def _are_rows(lines: list[str], mark: str) -> bool:
+    """Prose has a space after its commas. Pasted rows have none, in any line."""
+    row = re.compile(rf"(?!\d+x |[-*+] ).*[^\d\s]{mark}\S")
+    return len(lines) > 1 and all(map(row.match, lines))
 
 
 def csv_sheet(text: str, mark: str) -> Sheet:

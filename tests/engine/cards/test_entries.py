@@ -92,8 +92,9 @@ def test_a_number_that_is_part_of_a_result_stays_in_it():
 @pytest.mark.parametrize(
     ("text", "fault"),
     [
-        ("1-3 A\n3-6 B", "Line 2: Another entry"),
-        ("1-2 A\n4-6 B", "number 3"),
+        ("1-3 A\n3-6 B", "Line 2: Line 1 has the number 3 too. Change one"),
+        ("1-2 A\n4-6 B", "number 3. Add one"),
+        ("A\n2d6 x 1.000 Gold", "Line 2: .* 1000 or 1.0000"),
         ("d6\n1-3 A\n4-8 B", "Line 3: d6 can't give 4-8"),
         ('{"name": "Birds", "items": ["Gull"]}', "JSON"),
         ('[\n  "Gull",\n  "Crow"\n]', "JSON"),
@@ -126,8 +127,11 @@ def test_a_faulty_table_is_refused_at_its_place(text, fault):
         ("Dust\n[[4d6kh3]] in R2d2", (2, 1, 2, 3, 4), 2, "9 in R2d2"),
         ("1d4 - 1 rats", (1, 3), 1, "2 rats"),
         ("2d6 × 1.5 gold", (1, 3, 4), 1, "10.5 gold"),
+        ("2d6 × 1,5 Gold", (1, 3, 4), 1, "10.5 Gold"),
+        ("2d6 x 1 000 po", (1, 3, 4), 1, "7000 po"),
+        ("(1d4+1)x10 gp (or 1d4)", (1, 3, 2), 1, "40 gp (or 2)"),
         ("狼が2d4匹", (1, 3, 4), 1, "狼が7匹"),
-        ("2W6 Wölfe, K9, 2d6gp", (1, 3, 4, 1, 1), 1, "7 Wölfe, K9, 2gp"),
+        ("1x 2W6 Wölfe, K9, 2d6gp", (1, 3, 4, 1, 1), 1, "7 Wölfe, K9, 2gp"),
     ],
 )
 def test_the_dice_pick_a_row_and_fill_it_in(dice, text, faces, number, result):
@@ -197,6 +201,10 @@ UNDERSTOOD = [
     ("Roll,Encounter,Description\n1,Owl,Asleep\n2,Bat,", in_parts(**{"Owl: Asleep": 1, "Bat": 1})),
     ("Result,Probability\nA,90\nB,10", in_parts(A=9, B=1)),
     ("Result,Probability\nA,0.875\nB,0.125", in_parts(A=7, B=1)),
+    ("Rain 70%\nSun (30%)", in_parts(Rain=7, Sun=3)),
+    ("70% Rain\n30%: Sun", in_parts(Rain=7, Sun=3)),
+    ("1x Rain 70%\n1x Sun 30%", in_parts(**{"Rain 70%": 1, "Sun 30%": 1})),
+    ("Room 1\nRoom 2", in_parts(**{"Room 1": 1, "Room 2": 1})),
     ("#1 fan\nCritic", in_parts(**{"#1 fan": 1, "Critic": 1})),
     ("Sword\nShield\nItem\nPotion", in_parts(Sword=1, Shield=1, Item=1, Potion=1)),
     ("Visit [[Old Mill]]\nRest", in_parts(**{"Visit [[Old Mill]]": 1, "Rest": 1})),
@@ -217,6 +225,19 @@ ASKED = [
     ("A\t3\nB\t1", "Column 2", in_parts(A=3, B=1)),
     ("Roll,Item,Amount\n1,A,3\n2,B,", "“Amount”", in_parts(**{"A: Amount 3": 1, "B": 1})),
     ("Result,Weight\nA,3\nB,1\nTotal,4", "line 4", in_parts(A=3, B=1)),
+    ("Result,Weight\nA,3\nB,1\nGrand total,4\nAverage,2", "2 lines", in_parts(A=3, B=1)),
+    ("Result,Weight\nA,3\nSubtotal,3\nB,2\nSubtotal,2\nTotal,5", "3 lines", in_parts(A=3, B=2)),
+    ("Result,Chance\nA,75%\nB,25%\nSumme,100%", "“Summe”", in_parts(A=3, B=1)),
+    ("Result,Chance\nA,75%\nB,25%\nAll,100%", "200%", in_parts(A=3, B=1, All=4)),
+    ("Roll,Result\n1-3,A\n4,B\nTotal,2", "“Total 2”", in_parts(A=3, B=1)),
+    ("Result;Weight\nA;1.000\nB;5", "dot in 1.000", in_parts(A=1, B=5)),
+    ("Item,Amount\nA,5\nB,1", "with “5”", in_parts(**{"A: Amount 5": 1, "B: Amount 1": 1})),
+    ("A x3\nB x1", "“A x3”", in_parts(**{"A x3": 1, "B x1": 1})),
+    ("A (1-4)\nB (5)", "“A (1-4)”", in_parts(**{"A (1-4)": 1, "B (5)": 1})),
+    ("A 70%\nB 10%", "“A 70%”", in_parts(**{"A 70%": 1, "B 10%": 1})),
+    ("1 A  3 C\n2 B  4 D", "one entry of line 1", in_parts(**{"A 3 C": 1, "B 4 D": 1})),
+    ("1-4 A, 5-6 B", "“1-4 A, 5-6 B”", {"A, 5-6 B": 1}),
+    ("A, B, C", "“A, B, C”", {"A, B, C": 1}),
     ("Result,Chance\nA,30%\nB,10%", "40%", in_parts(A=3, B=1)),
     ("Result,Weight\n,(times)\nA,3\nB,1", "line 2", in_parts(A=3, B=1)),
     ("d4\n1-2 A\n3 B", "don't fill a d4", in_parts(A=2, B=1)),
@@ -238,9 +259,19 @@ def test_what_is_guessed_is_asked_about(text, doubt, wanted):
     assert doubt in " ".join(map(str, inquiry.doubts)) and shares(made) == wanted
 
 
-def test_a_number_in_a_deck_is_no_roll():
+def test_copies_after_a_cards_name_are_asked_about():
+    assert "“Storm x3”" in str(inquire("Calm\nStorm x3", "", deck_of)[1].doubts[0])
+
+
+def test_a_stored_result_with_a_doubtful_dot_still_rolls(dice):
+    dice.load(1, 4)
+    assert roll_on(Table((Row(1, 1, Words("d6*1.250")),), "d1", False))[1][1].total == "5"
+
+
+@pytest.mark.parametrize("filename", ["a.csv", ""])
+def test_a_number_in_a_deck_is_no_roll(filename):
     text = "Name,Number,Suit\nFool,7,Cups\nKing,3,Keys"
-    made, inquiry = inquire(text, "a.csv", deck_of)
+    made, inquiry = inquire(text, filename, deck_of)
     assert [column.label for column in inquiry.columns if not column.is_sure] == ["Number", "Suit"]
     assert made.faces[0].text == "Number 7 · Cups" and made.size == 2
     assert inquire(text, "a.csv", deck_of, roles={1: "weight"})[0].size == 10
@@ -296,10 +327,15 @@ def test_every_entry_comes_up_at_its_stated_odds(dice, weights, as_ranges):
 
 @settings(max_examples=150, deadline=None)
 @given(WEIGHED, st.sampled_from(["weights", "ranges", "deck"]))
+@example({"A": 3, "B": 1, "Total": 4}, "weights")
+@example({"A": 3, "B": 1, "Total": 4}, "deck")
+@example({"Rain 70%": 1, "Sun 30%": 1}, "weights")
+@example({"Torch x3": 1}, "deck")
+@example({"a,b": 1, "c,d": 1}, "deck")
 def test_what_is_downloaded_or_edited_reads_back_the_same(entries, kind):
     make, rows, low = deck_of if kind == "deck" else table_of, [], -3
     for text, weight in entries.items():
-        rows.append((f"{low} to {low + weight - 1}" if kind == "ranges" else str(weight), text))
+        rows.append((f"{low} to {low + weight - 1}" if kind == "ranges" else f"{weight}x", text))
         low += weight
     heading = f"d{low + 3}-4" if kind == "ranges" else "Weight"
     made = table(csv_bytes([(heading, "Name"), *rows]), True, make)
