@@ -161,7 +161,7 @@ def _public(state: object, viewer: int, event: Any) -> bool:
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Rules(Generic[S, M]):
     kind: str  # stored with each game, so it never changes
-    name: str  # as players say it
+    name: str | Phrase  # as players say it
     state: type[S]
     events: Any  # the union of its Event types
     views: Any  # the union of the View types that it posts, or names in a `Wait` or in `News`

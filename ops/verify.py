@@ -52,7 +52,7 @@ def report(data: bytes, seen: str | None = None) -> list[str]:
     found = verify(file)
     if seen is not None:
         check_fingerprint(file.dice, seen)
-    return list(_lines(rules.name, file.dice, found, compared=seen is not None))
+    return list(_lines(str(rules.name), file.dice, found, compared=seen is not None))
 
 
 def _count(n: int, noun: str) -> str:

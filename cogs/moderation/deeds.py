@@ -40,7 +40,7 @@ async def end(tap: Tap, game: Listing) -> str:
 
 
 async def remove(tap: Tap, user: int, game_id: int) -> str:
-    games = reach.seated_in(await reach.games_with(tap, user, game_id), user)
+    games = await reach.seated_in(tap, await reach.games_with(tap, user, game_id), user)
     if not games:
         raise Refusal("They are no longer playing there.")
 
@@ -83,7 +83,7 @@ async def may_bar(tap: Tap, user: int) -> None:
 
 
 async def bar(tap: Tap, user: int) -> str:
-    games = reach.seated_in(await reach.games_with(tap, user, reach.EVERYWHERE), user)
+    games = await reach.seated_in(tap, await reach.games_with(tap, user, reach.EVERYWHERE), user)
     await may_bar(tap, user)
     await tap.bot.bar(tap.place.guild_id, user)
     news = Phrase("A moderator barred {person} from using me on this server.", person=mention(user))

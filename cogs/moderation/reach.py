@@ -1,7 +1,12 @@
 """Which games and people a moderator may act on. Every press asks afresh."""
 
+from contextlib import suppress
+
+from msgspec import DecodeError
+
 from cogs.kit import Tap
 from cogs.kit.interactions import permissions
+from engine.cards.rules import RULES as DECKS
 from engine.notices import DAY
 from engine.refusal import Refusal
 from engine.store import Listing, Place
@@ -56,11 +61,16 @@ async def games_with(tap: Tap, user: int, game_id: int) -> list[Listing]:
     return await _in_reach(tap, await personal.games_with(tap.store, user))
 
 
-def seated_in(games: list[Listing], user: int) -> list[Listing]:
-    return [game for game in games if not game.standing.finished and user in people_of(game)]
+async def seated_in(tap: Tap, games: list[Listing], user: int) -> list[Listing]:
+    return [g for g in games if not g.standing.finished and user in await people_of(tap, g)]
 
 
-def people_of(game: Listing) -> list[int]:
+async def people_of(tap: Tap, game: Listing) -> list[int]:
+    if game.kind == DECKS.kind:
+        # Decks have no seats. Who holds cards is no secret, as `/deck status` shows it too.
+        with suppress(DecodeError):
+            decks = (await tap.store.load(DECKS, game.id)).state.decks
+            return list(dict.fromkeys(user for deck in decks for user in deck.hands))
     standing = game.standing
     everyone = dict.fromkeys((*standing.players, *standing.waiting_for, *standing.away))
     return [user for user in everyone if user > 0]

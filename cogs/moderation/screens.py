@@ -60,7 +60,7 @@ async def show_games(tap: Tap, page: int) -> None:
     ]
     pager = paged(len(games), page, GAMES, size=PAGE)
     for game in pager.shown(games):
-        blocks += Divider(), Beside(_entry(tap, game), Button(tr("Open"), GAME(game.id)))
+        blocks += Divider(), Beside(await _entry(tap, game), Button(tr("Open"), GAME(game.id)))
     hint = tr(
         "-# To keep my commands to some channels or roles, use Discord's own Server Settings, "
         "under Integrations."
@@ -75,12 +75,12 @@ async def show_games(tap: Tap, page: int) -> None:
 async def show_game(tap: Tap, game_id: int) -> None:
     game = await reach.one_game(tap, game_id)
     controls: list[Control] = []
-    people = reach.people_of(game)[:MOST_OPTIONS]
+    people = (await reach.people_of(tap, game))[:MOST_OPTIONS]
     if options := [Option(await tap.name_of(user), str(user)) for user in people]:
         controls.append(Menu(tr("Act on someone in it…"), CHOSEN(game_id), options))
     if not game.standing.finished:
         controls.append(Button(tr("End it…"), END(game_id, False)))
-    await tap.show(Screen(_entry(tap, game), [*controls, _back()]))
+    await tap.show(Screen(await _entry(tap, game), [*controls, _back()]))
 
 
 @END.handler
@@ -93,12 +93,12 @@ async def end(tap: Tap, game_id: int, is_sure: bool) -> None:
         "**End this game for everyone?** This can't be undone. Its players keep their writing."
     )
     yes = Button(tr("Yes, end it"), END(game_id, True), Style.DANGER)
-    await tap.show(Screen(lines(ask, _entry(tap, game)), [_cancel(GAME(game_id)), yes]))
+    await tap.show(Screen(lines(ask, await _entry(tap, game)), [_cancel(GAME(game_id)), yes]))
 
 
 @CHOSEN.handler
 async def chosen(tap: Tap, game_id: int) -> None:
-    people = reach.people_of(await reach.one_game(tap, game_id))
+    people = await reach.people_of(tap, await reach.one_game(tap, game_id))
     if not (user := next((user for user in people if str(user) in tap.values), None)):
         raise Refusal("They are no longer playing there.")
     await show_person(tap, user, game_id)
@@ -130,7 +130,7 @@ async def by_id(tap: Tap) -> None:
 @PERSON.handler
 async def show_person(tap: Tap, user: int, game_id: int) -> None:
     games = await reach.games_with(tap, user, game_id)
-    playing = reach.seated_in(games, user)
+    playing = await reach.seated_in(tap, games, user)
     if game_id != EVERYWHERE:
         where = _title(tap, games[0])
     else:
@@ -169,7 +169,7 @@ async def ask(tap: Tap, user: int, game_id: int, deed: Deed) -> None:
                 "campaign goes on without them.",
                 person=who,
             ),
-            *(f"- {_title(tap, game)}" for game in reach.seated_in(games, user)),
+            *(f"- {_title(tap, game)}" for game in await reach.seated_in(tap, games, user)),
         )
     else:
         yes = tr("Yes, strike it")
@@ -217,7 +217,7 @@ async def _strikes(tap: Tap, games: list[Listing], game_id: int) -> list[str]:
     return struck
 
 
-def _entry(tap: Tap, game: Listing) -> str:
+async def _entry(tap: Tap, game: Listing) -> str:
     when = countdown(game.moved_at)
     if game.standing.finished:
         state = tr("Ended {when}.", when=when)
@@ -225,7 +225,7 @@ def _entry(tap: Tap, game: Listing) -> str:
         state = tr("An invitation, last changed {when}.", when=when)
     else:
         state = tr("Last played {when}.", when=when)
-    people = ", ".join(map(mention, reach.people_of(game)))
+    people = ", ".join(map(mention, await reach.people_of(tap, game)))
     return lines(_title(tap, game), people or None, f"-# {state}")
 
 

@@ -328,7 +328,7 @@ def view(state: Decks, viewer: int) -> DeckView:
 
 RULES: Rules[Decks, m.AnyMove] = Rules(
     kind="deck",
-    name="deck",
+    name=Phrase("Decks"),
     state=Decks,
     events=m.Took | m.Saw,
     views=Announcement,

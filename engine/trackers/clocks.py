@@ -241,7 +241,7 @@ def standing(state: Clocks) -> Standing:
 
 RULES: Rules[Clocks, AnyMove] = Rules(
     kind="clocks",
-    name="Clocks",
+    name=Phrase("Clocks"),
     state=Clocks,
     events=Event,
     views=Clock,

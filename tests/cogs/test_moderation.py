@@ -290,3 +290,20 @@ async def test_a_strike_deletes_a_shared_table(stage, mo, ann, bo):
 async def test_every_kind_of_game_lets_a_moderator_act(stage):
     every = [referee.rules for referee in stage.bot.games.values()]
     assert [rules.kind for rules in every if rules.end is None or rules.remove is None] == []
+
+
+@pytest.mark.parametrize("from_the_list", [True, False])
+async def test_removing_someone_puts_their_cards_back(stage, mo, ann, bo, from_the_list):
+    await ann.run("deck deal", count=20)
+    await ann.press("Deal to")
+    await ann.fill(who=[ann, bo])
+    if from_the_list:
+        assert "Ann, Bo" in (await mo.run("server")).response.content
+        await mo.press("Open")
+        await mo.choose("Act on someone", "Bo")
+        await presses(mo, "Remove them", "Yes")
+    else:
+        await act_on(mo, bo, "Remove them", "Yes")
+    status = (await ann.run("deck status")).response.content
+    assert "32" in status and "Ann" in status and "Bo" not in status
+    assert len(told(stage)) == 1
