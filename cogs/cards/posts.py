@@ -12,9 +12,12 @@ from cogs.kit.text import mention, safe, tr, tr_n
 from engine.cards import model as m
 from engine.cards.names import spoken
 from engine.cards.playing import DECK
+from engine.cards.rules import RULES
+from engine.words import NOBODY
 
 
 async def post(bot: Bot, game_id: int, news: m.Announcement) -> Screen:
+    news = await _with_present_name(bot, game_id, news)
     who, deck = mention(news.by), news.deck
     match news:
         case m.Drawn():
@@ -81,6 +84,16 @@ async def post(bot: Bot, game_id: int, news: m.Announcement) -> Screen:
         case m.Removed():
             called = safe(news.deck.title)
             return _told(tr("{name} removed the deck **{deck}**.", name=who, deck=called))
+
+
+async def _with_present_name(bot: Bot, game_id: int, news: m.Announcement) -> m.Announcement:
+    """Release 1.1.0 posted the tarot's name as someone's words, so it can be erased with them."""
+    if not (news.deck and news.deck.name and news.deck.name.by < NOBODY):
+        return news
+    for deck in (await bot.store.load(RULES, game_id)).state.decks:
+        if deck.number == news.deck.number:
+            return replace(news, deck=replace(news.deck, name=deck.name, sort=deck.sort))
+    return news
 
 
 def _number(news: m.Announcement) -> int:

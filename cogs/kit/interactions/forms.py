@@ -108,8 +108,9 @@ def _boxes(form: Form) -> dict[str, Text | Choice]:
 
 
 def _values(form: Form) -> dict[str, Value]:
+    # A box may have been filled with `Words`, which can't be stored where plain text is expected.
     return {
-        key: box.value if isinstance(box, Text) else [o.value for o in box.options if o.chosen]
+        key: str(box.value) if isinstance(box, Text) else [o.value for o in box.options if o.chosen]
         for key, box in _boxes(form).items()
     }
 

@@ -4,10 +4,15 @@ import re
 import pytest
 
 from cogs.cards import shelf
+from cogs.cards.posts import post
+from engine.cards.model import Drawn, Legend
 from engine.cards.rules import RULES
+from engine.cards.tarot import TAROT
 from engine.language import Sense, speaking
 from engine.store import Place
+from engine.store.listings import games_on
 from engine.store.people import servers
+from engine.words import Words
 from ops.playground.stage import labels, text_of
 from tests.cogs.cards.test_cards import cards_in, left
 from tests.cogs.test_mydata import delete, download, traces
@@ -313,3 +318,17 @@ async def test_random_play_reaches_every_move_and_fits_a_phone(stage, pytestconf
     await player.play(pytestconfig.getoption("--random-moves"))
     print(f"deck: {sum(screens.values())} of {len(screens)} fit in {player.steps} steps")
     assert len(screens) > 50 and sum(screens.values()) >= 0.9 * len(screens)
+
+
+async def test_an_old_post_whose_tarot_was_erased_has_its_name_again(stage, ann):
+    await ann.run("draw", deck="Tarot")
+    (game,) = await games_on(stage.bot.store, stage.guild.id)
+    old = Drawn(ann.id, TAROT[:1], 77, 1, Legend(1, Words("(erased 1)", -5)))
+    assert "-# Tarot · 77 left in the deck" in (await post(stage.bot, game.id, old)).blocks
+
+
+async def test_a_question_about_an_edit_that_left_the_name_alone_can_be_answered(ann):
+    await write(ann, "table", "Loot", "Rope\nLamp")
+    await ann.press("Edit")
+    assert "Nothing is saved yet" in (await ann.fill(entries="2-6 A\n7-12 B")).response.content
+    assert "**Loot** has 2 results, on 2d6" in (await ann.press("Save it so")).response.content
