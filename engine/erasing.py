@@ -3,6 +3,7 @@
 It works on the JSON itself and knows nothing of any game, so it also covers any new field.
 """
 
+import hashlib
 import re
 import secrets
 from collections.abc import Sequence
@@ -37,6 +38,11 @@ def words_by(user: int, data: bytes) -> list[str]:
     """The text of all the `Words` that this person wrote."""
     written = re.finditer(rb'\{"by":%d,"words":("(?:[^"\\]++|\\.)++")\}' % user, data)
     return [decode(found[1], str) for found in written if not _ERASED.fullmatch(found[1][1:-1])]
+
+
+def lasting_code(salt: object, user: int) -> str:
+    """It stands for an account in one game alone, and outlasts the erasing of its data."""
+    return hashlib.blake2b(f"{salt}:{user}".encode(), digest_size=8).hexdigest()
 
 
 def _is_words(node: Any) -> bool:

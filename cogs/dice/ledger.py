@@ -1,6 +1,7 @@
 """Counts everyone's dice in memory, so that a roll never waits for the database."""
 
 import asyncio
+import time
 from collections import defaultdict
 from typing import Any, cast
 
@@ -11,7 +12,7 @@ from cogs.kit import Bot
 from engine.chance import Roll
 from engine.dice.luck import Luck
 from engine.dice.roller import RollResult
-from engine.store import Kind, SavedMove, Unsaved
+from engine.store import Kind, SavedMove, Unsaved, erasures
 from engine.words import NOBODY
 
 LUCK = Kind("luck", Luck)
@@ -25,6 +26,7 @@ class Ledger(commands.Cog):
         self.revealed: LRUCache[int, None] = LRUCache(1000)  # so that a double press posts once
         self._bot = bot
         self._unsaved: defaultdict[int, Luck] = defaultdict(Luck)
+        self._since: dict[int, float] = {}  # when each person's unsaved tally began
         self._timer: asyncio.TimerHandle | None = None
         bot.store.listeners.append(self._count_move)
         bot.on_stop.append(self.flush)
@@ -65,16 +67,21 @@ class Ledger(commands.Cog):
             self._timer = asyncio.get_running_loop().call_later(
                 DELAY, lambda: self._bot.spawn(self.flush())
             )
+        self._since.setdefault(user_id, time.time())
         return self._unsaved[user_id]
 
     async def _save(self, user_id: int) -> bool:
         recent = self._unsaved.pop(user_id, None)
+        since, store = self._since.pop(user_id, 0.0), self._bot.store
         if recent is not None and recent.tallies:
             try:
-                await self._bot.store.shelf.change(
-                    LUCK, user_id, lambda stored: (stored or Luck()).add(recent)
-                )
+                # Another process may have erased them while this one held their dice.
+                if not (store.shared and await erasures.erased_since(store, user_id, since)):
+                    await store.shelf.change(
+                        LUCK, user_id, lambda stored: (stored or Luck()).add(recent)
+                    )
             except Unsaved:
+                self._since[user_id] = since
                 self._pending(user_id).add(recent)
                 return False
         return True

@@ -30,14 +30,21 @@ from engine.words import NOBODY
 
 log = logging.getLogger(__name__)
 
+_LAST_TIME = 9_999_999_999  # The latest second that a record's name has room for.
+
 
 async def record(store: Store, user: int) -> None:
     """Call it once they are erased: a backup that holds the record must hold none of their data."""
-    application = (0, *await applications(store.shelf))[-1]
-    name = f"{_digest(application, user)}-{time.time_ns() // 10**6:013}"
+    name = await _name(store, user, time.time())
     row = insert(shelf).values(**ERASURE, name=name, body=DONE)
     await store.writer.run(lambda connection: connection.execute(row), user)
     await copy_to_file(store)
+
+
+async def erased_since(store: Store, user: int, since: float) -> bool:
+    """Whether any process has erased them since that time."""
+    first, last = await _name(store, user, since), await _name(store, user, _LAST_TIME)
+    return bool(await store.database.read(ERASURES.where(shelf.c.name.between(first, last))))
 
 
 async def copy_to_file(store: Store) -> None:
@@ -68,6 +75,11 @@ async def to_repeat(store: Store) -> set[int]:
 async def all_repeated(store: Store) -> None:
     done = update(shelf).filter_by(**ERASURE, body=TO_REPEAT).values(body=DONE)
     await store.writer.run(lambda connection: connection.execute(done), NOBODY)
+
+
+async def _name(store: Store, user: int, at: float) -> str:
+    application = (0, *await applications(store.shelf))[-1]
+    return f"{_digest(application, user)}-{int(at * 1000):013}"
 
 
 def _digest(application: int, user: int) -> str:

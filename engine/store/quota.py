@@ -56,7 +56,9 @@ class Room(NamedTuple):
             )
         raise Refusal(
             "I store at most {n} MB for one person, and there is no room for that. Your games "
-            "under way go on. Deleting things that you saved makes room, and so does /mydata.",
+            "under way go on, and you can join any that someone else starts. Deleting things that "
+            "you saved makes room. Games that you started count even once they have ended, until "
+            "you delete all your data with /mydata.",
             n=PERSON // MEGABYTE,
         )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from engine.erasing import lasting_code
 from engine.game import Context, Event, Move, Outcome, Post, Rules, Standing, View, Wait, waited_for
 from engine.language import Phrase
 from engine.moves import Moves, rule
@@ -50,13 +51,17 @@ class Order(View, frozen=True):
     additions: int = 0  # How often the keeper has added others.
     # When each person was mentioned, if that was a moment ago.
     called_at: dict[int, float] = field(default_factory=dict)
-    kept_out: tuple[int, ...] = ()
+    began_at: float = 0.0
+    kept_out: tuple[str, ...] = ()  # These are from `code_for`.
     away: tuple[int, ...] = ()  # These can no longer post in the channel.
     over: bool = False
 
     @property
     def current(self) -> Entry | None:
         return next((entry for entry in self.entries if entry.number == self.up), None)
+
+    def code_for(self, user: int) -> str:
+        return lasting_code(self.began_at, user)
 
     def entry_of(self, user: int) -> Entry | None:
         return next((entry for entry in self.entries if entry.player == user), None)
@@ -196,7 +201,7 @@ class OrderUpdate(Update[Order, Event]):
 
 
 def begin(ctx: Context, *, lowest_first: bool = False) -> Outcome[Order]:
-    return Outcome(Order(ctx.actor, ctx.now, lowest_first), answer=BOARD)
+    return Outcome(Order(ctx.actor, ctx.now, lowest_first, began_at=ctx.now), answer=BOARD)
 
 
 def play(order: Order, move: AnyMove, ctx: Context) -> Outcome[Order]:
@@ -210,7 +215,7 @@ def play(order: Order, move: AnyMove, ctx: Context) -> Outcome[Order]:
 
 
 def check_may_join(order: Order, user: int) -> None:
-    if user in order.kept_out:
+    if order.code_for(user) in order.kept_out:
         raise Refusal("You were removed from this turn order, and can't join it again.")
     if order.entry_of(user):
         raise Stale("You are in this turn order already.")
@@ -267,7 +272,7 @@ def _remove(update: OrderUpdate, move: RemoveEntry) -> None:
     entry = update.entry(move.entry)
     update.take_out(entry)
     if move.keep_out and entry.player not in (NOBODY, update.state.keeper):
-        update.set(kept_out=(*update.state.kept_out, entry.player))
+        update.set(kept_out=(*update.state.kept_out, update.state.code_for(entry.player)))
 
 
 def _leave(update: OrderUpdate, move: LeaveOrder) -> None:
@@ -277,7 +282,7 @@ def _leave(update: OrderUpdate, move: LeaveOrder) -> None:
 def _expel(update: OrderUpdate, move: ExpelFromOrder) -> None:
     update.bot_only()
     _part_with(update, move.who)
-    update.set(kept_out=(*update.state.kept_out, move.who))
+    update.set(kept_out=(*update.state.kept_out, update.state.code_for(move.who)))
 
 
 def _set_away(update: OrderUpdate, move: SetAway) -> None:
@@ -339,7 +344,7 @@ def standing(order: Order) -> Standing:
 
 RULES: Rules[Order, AnyMove] = Rules(
     kind="turns",
-    name="Turn order",
+    name=Phrase("Turn order"),
     state=Order,
     events=Event,
     views=Order | Turn | Call,

@@ -2,7 +2,7 @@ import pytest
 
 from cogs.dice.ledger import DELAY, LUCK
 from engine.dice.luck import Luck, Tally
-from engine.store import Unsaved
+from engine.store import Unsaved, erasures
 
 
 @pytest.fixture
@@ -56,3 +56,13 @@ def test_the_percentile_follows_the_normal_curve():
     assert Luck({6: Tally(100, 350)}).percentile == 0.5
     # One standard deviation of 420 d6 is 35.
     assert Luck({6: Tally(420, 1470 - 35)}).percentile == pytest.approx(0.1587, abs=1e-4)
+
+
+async def test_dice_are_dropped_if_another_process_erased_their_roller(stage, ann, monkeypatch):
+    monkeypatch.setattr(stage.bot.store, "shared", True)
+    await ann.run("roll", dice="3d6")
+    await erasures.record(stage.bot.store, ann.id)
+    assert "No dice yet" in (await ann.run("luck")).response.content
+    await stage.wait(1)
+    await ann.run("roll", dice="2d6")
+    assert "**d6** × 2" in (await ann.run("luck")).response.content

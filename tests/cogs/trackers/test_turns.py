@@ -1,6 +1,7 @@
 import pytest
 
 from ops.playground.stage import labels
+from tests.cogs.test_mydata import delete
 from tests.cogs.test_phone_screens import fits
 from tests.support.chaser_play import private
 from tests.support.databases import found_in
@@ -101,6 +102,8 @@ async def test_a_stranger_can_only_join_and_can_be_kept_out(stage, people, board
     await gil.press("More…", board)
     await gil.choose("Move, skip", "@everyone")
     await gil.press("Keep out")
+    assert "can't join" in private(await eve.press("Join", board))
+    await delete(eve)
     assert "can't join" in private(await eve.press("Join", board))
 
 
