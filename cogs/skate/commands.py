@@ -11,13 +11,13 @@ from cogs.kit.interactions import waiting
 from cogs.kit.prefs import server_prefs
 from cogs.kit.text import lines, mention, safe, tr
 from cogs.kit.ui.pager import paged
-from cogs.skate import invitations, present, pressing
+from cogs.skate import accepting, invitations, present, pressing
 from cogs.skate.choosing import duels_of, which_duel
 from cogs.skate.common import routes
 from cogs.skate.common.phrases import TABLE_ACCENT, small
 from cogs.skate.journal import journals, messages, numbers, writing
-from cogs.skate.table import board_screens, menus, notices
-from cogs.skate.table.limits import LAST_ALTER, edit_limits
+from cogs.skate.table import alters, board_screens, menus, notices
+from cogs.skate.table.limits import edit_limits
 from cogs.skate.transfer import keepsake
 from cogs.skate.turns import playing
 from engine.game import Pace
@@ -29,7 +29,7 @@ from engine.skate.model.views import view
 from engine.skate.rules import SKATE
 from engine.words import NOBODY
 
-__all__ = ["numbers", "pressing", "setup", "writing"]  # imported for their handlers
+__all__ = ["accepting", "numbers", "pressing", "setup", "writing"]  # imported for their handlers
 
 DUELS_A_PAGE = 4
 
@@ -43,7 +43,7 @@ skate = app_commands.Group(name="skate", description="Dream Skate, a journaling 
 
 @skate.command(description="Invite someone, or anyone, to a duel")
 @app_commands.describe(
-    opponent="Who to invite (default: anyone may offer, and you choose)",
+    opponent="Who to invite, or yourself to play both Alters (default: anyone; in a DM, yourself)",
     home=_HOME,
     pace="How soon reminders come: minutes, hours or days",
     deadline="How long one of you may keep the other waiting (default: for ever)",
@@ -63,13 +63,16 @@ async def start(
 ) -> None:
     if opponent and opponent.bot:
         raise Refusal("Bots can't be invited. To duel me, use /skate practice.")
-    if not tap.place.guild_id:
+    invited = opponent.id if opponent else NOBODY if tap.place.guild_id else tap.user_id
+    if not tap.place.guild_id and invited != tap.user_id:
         raise Refusal("Invite them in a server that you share. Here, /skate practice duels me.")
     if isinstance(opponent, discord.Member):  # This saves looking them up.
         tap.bot.members.note(opponent)
     usual = (await server_prefs(tap.store, tap.place.guild_id)).pace
+    if invited == tap.user_id and usual is Pace.LIVE:  # Nobody is kept waiting, and hours may pass.
+        usual = Pace.RELAXED
     options = Options(Pace(pace or usual), traits, copy_modifier == "CR", deadline)
-    await invitations.begin(tap, opponent.id if opponent else NOBODY, Scape(home.lower()), options)
+    await invitations.begin(tap, invited, Scape(home.lower()), options)
 
 
 @skate.command(description="Duel the bot, and learn as you play")
@@ -97,7 +100,7 @@ async def first_practice(tap: Tap) -> None:
 
 async def _practise(tap: Tap, level: Level, home: Scape, teach: bool | None, traits: bool) -> None:
     if teach is None:
-        teach = await tap.store.shelf.get(LAST_ALTER, tap.user_id) is None
+        teach = not await alters.saved(tap)
     in_dm = not tap.place.guild_id
     options = Options(traits=traits, practice=level, teach=teach, by_dm=in_dm)
     await invitations.begin(tap, NOBODY, home, options)
@@ -178,7 +181,7 @@ async def setup(bot: Bot) -> None:
         rules=SKATE,
         post=present.post,
         present=present.present,
-        notice=notices.worded,
+        notice=present.notice,
         aside=notices.unsealed,
         summary=board_screens.summary,
     )

@@ -2,26 +2,32 @@
 
 from msgspec.structs import replace
 
-from cogs.kit import Bot, Button, Screen, Tap
+from cogs.kit import Bot, Button, Notice, Screen, Tap
 from cogs.kit.text import lines, tr
 from cogs.skate.common import routes
 from cogs.skate.journal import journals
 from cogs.skate.packs import library
-from cogs.skate.table import board_screens, notices
+from cogs.skate.table import board_screens, notices, one_account_screens
 from cogs.skate.turns import turn_screens
 from engine.skate.model import moves
 from engine.skate.model.state import Duel
 from engine.skate.model.update import seated
-from engine.skate.model.views import AlterView, BoardView, EndView, EntryView, NoticeView, view
+from engine.skate.model.views import AlterView, BoardView, EndView, EntryView, HandOverView, Reason, ShownView, TurnsDue, turn_view, view
 from engine.store import Game
 
 
 async def post(
-    bot: Bot, game_id: int, shown: AlterView | BoardView | EndView | EntryView | NoticeView
+    bot: Bot, game_id: int, shown: ShownView
 ) -> Screen:
     match shown:
         case AlterView():
             return turn_screens.turn(game_id, shown, await library.load(bot, shown.pack))
+        case HandOverView():
+            return one_account_screens.hand_over(game_id, shown)
+        case BoardView(one_account=True, step=0, ending=None, halt=None):
+            return one_account_screens.invitation(game_id, shown)
+        case EndView() if shown.board.one_account:
+            return one_account_screens.last_message(game_id, shown)
         case BoardView():
             return board_screens.board(game_id, shown)
         case EndView():
@@ -31,9 +37,16 @@ async def post(
     return notices.post(game_id, shown)
 
 
+def notice(game_id: int, why: Reason | TurnsDue) -> Notice:
+    if isinstance(why, TurnsDue):
+        return one_account_screens.reminder(game_id, why)
+    return notices.worded(game_id, why)
+
+
 async def present(tap: Tap, game: Game[Duel]) -> Screen:
     """Where this player stands, with whatever they have been offered."""
-    seat, shown = seated(game.state, tap.user_id), view(game.state, tap.user_id)
+    seat = seated(game.state, tap.user_id)
+    shown = turn_view(game.state, seat) if game.state.running else view(game.state, tap.user_id)
     screen = replace(await post(tap.bot, game.id, shown), ping=())
     if not isinstance(shown, AlterView):
         return screen

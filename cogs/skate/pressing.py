@@ -13,14 +13,14 @@ from engine.store import Game
 
 
 @routes.PLAY.handler
-async def play(tap: Tap, game_id: int, move: moves.ButtonMove) -> None:
+async def play(tap: Tap, game_id: int, move: moves.ButtonMove, seat: int | None = None) -> None:
     if isinstance(move, moves.Seal | moves.SealDraft | moves.WayOut):
         await hear_out(tap, game_id)
     elif move == moves.Volunteer():
         host = (await tap.load(SKATE, game_id)).state.alters[0].player
         if await consent.either_blocks(tap.store, host, tap.user_id):
             raise Refusal("That invitation is no longer open.")
-    game = (await tap.play(SKATE, game_id, move)).game
+    game = (await tap.play(SKATE, game_id, moves.by_seat(seat, move))).game
     if (receipt := _receipt(game, move)) is not None:
         # A shared message that was edited in place doesn't say what this one person should know.
         if not tap.answered or isinstance(move, moves.Volunteer | moves.Share):

@@ -10,11 +10,12 @@ from engine.skate.model.events import DuelEvent
 from engine.skate.model.state import Duel
 from engine.skate.model.terms import Halt
 from engine.skate.model.update import DuelUpdate, refuse_if_halted, refuse_if_over
-from engine.skate.table import absence, endings, halts, invitations, limits, open_play
+from engine.skate.table import absence, endings, halts, invitations, limits, one_account, open_play
 from engine.skate.turns import clock, lucidity
 
 MOVES = Moves(
     invitations.MOVES,
+    one_account.MOVES,
     limits.MOVES,
     lucidity.MOVES,
     drafts.MOVES,
@@ -27,13 +28,16 @@ MOVES = Moves(
 
 
 def play(duel: Duel, move: Move, ctx: Context) -> Outcome[Duel]:
+    named = None
+    if isinstance(move, moves.AsSeat):
+        named, move = move.seat, move.move
     kind = MOVES.rule_for(move)
     if not kind.after_the_end:
         refuse_if_over(duel)
     if not kind.while_paused:
         refuse_if_halted(duel)
     absence.refuse_if_away(duel, move, ctx.actor)
-    update = DuelUpdate(duel, ctx)
+    update = DuelUpdate(duel, ctx, named)
     kind.apply(update, move)
     return update.outcome()
 
@@ -42,14 +46,15 @@ def standing(duel: Duel) -> Standing:
     alters = duel.alters
     if duel.ending and not duel.step:
         return Standing(finished=True)
+    players = (alters[s].player for s in duel.people if s == 0 or alters[s].made)
     return Standing(
-        players=tuple(alters[s].player for s in duel.people if s == 0 or alters[s].made),
+        players=tuple(dict.fromkeys(players)),
         waiting_for=waited_for(clock.waits(duel)),
         deadline=clock.deadline(duel),
         finished=duel.ending is not None,
         open=duel.vacant,
         invitation=not duel.step,
-        away=tuple(alters[seat].player for seat in duel.away),
+        away=tuple(dict.fromkeys(alters[seat].player for seat in duel.away)),
     )
 
 
@@ -57,6 +62,7 @@ def _without_own_reminders(duel: dict[str, Any]) -> dict[str, Any]:
     duel.pop("remind_at", None)
     for alter in duel["alters"]:
         alter.pop("nudged_at", None)
+        alter.pop("reminders", None)
     if duel.get("halt") == Halt.PAUSED and "draw_offer" not in duel:
         duel["pause_notice"] = duel.get("notices", 0)
     return duel

@@ -21,8 +21,13 @@ async def start_duel(
     return board
 
 
-async def accept(person: Person, board: ResponseMessage, **typed: str | list[str]) -> None:
-    await person.press("Accept", board)
+async def accept(
+    person: Person, board: ResponseMessage, button: str = "Accept", **typed: str | list[str]
+) -> None:
+    shown = (await person.press(button, board)).response
+    if person.form is None and shown and "A new Alter" in labels(shown):
+        name = str(typed.get("name", labels(shown)[0]))
+        await person.press(name if name in labels(shown) else "A new Alter", shown)
     if person.form is None:  # there are limits to read first
         await person.press("Agree and go on")
     await person.fill(**typed)

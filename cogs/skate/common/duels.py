@@ -1,10 +1,14 @@
 """What most handlers do with a duel."""
 
-from cogs.kit import Tap
+from msgspec.structs import replace
+
+from cogs.kit import Button, Screen, Tap
+from cogs.kit.text import tr
+from cogs.skate.common import routes
 from engine.refusal import Stale
 from engine.skate.model.state import Duel
-from engine.skate.model.update import seated
-from engine.skate.model.views import AlterView, view
+from engine.skate.model.update import refuse_if_not_in_front, seated
+from engine.skate.model.views import AlterView, alter_view
 from engine.skate.rules import SKATE
 from engine.store import Game
 
@@ -16,9 +20,17 @@ async def show_present(tap: Tap, game: Game[Duel]) -> None:
     await tap.show(await present(tap, game))
 
 
-def turn_of(tap: Tap, game: Game[Duel], step: int) -> AlterView:
-    seated(game.state, tap.user_id)
-    shown = view(game.state, tap.user_id)
-    if not isinstance(shown, AlterView) or shown.step != step:
+def turn_of(tap: Tap, game: Game[Duel], step: int, named: int | None) -> AlterView:
+    duel = game.state
+    seat = seated(duel, tap.user_id, named)
+    if not duel.running or duel.step != step:
         raise Stale("That turn is over.")
-    return shown
+    if not tap.sent:  # A form that was open during a hand-over is still its writer's.
+        refuse_if_not_in_front(duel, seat)
+    return alter_view(duel, seat)
+
+
+async def show_aside(tap: Tap, game: Game[Duel], screen: Screen) -> None:
+    """Show one Alter's secrets in place of its turn, so that a hand-over leaves none behind."""
+    back = Button(tr("Back"), routes.BACK(game.id))
+    await tap.redraw(game, replace(screen, controls=[*screen.controls, [back]]))

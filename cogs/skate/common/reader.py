@@ -30,6 +30,10 @@ class JournalReader:
     def seat(self) -> int | None:
         return self.duel.seat_of(self.user)
 
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return self.duel.seats_of(self.user)
+
     async def events(self, *wanted: str) -> list[DuelEvent]:
         """The latest event of each label, oldest first, less those that are secret from them."""
         found = sorted((await self._bookmarks.latest(wanted)).values())

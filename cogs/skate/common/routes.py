@@ -1,45 +1,70 @@
 """Every Dream Skate button and form. Each id starts with the duel's."""
 
+from typing import Any, TypeVarTuple, cast
+
 from cogs.kit import Button, Route, Style
 from cogs.kit.text import tr
 from engine.language import Phrase
 from engine.skate.model import moves
 from engine.skate.model.pack import Scape
 
-PLAY = Route[int, moves.ButtonMove]("skate.play")
-OPEN = Route[int]("skate.open")
-ARRIVE = Route[int, int, int]("skate.arrive")  # step, page of the other's entry
-PICK = Route[int, int, None, bool]("skate.pick")  # step, a place that is not used, Scry
-WHY = Route[int, int]("skate.why")  # step
+Args = TypeVarTuple("Args")
 
-WRITE = Route[int, int]("skate.write")  # step
-ASK = Route[int, int]("skate.ask")  # step
-ALOUD = Route[int, int]("skate.aloud")  # step
-EPILOGUE = Route[int]("skate.epilogue")
+
+class SeatRoute(Route[*Args]):
+    """For what one Alter does. On one account, its id ends with that Alter's seat."""
+
+    def __call__(self, *args: *Args, seat: int | None = None) -> str:
+        return super().__call__(*cast(Any, args if seat is None else (*args, seat)))
+
+
+PLAY = SeatRoute[int, moves.ButtonMove]("skate.play")
+OPEN = Route[int]("skate.open")
+BACK = Route[int]("skate.back")
+ARRIVE = Route[int, int, int]("skate.arrive")  # step, page of the other's entry
+PICK = SeatRoute[int, int, None, bool]("skate.pick")  # step, a place that is not used, Scry
+WHY = SeatRoute[int, int]("skate.why")  # step
+
+WRITE = SeatRoute[int, int]("skate.write")  # step
+ASK = SeatRoute[int, int]("skate.ask")  # step
+ALOUD = SeatRoute[int, int]("skate.aloud")  # step
+EPILOGUE = SeatRoute[int]("skate.epilogue")
 DRAFT = Route[int, int, int]("skate.draft")  # step, page
 # The step, or None for the epilogue; then the last and the first of the DMs.
-ADD_MESSAGE = Route[int, int | None, int, int]("skate.add")
+ADD_MESSAGE = SeatRoute[int, int | None, int, int]("skate.add")
 FOR_WHICH = Route[int, int, int]("skate.add.which")  # no duel, but the first DM, the last, a page
 NOWHERE = Route[int, int]("skate.add.nowhere")  # no duel, but the first DM and the last
 
 MORE = Route[int]("skate.more")
-LIMITS = Route[int]("skate.limits")
-RULE_OUT = Route[int, int]("skate.limits.topic")  # its place among the pack's topics
-OPEN_PLAY = Route[int]("skate.openly")
+LIMITS = SeatRoute[int]("skate.limits")
+RULE_OUT = SeatRoute[int, int]("skate.limits.topic")  # its place among the pack's topics
+OPEN_Args = TypeVarTuple("Args")
+
+
+class SeatRoute(Route[*Args]):
+    """For what one Alter does. On one account, its id ends with that Alter's seat."""
+
+    def __call__(self, *args: *Args, seat: int | None = None) -> str:
+        return super().__call__(*cast(Any, args if seat is None else (*args, seat)))
+
+
+PLAY = SeatRoute[int]("skate.openly")
 END = Route[int]("skate.end")
 
 PRACTICE = Route[()]("skate.practice")
-ACCEPT = Route[int]("skate.accept")
+ACCEPT = SeatRoute[int]("skate.accept")
 BLOCK = Route[int]("skate.block")
-TRAIT = Route[int]("skate.trait")
-ALTER = Route[int, int | None]("skate.alter")  # Trait
+CHOOSE = SeatRoute[int, int]("skate.alter.choose")  # the key of a saved Alter
+TRAIT = SeatRoute[int, int]("skate.trait")  # the key
+ALTER = SeatRoute[int, int | None, int]("skate.alter")  # Trait, the key
+FORGET = SeatRoute[int]("skate.alter.forget")
 QUICK = Route[int]("skate.quick")
 REMATCH = Route[int]("skate.rematch")
 
 READ = Route[int]("skate.read")
 JOURNAL = Route[int, Scape, int]("skate.journal")  # page
 JOURNAL_PART = Route[int, Scape, int, int]("skate.journal.part")  # page, part
-THEIRS = Route[int, int]("skate.theirs")  # the other Alter's entry of this step
+THEIRS = SeatRoute[int, int]("skate.theirs")  # the other Alter's entry of this step
 ENTRY = Route[int, int, int, int]("skate.entry")  # step, seat, page
 EPILOGUES = Route[int, int]("skate.epilogues")  # page
 EPILOGUE_PART = Route[int, int, int]("skate.epilogues.part")  # page, part
@@ -69,10 +94,10 @@ _LOOKS: dict[type | moves.ButtonMove, tuple[Phrase, Style]] = {
 }
 
 
-def button(game_id: int, move: moves.ButtonMove) -> Button:
+def button(game_id: int, move: moves.ButtonMove, seat: int | None = None) -> Button:
     """For a move whose label is always the same."""
     label, style = _LOOKS.get(move) or _LOOKS[type(move)]
-    return Button(str(label), PLAY(game_id, move), style)
+    return Button(str(label), PLAY(game_id, move, seat=seat), style)
 
 
 def open_turn(game_id: int) -> Button:
@@ -87,8 +112,8 @@ def keepsake(game_id: int) -> Button:
     return Button(tr("Keepsake"), KEEPSAKE(game_id))
 
 
-def limits(game_id: int) -> Button:
-    return Button(tr("My limits"), LIMITS(game_id))
+def limits(game_id: int, seat: int | None = None) -> Button:
+    return Button(tr("My limits"), LIMITS(game_id, seat=seat))
 
 
 def answers_to_volunteer(game_id: int, user: int) -> list[Button]:

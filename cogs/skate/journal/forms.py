@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from cogs.kit import Choice, Form, Note, Option, Text
 from cogs.kit.text import clip, lines, safe, tr, width
 from cogs.kit.ui.payloads import LONGEST_BOX
-from cogs.skate.common import phrases, prose, routes
+from cogs import prose
+from cogs.skate.common import phrases, routes
 from cogs.skate.common.phrases import SCAPES, small
 from cogs.skate.turns import arrival_screens, turn_screens
 from engine.skate.model.pack import Pack
@@ -84,26 +85,26 @@ def entry_form(game_id: int, view: AlterView, turn: Lucidity, pack: Pack) -> For
     if len(fields) < MOST_FIELDS:
         fields.insert(0, _note(view, turn, pack))
     title = tr("{scape} journal", scape=SCAPES[view.scape])
-    return Form(title, routes.WRITE(game_id, view.step), fields)
+    return Form(title, routes.WRITE(game_id, view.step, seat=view.seat), fields)
 
 
 def question_form(game_id: int, view: AlterView, turn: Lucidity) -> Form:
-    return Form(tr("Before you seal"), routes.ASK(game_id, view.step), _extras(view, turn))
+    return Form(tr("Before you seal"), routes.ASK(game_id, view.step, seat=view.seat), _extras(view, turn))
 
 
-def mending_form(game_id: int, step: int, page: Page, other: str) -> Form:
+def mending_form(game_id: int, step: int, page: Page, other: str, seat: int | None) -> Form:
     hint = tr("The journal will mark it as edited.")
     fields = [
         *boxes(page.entry or "", tr("Your entry"), hint),
         _response(other, page.response or "", suggested=False),
     ]
-    return Form(tr("Edit an earlier entry"), routes.WRITE(game_id, step), fields)
+    return Form(tr("Edit an earlier entry"), routes.WRITE(game_id, step, seat=seat), fields)
 
 
-def epilogue_form(game_id: int, prompt: str, text: str) -> Form:
+def epilogue_form(game_id: int, prompt: str, text: str, seat: int | None) -> Form:
     hint = tr("It closes the keepsake. You can also send it to me as DMs.")
     fields: list[Field] = [Note(prompt), *boxes(text, tr("Your epilogue"), hint)]
-    return Form(tr("Epilogue"), routes.EPILOGUE(game_id), fields)
+    return Form(tr("Epilogue"), routes.EPILOGUE(game_id, seat=seat), fields)
 
 
 def _note(view: AlterView, turn: Lucidity, pack: Pack) -> Note:

@@ -1,5 +1,6 @@
 """What is remembered of a person's DMs to the bot, and reading their words."""
 
+import re
 from collections.abc import Callable
 
 import discord
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from cogs.kit import Bot
 from cogs.kit.discord_api import UNDELIVERED
-from cogs.skate.common import prose
+from cogs import prose
 from engine.files import check_size, text_of
 from engine.language import Phrase
 from engine.refusal import Refusal
@@ -17,6 +18,9 @@ from engine.store import Kind
 LARGEST_FILE = 1_000_000  # bytes
 REMEMBERED = 100  # DMs that were placed, and as many that wait for a place
 
+# PluralKit's commands start with pk; or pk!, and Tupperbox's with tul!.
+_is_proxy_command = re.compile(r"\s*(pk\s?[;!]|tul\s?!)", re.IGNORECASE).match
+
 
 class Placed(Struct, frozen=True, array_like=True):
     """Where a DM went, so that its author can be told if a change to it comes too late."""
@@ -24,6 +28,7 @@ class Placed(Struct, frozen=True, array_like=True):
     game_id: int
     step: int | None  # None for the epilogue
     edited_at: float  # of the last edit that was answered
+    seat: int | None = None  # only on one account
 
 
 class Inbox(Struct, frozen=True, omit_defaults=True):
@@ -43,8 +48,10 @@ class Inbox(Struct, frozen=True, omit_defaults=True):
     def asking(self, message: int) -> "Inbox":
         return replace(self, waiting=(*self.waiting, message)[-REMEMBERED:])
 
-    def placing(self, message: discord.Message, game_id: int, step: int | None) -> "Inbox":
-        placed = self.placed | {message.id: Placed(game_id, step, edited_at(message))}
+    def placing(
+        self, message: discord.Message, game_id: int, step: int | None, seat: int | None
+    ) -> "Inbox":
+        placed = self.placed | {message.id: Placed(game_id, step, edited_at(message), seat)}
         return replace(self.without(message.id), placed=dict(sorted(placed.items())[-REMEMBERED:]))
 
 
@@ -77,6 +84,8 @@ def has_more_than_words(message: discord.Message) -> bool:
 
 async def words_of(message: discord.Message) -> str:
     """A DM's words, with those of its text files, since Discord turns a long paste into one."""
+    if _is_proxy_command(message.content):
+        raise Refusal("It looks like a command for a proxy bot. Send it to that bot instead.")
     parts, doubts = [message.content], list[Phrase]()
     for file in filter(_is_text, message.attachments):
         check_size(file.size, LARGEST_FILE)

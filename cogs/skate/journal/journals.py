@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from cogs.kit import Beside, Block, Button, Screen, Tap
 from cogs.kit.text import safe, tr
 from cogs.kit.ui.pager import LAST, paged
-from cogs.skate.common import phrases, prose, routes
+from cogs import prose
+from cogs.skate.common import phrases, routes
 from cogs.skate.common.phrases import ACCENTS, DAWN_ACCENT, ICONS, SCAPES, small
 from cogs.skate.common.reader import JournalReader
 from cogs.skate.packs import library
@@ -84,9 +85,10 @@ async def _steps_in(reader: JournalReader, scape: Scape) -> Sequence[int]:
 
 
 @routes.THEIRS.handler
-async def theirs(tap: Tap, game_id: int, step: int) -> None:
+async def theirs(tap: Tap, game_id: int, step: int, named: int | None = None) -> None:
     reader = await _reader(tap, game_id)
-    await tap.reply(await _entry(tap, reader, step, 1 - seated(reader.duel, tap.user_id), 0))
+    seat = seated(reader.duel, tap.user_id, named)
+    await tap.reply(await _entry(tap, reader, step, 1 - seat, 0))
 
 
 @routes.ENTRY.handler
@@ -106,9 +108,10 @@ async def _entry(tap: Tap, reader: JournalReader, step: int, seat: int, page: in
 async def _entry_parts(tap: Tap, reader: JournalReader, entry: Entry) -> list[_Blocks]:
     pack = await library.load(tap.bot, reader.duel.pack.digest)
     heading = _heading(entry, board_view(reader.duel))
-    mend = Button(tr("Edit"), routes.WRITE(reader.game_id, entry.step))
+    named = reader.duel.named(entry.seat)
+    mend = Button(tr("Edit"), routes.WRITE(reader.game_id, entry.step, seat=named))
     top: Block = (
-        Beside(heading, mend) if entry.seat == reader.seat and not entry.unsealed else heading
+        Beside(heading, mend) if entry.seat in reader.seats and not entry.unsealed else heading
     )
     return _parts([top, *_prompts(entry, pack)], entry.text, _question(entry))
 
@@ -140,8 +143,8 @@ async def _epilogue(reader: JournalReader, page: int, part: int) -> Screen:
     other = phrases.short(board.seats[1 - written.seat].name or "")
     prompt = small(phrases.closing_prompt(board.ending, written.seat, other))
     name = f"**{_author(written.name, written.seat, board)}**"
-    mend = Button(tr("Edit"), routes.EPILOGUE(game_id))
-    top: Block = Beside(name, mend) if written.seat == reader.seat else name
+    mend = Button(tr("Edit"), routes.EPILOGUE(game_id, seat=reader.duel.named(written.seat)))
+    top: Block = Beside(name, mend) if written.seat in reader.seats else name
     parts = _parts([top, prompt], written.text, None)
     pager = pager.in_parts(len(parts), part, routes.EPILOGUE_PART, game_id)
 

@@ -174,8 +174,7 @@ class Messages(commands.Cog):
             if not (text := await inbox.words_of(message)):
                 raise Refusal("A journal takes only words: a message, or a .txt file.")
             if len(desks) == 1 and desks[0].is_writing:
-                game = desks[0].game
-                await placing.add_to_draft(bot, game.id, game.state.step, message, text)
+                await placing.add_to_draft(bot, desks[0], message, text)
             else:
                 await self._ask(desks, message, text)
         except Refusal as refusal:
@@ -204,14 +203,14 @@ class Messages(commands.Cog):
         followed = False
         for desk in await places.every_desk(bot, user):
             if desk.turn and desk.turn.draft.has(message_id):
-                followed = await self._change_draft(user, desk.game, message_id, message)
+                followed = await self._change_draft(user, desk, message_id, message)
         if placed is None:
             return
         if message is None:
             await inbox.note(bot, user, lambda known: known.without(message_id))
         elif followed or inbox.edited_at(message) > placed.edited_at:
             await inbox.note(
-                bot, user, lambda old: old.placing(message, placed.game_id, placed.step)
+                bot, user, lambda old: old.placing(message, placed.game_id, placed.step, placed.seat)
             )
         else:
             return
@@ -219,20 +218,20 @@ class Messages(commands.Cog):
             await send_dm(bot, user, _too_late(placed))
 
     async def _change_draft(
-        self, user: int, game: Game[Duel], message_id: int, message: discord.Message | None
+        self, user: int, desk: Desk, message_id: int, message: discord.Message | None
     ) -> bool:
         """An edit that can't be followed takes the old words out, as their author replaced them."""
-        step, why = game.state.step, None
+        game, step, why = desk.game, desk.game.state.step, None
         try:
             if message and (text := await inbox.words_of(message)):
-                edit = moves.WritePassage(step, message_id, text)
+                edit = moves.by_seat(desk.named, moves.WritePassage(step, message_id, text))
                 await self._bot.play(SKATE, game.id, edit, actor=user)
                 return True
         except Refusal as refusal:
             why = safe(str(refusal))
         try:
             # `Bot.play` refuses somebody who may not post, but anyone may take their words back.
-            out = moves.TakeOut(step, message_id)
+            out = moves.by_seat(desk.named, moves.TakeOut(step, message_id))
             await self._bot.store.play(SKATE, game.id, out, Origin(now(), user))
         except Refusal:
             return False
@@ -262,12 +261,12 @@ async def hear_out(tap: Tap, game_id: int) -> None:
 
 
 def _too_late(placed: inbox.Placed) -> Screen:
-    game_id, step = placed.game_id, placed.step
+    game_id, step, seat = placed.game_id, placed.step, placed.seat
     text = lines(
         tr("**That change came too late.**"),
         tr("What you wrote no longer follows that message, but you can edit it here."),
     )
-    route = routes.EPILOGUE(game_id) if step is None else routes.WRITE(game_id, step)
+    route = routes.EPILOGUE(game_id, seat=seat) if step is None else routes.WRITE(game_id, step, seat=seat)
     return Screen(text, [Button(tr("Edit"), route)])
 
 

@@ -8,7 +8,8 @@ from cogs.kit.delivery.clock import now
 from cogs.kit.text import clip, lines, safe, tr, tr_n
 from cogs.kit.ui.pager import paged
 from cogs.skate.choosing import DUELS_A_PAGE
-from cogs.skate.common import prose, routes
+from cogs import prose
+from cogs.skate.common import routes
 from cogs.skate.common.phrases import small
 from engine.notices import DAY
 from engine.skate.model.state import Duel, Lucidity
@@ -35,14 +36,26 @@ class Desk(NamedTuple):
         return self.turn is not None and self.turn.page is None and not self.game.state.halt
 
     @property
+    def named(self) -> int | None:
+        return self.game.state.named(self.seat)
+
+    @property
     def names(self) -> list[str]:
         alters = self.game.state.alters
-        return [clip(alters[seat].persona.name, 20) for seat in (self.seat, 1 - self.seat)]
+        name, other = (clip(alters[seat].persona.name, 20) for seat in (self.seat, 1 - self.seat))
+        if self.game.state.one_account:  # Both its desks have the same two names.
+            return [tr("{name} to {other}", name=name, other=other)]
+        return [name, other]
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the other Alter of this account has the screen, and so writes its DMs."""
+        return self.game.state.running and self.game.state.front == 1 - self.seat
 
 
 async def desks_of(bot: Bot, user: int) -> list[Desk]:
     """Those of `every_desk` in a channel that this person can still see."""
-    desks = await every_desk(bot, user)
+    desks = [desk for desk in await every_desk(bot, user) if not desk.is_behind]
     return [desk for desk in desks if await bot.members.access_to(user, desk.game)]
 
 
@@ -53,8 +66,7 @@ async def every_desk(bot: Bot, user: int) -> list[Desk]:
         is_recent = not one.standing.finished or one.moved_at > now() - EPILOGUE_WITHIN
         if one.kind == SKATE.kind and is_recent:
             game = await bot.store.load(SKATE, one.id)
-            seats = game.state.people if game.state.step else ()
-            desks += [Desk(game, n) for n in seats if game.state.alters[n].player == user]
+            desks += [Desk(game, seat) for seat in game.state.seats_of(user) if game.state.step]
     return sorted(desks, key=lambda desk: (not desk.is_writing, not desk.game.state.running))
 
 
@@ -62,7 +74,7 @@ def question(desks: Sequence[Desk], texts: dict[int, str], page: int = 0) -> Scr
     """Asks where these DMs go, given by their ids. It is None if nothing could take them."""
     first, last = min(texts), max(texts)
     offers = [
-        Button(label, routes.ADD_MESSAGE(desk.game.id, step, last, first))
+        Button(label, routes.ADD_MESSAGE(desk.game.id, step, last, first, seat=desk.named))
         for desk in desks
         for label, step in _places(desk)
     ]

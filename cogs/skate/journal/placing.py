@@ -7,8 +7,9 @@ from cogs.kit.delivery.posts import send_dm
 from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.text import lines, safe, tr, width
 from cogs.kit.ui.pager import paged
-from cogs.skate.common import prose, routes
-from cogs.skate.common.duels import turn_of
+from cogs import prose
+from cogs.skate.common import routes
+from cogs.skate.common.duels import show_aside, turn_of
 from cogs.skate.common.phrases import ACCENTS, small
 from cogs.skate.common.reader import JournalReader
 from cogs.skate.journal import inbox, places
@@ -31,18 +32,13 @@ Written = list[tuple[discord.Message, str]]  # each DM with its words
 
 
 async def add_to_draft(
-    bot: Bot, game_id: int, step: int, message: discord.Message, text: str, *, asked: bool = False
+    bot: Bot, desk: places.Desk, message: discord.Message, text: str, *, asked: bool = False
 ) -> Game[Duel]:
     """The turn's message then moves below the DM, and shows the draft."""
-    user = message.author.id
+    user, game_id, step = message.author.id, desk.game.id, desk.game.state.step
     move = moves.WritePassage(step, message.id, text, after_the_seal=asked)
-    game = (await bot.play(SKATE, game_id, move, actor=user)).game
-    await inbox.note(bot, user, lambda known: known.placing(message, game_id, step))
-    seat = seated(game.state, user)
-    if not asked and await bot.store.outbox.stored(game_id, turn_key(game.state, seat)) is None:
-        shown = alter_view(game.state, seat)  # Practice in a server has no DMs of its own.
-        pack = await library.load(bot, shown.pack)
-        await send_dm(bot, user, turn_screens.turn(game_id, shown, pack))
+    game = (await bot.play(SKATE, game_id, moves.by_seat(desk.named, move), actor=user)).game
+    await inbox.note(bot, user, lambda known: known.placing(message, game_id, step, desk.named))
     return game
 
 
@@ -84,31 +80,31 @@ async def nowhere(tap: Tap, first: int, last: int) -> None:
 
 
 @routes.ADD_MESSAGE.handler
-async def add_message(tap: Tap, game_id: int, step: int | None, last: int, first: int = 0) -> None:
+async def add_message(tap: Tap, game_id: int, step: int | None, last: int, first: int = 0, named: int | None = None) -> None:
     written = await _asked_about(tap, first or last, last)
     game = await tap.load(SKATE, game_id)
-    seated(game.state, tap.user_id)
+    desk = places.Desk(game, seated(game.state, tap.user_id, named))
     if step is not None and game.state.running and step == game.state.step:
         for message, text in written:
-            game = await add_to_draft(tap.bot, game_id, step, message, text, asked=True)
+            game = await add_to_draft(tap.bot, desk, message, text, asked=True)
         read = Button(tr("Read it"), routes.DRAFT(game_id, step, 0))
     else:
-        game = await _append(tap, game, step, written)
-        seat = seated(game.state, tap.user_id)
-        page = routes.ENTRY(game_id, step, seat, 0) if step else routes.EPILOGUE(game_id)
+        game = await _append(tap, desk, step, written)
+        epilogue = routes.EPILOGUE(game_id, seat=named)
+        page = routes.ENTRY(game_id, step, desk.seat, 0) if step else epilogue
         read = Button(tr("Read it") if step else tr("Edit my epilogue"), page)
-    names = places.Desk(game, seated(game.state, tap.user_id)).names
     text = lines(
-        tr("**Added** to the duel of {names}:", names=[safe(name) for name in names]),
+        tr("**Added** to the duel of {names}:", names=[safe(name) for name in desk.names]),
         prose.excerpt(BREAK.join(text for _, text in written), places.QUOTED),
     )
     await tap.redraw(game, Screen(text, [read]))
 
 
-async def _append(tap: Tap, game: Game[Duel], step: int | None, written: Written) -> Game[Duel]:
+async def _append(tap: Tap, desk: places.Desk, step: int | None, written: Written) -> Game[Duel]:
     """Add to the epilogue or to a past entry, both of which the other Alter can read at once."""
+    game, seat = desk
     refuse_if_halted(game.state)
-    reader, seat = await JournalReader.of(tap, game), seated(game.state, tap.user_id)
+    reader = await JournalReader.of(tap, game)
     more = BREAK.join(text for _, text in written)
     move: moves.WriteEpilogue | moves.Mend
     if step is None:
@@ -118,11 +114,11 @@ async def _append(tap: Tap, game: Game[Duel], step: int | None, written: Written
         move = moves.Mend(step, f"{entry.text or ''}{BREAK}{more}", entry.response or "")
     else:
         raise Stale("That turn is over.")
-    game = (await tap.play(SKATE, game.id, move)).game
+    game = (await tap.play(SKATE, game.id, moves.by_seat(desk.named, move))).game
 
     def placed(known: inbox.Inbox) -> inbox.Inbox:
         for message, _ in written:
-            known = known.placing(message, game.id, step)
+            known = known.placing(message, game.id, step, desk.named)
         return known
 
     await inbox.note(tap.bot, tap.user_id, placed)
@@ -132,7 +128,9 @@ async def _append(tap: Tap, game: Game[Duel], step: int | None, written: Written
 @routes.DRAFT.handler
 async def read_draft(tap: Tap, game_id: int, step: int, page: int) -> None:
     """The whole draft as it will be read. *Seal* is on its last page."""
-    shown = turn_of(tap, await tap.load(SKATE, game_id), step)
+    game = await tap.load(SKATE, game_id)
+    shown = turn_of(tap, game, step, None)
+    seat = shown.seat
     if (turn := shown.lucidity) is None or not turn.passages:
         raise Stale("Your draft is empty, so there is nothing to seal.")
     pages: list[list[Block]] = []
@@ -143,14 +141,13 @@ async def read_draft(tap: Tap, game_id: int, step: int, page: int) -> None:
                 pages.append([])
                 used = 0
             used += width(part)
-            out = routes.button(game_id, moves.TakeOut(step, passage.message))
+            out = routes.button(game_id, moves.TakeOut(step, passage.message), seat)
             pages[-1].append(Beside(part, out) if passage.message and not n else part)
     pager = paged(len(pages), page, routes.DRAFT, game_id, step)
-    buttons = [Button(tr("Edit draft"), routes.WRITE(game_id, step))]
+    buttons = [Button(tr("Edit draft"), routes.WRITE(game_id, step, seat=seat))]
     if pager.page == len(pages) - 1 and turn.page is None and not shown.halt:
-        buttons.insert(0, routes.button(game_id, moves.SealDraft(step, turn.draft.checksum)))
+        buttons.insert(0, routes.button(game_id, moves.SealDraft(step, turn.draft.checksum), seat))
     title = small(pager.titled(safe(summary(shown))))
     accent = ACCENTS[shown.scape]
-    await tap.show(
-        Screen(title, [pager.buttons(), buttons], blocks=pages[pager.page], accent=accent)
-    )
+    screen = Screen(title, [pager.buttons(), buttons], blocks=pages[pager.page], accent=accent)
+    await (show_aside(tap, game, screen) if game.state.hands_over else tap.show(screen))

@@ -19,14 +19,14 @@ from engine.store import Game
 
 
 @routes.WRITE.handler
-async def write(tap: Tap, game_id: int, step: int) -> None:
+async def write(tap: Tap, game_id: int, step: int, named: int | None = None) -> None:
     if tap.sent:
         await hear_out(tap, game_id)
     game = await tap.load(SKATE, game_id)
     if not game.state.running or step != game.state.step:
-        await _mend(tap, game, step)
+        await _mend(tap, game, step, named)
         return
-    view, turn = _drawn(tap, game, step)
+    view, turn = _drawn(tap, game, step, named)
     pack = await library.load(tap.bot, view.pack)
     if await tap.edit(form := forms.entry_form(game_id, view, turn, pack)):
         entry = forms.joined(tap.fields)
@@ -39,14 +39,14 @@ async def write(tap: Tap, game_id: int, step: int) -> None:
 
 
 @routes.ASK.handler
-async def ask(tap: Tap, game_id: int, step: int) -> None:
-    view, turn = _drawn(tap, await tap.load(SKATE, game_id), step)
+async def ask(tap: Tap, game_id: int, step: int, named: int | None = None) -> None:
+    view, turn = _drawn(tap, await tap.load(SKATE, game_id), step, named)
     if await tap.edit(forms.question_form(game_id, view, turn)):
         await _keep(tap, game_id, view, turn, turn.written.entry or "", seals=False)
 
 
-def _drawn(tap: Tap, game: Game[Duel], step: int) -> tuple[AlterView, Lucidity]:
-    view = turn_of(tap, game, step)
+def _drawn(tap: Tap, game: Game[Duel], step: int, named: int | None) -> tuple[AlterView, Lucidity]:
+    view = turn_of(tap, game, step, named)
     if view.lucidity is None:
         raise Stale("Choose an action and draw first.")
     return view, view.lucidity
@@ -60,7 +60,7 @@ async def _keep(
     established = tap.fields.get("established", turn.established or "")
     only_saving = not seals or view.halt or not entry.strip()
     move = (moves.SaveDraft if only_saving else moves.Seal)(view.step, entry, response, established)
-    game = (await tap.play(SKATE, game_id, move)).game
+    game = (await tap.play(SKATE, game_id, moves.by_seat(view.seat, move))).game
     if not tap.answered:
         await show_present(tap, game)
 
@@ -74,20 +74,21 @@ async def _offer_more_room(tap: Tap, form: Form) -> None:
         await tap.reply(Screen(text, [Button(tr("More room"), form.id, Style.PRIMARY)]))
 
 
-async def _mend(tap: Tap, game: Game[Duel], step: int) -> None:
+async def _mend(tap: Tap, game: Game[Duel], step: int, named: int | None) -> None:
     """Edit a past entry. A form also lands here if its turn ended while it was open."""
     duel = game.state
-    seat = seated(duel, tap.user_id)
+    seat = seated(duel, tap.user_id, named)
     entry = await (await JournalReader.of(tap, game)).entry(step, seat)
     if entry is None or entry.unsealed:
         raise Stale("That turn is over.")
     page, other = Page(entry.text, entry.response), duel.alters[1 - seat].persona.name
-    form = forms.mending_form(game.id, step, page, other)
+    form = forms.mending_form(game.id, step, page, other, named)
     if not tap.filled:
         await tap.form(form)
         return
     response = tap.fields.get("response", entry.response or "")
-    await tap.play(SKATE, game.id, moves.Mend(step, forms.joined(tap.fields), response))
+    move = moves.Mend(step, forms.joined(tap.fields), response)
+    await tap.play(SKATE, game.id, moves.by_seat(named, move))
     again = Button(tr("Read it"), routes.ENTRY(game.id, step, seat, 0))
     text = tr(
         "**Your entry for turn {turn} is saved.** A change is marked as edited.", turn=entry.turn
@@ -97,9 +98,9 @@ async def _mend(tap: Tap, game: Game[Duel], step: int) -> None:
 
 
 @routes.ALOUD.handler
-async def said_aloud(tap: Tap, game_id: int, step: int) -> None:
+async def said_aloud(tap: Tap, game_id: int, step: int, named: int | None = None) -> None:
     game = await tap.load(SKATE, game_id)
-    view, turn = _drawn(tap, game, step)
+    view, turn = _drawn(tap, game, step, named)
     if turn.written != Page() or turn.page is not None or view.halt:
         await show_present(tap, game)
         return
@@ -107,18 +108,19 @@ async def said_aloud(tap: Tap, game_id: int, step: int) -> None:
         tr("**Seal this turn with no entry?**"),
         tr("The journal will say that you told it aloud."),
     )
+    seal = routes.PLAY(game_id, moves.Seal(step), seat=named)
     controls = [
-        Button(tr("Seal without writing"), routes.PLAY(game_id, moves.Seal(step)), Style.PRIMARY),
-        Button(tr("Write instead"), routes.WRITE(game_id, step)),
+        Button(tr("Seal without writing"), seal, Style.PRIMARY),
+        Button(tr("Write instead"), routes.WRITE(game_id, step, seat=named)),
     ]
     await tap.redraw(game, Screen(text, controls, accent=phrases.ACCENTS[view.scape]))
 
 
 @routes.EPILOGUE.handler
-async def epilogue(tap: Tap, game_id: int) -> None:
+async def epilogue(tap: Tap, game_id: int, named: int | None = None) -> None:
     game = await tap.load(SKATE, game_id)
     duel = game.state
-    seat = seated(duel, tap.user_id)
+    seat = seated(duel, tap.user_id, named)
     if duel.ending is None or not duel.step:
         raise Stale("An epilogue comes after a duel's last turn.")
     other = phrases.short(duel.alters[1 - seat].persona.name)
@@ -126,8 +128,10 @@ async def epilogue(tap: Tap, game_id: int) -> None:
     if duel.epilogues_are_public:
         prompt = lines(prompt, phrases.small(tr("Anyone in the channel can read your epilogue.")))
     mine = await (await JournalReader.of(tap, game)).epilogue(seat)
-    if await tap.edit(form := forms.epilogue_form(game_id, prompt, mine.text if mine else "")):
-        await tap.play(SKATE, game_id, moves.WriteEpilogue(forms.joined(tap.fields)))
+    form = forms.epilogue_form(game_id, prompt, mine.text if mine else "", named)
+    if await tap.edit(form):
+        move = moves.WriteEpilogue(forms.joined(tap.fields))
+        await tap.play(SKATE, game_id, moves.by_seat(named, move))
         read = Button(tr("Epilogues"), routes.EPILOGUES(game_id, 0))
         text = tr("**Your epilogue is in the keepsake.**")
         await tap.show(Screen(text, [read, routes.keepsake(game_id)]))

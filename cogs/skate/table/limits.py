@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from cogs.kit import Button, Choice, Form, Note, Option, Screen, Tap, Text
-from cogs.kit.text import lines, tr
+from cogs.kit.text import clip, lines, tr
 from cogs.kit.ui.pager import in_menus
 from cogs.kit.ui.screen import MOST_OPTIONS
 from cogs.skate.common import phrases, routes
+from cogs.skate.table import alters
 from engine.refusal import Refusal, Stale
-from engine.skate.model.moves import SetLimits
+from engine.skate.model.moves import SetLimits, by_seat
 from engine.skate.model.state import Duel
 from engine.skate.model.terms import Persona
 from engine.skate.model.topics import doubtful_topics
@@ -18,9 +19,8 @@ from engine.skate.model.traits import NO_TRAIT
 from engine.skate.model.update import seated
 from engine.skate.rules import SKATE
 from engine.store import Kind
-from engine.words import LINE
+from engine.words import LINE, named
 
-LAST_ALTER = Kind("skate-alter", Persona)
 MOST_DOUBTS = 10
 
 
@@ -51,14 +51,19 @@ def picked(tap: Tap, asked: Sequence[object], before: Sequence[str]) -> tuple[st
 
 
 @routes.LIMITS.handler
-async def edit_limits(tap: Tap, game_id: int) -> None:
+async def edit_limits(tap: Tap, game_id: int, whose: int | None = None) -> None:
     duel = (await tap.load(SKATE, game_id)).state
-    seat = seated(duel, tap.user_id)
+    seat = seated(duel, tap.user_id, whose)
     if duel.ending:
         raise Stale("This duel is over.")
+    made = {n: one.made.name for n, one in enumerate(duel.alters) if one.made}
+    if duel.one_account and whose is None and made:
+        buttons = [Button(clip(made[n], 20), routes.LIMITS(game_id, seat=n)) for n in made]
+        await tap.reply(Screen(tr("**Whose limits?** Both lists hold for both Alters."), buttons))
+        return
     if (persona := duel.alters[seat].made) is None:
         raise Refusal("Press Accept on the invitation first. Its form asks for your limits.")
-    saved = await tap.store.shelf.get(LAST_ALTER, tap.user_id) or persona
+    saved = named(persona.name, await alters.saved(tap), lambda one: one.name) or persona
     topics = list(dict.fromkeys([*persona.topics, *saved.topics]))
     asked = fields(duel, topics, persona.limits or saved.limits or "", menus=3)
     if not tap.filled:
@@ -66,30 +71,29 @@ async def edit_limits(tap: Tap, game_id: int) -> None:
             tr("You owe no reason. The other player sees only the joint list."),
             *phrases.off_limits(duel.off_limits, duel.pack.topics),
         )
-        await tap.form(Form(tr("My limits"), routes.LIMITS(game_id), [Note(note), *asked]))
+        route = routes.LIMITS(game_id, seat=whose)
+        await tap.form(Form(tr("My limits"), route, [Note(note), *asked]))
         return
-    await _save(tap, game_id, SetLimits(picked(tap, asked, topics), tap.fields.get("limits", "")))
+    move = SetLimits(picked(tap, asked, topics), tap.fields.get("limits", ""))
+    await _save(tap, game_id, move, whose)
 
 
 @routes.RULE_OUT.handler
-async def rule_out(tap: Tap, game_id: int, place: int) -> None:
+async def rule_out(tap: Tap, game_id: int, place: int, whose: int | None = None) -> None:
     duel = (await tap.load(SKATE, game_id)).state
-    persona = duel.alters[seated(duel, tap.user_id)].made
+    persona = duel.alters[seated(duel, tap.user_id, whose)].made
     if persona is None or place not in range(len(duel.pack.topics)):
         raise Refusal("That isn't one of the choices.")
     topics = (*map(str, persona.topics), duel.pack.topics[place])
-    await _save(tap, game_id, SetLimits(topics, persona.limits or ""))
+    await _save(tap, game_id, SetLimits(topics, persona.limits or ""), whose)
 
 
-async def _save(tap: Tap, game_id: int, move: SetLimits) -> None:
-    duel = (await tap.play(SKATE, game_id, move)).game.state
-    seat = seated(duel, tap.user_id)
+async def _save(tap: Tap, game_id: int, move: SetLimits, whose: int | None) -> None:
+    duel = (await tap.play(SKATE, game_id, by_seat(whose, move))).game.state
+    seat = seated(duel, tap.user_id, whose)
     mine = duel.alters[seat].persona
-    await tap.store.shelf.change(
-        LAST_ALTER,
-        tap.user_id,
-        lambda last: replace(last or mine, topics=mine.topics, limits=mine.limits, trait=NO_TRAIT),
-    )
+    last = named(mine.name, await alters.saved(tap), lambda one: one.name) or mine
+    await alters.keep(tap, replace(last, topics=mine.topics, limits=mine.limits))
     asked = question(game_id, duel, seat) or Screen()
     text = lines(
         tr("**Saved.** A later duel shows them to nobody until you confirm them."),
@@ -107,7 +111,7 @@ def question(game_id: int, duel: Duel, seat: int) -> Screen | None:
     buttons = [
         Button(
             tr("Rule out {topic}", topic=phrases.topic(tag)),
-            routes.RULE_OUT(game_id, tags.index(tag)),
+            routes.RULE_OUT(game_id, tags.index(tag), seat=duel.named(seat)),
         )
         for tag in doubts[:MOST_DOUBTS]
     ]

@@ -48,7 +48,7 @@ async def more(tap: Tap, game_id: int) -> None:
         ending = Button(tr("End…"), routes.END(game_id))
         blocks.append(Beside(tr("Concede, draw or walk away."), ending))
     if seat is not None:
-        blocks.append(_open_play(game_id, duel, seat))
+        blocks.append(_open_play(game, seat))
     board = board_view(duel)
     whole = whole_fingerprint(board.seed_hash, board.ending.mix if board.ending else None)
     blocks += Divider(), small(tr("The dice's whole fingerprint: `{code}`", code=whole))
@@ -57,13 +57,14 @@ async def more(tap: Tap, game_id: int) -> None:
     await tap.show(Screen(tr("**This duel**"), blocks=blocks, accent=TABLE_ACCENT))
 
 
-def _open_play(game_id: int, duel: Duel, seat: int) -> Block:
+def _open_play(game: Game[Duel], seat: int) -> Block:
+    game_id, duel = game.id, game.state
     close = routes.button(game_id, moves.CloseOpenPlay())
     if duel.in_the_open:
         return Beside(
             tr("It is played in the open, in {thread}.", thread=f"<#{duel.thread}>"), close
         )
-    if not duel.running or duel.options.practice:
+    if not duel.running or duel.options.practice or not game.place.guild_id:
         return None
     if seat in duel.for_open_play:
         return Beside(tr("You have asked to play in the open."), close)
@@ -74,14 +75,21 @@ def _open_play(game_id: int, duel: Duel, seat: int) -> Block:
 @routes.OPEN_PLAY.handler
 async def play_in_the_open(tap: Tap, game_id: int) -> None:
     game = await tap.load(SKATE, game_id)
-    seat = seated(game.state, tap.user_id)
-    thread = await _new_thread(tap, game) if needs_thread(game.state, seat) else 0
-    duel = (await tap.play(SKATE, game_id, moves.AgreeToOpenPlay(thread))).game.state
+    duel, seat = game.state, seated(game.state, tap.user_id)
+    if duel.one_account and duel.for_open_play:  # Each Alter presses once.
+        seat = 1 - duel.for_open_play[0]
+    thread = await _new_thread(tap, game) if needs_thread(duel, seat) else 0
+    move = moves.by_seat(duel.named(seat), moves.AgreeToOpenPlay(thread))
+    duel = (await tap.play(SKATE, game_id, move)).game.state
+    buttons = [routes.button(game_id, moves.CloseOpenPlay())]
     if duel.in_the_open:
         text = tr("From now on, finished turns go to {thread}.", thread=f"<#{duel.thread}>")
+    elif duel.one_account:
+        text = tr("Anyone in the channel could read both Alters' entries. Do you both agree?")
+        buttons.insert(0, Button(tr("Play in the open"), routes.OPEN_PLAY(game_id)))
     else:
         text = tr("Asked. Nothing is shown unless the other player agrees.")
-    await tap.show(Screen(text, [routes.button(game_id, moves.CloseOpenPlay())]))
+    await tap.show(Screen(text, buttons))
 
 
 async def _new_thread(tap: Tap, game: Game[Duel]) -> int:
@@ -110,10 +118,23 @@ async def end(tap: Tap, game_id: int) -> None:
         raise Stale("This duel is over.")
     blocks: list[Block] = [
         small(safe(summary(view(game.state, tap.user_id)))),
-        *(
-            Beside(str(_MEANINGS.get(way) or _MEANINGS[type(way)]), routes.button(game_id, way))
-            for way in ways
-        ),
+        *(block for way in ways for block in _way_out(game, way)),
     ]
     title = tr("**End this duel?** If not, dismiss this message.")
     await tap.show(Screen(title, blocks=blocks, accent=TABLE_ACCENT))
+
+
+def _way_out(game: Game[Duel], way: moves.WayOut) -> list[Beside]:
+    duel = game.state
+    if duel.one_account and isinstance(way, moves.OfferDraw):
+        return [Beside(tr("Nobody wakes."), Button(tr("Agree to a draw"), routes.PLAY(game.id, way)))]
+    if duel.one_account and isinstance(way, moves.Concede):
+        names = [phrases.short(alter.persona.name) for alter in duel.alters]
+        return [
+            Beside(
+                tr("{name} lets {other} wake.", name=names[seat], other=names[1 - seat]),
+                routes.button(game.id, way, seat),
+            )
+            for seat in duel.people
+        ]
+    return [Beside(str(_MEANINGS.get(way) or _MEANINGS[type(way)]), routes.button(game.id, way))]

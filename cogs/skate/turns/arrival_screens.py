@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from cogs.kit import Beside, Block, Button, Control, Divider, Screen, Style
-from cogs.kit.text import lines, quote, tr, tr_n, width
+from cogs.kit.text import clip, lines, quote, tr, tr_n, width
 from cogs.kit.ui.pager import paged
-from cogs.skate.common import phrases, prose, routes
+from cogs import prose
+from cogs.skate.common import phrases, routes
 from cogs.skate.common.phrases import ACCENTS, ACTIONS, ICONS, SCAPES, small
 from cogs.skate.turns import reports
 from cogs.skate.turns.explanations import LESSONS
@@ -33,12 +34,13 @@ def reading(game_id: int, view: AlterView, pack: Pack, page: int = 0) -> Screen:
 
     controls: list[Control] = [pager.buttons(leads=True)]
     if view.halt:
-        controls += routes.button(game_id, moves.Resume()), routes.limits(game_id)
+        controls += routes.button(game_id, moves.Resume()), routes.limits(game_id, view.seat)
     else:
-        take = routes.PICK(game_id, view.step, None, False)
+        take = routes.PICK(game_id, view.step, None, False, seat=view.seat)
         controls.append(Button(tr("Take my turn"), take, Style.PLAIN if more else Style.PRIMARY))
     if view.step > 1:
         controls.append(routes.journal(game_id))
+    controls += hand_over(game_id, view)
     return Screen(lines(above, book[pager.page] or None, None if more else below), controls)
 
 
@@ -102,7 +104,7 @@ def halted(view: AlterView) -> str | None:
         return tr("**This duel has stopped.** It goes on when you both press Resume.")
     if view.halt is Halt.SHELVED:
         return tr("**This duel is shelved.** It goes on when you both press Resume.")
-    if view.options.practice:
+    if view.options.practice or view.seat is not None:
         return tr("**This duel is paused.** It goes on when you press Resume.")
     return tr("**This duel is paused.** It goes on when you both press Resume.")
 
@@ -114,9 +116,9 @@ def choosing(game_id: int, view: AlterView, scry: bool) -> Screen:
         blocks.append(tr("Your hand is full, so it is discarded."))
     limit = tr("gains of up to {n}", n=BASE_LIMIT + len(view.hand))
     blocks += wakefulness(view), f"{phrases.hand(view.hand)} · {limit}", next_card(view)
-    blocks += *lessons(view), Divider()
+    blocks += other_side(view), *lessons(view), Divider()
     for action in view.actions:
-        draw = routes.PLAY(game_id, moves.TakeAction(view.step, action, scry))
+        draw = routes.PLAY(game_id, moves.TakeAction(view.step, action, scry), seat=view.seat)
         blocks.append(
             Beside(_choice(view, action, scry, other), Button(str(ACTIONS[action]), draw))
         )
@@ -124,20 +126,42 @@ def choosing(game_id: int, view: AlterView, scry: bool) -> Screen:
         blocks.append(small(tr("Scry is on, and counted above: succeed to see your next card.")))
     elif view.step == 1:
         blocks.append(small(tr("Pressing an action draws your card.")))
-    switch = routes.PICK(game_id, view.step, None, not scry)
+    switch = routes.PICK(game_id, view.step, None, not scry, seat=view.seat)
     controls = [
         Button(tr("Scry: on"), switch, Style.GOOD) if scry else Button(tr("Scry: off"), switch),
         Button(tr("Read again"), routes.ARRIVE(game_id, view.step, 0)),
-        Button(tr("Why?"), routes.WHY(game_id, view.step)),
+        Button(tr("Why?"), routes.WHY(game_id, view.step, seat=view.seat)),
+        *hand_over(game_id, view),
     ]
     return Screen(f"**{heading(view)}**", controls, blocks=blocks, accent=ACCENTS[view.scape])
 
 
 def heading(view: AlterView) -> str:
     where = tr("at home") if view.at_home else str(Sense("not at home", "away"))
-    return (
-        f"{ICONS[view.scape]} {tr('Turn {turn}', turn=view.turn)} · {SCAPES[view.scape]} · {where}"
-    )
+    parts = [tr("Turn {turn}", turn=view.turn), str(SCAPES[view.scape]), where]
+    if view.seat is not None:
+        parts.insert(0, phrases.short(view.name))
+    return f"{ICONS[view.scape]} {' · '.join(parts)}"
+
+
+def hand_over(game_id: int, view: AlterView) -> list[Button]:
+    """On one account, the way to let the other Alter play before this one has sealed."""
+    if view.seat is None:
+        return []
+    if view.options.open_secrets:
+        label, to = tr("Switch to {name}", name=clip(view.other, 16)), 1 - view.seat
+    else:
+        label, to = tr("Hand over"), None
+    return [Button(label, routes.PLAY(game_id, moves.SwitchAlter(view.step, to)))]
+
+
+def other_side(view: AlterView) -> str | None:
+    if (side := view.other_side) is None:
+        return None
+    facts = [tr("Wakefulness {n}", n=side.wakefulness), phrases.hand(side.hand)]
+    if side.result:
+        facts.append(phrases.verdict(side.result))
+    return small(f"{phrases.short(view.other)}: {' · '.join(facts)}")
 
 
 def wakefulness(view: AlterView) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from cogs import pictures
 from cogs.kit import Beside, Block, Button, Divider, Screen, Style
 from cogs.kit.text import clip, quote, safe, tr, tr_n, width
-from cogs.skate.common import phrases, prose, routes
+from cogs import prose
+from cogs.skate.common import phrases, routes
 from cogs.skate.common.phrases import ACCENTS, small
 from cogs.skate.turns import arrival_screens as arrival
 from cogs.skate.turns import reports
@@ -63,7 +64,7 @@ def _result(game_id: int, view: AlterView, turn: Lucidity) -> Iterator[Block]:
         " · ".join(filter(None, (phrases.cards(result.cards), sums, phrases.remark(result))))
     )
     yield from reports.consequences(view, turn, phrases.short(view.other))
-    yield from (arrival.wakefulness(view), arrival.next_card(view))
+    yield from (arrival.wakefulness(view), arrival.next_card(view), arrival.other_side(view))
     if moves.PayToLook(view.step) in moves.legal_moves(view):
         cost = min(view.trait.look_cost, view.wakefulness)
         offer = (
@@ -71,7 +72,8 @@ def _result(game_id: int, view: AlterView, turn: Lucidity) -> Iterator[Block]:
             if cost
             else tr("Your Scry failed, but a look at your next card is free.")
         )
-        yield Beside(offer, Button(tr("Look"), routes.PLAY(game_id, moves.PayToLook(view.step))))
+        look = routes.PLAY(game_id, moves.PayToLook(view.step), seat=view.seat)
+        yield Beside(offer, Button(tr("Look"), look))
     yield from arrival.lessons(view)
 
 
@@ -91,6 +93,9 @@ def _task(view: AlterView, turn: Lucidity, pack: Pack) -> Iterator[str | None]:
         yield arrival.halted(view)
     elif view.step <= 2 and view.options.by_dm:
         yield tr("**Answer, and tell how it went.** Press Write, or just send me DMs.")
+        if view.seat is not None and not view.options.open_secrets:
+            other = phrases.short(view.other)
+            yield small(tr("DMs stay where {other} can see them. Write doesn't.", other=other))
     elif turn.result.action is Action.PROGRESS:
         yield tr("**Answer, and establish something new.**")
     else:
@@ -132,39 +137,41 @@ def _sealed(view: AlterView, turn: Lucidity) -> Iterator[str | None]:
         yield arrival.halted(view) or tr("**Sealed.** The next turn comes when you both have.")
 
 
-def _draft_buttons(game_id: int, step: int, turn: Lucidity) -> Iterator[Button]:
+def _draft_buttons(game_id: int, view: AlterView, turn: Lucidity) -> Iterator[Button]:
     """*Seal* is offered only where every passage is in sight."""
+    step, seat = view.step, view.seat
     passages, read = turn.draft.passages, routes.DRAFT(game_id, step, 0)
     if len(passages) > MOST_PASSAGES:
         yield Button(tr("Read and seal"), read, Style.PRIMARY)
     else:
-        yield routes.button(game_id, moves.SealDraft(step, turn.draft.checksum))
+        yield routes.button(game_id, moves.SealDraft(step, turn.draft.checksum), seat)
         if len(passages) > 1 or width(passages[0].text) > DRAFT // 2:
             yield Button(tr("Read draft"), read)
     if last := passages[-1].message:
-        yield Button(tr("Take out last"), routes.PLAY(game_id, moves.TakeOut(step, last)))
+        yield Button(tr("Take out last"), routes.PLAY(game_id, moves.TakeOut(step, last), seat=seat))
 
 
 def _controls(game_id: int, view: AlterView, turn: Lucidity) -> list[Button]:
-    step, has_draft = view.step, bool(turn.draft.passages)
-    write, why = routes.WRITE(game_id, step), Button(tr("Why?"), routes.WHY(game_id, step))
+    step, seat, has_draft = view.step, view.seat, bool(turn.draft.passages)
+    write = routes.WRITE(game_id, step, seat=seat)
+    why = Button(tr("Why?"), routes.WHY(game_id, step, seat=seat))
     if view.halt and not view.over:
-        buttons = [routes.button(game_id, moves.Resume()), routes.limits(game_id)]
+        buttons = [routes.button(game_id, moves.Resume()), routes.limits(game_id, seat)]
     elif turn.page is not None:
-        return [Button(tr("Edit entry"), write), why]
+        return [Button(tr("Edit entry"), write), why, *arrival.hand_over(game_id, view)]
     elif has_draft:
-        buttons = [*_draft_buttons(game_id, step, turn), Button(tr("Edit draft"), write)]
-        buttons.append(Button(tr("Add a question"), routes.ASK(game_id, step)))
+        buttons = [*_draft_buttons(game_id, view, turn), Button(tr("Edit draft"), write)]
+        buttons.append(Button(tr("Add a question"), routes.ASK(game_id, step, seat=seat)))
     else:
-        aloud = Button(tr("Said it aloud"), routes.ALOUD(game_id, step))
+        aloud = Button(tr("Said it aloud"), routes.ALOUD(game_id, step, seat=seat))
         buttons = [Button(tr("Write"), write, Style.PRIMARY), aloud]
     buttons.append(why)  # at the end, it would take a row of its own on a phone
     for move in moves.legal_moves(view) if view.halt or not has_draft else ():
         if isinstance(move, moves.SwapPrompt):
             one = len(turn.prompts) == 1
             swap = tr("Swap prompt") if one else tr("Swap prompt {n}", n=move.place + 1)
-            buttons.append(Button(swap, routes.PLAY(game_id, move)))
+            buttons.append(Button(swap, routes.PLAY(game_id, move, seat=seat)))
     if view.found and view.found.entry:
         theirs = tr("{other}'s entry", other=clip(view.other, 16))
-        buttons.append(Button(theirs, routes.THEIRS(game_id, step - 1)))
-    return buttons
+        buttons.append(Button(theirs, routes.THEIRS(game_id, step - 1, seat=seat)))
+    return [*buttons, *arrival.hand_over(game_id, view)]

@@ -41,6 +41,8 @@ def write_passage(update: DuelUpdate, move: moves.WritePassage) -> None:
             length=length,
         )
     keep(update, seat, turn, draft)
+    # Practice in a server has sent no DMs so far, but the draft must show where it is written.
+    update.set(options=replace(update.state.options, by_dm=True))
 
 
 def take_out(update: DuelUpdate, move: moves.TakeOut) -> None:

@@ -13,7 +13,7 @@ from engine.skate.model.state import Duel
 from engine.skate.model.terms import LONGEST_ENTRY, Action, Draft, Finish, Page
 from engine.skate.model.update import DuelUpdate, refuse_if_halted, refuse_if_over
 from engine.skate.practice import opponent
-from engine.skate.table import endings, open_play
+from engine.skate.table import endings, one_account, open_play
 from engine.skate.turns import clock, departure, lucidity
 from engine.skate.turns.teaching import teach
 from engine.words import LINE
@@ -54,6 +54,8 @@ def _seal(update: DuelUpdate, seat: int) -> None:
         update.state = clock.with_deadline(duel, update.ctx.now)
     else:
         _finish_turn(update, duel, seat)
+    if duel.front == seat or duel.step != update.state.step:
+        update.state = one_account.passed_on(update.state)
 
 
 def seal_draft(update: DuelUpdate, move: moves.SealDraft) -> None:
@@ -70,7 +72,7 @@ def seal_draft(update: DuelUpdate, move: moves.SealDraft) -> None:
 
 def _finish_turn(update: DuelUpdate, duel: Duel, seat: int) -> None:
     chance = update.ctx.chance
-    if seat in duel.messaged:
+    if seat in duel.messaged or duel.one_account:
         update.posts.append(views.turn_post(duel, seat, over=True))
     if duel.options.practice:
         duel = opponent.take_turn(duel, chance, update.events)
@@ -80,9 +82,8 @@ def _finish_turn(update: DuelUpdate, duel: Duel, seat: int) -> None:
         endings.wrap_up(update)
     else:
         update.state = teach(update.state)
-    update.answer = (
-        views.end_key(seat) if update.state.ending else views.turn_key(update.state, seat)
-    )
+    key = views.end_key if update.state.ending else views.turn_key
+    update.answer = key(update.state, seat)
 
 
 def mend(update: DuelUpdate, move: moves.Mend) -> None:

@@ -7,6 +7,17 @@ from engine.skate.model.terms import Action, Look
 from engine.skate.model.views import AlterView
 
 
+class AsSeat(Move, frozen=True):
+    """Another move, made by one of the two Alters that share the actor's account."""
+
+    seat: int
+    move: Move
+
+
+def by_seat(seat: int | None, move: Move) -> Move:
+    return move if seat is None else AsSeat(seat, move)
+
+
 class Accept(Move, frozen=True):
     """Agree to the duel and its content note, as this Alter."""
 
@@ -45,6 +56,19 @@ class AnswerSwap(Move, frozen=True):
 class SetLimits(Move, frozen=True):
     topics: tuple[str, ...]
     limits: str = ""
+
+
+class SetSecrets(Move, frozen=True):
+    """Before a duel on one account begins: whether each Alter may see the other's side."""
+
+    are_open: bool
+
+
+class SwitchAlter(Move, frozen=True):
+    """On one account, give the screen to this seat. None hides both turns."""
+
+    step: int
+    to: int | None = None
 
 
 class TakeAction(Move, frozen=True, tag="Draw"):
@@ -184,7 +208,7 @@ class ModeratorRemoves(Move, frozen=True):
 
 TurnMove = TakeAction | PayToLook | SwapPrompt | Seal
 WayOut = Decline | Concede | WalkAway | OfferDraw | AnswerDraw | Claim | Shelve
-SeatMove = Volunteer | AnswerVolunteer | ProposeSwap | AnswerSwap
+SeatMove = Volunteer | AnswerVolunteer | ProposeSwap | AnswerSwap | SetSecrets | SwitchAlter
 ButtonMove = TurnMove | SealDraft | TakeOut | WayOut | SeatMove | Resume | Share | CloseOpenPlay
 
 

@@ -67,7 +67,6 @@ class Alter(Struct, frozen=True, omit_defaults=True):
     last_entry: int = 0  # the step of their latest entry
     has_epilogue: bool = False
     has_unsealed: bool = False  # the duel ended on a draft of theirs
-    reminders: bool = True  # release 1.0.0 let a player turn them off for one duel
 
     @property
     def persona(self) -> Persona:
@@ -93,6 +92,7 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     ties: int = 0
     ending: Ending | None = None
     answered: tuple[tuple[Scape, Card], ...] = ()  # the prompts of finished turns
+    front: int | None = None  # on one account, the seat whose turn is on the screen
 
     open_invitation: bool = False  # until the inviter picks a volunteer, seat 1 is NOBODY's
     volunteers: tuple[int, ...] = ()
@@ -149,8 +149,19 @@ class Duel(Struct, frozen=True, omit_defaults=True):
         return SEATS[:1] if self.alters[1].player == NOBODY else SEATS
 
     @property
+    def one_account(self) -> bool:
+        return self.alters[0].player == self.alters[1].player
+
+    @property
+    def hands_over(self) -> bool:
+        """Whether two Alters share one screen, and keep their secrets from each other."""
+        return self.one_account and not self.options.open_secrets
+
+    @property
     def messaged(self) -> tuple[int, ...]:
-        """The seats whose turns come as DMs."""
+        """The seats whose turns come as DMs. Two on one account share the first one's."""
+        if self.one_account:
+            return SEATS[:1] if self.erased is None else ()
         return tuple(seat for seat in self.people if self.options.by_dm and seat != self.erased)
 
     @property
@@ -173,8 +184,17 @@ class Duel(Struct, frozen=True, omit_defaults=True):
         made = self.alters[seat].made is not None
         return seat == 0 or made or self.open_invitation or self.invitee_spoke
 
+    def seats_of(self, user: int) -> tuple[int, ...]:
+        return tuple(seat for seat in self.people if self.alters[seat].player == user)
+
     def seat_of(self, user: int) -> int | None:
-        return next((seat for seat in self.people if self.alters[seat].player == user), None)
+        """This person's seat. If they hold both, the one in front, or else the first."""
+        seats = self.seats_of(user)
+        return self.front if self.front in seats else next(iter(seats), None)
+
+    def named(self, seat: int) -> int | None:
+        """The seat as a button or a move names it: only where the account doesn't tell."""
+        return seat if self.one_account else None
 
     def scape_of(self, seat: int) -> Scape:
         home = self.alters[seat].home

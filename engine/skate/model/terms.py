@@ -108,7 +108,8 @@ class Options(Struct, frozen=True, omit_defaults=True):
     deadline_hours: int | None = None  # to seal, once the other Alter has
     practice: Level | None = None  # the second Alter is the bot
     teach: bool = False
-    by_dm: bool = True  # off for practice in a server, where nobody waits for a turn to come
+    by_dm: bool = True  # off for practice in a server, until its player writes by DM
+    open_secrets: bool = False  # one writer plays both Alters, and sees both sides
 
 
 class Persona(Struct, frozen=True, omit_defaults=True):

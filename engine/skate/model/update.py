@@ -1,6 +1,6 @@
 """What the rules of a duel share: telling a player, and finding the actor's seat."""
 
-from engine.game import News
+from engine.game import Context, News
 from engine.refusal import Refusal, Stale
 from engine.skate.model.events import DuelEvent
 from engine.skate.model.state import Duel
@@ -9,9 +9,10 @@ from engine.skate.model.views import Occasion, notice_post, reason
 from engine.update import Update
 
 
-def seated(duel: Duel, user: int) -> int:
-    seat = duel.seat_of(user)
-    if seat is None:
+def seated(duel: Duel, user: int, named: int | None = None) -> int:
+    """This person's seat: the one that a button or a move has `named`, if it is theirs."""
+    seat = duel.seat_of(user) if named is None else named
+    if seat is None or seat not in duel.seats_of(user):
         raise Refusal(
             "You aren't in this duel. Start your own with /skate start or /skate practice."
         )
@@ -21,6 +22,12 @@ def seated(duel: Duel, user: int) -> int:
 def refuse_if_over(duel: Duel) -> None:
     if duel.ending:
         raise Stale("This duel is over.")
+
+
+def refuse_if_not_in_front(duel: Duel, seat: int) -> None:
+    """An old screen of one Alter's must not show or play its turn while the other is there."""
+    if duel.one_account and duel.front != seat:
+        raise Stale("The screen has been handed over since then.")
 
 
 def refuse_if_halted(duel: Duel) -> None:
@@ -33,6 +40,10 @@ def refuse_if_halted(duel: Duel) -> None:
 
 
 class DuelUpdate(Update[Duel, DuelEvent]):
+    def __init__(self, state: Duel, ctx: Context, named: int | None = None) -> None:
+        super().__init__(state, ctx)
+        self._named = named
+
     def tell(self, seat: int, notice: Occasion, *, told_by: str | None = None) -> None:
         """Send a player news. It is always urgent, as nobody watches a duel's channel."""
         duel = self.state
@@ -46,12 +57,14 @@ class DuelUpdate(Update[Duel, DuelEvent]):
         self.posts.append(notice_post(self.state, self.state.notices, notice))
 
     def agree(self, seat: int) -> None:
-        self.set(agreed=tuple(sorted({*self.state.agreed, seat})))
+        """One press speaks for every seat of an account."""
+        seats = self.state.seats_of(self.state.alters[seat].player)
+        self.set(agreed=tuple(sorted({*self.state.agreed, *seats})))
 
     # Each of these gives the actor's seat, or refuses a move that is made at the wrong time.
 
     def seat(self) -> int:
-        return seated(self.state, self.ctx.actor)
+        return seated(self.state, self.ctx.actor, self._named)
 
     def seat_before_the_start(self) -> int:
         seat = self.seat()
@@ -65,6 +78,11 @@ class DuelUpdate(Update[Duel, DuelEvent]):
             raise Refusal("This duel hasn't begun. Both players have to accept it first.")
         if step not in (None, self.state.step):
             raise Stale("That turn is over.")
+        return seat
+
+    def seat_in_front(self, step: int) -> int:
+        seat = self.seat_in_play(step)
+        refuse_if_not_in_front(self.state, seat)
         return seat
 
     def seat_after_the_end(self) -> int:

@@ -19,8 +19,8 @@ from engine.skate.model.events import (
     Taken,
 )
 from engine.skate.model.pack import Scape
-from engine.skate.model.state import Duel, Lucidity
-from engine.skate.model.terms import Action, Disclosures, Ending, Halt, Lesson, Options, Page
+from engine.skate.model.state import Alter, Duel, Lucidity
+from engine.skate.model.terms import Action, Disclosures, Ending, Halt, Lesson, Options, Page, Result
 from engine.skate.model.traits import NO_TRAIT, Trait
 from engine.words import NOBODY, Words
 
@@ -58,6 +58,18 @@ class BoardView(View, frozen=True):
     swap_asked: bool = False
     thread: int = 0  # while it is played in the open
 
+    @property
+    def one_account(self) -> bool:
+        return self.seats[0].player == self.seats[1].player
+
+
+class OtherSide(Struct, frozen=True, omit_defaults=True):
+    """The other Alter's numbers, in a duel with open secrets."""
+
+    wakefulness: int
+    hand: tuple[Card, ...]
+    result: Result | None  # of this turn, once drawn
+
 
 class AlterView(View, frozen=True):
     """What one Alter knows of a turn."""
@@ -88,6 +100,8 @@ class AlterView(View, frozen=True):
     about_other: Words | None = None  # on the first turn
     established: tuple[Words, ...] = ()
     over: bool = False  # the turn has ended, and this is how its message is left
+    seat: int | None = None  # only on one account, where each button must name it
+    other_side: OtherSide | None = None
 
     @property
     def deck(self) -> tuple[Card, ...]:
@@ -119,6 +133,13 @@ class AlterView(View, frozen=True):
         gift = result.success and suit(result.cards[-1]) is Suit.DIAMONDS
         told = result.action is not Action.WAKE_UP and (gift or result.action != Action.PROGRESS)
         return result.action if told else None
+
+
+class HandOverView(View, frozen=True):
+    """What two Alters on one account see between their turns: no more than a channel would."""
+
+    board: BoardView
+    over: bool = False
 
 
 class EndView(View, frozen=True):
@@ -190,6 +211,15 @@ class Reason(View, frozen=True):
     own_name: Words | None = None  # the reader's Alter; set only with `ending`
 
 
+class TurnsDue(View, frozen=True):
+    """What a duel on one account waits for: these Alters' turns."""
+
+    step: int
+    turn: int
+    names: tuple[Words, ...]
+    due_at: float | None = None
+
+
 class NoticeView(View, frozen=True):
     """A public message about the duel. Release 1.0.0 also sent them to the player in `seat`."""
 
@@ -198,7 +228,8 @@ class NoticeView(View, frozen=True):
     seat: int
 
 
-DuelView = BoardView | AlterView | EndView | EntryView | NoticeView | Reason
+ShownView = BoardView | AlterView | HandOverView | EndView | EntryView | NoticeView
+DuelView = ShownView | Reason | TurnsDue
 
 
 def board_view(duel: Duel) -> BoardView:
@@ -236,7 +267,7 @@ def board_view(duel: Duel) -> BoardView:
 
 
 def alter_view(duel: Duel, seat: int) -> AlterView:
-    """No field depends on the other Alter's open turn, so their moves never edit this DM."""
+    """Unless secrets are open, the other Alter's moves change no field, so never edit this DM."""
     alter = duel.alters[seat]
     persona, piles, at_home = alter.persona, alter.piles, duel.at_home
     other = duel.alters[1 - seat].persona
@@ -266,7 +297,23 @@ def alter_view(duel: Duel, seat: int) -> AlterView:
         lessons=() if alter.is_bot else duel.lessons,
         about_other=other.about if duel.step == 1 else None,
         established=alter.established,
+        seat=duel.named(seat),
+        other_side=_side(duel.alters[1 - seat]) if duel.options.open_secrets else None,
     )
+
+
+def _side(alter: Alter) -> OtherSide:
+    result = alter.lucidity.result if alter.lucidity else None
+    return OtherSide(alter.wakefulness, alter.piles.hand, result)
+
+
+def turn_view(duel: Duel, seat: int, *, over: bool = False) -> AlterView | HandOverView:
+    """What a turn's message shows. On one account, that is whichever Alter is in front."""
+    if not duel.one_account:
+        return replace(alter_view(duel, seat), over=over)
+    if over or duel.front is None:
+        return HandOverView(board_view(duel), over)
+    return alter_view(duel, duel.front)
 
 
 def end_view(duel: Duel, seat: int) -> EndView:
@@ -298,23 +345,21 @@ def view(duel: Duel, user: int) -> BoardView | AlterView | EndView:
 
 
 def turn_key(duel: Duel, seat: int) -> str:
-    return f"turn/{duel.step}/{seat}"
+    return f"turn/{duel.step}/{0 if duel.one_account else seat}"
 
 
 def turn_post(duel: Duel, seat: int, *, over: bool = False) -> Post:
-    shown = alter_view(duel, seat)
-    shown = replace(shown, over=True) if over else shown
-    return Post(turn_key(duel, seat), shown, duel.alters[seat].player)
+    return Post(turn_key(duel, seat), turn_view(duel, seat, over=over), duel.alters[seat].player)
 
 
-def end_key(seat: int) -> str:
-    return f"end/{seat}"
+def end_key(duel: Duel, seat: int) -> str:
+    return f"end/{0 if duel.one_account else seat}"
 
 
 def end_posts(duel: Duel) -> dict[int, Post]:
     """Each player's last DM, by seat. There are none before the end."""
     seats = duel.messaged if duel.ending and duel.step else ()
-    return {n: Post(end_key(n), end_view(duel, n), duel.alters[n].player) for n in seats}
+    return {n: Post(end_key(duel, n), end_view(duel, n), duel.alters[n].player) for n in seats}
 
 
 def notice_post(duel: Duel, number: int, notice: Occasion) -> Post:
@@ -340,15 +385,15 @@ def worth(before: View | None, after: View) -> Worth:
 
 
 def may_read(duel: Duel, user: int, event: DuelEvent) -> bool:
-    seat = duel.seat_of(user)
+    seats = duel.seats_of(user)
     if isinstance(event, Entry) and event.unsealed:
-        return event.seat == seat
-    if seat is None:
+        return event.seat in seats
+    if not seats:
         if isinstance(event, Entry | Mended):
             return duel.shared or event.step in duel.played_openly
         return isinstance(event, Epilogue) and duel.epilogues_are_public
     if duel.ending is not None:
         return True
-    if isinstance(event, Joined | Played):
-        return event.seat == seat
+    if isinstance(event, Joined | Played):  # Either Alter on an account may be the one reading.
+        return event.seat in seats and not duel.hands_over
     return not isinstance(event, Shuffled | Taken)

@@ -28,7 +28,7 @@ def mark_away(update: DuelUpdate, move: moves.MarkAway) -> None:
     seat = seated(update.state, move.user)
     if seat in update.state.away:
         raise Stale("This duel has stopped.")
-    update.set(away=(*update.state.away, seat))
+    update.set(away=(*update.state.away, *update.state.seats_of(move.user)))
     if not update.state.step:
         endings.end(update, Finish.CALLED_OFF, None)
         return
@@ -44,7 +44,8 @@ def mark_back(update: DuelUpdate, move: moves.MarkBack) -> None:
     seat = seated(update.state, move.user)
     if seat not in update.state.away:
         raise Stale("This duel is already going on.")
-    update.set(away=tuple(one for one in update.state.away if one != seat))
+    theirs = update.state.seats_of(move.user)
+    update.set(away=tuple(one for one in update.state.away if one not in theirs))
     update.tell(1 - seat, Occasion.RETURNED)
 
 
@@ -59,10 +60,11 @@ def moderator_removes(update: DuelUpdate, move: moves.ModeratorRemoves) -> None:
     if move.user in update.state.volunteers:
         _turn_away(update, move.user)
         return
-    seat = seated(update.state, move.user)
-    update.set(away=tuple(sorted({*update.state.away, seat})))
+    seated(update.state, move.user)
+    theirs = update.state.seats_of(move.user)
+    update.set(away=tuple(sorted({*update.state.away, *theirs})))
     moderator_ends(update, moves.ModeratorEnds())
-    update.set(away=(seat,))
+    update.set(away=theirs)
 
 
 def _turn_away(update: DuelUpdate, user: int) -> None:

@@ -47,7 +47,7 @@ def offer_draw(update: DuelUpdate, move: moves.OfferDraw) -> None:
     seat, duel = update.seat_in_play(), update.state
     if duel.draw_offer == seat:
         raise Refusal("You have already offered a draw. It stands until it is answered.")
-    if duel.options.practice or duel.draw_offer == 1 - seat:
+    if duel.options.practice or duel.one_account or duel.draw_offer == 1 - seat:
         end(update, Finish.DRAWN, seat)
     else:
         update.set(draw_offer=seat)
@@ -89,7 +89,7 @@ def wrap_up(update: DuelUpdate) -> None:
         update.log(Epilogue(opponent.SEAT, duel.alters[opponent.SEAT].persona.name, text))
         update.state = update.state.changing(opponent.SEAT, has_epilogue=True)
     posts = end_posts(duel)
-    for seat in duel.people:
+    for seat in duel.people[:1] if duel.one_account else duel.people:
         update.tell(seat, Occasion.ENDED, told_by=posts[seat].key if seat in posts else None)
 
 

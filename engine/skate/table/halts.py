@@ -62,6 +62,8 @@ def kept_waiting(update: DuelUpdate, step: int) -> int:
     seat = update.seat_in_play()
     if step != update.state.step or not update.state.overdue:
         raise Stale("Nobody is past the deadline now.")
+    if update.state.one_account:
+        return 1 - clock.late(update.state)[0]
     if seat in clock.late(update.state):
         raise Refusal("That is for the player who is waiting. You can still play your turn.")
     return seat

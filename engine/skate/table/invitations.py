@@ -15,6 +15,7 @@ from engine.skate.model.traits import NO_TRAIT
 from engine.skate.model.update import DuelUpdate, seated
 from engine.skate.model.views import BOARD, Occasion, Reason
 from engine.skate.practice import opponent
+from engine.skate.table import one_account
 from engine.skate.table.limits import with_limits
 from engine.skate.turns import departure
 from engine.skate.turns.teaching import teach
@@ -26,8 +27,11 @@ MOST_VOLUNTEERS = 10
 def invite(
     ctx: Context, invited: int, home: Scape, options: Options, pack: PackIndex
 ) -> Outcome[Duel]:
-    """Begin a duel that the actor starts in `home`. Practice and open invitations name NOBODY."""
-    if invited == ctx.actor or (options.practice and invited != NOBODY):
+    """Begin a duel that the actor starts in `home`. Practice and open invitations name NOBODY.
+
+    An actor who invites their own account holds both seats.
+    """
+    if options.practice and invited != NOBODY:
         raise Refusal("A duel takes two people. To play alone, use /skate practice.")
     if invited < NOBODY:
         raise Refusal("The other player has deleted their data. Use /skate start to invite anyone.")
@@ -50,9 +54,9 @@ def rematch_terms(duel: Duel, user: int) -> tuple[int, Scape, Options]:
     return duel.alters[1 - seat].player, home, replace(duel.options, teach=False)
 
 
-def accepting(duel: Duel, user: int) -> int:
+def accepting(duel: Duel, user: int, named: int | None = None) -> int:
     """The seat of someone who may make an Alter now."""
-    seat = seated(duel, user)
+    seat = seated(duel, user, named)
     if duel.step or duel.ending:
         raise Stale("That invitation has been answered.")
     return seat
@@ -124,7 +128,8 @@ def _begin_if_ready(update: DuelUpdate) -> None:
     if all(alter.made for alter in duel.alters) and not duel.swap_asked:
         for n, alter in enumerate(duel.alters):
             update.log(Joined(n, alter.player, alter.home, alter.persona))
-        update.state = teach(departure.start(duel, update.ctx.chance, update.events))
+        duel = departure.start(duel, update.ctx.chance, update.events)
+        update.state = one_account.passed_on(teach(duel))
 
 
 def _persona(duel: Duel, seat: int, move: moves.Accept, ctx: Context) -> Persona:

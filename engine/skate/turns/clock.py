@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.game import Wait
 from engine.notices import HOUR
 from engine.skate.model.state import Duel
-from engine.skate.model.views import BOARD, Occasion, Reason, board_view, reason, turn_key
+from engine.skate.model.views import BOARD, Occasion, Reason, TurnsDue, board_view, reason, turn_key
 
 
 def late(duel: Duel) -> tuple[int, ...]:
@@ -21,11 +21,16 @@ def late(duel: Duel) -> tuple[int, ...]:
 def waits(duel: Duel) -> Iterator[Wait]:
     def wait(seat: int, notice: Occasion, told_by: str | None = None, remind: bool = True) -> Wait:
         alter = duel.alters[seat]
-        remind = remind and alter.reminders and not duel.options.practice
+        remind = remind and not duel.options.practice
         until = deadline(duel) if notice is Occasion.TURN_BY_DEADLINE else None
         return Wait(alter.player, reason(duel, seat, notice), until, told_by, remind)
 
     if duel.ending or duel.away:
+        return
+    if duel.one_account and duel.step:
+        if names := tuple(duel.alters[seat].persona.name for seat in late(duel)):
+            due = TurnsDue(duel.step, duel.turn, names, duel.due_at)
+            yield Wait(duel.alters[0].player, due, deadline(duel), turn_key(duel, 0))
         return
     if duel.halt and duel.agreed and duel.has_chosen_to_play(1 - duel.agreed[0]):
         yield wait(1 - duel.agreed[0], Occasion.RESUME_ASKED)
@@ -34,7 +39,7 @@ def waits(duel: Duel) -> Iterator[Wait]:
             yield wait(seat, Occasion.TURN_BY_DEADLINE)
         elif duel.step:
             yield wait(seat, Occasion.TURN, turn_key(duel, seat) if seat in duel.messaged else None)
-        elif seat and not duel.open_invitation:
+        elif seat and not (duel.open_invitation or duel.one_account):
             yield wait(seat, Occasion.INVITED, BOARD, remind=duel.has_chosen_to_play(seat))
         else:
             yield wait(seat, Occasion.ALTER_DUE)

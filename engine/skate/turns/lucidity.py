@@ -160,18 +160,18 @@ def drawn(duel: Duel, seat: int) -> Lucidity:
 
 
 def _play_draw(update: DuelUpdate, move: TakeAction) -> None:
-    seat = update.seat_in_play(move.step)
+    seat = update.seat_in_front(move.step)
     duel = draw(update.state, seat, move, update.ctx.chance, update.events)
     turn = replace(drawn(duel, seat), drawn_at=update.ctx.now)
     update.state = teach(duel.changing(seat, lucidity=turn))
 
 
 def _play_look(update: DuelUpdate, move: PayToLook) -> None:
-    update.state = pay_to_look(update.state, update.seat_in_play(move.step))
+    update.state = pay_to_look(update.state, update.seat_in_front(move.step))
 
 
 def _play_swap(update: DuelUpdate, move: SwapPrompt) -> None:
-    seat = update.seat_in_play(move.step)
+    seat = update.seat_in_front(move.step)
     update.state = swap_prompt(update.state, seat, move, update.ctx.chance)
 
 

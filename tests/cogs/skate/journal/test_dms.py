@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from cogs.kit.text import width
-from cogs.skate.common import prose, routes
+from cogs import prose
+from cogs.skate.common import routes
 from cogs.skate.journal import forms
 from cogs.skate.journal.inbox import INBOX
 from engine.notices import HOUR

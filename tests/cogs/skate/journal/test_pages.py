@@ -6,7 +6,8 @@ import pytest
 from msgspec.structs import replace
 from sqlalchemy import delete
 
-from cogs.skate.common import prose, routes
+from cogs import prose
+from cogs.skate.common import routes
 from engine.skate.model import moves
 from engine.skate.model.events import Entry
 from engine.skate.model.pack import Scape
