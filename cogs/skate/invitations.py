@@ -8,6 +8,7 @@ from cogs.kit.text import clip, mention, safe, tr
 from cogs.kit.ui.screen import MOST_OPTIONS
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.duels import show_present
+from cogs.skate.memory import said_to
 from cogs.skate.packs import library
 from cogs.skate.table import limits
 from engine.language import Phrase
@@ -39,8 +40,9 @@ async def begin(
         await _check_may_invite(tap, invited, at or tap.place, game_id)
     guild_id = (at or tap.place).guild_id
     pack = (await library.current(tap.bot, guild_id, second_set=second_set)).index
+    said = await said_to(tap.store, tap.user_id) if options.practice else ()
     played = await tap.start(
-        SKATE, lambda ctx: invite(ctx, invited, home, options, pack), at, game_id
+        SKATE, lambda ctx: invite(ctx, invited, home, options, pack, said), at, game_id
     )
     return played.game.id
 
@@ -80,8 +82,8 @@ async def rematch(tap: Tap, game_id: int) -> None:
     game = await tap.load(SKATE, game_id)
     terms = rematch_terms(game.state, tap.user_id)
     at = None if tap.place.channel_id == game.place.channel_id else game.place
-    # Rematches alternate the two sets of prompts, but the bot can answer only the first set.
-    second_set = not game.state.options.practice and game.state.pack.name != rematch_pack().name
+    # Rematches alternate the two sets of prompts.
+    second_set = game.state.pack.name != rematch_pack().name
     while True:
         game_id = tap.store.id_after(game_id)
         try:

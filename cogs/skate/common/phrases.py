@@ -7,6 +7,7 @@ from engine.cards.playing import Card, label
 from engine.language import Phrase, Sense
 from engine.skate.model.events import Entry
 from engine.skate.model.pack import Scape
+from engine.skate.model.state import Lucidity
 from engine.skate.model.terms import Action, Closing, Critical, Ending, Finish, Halt, Result, Skill
 from engine.skate.model.topics import TOPICS
 
@@ -197,3 +198,10 @@ def outcome(ending: Ending, names: Sequence[str]) -> str:
 
 def closing_prompt(ending: Ending, seat: int, other: str) -> str:
     return tr(CLOSING_PROMPTS[ending.closing(seat)].message, other=other)
+
+
+def replaced(turn: Lucidity | None) -> str | None:
+    """Only for its own player: it hints at what their prompt was about."""
+    if turn and turn.replaced and turn.page is None:
+        return tr("🔄 **A new limit replaced your prompt.** Your card and result stay.")
+    return None

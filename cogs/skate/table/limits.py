@@ -62,7 +62,7 @@ async def edit_limits(tap: Tap, game_id: int, whose: int | None = None) -> None:
         await tap.reply(Screen(tr("**Whose limits?** Both lists hold for both Alters."), buttons))
         return
     if (persona := duel.alters[seat].made) is None:
-        raise Refusal("Press Accept on the invitation first. Its form asks for your limits.")
+        raise Refusal("Make your Alter first, from the invitation. Its form asks for your limits.")
     saved = named(persona.name, await alters.saved(tap), lambda one: one.name) or persona
     topics = list(dict.fromkeys([*persona.topics, *saved.topics]))
     asked = fields(duel, topics, persona.limits or saved.limits or "", menus=3)
@@ -98,6 +98,7 @@ async def _save(tap: Tap, game_id: int, move: SetLimits, whose: int | None) -> N
     text = lines(
         tr("**Saved.** A later duel shows them to nobody until you confirm them."),
         *phrases.off_limits(duel.off_limits, duel.pack.topics),
+        phrases.replaced(duel.alters[seat].lucidity),
         asked.text or None,
     )
     await tap.reply(replace(asked, text=text))

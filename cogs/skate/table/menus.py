@@ -4,10 +4,10 @@ from contextlib import suppress
 
 import discord
 
-from cogs.kit import Beside, Block, Button, Divider, Screen, Tap
+from cogs.kit import Beside, Block, Button, Divider, Screen, Style, Tap
 from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.interactions import waiting
-from cogs.kit.text import safe, tr
+from cogs.kit.text import clip, safe, tr
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.phrases import TABLE_ACCENT, small
 from cogs.skate.table.board_screens import summary
@@ -133,7 +133,11 @@ def _way_out(game: Game[Duel], way: moves.WayOut) -> list[Beside]:
         return [
             Beside(
                 tr("{name} lets {other} wake.", name=names[seat], other=names[1 - seat]),
-                routes.button(game.id, way, seat),
+                Button(
+                    tr("{name} concedes", name=clip(duel.alters[seat].persona.name, 16)),
+                    routes.PLAY(game.id, way, seat=seat),
+                    Style.DANGER,
+                ),
             )
             for seat in duel.people
         ]

@@ -82,6 +82,7 @@ def prompts(view: AlterView, turn: Lucidity, pack: Pack) -> Iterator[str]:
 
 
 def _task(view: AlterView, turn: Lucidity, pack: Pack) -> Iterator[str | None]:
+    yield phrases.replaced(turn)
     yield from prompts(view, turn, pack)
     yield arrival.asks(view.found, phrases.short(view.other))
     if view.established:  # each turn shows one of these, and the form lists them all

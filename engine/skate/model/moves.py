@@ -134,6 +134,12 @@ class WriteEpilogue(Move, frozen=True):
     text: str
 
 
+class GiveTitle(Move, frozen=True):
+    """Name the keepsake. An empty title takes the name off."""
+
+    title: str
+
+
 class AgreeToOpenPlay(Move, frozen=True):
     thread: int = 0  # for the entries; it is made when the second player agrees
 

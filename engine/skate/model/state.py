@@ -40,6 +40,7 @@ class Lucidity(Struct, frozen=True, omit_defaults=True):
     draft: Draft = Draft()  # once sealed, it is kept only to follow edits of its DMs
     established: Words | None = None  # what this turn's Progress established
     drawn_at: float = 0  # DMs from before this are no part of the entry
+    replaced: bool = False  # a new limit has replaced one of `prompts`
 
     @property
     def written(self) -> Page:
@@ -64,6 +65,7 @@ class Alter(Struct, frozen=True, omit_defaults=True):
     lucidity: Lucidity | None = None
     established: tuple[Words, ...] = ()  # by the latest Progress turns, oldest first
     said: tuple[int, ...] = ()  # checksums of the lines that the practice opponent has written
+    said_before: tuple[int, ...] = ()  # and those of its earlier duels with this person, in order
     last_entry: int = 0  # the step of their latest entry
     has_epilogue: bool = False
     has_unsealed: bool = False  # the duel ended on a draft of theirs
@@ -93,6 +95,7 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     ending: Ending | None = None
     answered: tuple[tuple[Scape, Card], ...] = ()  # the prompts of finished turns
     front: int | None = None  # on one account, the seat whose turn is on the screen
+    title: Words | None = None  # of the keepsake
 
     open_invitation: bool = False  # until the inviter picks a volunteer, seat 1 is NOBODY's
     volunteers: tuple[int, ...] = ()

@@ -152,6 +152,7 @@ class EndView(View, frozen=True):
     epilogues: tuple[int, ...] = ()  # the seats that have written theirs
     sharing: tuple[int, ...] = ()  # the seats that have agreed to share the journals
     has_unsealed: bool = False  # the duel ended on a draft of the reader's
+    title: Words | None = None
 
 
 class EntryView(View, frozen=True):
@@ -172,6 +173,7 @@ class Occasion(StrEnum):
     TURN_BY_DEADLINE = "turn by deadline"
     RESUME_ASKED = "resume asked"
     # What has happened
+    CHOSEN = "chosen"
     TURNED_DOWN = "turned down"
     SWAPPED = "swapped"
     NOT_SWAPPED = "not swapped"
@@ -319,8 +321,9 @@ def turn_view(duel: Duel, seat: int, *, over: bool = False) -> AlterView | HandO
 def end_view(duel: Duel, seat: int) -> EndView:
     alter = duel.alters[seat]
     epilogues = tuple(n for n, one in enumerate(duel.alters) if one.has_epilogue)
+    table = board_view(duel)
     return EndView(
-        board_view(duel), seat, alter.news, alter.found, epilogues, duel.agreed, alter.has_unsealed
+        table, seat, alter.news, alter.found, epilogues, duel.agreed, alter.has_unsealed, duel.title
     )
 
 

@@ -5,14 +5,12 @@ from msgspec.structs import replace
 from engine.moves import rule
 from engine.refusal import Refusal, Stale
 from engine.skate.model import moves
-from engine.skate.model.events import Epilogue
 from engine.skate.model.terms import Draft, Finish
 from engine.skate.model.update import DuelUpdate
 from engine.skate.model.views import Occasion, end_posts, turn_post
-from engine.skate.practice import entries, opponent
+from engine.skate.practice import opponent
 from engine.skate.table import halts, invitations, open_play
 from engine.skate.turns import clock, departure
-from engine.words import Words
 
 
 def decline(update: DuelUpdate, move: moves.Decline) -> None:
@@ -85,9 +83,7 @@ def wrap_up(update: DuelUpdate) -> None:
     halts.close_pause_notice(update)
     open_play.post_notice(update, Occasion.ENDED)
     if duel.options.practice and duel.step:
-        text = Words(entries.epilogue(duel.ending.closing(opponent.SEAT)))
-        update.log(Epilogue(opponent.SEAT, duel.alters[opponent.SEAT].persona.name, text))
-        update.state = update.state.changing(opponent.SEAT, has_epilogue=True)
+        update.state = opponent.write_epilogue(update.state, update.events)
     posts = end_posts(duel)
     for seat in duel.people[:1] if duel.one_account else duel.people:
         update.tell(seat, Occasion.ENDED, told_by=posts[seat].key if seat in posts else None)

@@ -25,7 +25,12 @@ MOST_VOLUNTEERS = 10
 
 
 def invite(
-    ctx: Context, invited: int, home: Scape, options: Options, pack: PackIndex
+    ctx: Context,
+    invited: int,
+    home: Scape,
+    options: Options,
+    pack: PackIndex,
+    said_before: tuple[int, ...] = (),
 ) -> Outcome[Duel]:
     """Begin a duel that the actor starts in `home`. Practice and open invitations name NOBODY.
 
@@ -39,7 +44,7 @@ def invite(
         raise Refusal("This server's pack has no Traits, so start the duel without them.")
     pack = pack if options.traits else replace(pack, traits=())  # keeps snapshots small
     made = opponent.persona(options.practice) if options.practice else None
-    alters = (Alter(ctx.actor, home), Alter(invited, home.other, made))
+    alters = (Alter(ctx.actor, home), Alter(invited, home.other, made, said_before=said_before))
     is_open = invited == NOBODY and not options.practice
     duel = Duel(alters, options, pack, ctx.chance.seed.hash, open_invitation=is_open)
     return Outcome(duel, answer=BOARD)
@@ -93,6 +98,7 @@ def answer_volunteer(update: DuelUpdate, move: moves.AnswerVolunteer) -> None:
     others = _without(duel.volunteers, move.user)
     if move.yes:
         update.state = replace(duel.changing(1, player=move.user), volunteers=(), turned_down=())
+        update.tell(1, Occasion.CHOSEN)
     else:
         update.set(volunteers=others, turned_down=(*duel.turned_down, move.user))
     turn_down(update, others if move.yes else (move.user,))
