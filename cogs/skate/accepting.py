@@ -1,27 +1,21 @@
 """Taking a seat: choosing among an account's Alters, and the form that makes one."""
 
-from msgspec.structs import replace
-
-from cogs.kit import Beside, Block, Button, Choice, Form, Menu, Option, Screen, Style, Tap, Text, consent
-from cogs.kit.delivery.members import Access
-from cogs.kit.text import clip, lines, mention, safe, tr
-from cogs.kit.ui.screen import MOST_OPTIONS
 from cogs import prose
+from cogs.kit import Beside, Block, Button, Choice, Form, Menu, Option, Screen, Style, Tap, Text
+from cogs.kit.text import clip, lines, safe, tr
+from cogs.kit.ui.screen import MOST_OPTIONS
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.duels import show_present
-from cogs.skate.packs import library
 from cogs.skate.table import alters, limits
 from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.skate.model.moves import Accept, by_seat
-from engine.skate.model.pack import Scape, rematch_pack, worded_trait
+from engine.skate.model.pack import worded_trait
 from engine.skate.model.state import Duel
 from engine.skate.model.terms import AWAKEN_CHOICES, SKILL_POINTS, Persona
-from engine.skate.model.traits import NO_TRAIT
 from engine.skate.model.update import seated
 from engine.skate.rules import SKATE
-from engine.skate.table.invitations import accepting, invite, rematch_terms
-from engine.store import AlreadyStarted, Game, Place
+from engine.skate.table.invitations import accepting
 from engine.words import LINE, NAME, same
 
 _SKILLS = {
@@ -101,12 +95,16 @@ async def choose(tap: Tap, game_id: int, key: int, named: int | None = None) -> 
 
 
 @routes.TRAIT.handler
-async def pick_trait(tap: Tap, game_id: int, key: int = alters.LATEST, named: int | None = None) -> None:
+async def pick_trait(
+    tap: Tap, game_id: int, key: int = alters.LATEST, named: int | None = None
+) -> None:
     await make_alter(tap, game_id, _number(tap.values), key, named)
 
 
 @routes.ALTER.handler
-async def make_alter(tap: Tap, game_id: int, trait: int | None, key: int = alters.LATEST, named: int | None = None) -> None:
+async def make_alter(
+    tap: Tap, game_id: int, trait: int | None, key: int = alters.LATEST, named: int | None = None
+) -> None:
     duel, seat = await _invitation(tap, game_id, named)
     usual = await _usual(tap, duel, seat, key)
     skills = [

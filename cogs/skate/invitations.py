@@ -1,29 +1,21 @@
 """Starting a duel: the invitation and the rematch."""
 
-from msgspec.structs import replace
-
-from cogs.kit import Button, Choice, Form, Menu, Option, Screen, Style, Tap, Text, consent
+from cogs.kit import Tap, consent
 from cogs.kit.delivery.members import Access
-from cogs.kit.text import clip, mention, safe, tr
-from cogs.kit.ui.screen import MOST_OPTIONS
-from cogs.skate.common import phrases, routes
+from cogs.kit.text import mention, tr
+from cogs.skate.common import routes
 from cogs.skate.common.duels import show_present
 from cogs.skate.memory import said_to
 from cogs.skate.packs import library
-from cogs.skate.table import limits
-from engine.language import Phrase
 from engine.refusal import Refusal
-from engine.skate.model.moves import Accept, Decline
-from engine.skate.model.pack import Scape, rematch_pack, worded_trait
-from engine.skate.model.state import Duel
-from engine.skate.model.terms import AWAKEN_CHOICES, SKILL_POINTS, Options
-from engine.skate.model.traits import NO_TRAIT
+from engine.skate.model.moves import Decline
+from engine.skate.model.pack import Scape, rematch_pack
+from engine.skate.model.terms import Options
 from engine.skate.model.update import seated
 from engine.skate.rules import SKATE
-from engine.skate.table.invitations import accepting, invite, rematch_terms
-from engine.store import AlreadyStarted, Game, Place
-from engine.words import LINE, NAME, NOBODY
-
+from engine.skate.table.invitations import invite, rematch_terms
+from engine.store import AlreadyStarted, Place
+from engine.words import NOBODY
 
 
 async def begin(
@@ -97,5 +89,3 @@ async def rematch(tap: Tap, game_id: int) -> None:
     if not tap.answered:
         there = f"<#{game.place.channel_id}>"
         await tap.show(tr("The rematch is waiting in {channel}.", channel=there))
-
-

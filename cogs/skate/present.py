@@ -12,13 +12,22 @@ from cogs.skate.turns import turn_screens
 from engine.skate.model import moves
 from engine.skate.model.state import Duel
 from engine.skate.model.update import seated
-from engine.skate.model.views import AlterView, BoardView, EndView, EntryView, HandOverView, Reason, ShownView, TurnsDue, turn_view, view
+from engine.skate.model.views import (
+    AlterView,
+    BoardView,
+    EndView,
+    EntryView,
+    HandOverView,
+    Reason,
+    ShownView,
+    TurnsDue,
+    turn_view,
+    view,
+)
 from engine.store import Game
 
 
-async def post(
-    bot: Bot, game_id: int, shown: ShownView
-) -> Screen:
+async def post(bot: Bot, game_id: int, shown: ShownView) -> Screen:
     match shown:
         case AlterView():
             return turn_screens.turn(game_id, shown, await library.load(bot, shown.pack))

@@ -1,6 +1,7 @@
 """Every Dream Skate button and form. Each id starts with the duel's."""
 
-from typing import Any, TypeVarTuple, cast
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar, TypeVarTuple, cast
 
 from cogs.kit import Button, Route, Style
 from cogs.kit.text import tr
@@ -9,6 +10,7 @@ from engine.skate.model import moves
 from engine.skate.model.pack import Scape
 
 Args = TypeVarTuple("Args")
+T = TypeVar("T")
 
 
 class SeatRoute(Route[*Args]):
@@ -16,6 +18,10 @@ class SeatRoute(Route[*Args]):
 
     def __call__(self, *args: *Args, seat: int | None = None) -> str:
         return super().__call__(*cast(Any, args if seat is None else (*args, seat)))
+
+    def handler(self, function: Callable[[T, *Args], Awaitable[None]]) -> Callable[..., Awaitable[None]]:
+        """The function has one more parameter, for the seat, whose default is None."""
+        return super().handler(function)
 
 
 PLAY = SeatRoute[int, moves.ButtonMove]("skate.play")
@@ -38,17 +44,7 @@ NOWHERE = Route[int, int]("skate.add.nowhere")  # no duel, but the first DM and 
 MORE = Route[int]("skate.more")
 LIMITS = SeatRoute[int]("skate.limits")
 RULE_OUT = SeatRoute[int, int]("skate.limits.topic")  # its place among the pack's topics
-OPEN_Args = TypeVarTuple("Args")
-
-
-class SeatRoute(Route[*Args]):
-    """For what one Alter does. On one account, its id ends with that Alter's seat."""
-
-    def __call__(self, *args: *Args, seat: int | None = None) -> str:
-        return super().__call__(*cast(Any, args if seat is None else (*args, seat)))
-
-
-PLAY = SeatRoute[int]("skate.openly")
+OPEN_PLAY = Route[int]("skate.openly")
 END = Route[int]("skate.end")
 
 PRACTICE = Route[()]("skate.practice")

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from cogs import prose
 from cogs.kit import Choice, Form, Note, Option, Text
 from cogs.kit.text import clip, lines, safe, tr, width
 from cogs.kit.ui.payloads import LONGEST_BOX
-from cogs import prose
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.phrases import SCAPES, small
 from cogs.skate.turns import arrival_screens, turn_screens
@@ -89,7 +89,9 @@ def entry_form(game_id: int, view: AlterView, turn: Lucidity, pack: Pack) -> For
 
 
 def question_form(game_id: int, view: AlterView, turn: Lucidity) -> Form:
-    return Form(tr("Before you seal"), routes.ASK(game_id, view.step, seat=view.seat), _extras(view, turn))
+    return Form(
+        tr("Before you seal"), routes.ASK(game_id, view.step, seat=view.seat), _extras(view, turn)
+    )
 
 
 def mending_form(game_id: int, step: int, page: Page, other: str, seat: int | None) -> Form:

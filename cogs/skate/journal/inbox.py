@@ -7,9 +7,9 @@ import discord
 from msgspec import Struct
 from msgspec.structs import replace
 
+from cogs import prose
 from cogs.kit import Bot
 from cogs.kit.discord_api import UNDELIVERED
-from cogs import prose
 from engine.files import check_size, text_of
 from engine.language import Phrase
 from engine.refusal import Refusal

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from cogs import prose
 from cogs.kit import Beside, Block, Button, Screen, Tap
 from cogs.kit.text import safe, tr
 from cogs.kit.ui.pager import LAST, paged
-from cogs import prose
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.phrases import ACCENTS, DAWN_ACCENT, ICONS, SCAPES, small
 from cogs.skate.common.reader import JournalReader

@@ -32,10 +32,9 @@ from engine.language import speaking
 from engine.notices import HOUR
 from engine.refusal import Refusal
 from engine.skate.model import moves
-from engine.skate.model.state import Duel
 from engine.skate.model.views import turn_key
 from engine.skate.rules import SKATE
-from engine.store import Game, Origin
+from engine.store import Origin
 
 log = logging.getLogger(__name__)
 
@@ -210,7 +209,9 @@ class Messages(commands.Cog):
             await inbox.note(bot, user, lambda known: known.without(message_id))
         elif followed or inbox.edited_at(message) > placed.edited_at:
             await inbox.note(
-                bot, user, lambda old: old.placing(message, placed.game_id, placed.step, placed.seat)
+                bot,
+                user,
+                lambda old: old.placing(message, placed.game_id, placed.step, placed.seat),
             )
         else:
             return
@@ -266,7 +267,11 @@ def _too_late(placed: inbox.Placed) -> Screen:
         tr("**That change came too late.**"),
         tr("What you wrote no longer follows that message, but you can edit it here."),
     )
-    route = routes.EPILOGUE(game_id, seat=seat) if step is None else routes.WRITE(game_id, step, seat=seat)
+    route = (
+        routes.EPILOGUE(game_id, seat=seat)
+        if step is None
+        else routes.WRITE(game_id, step, seat=seat)
+    )
     return Screen(text, [Button(tr("Edit"), route)])
 
 

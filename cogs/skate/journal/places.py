@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from cogs import prose
 from cogs.kit import Bot, Button, Screen
 from cogs.kit.delivery.clock import now
 from cogs.kit.text import clip, lines, safe, tr, tr_n
 from cogs.kit.ui.pager import paged
 from cogs.skate.choosing import DUELS_A_PAGE
-from cogs import prose
 from cogs.skate.common import routes
 from cogs.skate.common.phrases import small
 from engine.notices import DAY

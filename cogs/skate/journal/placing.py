@@ -2,27 +2,23 @@
 
 import discord
 
+from cogs import prose
 from cogs.kit import Beside, Block, Bot, Button, Screen, Tap
-from cogs.kit.delivery.posts import send_dm
 from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.text import lines, safe, tr, width
 from cogs.kit.ui.pager import paged
-from cogs import prose
 from cogs.skate.common import routes
 from cogs.skate.common.duels import show_aside, turn_of
 from cogs.skate.common.phrases import ACCENTS, small
 from cogs.skate.common.reader import JournalReader
 from cogs.skate.journal import inbox, places
 from cogs.skate.journal.journals import PART
-from cogs.skate.packs import library
 from cogs.skate.table.board_screens import summary
-from cogs.skate.turns import turn_screens
 from engine.refusal import Refusal, Stale
 from engine.skate.model import moves
 from engine.skate.model.state import Duel
 from engine.skate.model.terms import BREAK
 from engine.skate.model.update import refuse_if_halted, seated
-from engine.skate.model.views import alter_view, turn_key
 from engine.skate.rules import SKATE
 from engine.store import Game
 
@@ -80,7 +76,9 @@ async def nowhere(tap: Tap, first: int, last: int) -> None:
 
 
 @routes.ADD_MESSAGE.handler
-async def add_message(tap: Tap, game_id: int, step: int | None, last: int, first: int = 0, named: int | None = None) -> None:
+async def add_message(
+    tap: Tap, game_id: int, step: int | None, last: int, first: int = 0, named: int | None = None
+) -> None:
     written = await _asked_about(tap, first or last, last)
     game = await tap.load(SKATE, game_id)
     desk = places.Desk(game, seated(game.state, tap.user_id, named))

@@ -13,12 +13,9 @@ from cogs.skate.table import alters
 from engine.refusal import Refusal, Stale
 from engine.skate.model.moves import SetLimits, by_seat
 from engine.skate.model.state import Duel
-from engine.skate.model.terms import Persona
 from engine.skate.model.topics import doubtful_topics
-from engine.skate.model.traits import NO_TRAIT
 from engine.skate.model.update import seated
 from engine.skate.rules import SKATE
-from engine.store import Kind
 from engine.words import LINE, named
 
 MOST_DOUBTS = 10

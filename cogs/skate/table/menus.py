@@ -127,7 +127,9 @@ async def end(tap: Tap, game_id: int) -> None:
 def _way_out(game: Game[Duel], way: moves.WayOut) -> list[Beside]:
     duel = game.state
     if duel.one_account and isinstance(way, moves.OfferDraw):
-        return [Beside(tr("Nobody wakes."), Button(tr("Agree to a draw"), routes.PLAY(game.id, way)))]
+        return [
+            Beside(tr("Nobody wakes."), Button(tr("Agree to a draw"), routes.PLAY(game.id, way)))
+        ]
     if duel.one_account and isinstance(way, moves.Concede):
         names = [phrases.short(alter.persona.name) for alter in duel.alters]
         return [

@@ -5,7 +5,6 @@ from cogs.kit.text import clip, countdown, lines, mention, tr
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.phrases import DAWN_ACCENT, ICONS, SCAPES, TABLE_ACCENT, small
 from cogs.skate.table import board_screens, invitation_screens
-from engine.chance import fingerprint
 from engine.skate.model import moves
 from engine.skate.model.views import BoardView, EndView, HandOverView, TurnsDue
 
@@ -57,7 +56,9 @@ def hand_over(game_id: int, view: HandOverView) -> Screen:
     if len(due) == 1:
         title = tr("**Turn {turn}: over to {name}**", turn=table.turn, name=due[0])
     else:
-        title = tr("**Turn {turn}: {name} or {other}?**", turn=table.turn, name=due[0], other=due[1])
+        title = tr(
+            "**Turn {turn}: {name} or {other}?**", turn=table.turn, name=due[0], other=due[1]
+        )
     said, buttons = [], []
     for n, seat in sorted(enumerate(table.seats), key=lambda pair: pair[1].sealed):
         if seat.sealed:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from cogs import prose
 from cogs.kit import Beside, Block, Button, Control, Divider, Screen, Style
 from cogs.kit.text import clip, lines, quote, tr, tr_n, width
 from cogs.kit.ui.pager import paged
-from cogs import prose
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.phrases import ACCENTS, ACTIONS, ICONS, SCAPES, small
 from cogs.skate.turns import reports

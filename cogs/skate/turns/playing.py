@@ -45,7 +45,9 @@ async def arrive(tap: Tap, game_id: int, step: int, page: int) -> None:
 
 
 @routes.PICK.handler
-async def pick(tap: Tap, game_id: int, step: int, unused: None, scry: bool, seat: int | None = None) -> None:
+async def pick(
+    tap: Tap, game_id: int, step: int, unused: None, scry: bool, seat: int | None = None
+) -> None:
     game = await tap.load(SKATE, game_id)
     shown = _before_the_draw(tap, game, step, seat)
     if shown.halt:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from cogs import pictures
+from cogs import pictures, prose
 from cogs.kit import Beside, Block, Button, Divider, Screen, Style
 from cogs.kit.text import clip, quote, safe, tr, tr_n, width
-from cogs import prose
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.phrases import ACCENTS, small
 from cogs.skate.turns import arrival_screens as arrival
@@ -149,7 +148,9 @@ def _draft_buttons(game_id: int, view: AlterView, turn: Lucidity) -> Iterator[Bu
         if len(passages) > 1 or width(passages[0].text) > DRAFT // 2:
             yield Button(tr("Read draft"), read)
     if last := passages[-1].message:
-        yield Button(tr("Take out last"), routes.PLAY(game_id, moves.TakeOut(step, last), seat=seat))
+        yield Button(
+            tr("Take out last"), routes.PLAY(game_id, moves.TakeOut(step, last), seat=seat)
+        )
 
 
 def _controls(game_id: int, view: AlterView, turn: Lucidity) -> list[Button]:

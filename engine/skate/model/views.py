@@ -20,7 +20,16 @@ from engine.skate.model.events import (
 )
 from engine.skate.model.pack import Scape
 from engine.skate.model.state import Alter, Duel, Lucidity
-from engine.skate.model.terms import Action, Disclosures, Ending, Halt, Lesson, Options, Page, Result
+from engine.skate.model.terms import (
+    Action,
+    Disclosures,
+    Ending,
+    Halt,
+    Lesson,
+    Options,
+    Page,
+    Result,
+)
 from engine.skate.model.traits import NO_TRAIT, Trait
 from engine.words import NOBODY, Words
 

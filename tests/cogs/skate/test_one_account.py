@@ -160,7 +160,9 @@ async def test_a_proxy_bots_command_never_joins_an_entry(ann, board, command):
     assert "proxy bot" in newest(ann).content
     await ann.edit(await say(ann, "A slip."), command)
     await say(ann, "Tulips! I said pk; and woke.")
-    assert (await state(ann)).state.alters[0].lucidity.written.entry == "Tulips! I said pk; and woke."
+    assert (await state(ann)).state.alters[
+        0
+    ].lucidity.written.entry == "Tulips! I said pk; and woke."
 
 
 async def test_each_alter_has_its_own_limits_and_both_hold(ann, board):

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from cogs.kit.text import width
 from cogs import prose
+from cogs.kit.text import width
 from cogs.skate.common import routes
 from cogs.skate.journal import forms
 from cogs.skate.journal.inbox import INBOX
