@@ -19,7 +19,9 @@ class SeatRoute(Route[*Args]):
     def __call__(self, *args: *Args, seat: int | None = None) -> str:
         return super().__call__(*cast(Any, args if seat is None else (*args, seat)))
 
-    def handler(self, function: Callable[[T, *Args], Awaitable[None]]) -> Callable[..., Awaitable[None]]:
+    def handler(  # type: ignore[override]
+        self, function: Callable[[T, *Args], Awaitable[None]]
+    ) -> Callable[..., Awaitable[None]]:
         """The function has one more parameter, for the seat, whose default is None."""
         return super().handler(function)
 

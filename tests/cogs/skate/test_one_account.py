@@ -7,6 +7,7 @@ import pytest
 from engine.notices import DAY, HOUR
 from engine.refusal import Refusal
 from engine.skate.model import moves
+from engine.skate.model.events import Entry
 from engine.skate.rules import SKATE
 from ops.playground.skate import accept, draw, write
 from ops.playground.stage import boxes, labels
@@ -61,7 +62,8 @@ async def state(person):
 async def journals(person):
     game = await state(person)
     log = await person.stage.bot.store.history(game, person.id)
-    return {(e.step, e.name): e.text for e in log if type(e).__name__ == "Entry"}
+    events = (moment.event for moment in log)
+    return {(one.step, one.name): one.text for one in events if isinstance(one, Entry)}
 
 
 async def keepsake(person):
