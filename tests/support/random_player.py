@@ -250,9 +250,11 @@ class RandomPlayer:
             return await member.context_menu(channel, name, target)
         options, eager = {}, self.chance.choice([0, 0, 0.3, 0.8])
         is_open = any("Volunteer" in goal for goal in self.curiosity.plan)
+        is_alone = not {"SetSecrets", "SwitchAlter"}.isdisjoint(self.curiosity.plan)
         for one in command.parameters:
             if one.name == "opponent":
-                options |= {} if is_open else {one.name: self.answers.option(one, person)}
+                invited = member if is_alone else self.answers.option(one, person)
+                options |= {} if is_open else {one.name: invited}
             elif one.required or self.chance.random() < (0.7 if one.choices else eager) * (
                 one.name != "pace" or not self._pace
             ):

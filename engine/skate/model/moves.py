@@ -13,6 +13,10 @@ class AsSeat(Move, frozen=True):
     seat: int
     move: Move
 
+    @property
+    def logged_as(self) -> str:
+        return str(self.move.__struct_config__.tag)
+
 
 def by_seat(seat: int | None, move: Move) -> Move:
     return move if seat is None else AsSeat(seat, move)

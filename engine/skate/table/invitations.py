@@ -36,8 +36,7 @@ def invite(
 
     An actor who invites their own account holds both seats.
     """
-    if options.practice and invited != NOBODY:
-        raise Refusal("A duel takes two people. To play alone, use /skate practice.")
+    assert not options.practice or invited == NOBODY
     if invited < NOBODY:
         raise Refusal("The other player has deleted their data. Use /skate start to invite anyone.")
     if options.traits and not pack.traits:

@@ -234,7 +234,8 @@ async def test_a_whole_duel_with_epilogues_keepsake_verify_and_rematch(stage, an
     assert boxes(ann.form)[0]["value"] == "Wren"
     await ann.fill()
     assert "Turn 1: Ash or Wren?" in on_screen(ann)
-    assert (await state(ann)).state.alters[0].home == "nightmarescape"
+    await ann.press("I'm Ash")
+    assert "You are **Ash**, at home in the Nightmarescape" in newest(ann).content
 
 
 async def test_a_keepsake_in_mid_duel_tells_neither_alter_the_others_secrets(ann, board):

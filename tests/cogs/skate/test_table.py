@@ -19,11 +19,10 @@ async def seal(person):
     await write(person, "An entry.")
 
 
-async def test_impossible_opponents_are_pointed_to_practice(stage, ann):
+async def test_inviting_a_bot_is_pointed_to_practice(stage, ann):
     robot = stage.guild.add_member(stage.env.create_user("robot", bot=True))
-    for opponent in (ann, robot):
-        refusal = (await ann.run("skate start", opponent=opponent)).response
-        assert refusal.ephemeral and "/skate practice" in refusal.content
+    refusal = (await ann.run("skate start", opponent=robot)).response
+    assert refusal.ephemeral and "/skate practice" in refusal.content
 
 
 async def test_only_the_two_answer_an_invitation(stage, ann, bob):

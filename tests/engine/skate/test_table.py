@@ -2,6 +2,7 @@
 
 import pytest
 
+from engine.codec import decode, encode
 from engine.game import CHANNEL, Pace
 from engine.notices import DAY, HOUR
 from engine.refusal import Refusal, Stale
@@ -92,9 +93,9 @@ def test_every_listed_way_out_is_accepted(overdue):
             assert overdue.play(player, way).state != duel
 
 
-def test_a_duel_needs_a_second_person():
-    with pytest.raises(Refusal, match="/skate practice"):
-        invited(ANN)
+def test_an_account_that_invites_itself_holds_both_seats_and_is_one_player():
+    duel = invited(ANN).state
+    assert duel.seats_of(ANN) == (0, 1) and SKATE.standing(duel).players == (ANN,)
 
 
 @pytest.mark.parametrize(
@@ -200,12 +201,12 @@ def test_a_pause_stops_play_and_clocks_until_both_resume():
     assert sitting.state.turn == 2
 
 
-def test_a_duel_of_the_first_release_keeps_its_pause_notice_and_its_reminder_switch():
+def test_a_duel_of_the_first_release_keeps_its_pause_notice_and_loses_its_reminder_switch():
     old = {"alters": [{"nudged_at": 1.0, "reminders": False}], "halt": "paused", "notices": 3}
     assert SKATE.upgrades[1](old | {"remind_at": 2.0}) == old | {"pause_notice": 3}
-    sitting = begun()
-    sitting.state = sitting.state.changing(1, reminders=False)
-    assert [wait.remind for wait in SKATE.waits(sitting.state)] == [True, False]
+    stored = decode(encode(begun().state))
+    stored["alters"][1]["reminders"] = False
+    assert [wait.remind for wait in SKATE.waits(decode(encode(stored), SKATE.state))] == [True] * 2
 
 
 @pytest.mark.parametrize("player", PLAYERS)
@@ -252,7 +253,8 @@ def test_an_open_invitation_goes_only_to_whom_the_inviter_chooses():
     with pytest.raises(Refusal, match="had your answer"):
         sitting.play(303, moves.Volunteer())
     assert news(sitting.play(ANN, moves.AnswerVolunteer(BOB, True))) == [
-        (Occasion.TURNED_DOWN, 404)
+        (Occasion.CHOSEN, BOB),
+        (Occasion.TURNED_DOWN, 404),
     ]
     assert waits(sitting) == [(Occasion.ALTER_DUE, BOB)]
     sitting.play(BOB, moves.Accept("Wren"))
