@@ -43,3 +43,5 @@ class Referee(Generic[S, M]):
     aside: Callable[[S, int], str | None] | None = None
     # Plain text for `/games`, from `Rules.view`. It takes the place of `Standing.summary`.
     summary: Callable[[Any], str] | None = None
+    # Given the bot and a game's id once a person is erased from it, for what no post of it covers.
+    tidy: Callable[[Any, int], Awaitable[None]] | None = None
