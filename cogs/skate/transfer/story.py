@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cogs import prose
 from cogs.kit.text import tr, tr_n
-from cogs.skate.common import phrases, prose
+from cogs.skate.common import phrases
 from cogs.skate.transfer.race import Race, race
 from cogs.skate.turns.reports import copy_outcome
 from engine.cards.playing import label
