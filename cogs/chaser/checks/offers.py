@@ -54,10 +54,12 @@ def complication_form(here: Here, key: int) -> Form:
     here.gm_only(Phrase("Only the GM can give that Tag."))
     check = _offered(here, key, gm=True)
     name = here.character(check.character).called
-    effect = tr("It gives you one more reroll on each of their checks.")
-    # A Doubt Tag would carry its words out of a hidden place, so there it is never the default.
+    effect = tr(
+        "One more reroll for you on their checks. Remove it when the story would have mended it."
+    )
+    # Everyone can see that a sheet has a Doubt Tag, so in a hidden place it isn't the default.
     if hidden := check.spot.private:
-        effect = tr("The whole table can read it on their sheet.")
+        effect = tr("Their sheet shows it, but your words stay here.")
     options = [Option(tr("Doubt Tag for {name}", name=name), "doubt", effect, chosen=not hidden)]
     if challenge := here.table.challenges.get(check.challenge):
         options.append(Option(tr("Tag for {name}", name=challenge.name), "challenge", "", hidden))

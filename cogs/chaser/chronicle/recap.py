@@ -9,12 +9,12 @@ from cogs.kit.text import clip, safe, tr
 from engine.chaser.model.action import Highlight
 from engine.chaser.model.state import Session
 
-ROOM = 160  # characters of each line
+ROOM = 140  # characters of a line on what came of a check
 
 
 def happenings(session: Session) -> Iterator[str]:
     if session.scenes:
-        titles = (clip(title, 60) for _, title in sorted(session.scenes.items()))
+        titles = (clip(title, 40) for _, title in sorted(session.scenes.items()))
         yield "- " + tr("Scenes: {titles}", titles=dotted(tuple(titles)))
     highlights = [one for _, one in sorted(session.highlights.items())]
     yield from (f"- {_told(one)}" for one in highlights)
@@ -30,11 +30,11 @@ def _told(one: Highlight) -> str:
         said = tr("{name} overcomes {challenge}.", name=name, challenge=foe)
     elif result.fell:
         said = tr("{name} is defeated by {challenge}.", name=name, challenge=foe)
+    elif one.action:
+        deed = tr("{name}: {action}", name=name, action=safe(clip(one.action, ROOM // 2)))
+        return f"{deed} → {line or outcome(result)}"
     elif line:
         return tr("{name}: {action}", name=name, action=line)
-    elif one.action:
-        deed = tr("{name}: {action}", name=name, action=safe(clip(one.action, ROOM)))
-        return f"{deed} ({outcome(result)})"
     elif one.against:
         values = {"outcome": outcome(result), "name": name, "challenge": foe}
         return tr("{outcome} for {name}, against {challenge}.", **values)

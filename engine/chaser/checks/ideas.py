@@ -36,6 +36,8 @@ CATCHES = (
     Idea(Phrase("It takes so long that another chance slips by.")),
     Idea(Phrase("It works for now, but will hold only until the next scene.")),
     Idea(Phrase("It takes somebody's help, and they will want a favour back.")),
+    Idea(Phrase("It works too well, and something else is spoiled.")),
+    Idea(Phrase("It leaves a trace that somebody is sure to find."), topics=(_WATCHED,)),
     Idea(Phrase("They get half of the answer, and the rest is somewhere risky."), Track.MIND),
     Idea(Phrase("To learn it, they give away what they are after."), Track.MIND, (_WATCHED,)),
     Idea(Phrase("They get through, but a Belonging stays behind."), Track.BODY),
@@ -50,6 +52,7 @@ CATCHES = (
 FAILURES = (
     Idea(Phrase("That way closes, and the only other one is worse.")),
     Idea(Phrase("A rival gets there first.")),
+    Idea(Phrase("The very thing that they were relying on gives out.")),
     Idea(Phrase("They can save one of two things. Ask which.")),
     Idea(Phrase("What they were told turns out to be a lie."), Track.MIND, (_DECEIT,)),
     Idea(Phrase("They solve the wrong problem, and the real one grows."), Track.MIND),
@@ -79,9 +82,8 @@ def ideas_for(check: Check, limits: Iterable[Limit]) -> list[Phrase]:
 
     def some(ideas: Iterable[Idea], count: int) -> list[Phrase]:
         allowed = [one for one in ideas if not any(_names(ruled_out, it) for it in one.topics)]
-        # Outside a Challenge there is no track, and any idea may fit.
         fitting = [one for one in allowed if check.track and one.track is check.track]
-        others = [one for one in allowed if not (check.track and one.track)]
+        others = [one for one in allowed if not one.track]
         ordered = _turned(fitting, check.id) + _turned(others, check.id)
         return [one.text for one in ordered[:count]]
 

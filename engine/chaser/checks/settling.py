@@ -139,6 +139,8 @@ def complicate(update: CampaignUpdate, move: Complicate) -> None:
     old = update.character(check.character) if move.doubt else update.challenge(check.challenge)
     tag = update.new_tag(old, move.text, TagKind.DOUBT if move.doubt else TagKind.OWN)
     _take_offer(update, check.but(gm_offer=False), old, old.but(tags=(*old.tags, tag)))
+    # A hidden place is told the Tag's words, but the sheet that everyone reads is not.
+    update.put(old.but(tags=(*old.tags, update.for_the_sheet(old, tag))))
 
 
 def dismiss(update: CampaignUpdate, move: DismissOffer) -> None:

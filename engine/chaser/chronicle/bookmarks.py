@@ -82,6 +82,11 @@ def correction(step: int) -> str:
     return f"correction {step}"
 
 
+def epilogue(user: int, *, of_character: bool) -> str:
+    """The first version of each epilogue that this person wrote for a character, or as GM."""
+    return f"epilogue by {user}" if of_character else f"epilogue by GM {user}"
+
+
 def plays(user: int) -> str:
     """Events that name this person's own character."""
     return f"plays {user}"
@@ -94,7 +99,7 @@ def has_played(user: int) -> str:
 
 def beats_for(state: Campaign, viewer: int, at: int) -> list[str]:
     """The labels of the beats that `viewer` may read in the channel `at`."""
-    if viewer in state.gms:
+    if state.reads_secrets(viewer):
         return [_PUBLIC, _PRIVATE]
     return [_PUBLIC, f"{_PRIVATE} in {at}"]
 
@@ -174,6 +179,8 @@ def _landmarks(event: events.Events) -> list[str]:
             return [description(event.number)]
         case events.EpilogueWritten() if event.corrects:
             return [correction(event.corrects)]
+        case events.EpilogueWritten():
+            return [epilogue(event.by, of_character=bool(event.name))]
         case events.DreamChosen():
             return [DREAM]
         case events.GmChanged():

@@ -58,10 +58,10 @@ def add(update: CampaignUpdate, move: AddPassage) -> None:
     text = Words(tidy(move.text, Phrase("A passage"), ENTRY), move.author)
     name = Words(tidy(move.name[:NAME], Phrase("A name"), optional=True), move.author)
     if not move.proxied:
-        if seat := state.seat_of(move.author):
-            name = seat.name or name
-        elif move.author in state.gms:
+        if move.author in state.gms:  # A GM narrates, even if they have a character too.
             name = BLANK
+        elif seat := state.seat_of(move.author):
+            name = seat.name or name
     if move.again:
         update.strike(Strike(move.author, within=("message", str(move.message)), field="text"))
     update.log(PassageAdded(str(move.message), move.author, name, text, move.written, ctx.actor))

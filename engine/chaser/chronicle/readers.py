@@ -30,7 +30,7 @@ def as_read_by(
     undone = undone_steps(history)
     _keep_last_words(read, undone)
     _correct_epilogues(read, undone)
-    if viewer not in state.gms:
+    if not state.reads_secrets(viewer):
         _hide_challenges_taken_back(read, undone)
         _hide_private_threads(read, viewer, at)
     return read

@@ -16,7 +16,7 @@ def offered(result, track, *limits, key=1):
     return [IDEAS[one.message] for one in ideas_for(check, [Limit(1, text) for text in limits])]
 
 
-@pytest.mark.parametrize(("result", "track"), list(product(RESULTS, Track)))
+@pytest.mark.parametrize(("result", "track"), list(product(RESULTS, [None, *Track])))
 def test_ideas_fit_the_track_and_lead_with_its_own(result, track):
     ideas = offered(result, track)
     assert ideas[0].track is track and {one.track for one in ideas} == {track, None}
