@@ -8,6 +8,7 @@ from cogs import pictures
 from cogs.cards.routes import DRAW, HAND
 from cogs.cards.wording import ACCENT, bold, footer, left, texts, with_reversals
 from cogs.kit import Bot, Button, Screen, Style
+from cogs.kit.consent import blocked_by
 from cogs.kit.text import mention, safe, tr, tr_n
 from engine.cards import model as m
 from engine.cards.names import spoken
@@ -47,7 +48,7 @@ async def post(bot: Bot, game_id: int, news: m.Announcement) -> Screen:
                 name=who,
                 people=[mention(one) for one in news.to],
             )
-            return _to_hands(game_id, news, news.to, text, footer(deck, left(news.left)))
+            return await _to_hands(bot, game_id, news, news.to, text, footer(deck, left(news.left)))
         case m.Passed():
             text = tr_n(
                 "{name} passed {n} card to {other}.",
@@ -56,7 +57,7 @@ async def post(bot: Bot, game_id: int, news: m.Announcement) -> Screen:
                 name=who,
                 other=mention(news.to),
             )
-            return _to_hands(game_id, news, [news.to], text, footer(deck))
+            return await _to_hands(bot, game_id, news, [news.to], text, footer(deck))
         case m.Peeked():
             text = tr_n(
                 "{name} peeked at {n} card from the top.",
@@ -111,9 +112,12 @@ def _showing(news: m.Drawn | m.Laid, text: str, note: str) -> Screen:
     return replace(screen, picture=pictures.cards(cards))
 
 
-def _to_hands(game_id: int, news: m.Announcement, to: Sequence[int], *blocks: str | None) -> Screen:
+async def _to_hands(
+    bot: Bot, game_id: int, news: m.Announcement, to: Sequence[int], *blocks: str | None
+) -> Screen:
     see = Button(tr("See my hand"), HAND(game_id, _number(news), 0), Style.PRIMARY)
-    return replace(_told(*blocks), controls=[see], ping=[one for one in to if one != news.by])
+    ping = [one for one in to if news.by not in (one, *await blocked_by(bot.store, one))]
+    return replace(_told(*blocks), controls=[see], ping=ping)
 
 
 def _in_hand(count: int) -> str:

@@ -40,7 +40,10 @@ async def preview(tap: Tap, name: str, body: OwnDeck | Table) -> list[str]:
 
 
 def _short(text: str, limit: int) -> str:
-    return with_markup(safe(clip(text, limit)))
+    short = clip(text, limit)
+    if short.count("||") % 2 > text.count("||") % 2:  # A spoiler that was cut must stay hidden.
+        short += "||"
+    return with_markup(safe(short))
 
 
 def _percent(share: Fraction) -> str:

@@ -81,9 +81,13 @@ async def clock(
     if (sized := _WITH_SIZE.fullmatch(name)) and size in (None, int(sized[2])):
         name, size = sized[1], int(sized[2])
     if size is None and not found:
+        # The number in `Ogre 59` may be a size, or part of a name like `Goblin 2`.
+        numbered = re.fullmatch(r"(.*[^\s:,])[\s:]+(\d+)", name)
+        called, guess = numbered.groups() if numbered else (name, "6")
         raise Refusal(
-            "This channel has no clock called {name}. To make it, give a size, as in “{name}, 6”.",
+            "This channel has no clock called {name}. To make it, give a size, as in “{example}”.",
             name=excerpt(name),
+            example=f"{excerpt(called)}, {guess}",
         )
     if change:
         raise Refusal("Make the clock first, and then change it.")

@@ -171,3 +171,10 @@ async def test_a_gm_can_keep_pausing_to_the_table(stage):
     await stage.bot.play(CHASER, game.id, Configure("players_pause", "true"), actor=gm.id)
     assert "You have no game" in (await lee.run("pause")).response.content
     assert "Paused." in (await ann.run("pause")).response.content
+
+
+async def test_an_onlooker_who_pauses_a_table_of_two_is_not_told_that_it_shows(stage):
+    gm, player, onlooker = map(stage.person, ("Gus", "Pia", "Ona"))
+    await seat_table(gm, player)
+    told = (await onlooker.run("pause")).response.content
+    assert told.startswith("Paused") and "only two" not in told

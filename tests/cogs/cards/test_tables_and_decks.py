@@ -5,6 +5,7 @@ import pytest
 
 from cogs.cards import shelf
 from cogs.cards.posts import post
+from cogs.kit.consent import set_blocked
 from engine.cards.model import Drawn, Legend
 from engine.cards.rules import RULES
 from engine.cards.tarot import TAROT
@@ -332,3 +333,22 @@ async def test_a_question_about_an_edit_that_left_the_name_alone_can_be_answered
     await ann.press("Edit")
     assert "Nothing is saved yet" in (await ann.fill(entries="2-6 A\n7-12 B")).response.content
     assert "**Loot** has 2 results, on 2d6" in (await ann.press("Save it so")).response.content
+
+
+async def test_cards_ping_nobody_who_has_blocked_their_giver(stage, ann, bo):
+    cy = stage.person("Cy")
+    await set_blocked(stage.bot.store, bo.id, ann.id, True)
+    await ann.run("deck deal")
+    await ann.press("Deal to")
+    await ann.fill(who=[ann, bo, cy])
+    await ann.run("deck pass", to=bo, cards="all")
+    await stage.wait(3600)
+    said = "\n".join(message.content for message in stage.messages())
+    assert f"<@{cy.id}>" in said and f"<@{bo.id}>" not in said and "card to Bo" in said
+    assert not [*bo.sees(bo.dm)]
+
+
+async def test_a_long_spoiler_stays_hidden_in_a_preview(ann):
+    assert (
+        "· ||the butler" in (await write(ann, "table", "Plot", f"||{'the butler ' * 9}||")).content
+    )

@@ -99,3 +99,11 @@ async def test_erasing_takes_a_secret_clock_too(gil, database_url):
     await gil.press("Delete…")
     await gil.press("Delete everything")
     assert not await found_in(database_url, gil.id, "Doom", "erased")
+
+
+@pytest.mark.parametrize(
+    ("typed", "example"), [("Ogre 59", "Ogre, 59"), ("Ogre: 59", "Ogre, 59"), ("Doom", "Doom, 6")]
+)
+async def test_a_clock_with_no_size_is_shown_how_to_give_one(stage, typed, example):
+    refusal = (await stage.person("Dee").run("track clock", name=typed)).response
+    assert refusal.ephemeral and f"“{example}”" in refusal.content
