@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select
 
+from cogs import prose
 from cogs.chaser.common.links import READ
 from cogs.kit.text import safe
-from cogs.skate.common import prose, routes
+from cogs.skate.common import routes
 from engine.chaser.model.events import CheckSettled
 from engine.chaser.rules import RULES
 from engine.skate.model.events import Entry

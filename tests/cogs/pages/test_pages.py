@@ -52,7 +52,6 @@ def pages(game, viewer):
 @pytest.mark.parametrize(("play", "viewer"), [(duel, ANN), (campaign, GM)])
 def test_markup_in_anyones_text_stays_text(play, viewer, markup, monkeypatch):
     # An entry's own marks are the exception, and have their tests in test_prose.py.
-    monkeypatch.setattr("cogs.skate.common.prose._MAY_BE_MARKED", re.compile("(?!)"))
     monkeypatch.setattr("cogs.prose._MAY_BE_MARKED", re.compile("(?!)"))
     plain = pages(play(1, say=lambda text: f"0zz {text}"), viewer)
     marked = pages(play(1, say=lambda text: f"{markup} {text}"), viewer)
