@@ -45,7 +45,7 @@ def test_the_readme_lists_every_page_and_every_picture_is_shown():
 
 def test_every_subcommand_that_a_page_names_exists():
     reference = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
-    groups = "chaser|challenge|deck|odds|pack|saved|skate|table"
+    groups = "chaser|challenge|deck|odds|pack|saved|skate|table|track"
     named = re.compile(rf"`/(?:{groups}) [a-z]+\b")
     known = set(named.findall(reference))
     assert {one for page in PAGES for one in named.findall(prose(page))} == known

@@ -3,7 +3,7 @@
 import asyncio
 from pathlib import Path
 
-from discord import app_commands
+from discord import AppCommandType, app_commands
 
 from ops import app
 from ops.config import Config
@@ -24,7 +24,8 @@ async def reference():
     parts = [HEAD]
     for top in sorted(bot.tree.get_commands(), key=lambda command: command.name.lower()):
         if isinstance(top, app_commands.ContextMenu):
-            parts.append(f"## {top.name}\n\nUnder **Apps** on a member's menu.\n")
+            whose = "message" if top.type is AppCommandType.message else "member"
+            parts.append(f"## {top.name}\n\nUnder **Apps** on a {whose}'s menu.\n")
             continue
         parts.append(f"## /{top.name}\n\n{where(top)}\n")
         commands = top.walk_commands() if isinstance(top, app_commands.Group) else [top]
@@ -33,6 +34,8 @@ async def reference():
 
 
 def where(command):
+    if command.name == "chaser":
+        return "In servers. `/chaser practice` works in a DM with the bot too."
     if command.allowed_installs and command.allowed_installs.user:
         return "Anywhere, also with the app on your own account."
     return "In servers." if command.guild_only else "In servers, and in a DM with the bot."

@@ -96,6 +96,7 @@ def bare_english(texts):
 @pytest.mark.parametrize("game", ["skate", "chaser"])
 async def test_a_game_is_played_in(stage, game, code, cut, dice, pytestconfig):
     player = RandomPlayer(stage, game, 3, dice=dice)
+    player.curiosity.avoided.add("settings.language")
     await player.make("Seal" if game == "skate" else "RollCheck")
     await player.play(pytestconfig.getoption("--random-moves") * (2 if code == PSEUDO else 1) // 2)
     texts = {one for request in stage.env.http_requests for one in texts_in(request)}

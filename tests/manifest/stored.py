@@ -68,6 +68,7 @@ def moves_of(rules):
         for _, thing in _things()
         if isinstance(thing, type) and issubclass(thing, Move) and not thing.__subclasses__()
         if _package(thing.__module__) == _package(rules.state.__module__)
+        if ".practice." not in thing.__module__  # A practice's own steps reach no log and no id.
     }
 
 
