@@ -28,15 +28,22 @@ def take_turn(duel: Duel, chance: Chance, events: list[DuelEvent]) -> Duel:
     view = alter_view(duel, SEAT)
     if PayToLook(duel.step) in legal_moves(view) and strategy.pays_to_look(view, level):
         duel = lucidity.pay_to_look(duel, SEAT)
-    written = entries.write(view, duel.alters[SEAT].said, duel.seed_hash)
+    # What the player established is secret, so only the writing is given it, after the choices.
+    voice = _voice(duel)
+    written = entries.write(view, voice, duel.alters[1 - SEAT].established)
     turn = replace(lucidity.drawn(duel, SEAT), prompts=written.prompts)
-    duel = duel.changing(SEAT, lucidity=turn, said=written.said)
-    page = Page(Words(written.entry) or None, Words(written.response) or None)
-    return lucidity.seal(duel, SEAT, page)
+    duel = duel.changing(SEAT, lucidity=turn, said=tuple(voice.said))
+    return lucidity.seal(duel, SEAT, Page(written.entry or None, written.response or None))
 
 
 def write_epilogue(duel: Duel, events: list[DuelEvent]) -> Duel:
     assert duel.ending is not None
-    text = entries.epilogue(duel.ending.closing(SEAT))
+    voice = _voice(duel)
+    text = entries.epilogue(duel.ending.closing(SEAT), voice)
     events.append(Epilogue(SEAT, duel.alters[SEAT].persona.name, Words(text)))
-    return duel.changing(SEAT, has_epilogue=True)
+    return duel.changing(SEAT, has_epilogue=True, said=tuple(voice.said))
+
+
+def _voice(duel: Duel) -> entries.Voice:
+    alter = duel.alters[SEAT]
+    return entries.Voice(alter.said, alter.said_before, duel.seed_hash)
