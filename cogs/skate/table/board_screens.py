@@ -4,9 +4,10 @@ from cogs.kit import Block, Button, Divider, Screen, Style
 from cogs.kit.text import countdown, lines, mention, safe, tr, tr_n, width
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.phrases import DAWN_ACCENT, TABLE_ACCENT, small
-from cogs.skate.table.invitation_screens import dice_line, halted, invitation, who
+from cogs.skate.table.invitation_screens import halted, invitation, who
 from cogs.skate.turns import reports
 from cogs.skate.turns.arrival_screens import ROOM, left_behind
+from engine.chance import fingerprint
 from engine.skate.model import moves
 from engine.skate.model.terms import Ending
 from engine.skate.model.views import AlterView, BoardView, EndView, Seat
@@ -28,7 +29,7 @@ def board(game_id: int, view: BoardView) -> Screen:
         f"**Dream Skate · {_turn(view)}**",
         [*controls, _more(game_id)],
         follows=True,
-        blocks=[*blocks, dice_line(view)],
+        blocks=[*blocks, _dice_line(view)],
         accent=TABLE_ACCENT,
     )
 
@@ -61,6 +62,11 @@ def _more(game_id: int) -> Button:
     return Button(tr("More…"), routes.MORE(game_id))
 
 
+def _dice_line(view: BoardView) -> str:
+    code = fingerprint(view.seed_hash, view.ending.mix if view.ending else None)
+    return small(tr("Dice fingerprint `{code}`", code=code))
+
+
 def outcome(view: BoardView, ending: Ending) -> str:
     if view.step:
         names = [safe(seat.name or "") for seat in view.seats]
@@ -76,7 +82,7 @@ def _ended(game_id: int, view: BoardView, ending: Ending) -> Screen:
         small(f"Dream Skate · {_turn(view)}"),
         *(f"{who(seat)} · {tr('Wakefulness {n}', n=seat.wakefulness)}" for seat in view.seats),
         tr("Anyone can read the journals.") if view.shared else None,
-        dice_line(view),
+        _dice_line(view),
     ]
     numbers = Button(tr("Every number"), routes.NUMBERS(game_id, None))
     controls = [*_afterwards(game_id, view, may_share=not view.shared), numbers, _more(game_id)]
@@ -105,7 +111,7 @@ def last_message(game_id: int, view: EndView) -> Screen:
         *reports.news(view.news, other, table.seats[seat].wakefulness or 0),
     )
     prompt = phrases.closing_prompt(table.ending, seat, other)
-    below = lines(tr("**Your epilogue:** {prompt}", prompt=prompt), dice_line(table))
+    below = tr("**Your epilogue:** {prompt}", prompt=prompt)
     found, *rest = left_behind(view.found, other, ROOM - width(above + below))
 
     blocks: list[Block] = []

@@ -6,7 +6,6 @@ from cogs.kit import Block, Button, Divider, Screen, Style
 from cogs.kit.text import mention, safe, tr, tr_n
 from cogs.skate.common import routes
 from cogs.skate.common.phrases import HALTS, ICONS, SCAPES, TABLE_ACCENT, small
-from engine.chance import fingerprint
 from engine.game import Pace
 from engine.language import Phrase
 from engine.skate.model import moves
@@ -40,10 +39,11 @@ def invitation(game_id: int, view: BoardView) -> Screen:
         *(_seat(seat, view) for seat in view.seats),
         small(" ".join(terms(view.options))) if any(terms(view.options)) else None,
         step,
-        dice_line(view),
     ]
     ping = [] if view.open_invitation else [guest.player]
     title = _title(view.options, host, guest)
+    # The fingerprint is behind this button, so that it can be noted before the first roll.
+    controls.append(Button(tr("More…"), routes.MORE(game_id)))
     return Screen(title, controls, ping=ping, blocks=blocks, accent=TABLE_ACCENT)
 
 
@@ -110,7 +110,7 @@ def halted(view: BoardView) -> str:
 
 
 def resuming(view: BoardView) -> str:
-    if view.options.practice or view.seats[1].player == NOBODY:
+    if view.options.practice or view.one_account or view.seats[1].player == NOBODY:
         return tr("It goes on when you press Resume.")
     if view.resuming:
         return tr("One has pressed Resume. It goes on when the other does.")
@@ -136,8 +136,3 @@ def terms(options: Options) -> Iterator[str]:
         yield tr("Each Alter may take a Trait.")
     if options.copy_to_cr:
         yield tr("Copy's modifier is added to the CR.")
-
-
-def dice_line(view: BoardView) -> str:
-    code = fingerprint(view.seed_hash, view.ending.mix if view.ending else None)
-    return small(tr("Dice fingerprint `{code}`", code=code))

@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from cogs.kit import File, Screen, Tap
-from cogs.kit.text import lines, tr
+from cogs.kit import Button, File, Form, Route, Screen, Tap, Text
+from cogs.kit.text import lines, safe, tr
 from cogs.pages.exporting import Log, past, send_export
 from cogs.pages.rendering import render
 from cogs.skate.common import routes
@@ -13,10 +13,15 @@ from cogs.skate.transfer.story import Story
 from engine.chance import Seed
 from engine.export import write
 from engine.skate.journal.reading import check_may_keep
+from engine.skate.model.moves import GiveTitle
 from engine.skate.model.pack import Pack
 from engine.skate.model.state import Duel
+from engine.skate.model.update import seated
 from engine.skate.rules import SKATE
-from engine.skate.transfer.export import DuelExport, export
+from engine.skate.transfer.export import DuelExport, export, title_for
+from engine.words import NAME
+
+TITLE = Route[int]("skate.title")
 
 _HERE = Path(__file__).parent
 
@@ -36,10 +41,25 @@ async def keepsake(tap: Tap, game_id: int) -> None:
     duel = game.state
     check_may_keep(duel, tap.user_id)
     pack = await library.load(tap.bot, duel.pack.digest)
-    await send_export(tap, game, partial(_screen, duel, game.seed, tap.user_id, pack))
+    await send_export(tap, game, partial(_screen, game_id, duel, game.seed, tap.user_id, pack))
 
 
-def _screen(duel: Duel, seed: Seed, viewer: int, pack: Pack, log: Log) -> Screen:
+@TITLE.handler
+async def give_title(tap: Tap, game_id: int) -> None:
+    if tap.filled:
+        await tap.play(SKATE, game_id, GiveTitle(tap.fields.get("title", "")))
+        await keepsake(tap, game_id)
+        return
+    duel = (await tap.load(SKATE, game_id)).state
+    seated(duel, tap.user_id)
+    hint = tr("It heads every copy made from now on. Either player can change it.")
+    box = Text(
+        "title", tr("A title"), title_for(duel, tap.user_id), hint, limit=NAME, required=False
+    )
+    await tap.form(Form(tr("Keepsake"), TITLE(game_id), [box]))
+
+
+def _screen(game_id: int, duel: Duel, seed: Seed, viewer: int, pack: Pack, log: Log) -> Screen:
     is_player = duel.seat_of(viewer) is not None
     has_draft = any(one.has_unsealed and one.player == viewer for one in duel.alters)
     history, draws = past(SKATE, log)
@@ -48,9 +68,12 @@ def _screen(duel: Duel, seed: Seed, viewer: int, pack: Pack, log: Log) -> Screen
         heading = tr("**Both journals**, as their writers shared them.")
     elif duel.ending:
         heading = tr("**Your keepsake:** both journals, every prompt and number, and the race.")
+    elif duel.one_account and not duel.options.open_secrets:
+        heading = tr("**Your duel so far**, without either Alter's secrets.")
     else:
         heading = tr("**Your duel so far**, with only what you may know. It holds your secrets.")
     text = lines(
+        f"📖 **{safe(known.table.title)}**" if known.table.title else None,
         heading,
         tr("It holds your unsealed draft, which nobody else has read.") if has_draft else None,
         tr("Open the **.html** in a browser, to read or print. The .md is for notes."),
@@ -58,4 +81,6 @@ def _screen(duel: Duel, seed: Seed, viewer: int, pack: Pack, log: Log) -> Screen
         if known.dice.seed
         else None,
     )
-    return Screen(text, files=files(known, data=is_player))
+    label = tr("Change the title") if known.table.title else tr("Give it a title")
+    controls = [Button(label, TITLE(game_id))] if is_player and duel.ending else []
+    return Screen(text, controls, files=files(known, data=is_player))

@@ -81,6 +81,7 @@ class Story:
         joined = {event.seat: event for event in self._events if isinstance(event, Joined)}
 
         self.alters = [self._alter(seat, joined.get(seat)) for seat in range(len(board.seats))]
+        self.title = duel.table.title
         self.over = board.ending is not None
         self.outcome = self._outcome()
         days = list(dict.fromkeys(day(one.at) for one in (*duel.history[:1], *duel.history[-1:])))

@@ -1,6 +1,7 @@
 """Letting others read: as the duel goes on, or once it is over. Either takes both players."""
 
 from engine.game import Post
+from engine.language import Phrase
 from engine.moves import rule
 from engine.refusal import Refusal, Stale
 from engine.skate.model import moves
@@ -73,8 +74,16 @@ def share(update: DuelUpdate, move: moves.Share) -> None:
     update.tell(1 - seat, Occasion.SHARED if update.state.shared else Occasion.SHARE_ASKED)
 
 
+def give_title(update: DuelUpdate, move: moves.GiveTitle) -> None:
+    update.seat_after_the_end()
+    title = update.ctx.words(move.title, Phrase("A title"), optional=True)
+    if title != update.state.title:  # An unchanged title stays its first author's.
+        update.set(title=title or None)
+
+
 MOVES = [
     rule(moves.AgreeToOpenPlay, agree),
     rule(moves.CloseOpenPlay, close, after_the_end=True),
     rule(moves.Share, share, after_the_end=True),
+    rule(moves.GiveTitle, give_title, after_the_end=True),
 ]

@@ -34,11 +34,13 @@ from engine.skate.model.terms import Finish, Page
 from engine.skate.model.views import BoardView, board_view, may_read
 from engine.skate.rules import SKATE
 from engine.skate.turns import departure, lucidity
+from engine.words import NOBODY
 
 
 class DuelTable(Struct, frozen=True):
     board: BoardView
     prompts: dict[Scape, dict[Card, str]]  # those that the history names
+    title: str = ""
 
 
 DuelExport = Export[DuelTable, DuelEvent]
@@ -63,10 +65,16 @@ def export(
     return Export(
         game=SKATE.kind,
         game_version=SKATE.version,
-        table=DuelTable(board_view(duel), prompts),
+        table=DuelTable(board_view(duel), prompts, title_for(duel, viewer)),
         history=known,
         dice=dice,
     )
+
+
+def title_for(duel: Duel, viewer: int) -> str:
+    """The keepsake's title. Once its author has erased their data, it has none again."""
+    may_know = duel.shared or duel.seat_of(viewer) is not None
+    return str(duel.title) if may_know and duel.title and duel.title.by > NOBODY else ""
 
 
 def _known(
