@@ -16,6 +16,7 @@ _TEXTS = {
     Occasion.INVITED: Phrase("{other} invites you to a duel."),
     Occasion.ALTER_DUE: Phrase("Your duel is waiting for you to make your Alter."),
     Occasion.VOLUNTEERED: Phrase("{other} offers to take up your open invitation."),
+    Occasion.CHOSEN: Phrase("{other} said yes to your offer to play."),
     Occasion.TURNED_DOWN: Phrase("{other}'s invitation won't be yours this time."),
     Occasion.SWAP_ASKED: Phrase("{other} would rather trade Homescapes with you."),
     Occasion.SWAPPED: Phrase("{other} agreed to trade Homescapes."),
@@ -75,16 +76,27 @@ def worded(game_id: int, why: Reason) -> Notice:
 
 
 def unsealed(duel: Duel, user: int) -> str | None:
-    """A line for this player's own notices, so that no deadline catches a finished draft."""
+    """What a player's own notices add about their open turn, which the channel must not read.
+
+    No deadline should catch a finished draft, and nobody should answer a prompt that has gone.
+    """
     late = (duel.alters[seat] for seat in clock.late(duel))
-    if any(one.player == user and one.lucidity and one.lucidity.passages for one in late):
-        return tr("📝 **Your draft isn't sealed yet.** It counts only once you press Seal.")
-    return None
+    turns = [one.lucidity for one in late if one.player == user and one.lucidity]
+    said = list(map(phrases.replaced, turns))
+    if any(turn.passages for turn in turns):
+        said.append(tr("📝 **Your draft isn't sealed yet.** It counts only once you press Seal."))
+    return lines(*said) or None
 
 
 def _buttons(game_id: int, why: Reason) -> list[Button]:
     match why.notice:
-        case Occasion.INVITED | Occasion.ALTER_DUE | Occasion.SWAPPED | Occasion.NOT_SWAPPED:
+        case (
+            Occasion.INVITED
+            | Occasion.CHOSEN
+            | Occasion.ALTER_DUE
+            | Occasion.SWAPPED
+            | Occasion.NOT_SWAPPED
+        ):
             return [Button(tr("See the invitation"), routes.OPEN(game_id))]
         case Occasion.VOLUNTEERED:
             return routes.answers_to_volunteer(game_id, why.other)

@@ -39,7 +39,7 @@ def with_limits(
 def set_limits(update: DuelUpdate, move: SetLimits) -> None:
     seat, before = update.seat(), update.state
     if (persona := before.alters[seat].made) is None:
-        raise Refusal("Press Accept on the invitation first. Its form asks for your limits.")
+        raise Refusal("Make your Alter first, from the invitation. Its form asks for your limits.")
     persona = with_limits(persona, move.topics, move.limits, before.pack, update.ctx)
     duel = before.changing(seat, made=persona)
     for one in duel.people:
@@ -54,7 +54,9 @@ def _replace_barred_prompts(duel: Duel, seat: int) -> Duel:
     if turn is None or turn.page is not None:
         return duel
     prompts = tuple(duel.pack.prompt_for(scape, card, duel.topics) for card in turn.prompts)
-    return duel.changing(seat, lucidity=replace(turn, prompts=prompts))
+    if prompts == turn.prompts:
+        return duel
+    return duel.changing(seat, lucidity=replace(turn, prompts=prompts, replaced=True))
 
 
 MOVES = [rule(SetLimits, set_limits)]
