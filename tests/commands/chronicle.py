@@ -5,7 +5,7 @@ CASES = [
     Case(
         "chaser say",
         "(?s)Juniper.*Written by.*I wade in",
-        {"as": "Juniper"},
+        {"who": "Juniper"},
         before=campaign,
         form={"text": "I wade in."},
     )

@@ -6,6 +6,7 @@ from cogs import prose
 from cogs.chaser.chronicle.beats import within
 from cogs.chaser.common.wording import dotted, outcome
 from cogs.kit.text import clip, safe, tr
+from engine.chaser.chronicle.recap import best
 from engine.chaser.model.action import Highlight
 from engine.chaser.model.state import Session
 
@@ -16,7 +17,7 @@ def happenings(session: Session) -> Iterator[str]:
     if session.scenes:
         titles = (clip(title, 40) for _, title in sorted(session.scenes.items()))
         yield "- " + tr("Scenes: {titles}", titles=dotted(tuple(titles)))
-    highlights = [one for _, one in sorted(session.highlights.items())]
+    highlights = best(session)
     yield from (f"- {_told(one)}" for one in highlights)
     won = {one.against for one in highlights if one.occasion.result.won}
     if others := [name for name in session.overcome if name not in won]:

@@ -50,18 +50,17 @@ async def voice_names(typing: Typing) -> list[str]:
 
 
 @chaser.command(description="Speak as your character, or narrate, and keep it in the chronicle")
-@app_commands.rename(name="as")
-@app_commands.describe(name="Who speaks (default: your character, or the GM's narration)")
-@app_commands.autocomplete(name=voice_names)
+@app_commands.describe(who="Who speaks (default: your character, or the GM's narration)")
+@app_commands.autocomplete(who=voice_names)
 @tapped
-async def say(tap: Tap, name: str | None = None) -> None:
+async def say(tap: Tap, who: str | None = None) -> None:
     here = await campaign(tap)
     theirs = voices(here.table, tap.user_id)
-    if (voice := theirs[0] if name is None else named(name, theirs, _called)) is None:
+    if (voice := theirs[0] if who is None else named(who, theirs, _called)) is None:
         raise Refusal(
             "You can't speak as “{name}”. Players speak as their own characters, and the GM as "
             "anyone else in /chaser people.",
-            name=name,
+            name=who,
         )
     await _ask(tap, here, voice)
 

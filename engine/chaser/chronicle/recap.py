@@ -2,9 +2,11 @@
 
 from engine.chaser.model import events
 from engine.chaser.model.action import Highlight, Occasion, Told
-from engine.chaser.model.state import MAX_HIGHLIGHTS
+from engine.chaser.model.state import MAX_HIGHLIGHTS, Session
 from engine.chaser.model.update import CampaignUpdate, without
 from engine.words import Words
+
+SHOWN = 5  # checks in a recap
 
 
 def occasion_of(settled: events.CheckSettled) -> Occasion:
@@ -32,13 +34,22 @@ def note(update: CampaignUpdate) -> None:
 def highlight(
     update: CampaignUpdate, settled: events.CheckSettled, told: Told | None = None
 ) -> None:
-    """When the list is full, the oldest check that nobody has told of makes room."""
+    """In a full list only a line makes room, since an undo couldn't bring back what had gone."""
     session, check = update.state.session, settled.check
+    if not told and len(session.highlights) >= MAX_HIGHLIGHTS:
+        return
     new = Highlight(occasion_of(settled), check.action, check.against, told)
     kept = dict(sorted({**session.highlights, check.id: new}.items()))
     if len(kept) > MAX_HIGHLIGHTS:
         kept = without(kept, min(kept, key=lambda key: kept[key].told is not None))
     update.set(session=session.but(highlights=kept))
+
+
+def best(session: Session) -> list[Highlight]:
+    """Those that have a line, and then the latest, in the order of play."""
+    found = session.highlights
+    ranked = sorted(found, key=lambda key: (found[key].told is not None, key))
+    return [found[key] for key in sorted(ranked[-SHOWN:])]
 
 
 def retell(update: CampaignUpdate, message: str, text: Words | None) -> None:
@@ -54,7 +65,7 @@ def _name_scene(update: CampaignUpdate, number: int, title: Words) -> None:
     session = update.state.session
     if number == update.state.scene or number in session.scenes:
         titled = sorted(pair for pair in {**session.scenes, number: title}.items() if pair[1])
-        update.set(session=session.but(scenes=dict(titled[-MAX_HIGHLIGHTS:])))
+        update.set(session=session.but(scenes=dict(titled[:MAX_HIGHLIGHTS])))
 
 
 def _forget(update: CampaignUpdate, step: int) -> None:

@@ -1,7 +1,9 @@
 from engine.chaser.campaign.scenes import NewScene
 from engine.chaser.chronicle.passages import RemovePassage
+from engine.chaser.chronicle.recap import best
 from engine.chaser.chronicle.speaking import TellOutcome
 from engine.chaser.model.events import CheckSettled
+from engine.chaser.model.state import MAX_HIGHLIGHTS
 from tests.support.chaser import ANN, GM, Table
 
 
@@ -16,8 +18,12 @@ def test_a_full_recap_keeps_the_checks_that_were_told_of_and_then_the_latest(dic
     first = critical(table, dice)
     table.play(ANN, TellOutcome(first, 1, "She falls."))
     said = table.events[-1]
-    later = [critical(table, dice).check.id for _ in range(7)]
-    assert list(table.state.session.highlights) == [first.check.id, *later[-4:]]
+    later = [critical(table, dice) for _ in range(MAX_HIGHLIGHTS + 2)]
+    table.play(GM, TellOutcome(later[-1], 1, "And again."))
+    assert len(table.state.session.highlights) == MAX_HIGHLIGHTS
+    shown = [one.occasion.check for one in best(table.state.session)]
+    expected = [first, *later[MAX_HIGHLIGHTS - 4 : MAX_HIGHLIGHTS - 1], later[-1]]
+    assert shown == [one.check.id for one in expected]
     table.play(ANN, RemovePassage(int(said.message), ANN))
     assert table.state.session.highlights[first.check.id].told is None
 
