@@ -26,7 +26,7 @@ from engine.store.database import tables
 from engine.store.database.connections import Database
 from engine.store.upkeep import backups
 from ops.playground.chaser import play_challenge
-from ops.playground.skate import draw, write
+from ops.playground.skate import MOST_TURNS, draw, write
 from ops.playground.stage import Person, controls, labels
 from ops.verify import report
 from tests.manifest.stored import documents
@@ -232,11 +232,12 @@ async def test_a_game_upgraded_in_mid_play_is_finished_from_its_old_messages(
     player.curiosity.avoided = {*SPOILERS, "OfferDraw", "Claim", "mydata", "/pause", "rematch"}
     player.curiosity.avoided |= {"/skate start", "practice", '"harm"', '"copy"', '"progress"'}
     if kind == "skate":
-        for _ in range(200):
+        # The limit is on turns, not moves. A restored duel has fresh dice, so its length varies,
+        # and most random Seals only revise an entry.
+        while player.running:
+            assert player.game.state.step < MOST_TURNS
             player.curiosity.want({"Draw", "Seal"})
-            await player.until(lambda: len(player.curiosity.wanted) < 2)
-            if not player.running:
-                break
+            await player.until(lambda: len(player.curiosity.wanted) < 2 or not player.running)
         assert player.game.state.ending.how is Finish.WOKE
     else:
         await way_forward.on_screen(player)

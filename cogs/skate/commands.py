@@ -18,7 +18,7 @@ from cogs.skate.common.phrases import TABLE_ACCENT, small
 from cogs.skate.journal import journals, messages, numbers, writing
 from cogs.skate.table import alters, board_screens, menus, notices
 from cogs.skate.table.limits import edit_limits
-from cogs.skate.transfer import keepsake
+from cogs.skate.transfer import keepsake, old_threads
 from cogs.skate.turns import playing
 from engine.game import Pace
 from engine.refusal import Refusal
@@ -183,6 +183,7 @@ async def setup(bot: Bot) -> None:
         present=present.present,
         notice=present.notice,
         aside=notices.unsealed,
+        tidy=old_threads.take_names_off,
         summary=board_screens.summary,
     )
     bot.add_game(referee)

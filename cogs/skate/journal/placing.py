@@ -91,8 +91,13 @@ async def add_message(
         epilogue = routes.EPILOGUE(game_id, seat=named)
         page = routes.ENTRY(game_id, step, desk.seat, 0) if step else epilogue
         read = Button(tr("Read it") if step else tr("Edit my epilogue"), page)
+    names = [safe(name) for name in desk.names]
+    if named is None:
+        added = tr("**Added** to the duel of {names}:", names=names)
+    else:
+        added = tr("**Added**, from {names}:", names=names)
     text = lines(
-        tr("**Added** to the duel of {names}:", names=[safe(name) for name in desk.names]),
+        added,
         prose.excerpt(BREAK.join(text for _, text in written), places.QUOTED),
     )
     await tap.redraw(game, Screen(text, [read]))

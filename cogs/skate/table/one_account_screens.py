@@ -1,49 +1,44 @@
 """The screens that only two Alters on one account have. Their turns are any duel's."""
 
-from cogs.kit import Beside, Block, Button, Divider, Notice, Screen, Style
+from cogs.kit import Block, Button, Divider, Notice, Screen, Style
 from cogs.kit.text import clip, countdown, lines, mention, tr
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.phrases import DAWN_ACCENT, ICONS, SCAPES, TABLE_ACCENT, small
 from cogs.skate.table import board_screens, invitation_screens
 from engine.skate.model import moves
+from engine.skate.model.terms import Finish
 from engine.skate.model.views import BoardView, EndView, HandOverView, TurnsDue
 
 
 def invitation(game_id: int, view: BoardView) -> Screen:
     blocks: list[Block] = [str(invitation_screens.CONTENT_NOTE), Divider()]
     unmade = [n for n, seat in enumerate(view.seats) if not seat.name]
+    makers = []
     for n, seat in enumerate(view.seats):
-        home, make = f"{ICONS[seat.home]} {SCAPES[seat.home]}", routes.ACCEPT(game_id, seat=n)
-        if seat.name:
-            ready = f"{home}: **{phrases.short(seat.name)}** · ✅ {tr('ready')}"
-            blocks.append(Beside(ready, Button(tr("Change"), make)))
-        else:
-            label = tr("Second Alter") if n else tr("First Alter")
-            style = Style.PRIMARY if n == unmade[0] else Style.PLAIN
-            blocks.append(Beside(home, Button(label, make, style)))
-    blocks += Divider(), _secrets(game_id, view.options.open_secrets)
-    blocks.append(small(" ".join(invitation_screens.terms(view.options))))
+        label = tr("Second Alter") if n else tr("First Alter")
+        name = f"**{phrases.short(seat.name)}** ✅" if seat.name else label
+        blocks.append(f"{ICONS[seat.home]} {SCAPES[seat.home]}: {name}")
+        style = Style.PRIMARY if [n] == unmade[:1] else Style.PLAIN
+        makers.append(Button(label, routes.ACCEPT(game_id, seat=n), style))
+    if are_open := view.options.open_secrets:
+        secrets = tr("**Secrets are open**, for one writer: you see both sides.")
+    else:
+        secrets = tr(
+            "**Secrets are hidden** between turns. One account can't truly keep a secret from "
+            "itself, so this rests on trust."
+        )
+    blocks += makers, Divider(), secrets, small(" ".join(invitation_screens.terms(view.options)))
     title = lines(
         tr("**Dream Skate: {host} plays both Alters.**", host=mention(view.seats[0].player)),
         str(invitation_screens.PITCH),
     )
+    switch = tr("Hide secrets") if are_open else tr("Open secrets")
     controls = [
+        Button(switch, routes.PLAY(game_id, moves.SetSecrets(not are_open))),
         Button(tr("Cancel"), routes.PLAY(game_id, moves.Decline())),
         Button(tr("More…"), routes.MORE(game_id)),
     ]
     return Screen(title, controls, blocks=blocks, accent=TABLE_ACCENT)
-
-
-def _secrets(game_id: int, are_open: bool) -> Beside:
-    switch = routes.PLAY(game_id, moves.SetSecrets(not are_open))
-    if are_open:
-        text = tr("**Secrets are open**, for one writer: you see both sides.")
-        return Beside(text, Button(tr("Hide secrets"), switch))
-    text = tr(
-        "**Secrets are hidden** between turns. One account can't truly keep a secret from "
-        "itself, so this rests on trust."
-    )
-    return Beside(text, Button(tr("Open secrets"), switch))
 
 
 def hand_over(game_id: int, view: HandOverView) -> Screen:
@@ -100,7 +95,10 @@ def last_message(game_id: int, view: EndView) -> Screen:
         is_written = n in view.epilogues
         style = Style.PLAIN if is_written else Style.PRIMARY
         write = Button(label, routes.EPILOGUE(game_id, seat=n), style, "✅" if is_written else None)
-        blocks += Divider(), f"**{names[n]}:** {prompt}", [write]
+        row = [write]
+        if table.ending.how is Finish.WOKE:  # No next turn will show this page.
+            row.append(Button(tr("Last page"), routes.ENTRY(game_id, table.step, n, 0)))
+        blocks += Divider(), f"**{names[n]}:** {prompt}", row
     controls = [routes.journal(game_id), routes.keepsake(game_id)]
     controls.append(Button(tr("Rematch"), routes.REMATCH(game_id)))
     title = board_screens.outcome(table, table.ending)

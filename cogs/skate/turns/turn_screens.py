@@ -95,7 +95,7 @@ def _task(view: AlterView, turn: Lucidity, pack: Pack) -> Iterator[str | None]:
         yield tr("**Answer, and tell how it went.** Press Write, or just send me DMs.")
         if view.seat is not None and not view.options.open_secrets:
             other = phrases.short(view.other)
-            yield small(tr("DMs stay where {other} can see them. Write doesn't.", other=other))
+            yield small(tr("{other} can scroll up to your DMs, but not to a form.", other=other))
     elif turn.result.action is Action.PROGRESS:
         yield tr("**Answer, and establish something new.**")
     else:
@@ -106,6 +106,8 @@ def _draft(view: AlterView, turn: Lucidity) -> Iterator[str]:
     names = {"name": phrases.short(view.name), "other": phrases.short(view.other)}
     yield tr("📝 **{name}'s draft for {other}**", **names)
     yield "\n> \n".join(_excerpts(turn))
+    if view.seat is not None:  # On one account, nothing can promise what the next line does.
+        return
     yield small(
         tr_n(
             "{n} character. Only you can see it until you seal.",

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from cogs.skate.table.alters import ALTERS
+from engine.codec import encode
 from engine.notices import DAY, HOUR
 from engine.refusal import Refusal
 from engine.skate.model import moves
@@ -12,6 +14,8 @@ from engine.skate.rules import SKATE
 from ops.playground.skate import accept, draw, write
 from ops.playground.stage import boxes, labels
 from ops.verify import report
+from tests.support.leaks import text_of
+from tests.support.play import close_dms
 
 SECRET = re.compile(r"Wakefulness|CR \d|Total|[♥♦♣♠]")
 
@@ -292,3 +296,49 @@ async def test_practice_in_a_server_written_by_dm_has_one_seal(ann):
     assert sum("Seal" in labels(message) for message in ann.sees(ann.dm)) == 1
     await ann.press("Seal")
     assert not ann.find("Seal") and "Turn 2" in newest(ann).content
+
+
+def test_the_one_alter_that_an_earlier_release_saved_is_the_first_of_several():
+    name, pronouns = {"by": 7, "words": "Ash"}, {"by": 7, "words": "she"}
+    old = encode({"name": name, "pronouns": pronouns, "awaken": 4, "sabotage": 2})
+    assert [(one.name, one.awaken) for one in ALTERS.read(old).alters] == [("Ash", 4)]
+
+
+async def test_the_download_holds_both_alters_drafts(ann, board):
+    for name in ("Ash", "Wren"):
+        await begin_turn(ann, name)
+        await say(ann, f"A draft by {name}.")
+        await ann.press("Hand over")
+    await ann.run("mydata", ann.dm)
+    files = (await ann.press("Download")).response.attachments
+    text = "".join([text_of(file.filename, await file.read()) for file in files])
+    assert "A draft by Ash." in text and "A draft by Wren." in text
+
+
+async def test_with_dms_closed_the_private_screen_is_handed_over(stage, ann):
+    close_dms(ann)
+    board = await start(ann, stage.channel)
+    await ann.press("Open my turn", board)
+    for name in ("Wren", "Ash"):
+        await play(ann, name, f"A page by {name}.")
+        assert not SECRET.search(on_screen(ann))
+    assert "Turn 2" in board.content
+
+
+async def test_playing_in_the_open_asks_twice(stage, ann):
+    board = await start(ann, stage.channel)
+    await ann.press("More…", board)
+    await ann.press("Play in the open")
+    assert not (await state(ann)).state.in_the_open
+    await ann.press("Play in the open")
+    assert (await state(ann)).state.in_the_open
+
+
+async def test_both_seats_go_and_come_back_with_their_account(stage, ann):
+    await start(ann, stage.channel)
+    game_id = (await state(ann)).id
+    await stage.env.as_bot(stage.bot.play(SKATE, game_id, moves.MarkAway(ann.id)))
+    game = await state(ann)
+    assert game.state.away == (0, 1) and not game.standing.waiting_for
+    await ann.press("Resume")
+    assert (await state(ann)).state.halt is None
