@@ -288,7 +288,9 @@ class RandomPlayer:
             command, parameter = self.chance.choice(typed_into)
             typed = self.chance.choice(("", "c", *AWKWARD))[:100]
             person, name = self._anybody(), command.qualified_name
-            await person.member.autocomplete(self.stage.channel, name, parameter.name, typed)
+            await person.member.autocomplete(
+                self.stage.channel, name, parameter.display_name, typed
+            )
             await self._did(person, f"types into /{name}")
 
     async def _react(self):
