@@ -4,10 +4,12 @@ from cogs.kit import Screen, Tap, consent
 from cogs.kit.text import mention, tr
 from cogs.skate.common import routes
 from cogs.skate.common.duels import show_present
+from cogs.skate.common.phrases import small
 from cogs.skate.journal.messages import hear_out
 from engine.refusal import Refusal
 from engine.skate.model import moves
 from engine.skate.model.state import Duel
+from engine.skate.model.views import turn_key
 from engine.skate.rules import SKATE
 from engine.store import Game
 
@@ -25,8 +27,21 @@ async def play(tap: Tap, game_id: int, move: moves.ButtonMove, seat: int | None 
         # A shared message that was edited in place doesn't say what this one person should know.
         if not tap.answered or isinstance(move, moves.Volunteer | moves.Share):
             await tap.show(receipt)
-    elif not tap.answered:
+    elif tap.answered:
+        return
+    elif not (isinstance(move, moves.SwitchAlter) and await _bring_turn_down(tap, game)):
         await show_present(tap, game)
+
+
+async def _bring_turn_down(tap: Tap, game: Game[Duel]) -> bool:
+    """In a DM, move the turn's own message here. A copy would keep its secrets after the seal."""
+    key = turn_key(game.state, 0)
+    post = await tap.store.outbox.stored(game.id, key)
+    if post is None or post.message_id is None or post.channel_id != tap.place.channel_id:
+        return False
+    await tap.redraw(game, Screen(small(tr("Your turn is below."))))
+    await tap.repost(game, key)
+    return True
 
 
 def _receipt(game: Game[Duel], move: moves.ButtonMove) -> Screen | str | None:

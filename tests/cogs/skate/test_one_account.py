@@ -201,6 +201,14 @@ async def test_one_reminder_names_who_is_left_and_none_comes_for_hours(stage, an
     assert "over to Wren" in (await ann.press("Open my turn")).response.content
 
 
+async def test_a_turn_that_is_opened_again_in_dms_leaves_no_copy_behind(ann, board):
+    await ann.press("Open my turn", board)
+    await begin_turn(ann, "Wren")
+    await say(ann, "Written under the turn.")
+    await ann.press("Seal")
+    assert "over to Ash" in newest(ann).content and not SECRET.search(on_screen(ann))
+
+
 async def test_a_missed_deadline_can_be_claimed_by_the_alter_who_sealed(stage, ann):
     await start(ann, deadline=24)
     await play(ann, "Wren", "In time.")
