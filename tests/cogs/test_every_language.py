@@ -21,8 +21,10 @@ from tests.support.random_player import CASTS, RandomPlayer
 UNWORDED = re.compile(
     r"`[^`]*`|/\w+(?: [a-z]+\b)?|<[^>]*>|\S+\.(?:json|md|html|zip|png)|[0-9a-f]{4,}"
     r"|\w+kuuta"  # and months, which the pseudo-language takes from Finnish
+    r"|\(erased \d+\)"  # and the mark that is stored in place of erased words
 )
-NAMES = "Dream Skate Dreamchaser Dreamtable Echo tai"  # the last is Babel's Finnish for "or"
+NAMES = "Dream Skate Dreamchaser Dreamtable Echo Avrae Dice Maiden Foundry English Suomi"
+NAMES += " tai"  # This is Babel's Finnish for "or".
 SHOWN = ("content", "label", "placeholder", "description", "title")
 
 
