@@ -197,13 +197,12 @@ async def delete(tap: Tap) -> None:
 async def erase_person(bot: Bot, user: int) -> None:
     """Erase all that is stored about someone. If some of it is left, a Refusal says why."""
     outdated: dict[int, list[str]] = {}
-    failed, ended = 0, []
+    failed, erased = 0, []
     try:
         for game in await personal.games_with(bot.store, user):
-            if game.standing.finished:
-                ended.append(game.id)
             try:
                 outdated[game.id] = await _erase(bot, game, user)
+                erased.append(game)
             except Unsaved:
                 raise
             except Exception:  # one faulty game must not keep the person in the others
@@ -219,7 +218,7 @@ async def erase_person(bot: Bot, user: int) -> None:
             "Use /mydata again in a moment to delete the rest."
         ) from None
     finally:
-        bot.spawn(_tidy_up(bot, outdated, ended))
+        bot.spawn(_tidy_up(bot, outdated, erased))
     bot.forms.forget(user)
     if failed:
         raise Refusal(
@@ -268,8 +267,14 @@ def _after_move(bot: Bot, played: SavedMove[Any]) -> None:
         bot.spawn(_tidy_up(bot, {played.game.id: played.outdated}))
 
 
-async def _tidy_up(bot: Bot, outdated: dict[int, list[str]], ended: Sequence[int] = ()) -> None:
+async def _tidy_up(
+    bot: Bot, outdated: dict[int, list[str]], erased: Sequence[Listing] = ()
+) -> None:
     """Take erased words out of old messages, and drop the ended games that are now nobody's."""
+    for game in erased:
+        if (referee := bot.games.get(game.kind)) and referee.tidy:
+            with suppress(Refusal, *UNDELIVERED):
+                await referee.tidy(bot, game.id)
     for game_id, keys in outdated.items():
         # At any refusal the rest of that game is left: Discord counts them against the bot.
         with suppress(Refusal, *UNDELIVERED):
@@ -279,8 +284,9 @@ async def _tidy_up(bot: Bot, outdated: dict[int, list[str]], ended: Sequence[int
                 if stored and stored.kind in bot.games:
                     await edit_if_there(bot, stored)
     with suppress(Unsaved):
-        for game_id in ended:
-            await personal.delete_if_deserted(bot.store, game_id)
+        for game in erased:
+            if game.standing.finished:
+                await personal.delete_if_deserted(bot.store, game.id)
     await personal.leave_no_trace(bot.store)
 
 

@@ -1,3 +1,4 @@
+import dataclasses
 import io
 import json
 import zipfile
@@ -13,7 +14,7 @@ from engine.export import Moment, write
 from engine.skate.model.pack import built_in
 from engine.skate.rules import SKATE
 from engine.skate.transfer import export as skate_export
-from engine.store import Unsaved
+from engine.store import Place, Unsaved
 from engine.store.people import personal
 from ops.playground.chaser import play_challenge, seat_table
 from ops.playground.skate import draw, play_out, start_duel
@@ -326,3 +327,16 @@ async def test_presses_of_download_do_not_pile_up(ann, bo, monkeypatch):
         monkeypatch.setattr(mydata, "stored_part", None)  # no game may be loaded for them
         for _ in range(9):
             assert "still working" in (await ann.press("Download")).response.content
+
+
+async def test_a_game_may_tidy_up_once_someone_is_erased_from_it(stage):
+    tidied = []
+
+    async def tidy(bot, game_id):
+        tidied.append(game_id)
+
+    stage.bot.games["deck"] = dataclasses.replace(stage.bot.games["deck"], tidy=tidy)
+    await (dee := stage.person("Dee")).run("draw")
+    decks = await stage.bot.store.find("deck", Place(stage.guild.id, stage.channel.id))
+    await delete(dee)
+    assert tidied == [decks.id]
