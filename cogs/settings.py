@@ -53,7 +53,7 @@ async def show(tap: Tap) -> None:
         str(language.OWN_MEANING),
         language.own_menu(prefs.language, LANGUAGE()),
         *await dialects.own_menu(tap, DIALECT()),
-        await _pictures(tap, prefs),
+        *await _pictures(tap, prefs),
         Divider(),
         tr("**When any game waits for you**"),
         *_notices(prefs),
@@ -110,9 +110,9 @@ async def unblock(tap: Tap, user: int) -> None:
     await show_blocks(tap, 0)
 
 
-async def _pictures(tap: Tap, prefs: PersonPrefs) -> Beside | None:
+async def _pictures(tap: Tap, prefs: PersonPrefs) -> list[Block]:
     if not tap.bot.pictures:
-        return None
+        return []
     if not prefs.pictures:
         text = tr("Pictures are off for you. A game's shared messages follow the server's setting.")
     elif (await server_prefs(tap.store, tap.place.guild_id)).pictures:
@@ -120,10 +120,10 @@ async def _pictures(tap: Tap, prefs: PersonPrefs) -> Beside | None:
     else:
         text = tr("Pictures are on for you, but this server has turned them off.")
     label = tr("Turn pictures off") if prefs.pictures else tr("Turn pictures on")
-    return Beside(text, Button(label, SWITCH("pictures", not prefs.pictures)))
+    return [text, Button(label, SWITCH("pictures", not prefs.pictures))]
 
 
-def _notices(prefs: PersonPrefs) -> list[Beside]:
+def _notices(prefs: PersonPrefs) -> list[Block]:
     if prefs.mentions:
         how = tr("I mention you in the game's channel.")
     else:
@@ -134,9 +134,12 @@ def _notices(prefs: PersonPrefs) -> list[Beside]:
         again = tr("Reminders are off: I tell you once, and nobody can nudge you.")
     way = tr("Use DMs") if prefs.mentions else tr("Use mentions")
     label = tr("Turn reminders off") if prefs.reminders else tr("Turn reminders on")
+    # Beside their text, buttons this wide would be cut short on a phone.
     return [
-        Beside(how, Button(way, SWITCH("mentions", not prefs.mentions))),
-        Beside(again, Button(label, SWITCH("reminders", not prefs.reminders))),
+        how,
+        Button(way, SWITCH("mentions", not prefs.mentions)),
+        again,
+        Button(label, SWITCH("reminders", not prefs.reminders)),
     ]
 
 

@@ -29,7 +29,7 @@ SHUT_OUT = Phrase("That game is in a channel that you can't see.")
 NO_ANSWER = Phrase("Discord didn't tell me who may do that. Please try again.")
 BARRED = Phrase(
     "This server's moderators have barred you from using me here. "
-    "`/settings` and `/mydata` still work in a DM with me."
+    "/settings and /mydata still work in a DM with me."
 )
 
 _Located = tuple[discord.abc.GuildChannel | None, discord.Thread | None]
