@@ -10,6 +10,7 @@ from cogs.chaser.campaign import (
     board,
     desk,
     dream_map,
+    epilogues,
     gm_sheet,
     guide,
     milestones,
@@ -31,14 +32,14 @@ from cogs.chaser.chronicle import telling
 from cogs.chaser.common import table
 from cogs.chaser.notices import notice
 from cogs.chaser.places import linking
-from cogs.chaser.present import present, summary
+from cogs.chaser.present import post, present, summary
 from cogs.kit import Bot, Referee
 from engine.chaser.rules import RULES
 
 # Importing a topic registers its routes, screens and subcommands.
 TOPICS = (
     (board, desk, dream_map, guide, milestones, safety, scenes, seats, sessions, settings, vision),
-    (admission, gm_sheet, setting_up, striking, undo),
+    (admission, epilogues, gm_sheet, setting_up, striking, undo),
     (prepared, tracker),
     (creation, sheet, wealth),
     (check_screen, telling, linking),
@@ -50,7 +51,7 @@ async def setup(bot: Bot) -> None:
     bot.add_game(
         Referee(
             rules=RULES,
-            post=table.post,
+            post=post,
             present=present,
             reacted=reacted,
             notice=notice,

@@ -9,9 +9,12 @@ import msgspec
 from discord import app_commands
 
 from cogs.kit.text import lines, safe, tr
+from engine.chaser.campaign.craft import CRAFT
+from engine.language import Phrase
 from engine.words import folded
 
 _HERE = Path(__file__).parent
+_GM_TIPS = Phrase("GM tips")
 # The guide that teaches each command. The rest are for any game.
 _GUIDES = {
     "skate": ("skate", "pack"),
@@ -39,7 +42,8 @@ class Topic(NamedTuple):
 
 @cache
 def guides() -> dict[str, Guide]:
-    return msgspec.toml.decode((_HERE / "guides.toml").read_bytes(), type=dict[str, Guide])
+    written = msgspec.toml.decode((_HERE / "guides.toml").read_bytes(), type=dict[str, Guide])
+    return written | {"gm": Guide(_GM_TIPS.message, tuple(tip.message for tip in CRAFT))}
 
 
 @cache

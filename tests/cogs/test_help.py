@@ -24,7 +24,8 @@ async def test_each_guide_can_be_read_through_privately_and_has_an_example(ann):
             read.append(screen.content)
             assert fits(screen), screen.content
         assert 2 <= len(read) <= 9
-        assert any("Example" in page for page in read)
+        teaches_no_rule = title == "Plural or solo"
+        assert teaches_no_rule or any("Example" in page for page in read)
         await ann.press("All help", screen)
 
 

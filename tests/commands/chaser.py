@@ -17,6 +17,13 @@ async def challenge(table, options):
     await table.gil.run("challenge add", name=FOE, **RATINGS)
 
 
+async def own_character(table, names):
+    await campaign(table, names)
+    await table.gil.press("Join")
+    await table.gil.press("My character")
+    await table.gil.press("Fill in the rest")
+
+
 async def real_dice(table, options):
     await challenge(table, options)
     if "dice" in options:
@@ -60,7 +67,13 @@ CASES = [
     by_gm(
         "chaser scene",
         "(?i)scene",
-        {"title": "The quay", "heal": False, "description": "Gulls, and rain."},
+        {
+            "title": "The quay",
+            "heal": False,
+            "description": "Gulls, and rain.",
+            "gm": ann,
+        },
+        before=own_character,
         echoes=("title", "description"),
     ),
     by_gm("chaser table", "Juniper"),

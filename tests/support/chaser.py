@@ -26,6 +26,10 @@ class Table(Sitting):
             self.give(player, health=Tracks(5, 5, 5), imagine=5, reason=5, strategies=strategies)
         self.state = self.state.but(undo=(), scene=1)
 
+    def dream(self):
+        """Give the table a Dream that it can achieve, outside the rules."""
+        self.state = self.state.but(map=self.state.map.but(dream=Words("Steal back the moon")))
+
     def sheet(self, player=ANN):
         return self.state.seat_of(player)
 
@@ -67,7 +71,7 @@ class Table(Sitting):
 
     def settle(self, check):
         if self.is_open(check) and not self.shown(check).check.stood:
-            self.play(GM, LetStand(*self.at(check)))
+            self.play(self.state.gm, LetStand(*self.at(check)))
         if self.is_open(check):
             self.play(self.shown(check).player, AcceptCheck(*self.at(check)))
         return self.shown(check).check.result

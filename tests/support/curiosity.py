@@ -20,6 +20,7 @@ _SCRY = f"skate.pick:#,#,null,true {_WAKE},true]=1,2,2"
 _ERASING = "/mydata mydata.ask mydata.delete"
 _DUEL = f"{_NEW['skate']} Accept Accept"
 _UNDER_WAY = {"chaser": f"End /chaser_start {_SEATED} QuickStart", "skate": _DUEL, "deck": ""}
+_GM_PLAYS = "!/chaser_gm !chaser.desk.job:#_chaser.desk.character !FillIn"
 # The moves, commands and routes that lead up to a kind which seldom comes by chance. The others
 # need no line. "_" is a space, "~" an underscore, "!" means by the GM, "=" gives the faces of
 # loaded dice, and "@" what to type into a box.
@@ -34,7 +35,10 @@ _WAYS = {
         "SetLength PitchDream WriteDream": _NEW["chaser"],
         "BackDream": f"{_NEW['chaser']} PitchDream PitchDream NextStage",
         "NameRole": f"{_NEW['chaser']} WriteDream",
-        "DropMilestone MoveMilestone Accomplish AchieveDream": "WriteMilestones WriteMilestones",
+        "DropMilestone MoveMilestone Accomplish": "WriteMilestones WriteMilestones",
+        "AchieveDream": f"{_UNDER_WAY['chaser']} !/chaser_milestone",
+        "FillIn": f"{_NEW['chaser']} chaser.create:",
+        "PassSeat": f"{_UNDER_WAY['chaser']} {_GM_PLAYS} !/chaser_gm",
         "RaiseStat RaiseStrategy Organize GainRelationship GainStrategy": (
             "QuickStart WriteMilestones Accomplish"
         ),
@@ -64,6 +68,8 @@ _WAYS = {
         "Resume": "Pause",
         "DescribeScene": "NewScene",
         "WriteRecap": "EndSession ConfirmBelief CloseSession !chaser.session.gm",
+        "TellOutcome": "RollCheck=9,10 AcceptCheck",
+        "Reword": "Say chaser.passage.manage",
         "RemovePassage": "AddPassage",
         "ForgetKnown": "WriteKnown",
         "LiftLimit StrikeLimit": "AddLimits",
@@ -75,6 +81,8 @@ _WAYS = {
     },
     "skate": {
         "Accept Decline ProposeSwap Volunteer": _NEW["skate"],
+        "SetSecrets": _NEW["skate"],
+        "SwitchAlter": f"{_NEW['skate']} Accept Accept",
         "AnswerSwap": f"{_NEW['skate']} ProposeSwap",
         "AnswerVolunteer": f"{_NEW['skate']} Volunteer",
         "AnswerDraw": "OfferDraw",
@@ -99,6 +107,7 @@ SPOILERS = {
         "Vanish",
         "Depart",
         "HandOver",
+        "PassSeat",
         "SetCoGm",
         "EndCampaign",
         "AchieveDream",

@@ -20,7 +20,13 @@ CONFIRM = Route[int, int]("chaser.belief")
 
 # Each deed's button, and what it means.
 _DEEDS = {
-    Deed.LIVED_UP: (Phrase("Lived up"), Phrase("**+1** They lived up to who they want to be.")),
+    Deed.LIVED_UP: (
+        Phrase("Lived up"),
+        Phrase(
+            "**+1** They felt fully alive, stretched themselves, stood up for a belief, or were "
+            "who they want to be."
+        ),
+    ),
     Deed.SANK: (Phrase("Sank"), Phrase("**−1** They sank into complaint or inaction.")),
     Deed.MILESTONE: (Phrase("Accomplished"), Phrase("**+2** They accomplished a Milestone.")),
     Deed.DEFEATED: (Phrase("Was defeated"), Phrase("**−2** A Challenge defeated them.")),

@@ -9,6 +9,7 @@ from cogs.chaser.campaign.settings import DOORS
 from cogs.chaser.checks.rolling import PICK
 from cogs.chaser.common.links import CREATE, DESK, MAP, MILESTONES, SEATS, VISION
 from cogs.chaser.common.table import PLAY, draws
+from cogs.chaser.common.wording import absence
 from cogs.kit import Block, Button, Control, Divider, Menu, Option, Screen, Style
 from cogs.kit.prefs import PACE_NAMES
 from cogs.kit.text import mention, safe, tr, tr_n
@@ -42,7 +43,7 @@ def board(game_id: int, view: BoardView) -> Screen:
         *(_step(view) if setting_up else _in_play(view)),
         Divider(),
         who_runs_it(view),
-        *map(_seat, view.seats),
+        *(_seat(seat, view.gms) for seat in view.seats),
         tr("-# The game suits up to {most} players.", most=COMFORTABLE) if crowded else None,
         None if view.door is Door.OPEN or view.finished else f"-# {DOORS[view.door]}",
         tr(
@@ -138,12 +139,12 @@ def _gm_cue(view: BoardView) -> str:
             return tr("{gm}: press **Next step**.", gm=gm)
 
 
-def _seat(seat: SeatRow) -> str:
+def _seat(seat: SeatRow, gms: tuple[int, ...]) -> str:
     notes = (
         f"**{safe(seat.name)}**" if seat.ready else "",
         safe(seat.role),
         tr("an ally") if seat.ally else "",
-        "" if seat.present else tr("away"),
+        absence(seat.present, seat.player in gms and not seat.ally),
     )
     return "- " + " · ".join(filter(None, (mention(seat.player), *notes)))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from cogs.chaser.campaign.board import step_title
+from cogs.chaser.campaign.guide import page_of
 from cogs.chaser.campaign.routes import (
     ACCENT,
     ACHIEVE,
@@ -11,7 +12,9 @@ from cogs.chaser.campaign.routes import (
     LENGTH,
     NEXT,
     NOTES,
+    OWN_CHARACTER,
     PACE,
+    PASS,
     REDO_SCENE,
     SETTINGS,
     UNDO,
@@ -40,6 +43,7 @@ from cogs.chaser.common.table import BRING, PLAY, Here, chaser, seen
 from cogs.chaser.common.waiting import waiting_list
 from cogs.chaser.common.wording import name_of
 from cogs.kit import (
+    Beside,
     Block,
     Button,
     Control,
@@ -56,13 +60,17 @@ from cogs.kit.interactions.waiting import nudge_button
 from cogs.kit.prefs import PACE_NAMES
 from cogs.kit.text import clip, quote, safe, tr, tr_n
 from cogs.kit.ui.routes import resolve
+from engine.chaser.campaign import craft
 from engine.chaser.campaign.desk import spotlight
 from engine.chaser.campaign.dream_map import BOARD
 from engine.chaser.campaign.scenes import NewScene
+from engine.chaser.campaign.seats import next_gms
 from engine.chaser.campaign.vision import writers
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.checks.intent import Intent
+from engine.chaser.model.character import TagKind
 from engine.chaser.model.state import Campaign, Phase, SetupStage
+from engine.chaser.model.vote import Bonus
 from engine.chaser.rules import RULES, ButtonMove
 from engine.game import Move
 from engine.language import Phrase
@@ -129,6 +137,7 @@ async def show_desk(tap: Tap, game_id: int) -> None:
     controls: list[Control] = [
         *first,
         *(button for button in usual if not onward or button.id != onward.id),
+        *_turns(here),
         *see_all,
         *(_lengths(here) if table.setting_up else ()),
         Menu(tr("Open…"), JOB(key), list(_jobs(here))),
@@ -137,6 +146,7 @@ async def show_desk(tap: Tap, game_id: int) -> None:
         *listed_limits(table.limits),
         *waiting,
         *_spotlight(table, tap.now),
+        _tip(here),
         quote(clip(" ".join(table.desk.notes.split()), 100)) if table.desk.notes else None,
     ]
     title = tr("### The GM's desk · session {number}", number=table.session.number)
@@ -157,7 +167,7 @@ def _set_up_buttons(here: Here) -> Iterator[Button]:
         yield Button(tr("Next step"), NEXT(key, table.map.stage))
     if not table.map.dream:
         yield Button(tr("Write the Dream"), DREAM(key))
-    if table.seats:
+    if table.players:
         yield Button(tr("Quick start"), PLAY(key, QuickStart()))
     yield Button(tr("Pace: {pace}", pace=PACE_NAMES[table.settings.pace]), PACE(key))
 
@@ -170,6 +180,35 @@ def _play_buttons(here: Here) -> Iterator[Button]:
         yield Button(tr("Call for a check"), PICK(key, Intent()))
     yield Button(tr("Challenges"), PREPARED(key))
     yield Button(tr("Notes"), NOTES(key))
+
+
+def _turns(here: Here) -> Iterator[Control]:
+    table, key = here.table, here.id
+    if table.setting_up or table.ending:
+        return
+    heirs = next_gms(table, here.view.viewer)
+    if len(heirs) == 1:
+        yield Button(tr("Pass the seat"), PASS(key, table.scene, heirs[0].player))
+    elif heirs:
+        options = [Option(tr("{name}'s player", name=o.called), str(o.player)) for o in heirs]
+        yield Menu(tr("Pass the seat to…"), PASS(key, table.scene, 0), options)
+    elif len(table.players) == 1 and not (table.co_gm or (here.seat and here.seat.ready)):
+        yield Button(tr("A character for me too"), OWN_CHARACTER(key))
+
+
+def _tip(here: Here) -> Beside | None:
+    """The piece of advice that the table has most use for now."""
+    table = here.table
+    if table.setting_up or table.no_rolls or table.challenges or table.map.achieved:
+        return None
+    shy = not table.voted_before and table.settings.first_vote_bonus is Bonus.NONE
+    if any(seat.tags_of(TagKind.DOUBT) for seat in table.present):
+        text, page = tr("Has a Doubt Tag run its course?"), craft.DOUBT
+    elif shy and table.session.checks and len(table.present) > 1:
+        text, page = tr("No Tag Vote yet? Reward the first."), craft.FIRST_VOTE
+    else:
+        text, page = tr("Out of ideas? Ask the players."), craft.STUCK
+    return Beside(f"-# 💡 {text}", Button(tr("Tips"), GUIDE(here.id, page_of(page))))
 
 
 def _lengths(here: Here) -> Iterator[Menu]:
@@ -204,6 +243,8 @@ def _jobs(here: Here) -> Iterator[Option]:
         yield Option(tr("Challenges"), PREPARED(key), tr("Prepare them in secret"))
     yield Option(tr("Prepare a session"), PREP(key), tr("Five short questions"))
     yield Option(tr("Guide"), GUIDE(key, -1), tr("How to run a first session"))
+    yield Option(tr("Tips"), GUIDE(key, page_of(craft.STUCK)), tr("How to run it well"))
+    yield Option(tr("My character"), OWN_CHARACTER(key), tr("For taking turns as GM"))
     yield Option(tr("Dream Map"), MAP(key), tr("See it, or edit it"))
     yield Option(tr("Chronicle"), READ(key, -1, -1, 0), tr("Read the story so far"))
     yield Option(tr("People and places"), KNOWN(key, 0), tr("The table's shared list"))
@@ -239,6 +280,9 @@ def _what_now(here: Here) -> tuple[str, Button | None]:
     if table.challenges:
         names = [safe(one.name) for one in table.challenges.values()]
         return tr("**Play out {names}.** Ask what each player does.", names=names), None
+    if not table.map.dream:
+        advice = tr("**The table has no Dream yet.** Agree on one goal to chase, and write it.")
+        return advice, Button(tr("Write the Dream"), DREAM(key))
     if table.vision and any(writers(table, sight) for sight in table.vision.sights):
         return tr("**Hear each player's vision,** and see that the Vision Tags get written."), None
     if table.map.milestones and not table.map.ahead:

@@ -1,12 +1,13 @@
-"""A first session for a GM who has never run one, a page at a time."""
+"""A first session for a GM who has never run one, a page at a time, and then the tips."""
 
 from typing import NamedTuple
 
-from cogs.chaser.campaign.routes import ACCENT
+from cogs.chaser.campaign.routes import ACCENT, OWN_CHARACTER, SETTINGS
 from cogs.chaser.common.links import DESK, GUIDE, MILESTONE, PREPARED, SESSION, running
 from cogs.kit import Button, Control, Route, Screen, Tap
 from cogs.kit.text import lines, tr
 from cogs.kit.ui.pager import paged
+from engine.chaser.campaign.craft import CRAFT, FIRST_VOTE, MONTAGE, TURNS
 from engine.chaser.model.state import Campaign, Phase, SetupStage
 from engine.language import Phrase
 
@@ -87,9 +88,7 @@ PAGES = (
             "0 in Mind, Body or Spirit is defeat.\n"
             "- **Hinder** most checks in a Challenge, with a Tag that gets in the way. Outside "
             "one, do it seldom.\n"
-            "- Let the player tell the final blow.\n"
-            "- Bring in two players every 5 minutes, and all of them every 10. Your desk names "
-            "the quiet ones."
+            "- Let the player tell the final blow."
         ),
         (Phrase("Challenges"), PREPARED),
     ),
@@ -116,6 +115,11 @@ PAGES = (
         (Phrase("Session"), SESSION),
     ),
 )
+_CRAFT_BUTTONS = {
+    MONTAGE.message: (Phrase("Challenges"), PREPARED),
+    FIRST_VOTE.message: (Phrase("Settings"), SETTINGS),
+    TURNS.message: (Phrase("My character"), OWN_CHARACTER),
+}
 _SETTING_UP = {
     SetupStage.PITCH: 0,
     SetupStage.VOTE: 0,
@@ -129,15 +133,21 @@ _SETTING_UP = {
 @GUIDE.handler
 async def guide(tap: Tap, game_id: int, number: int) -> None:
     here = await running(tap, game_id)
-    pager = paged(len(PAGES), _fitting(here.table) if number < 0 else number, GUIDE, game_id)
-    advice = PAGES[pager.page]
+    pages = [(lines(f"### {one.title}", str(one.text)), one.button) for one in PAGES]
+    pages += [(str(tip), _CRAFT_BUTTONS.get(tip.message)) for tip in CRAFT]
+    pager = paged(len(pages), _fitting(here.table) if number < 0 else number, GUIDE, game_id)
+    text, button = pages[pager.page]
     controls: list[Control] = [pager.buttons(leads=True)]
     if here.view.is_gm:
-        if advice.button:
-            label, route = advice.button
+        if button:
+            label, route = button
             controls.append(Button(str(label), route(game_id)))
         controls.append(Button(tr("Desk"), DESK(game_id)))
-    await tap.show(Screen(lines(f"### {advice.title}", str(advice.text)), controls, accent=ACCENT))
+    await tap.show(Screen(text, controls, accent=ACCENT))
+
+
+def page_of(tip: Phrase) -> int:
+    return len(PAGES) + CRAFT.index(tip)
 
 
 def _fitting(table: Campaign) -> int:

@@ -3,7 +3,7 @@
 from cogs.chaser.campaign.desk import run_and_advise
 from cogs.chaser.campaign.dream_map import road, stops
 from cogs.chaser.campaign.rewards import rewards_screen
-from cogs.chaser.campaign.routes import ACCENT, ACHIEVE, EPILOGUE
+from cogs.chaser.campaign.routes import ACCENT, ACHIEVE, DREAM, EPILOGUE
 from cogs.chaser.common.links import (
     DESK,
     MAP,
@@ -15,35 +15,29 @@ from cogs.chaser.common.links import (
     running,
 )
 from cogs.chaser.common.reading import all_chosen, chosen
-from cogs.chaser.common.table import Here, campaign, chaser, draws, play
+from cogs.chaser.common.table import Here, chaser, draws
 from cogs.chaser.common.wording import dotted
 from cogs.kit import (
     Button,
     Control,
-    Form,
     Menu,
-    Note,
     Option,
     Route,
     Screen,
     Style,
     Tap,
-    Text,
     tapped,
 )
-from cogs.kit.text import lines, mention, quote, safe, tr, tr_n
+from cogs.kit.text import lines, mention, safe, tr, tr_n
 from engine.chaser.campaign import milestones as rules
-from engine.chaser.campaign.epilogues import WriteEpilogue, epilogue_of
 from engine.chaser.campaign.milestones import Accomplish
 from engine.chaser.campaign.sessions import AchieveDream
 from engine.chaser.model.events import (
     DreamAchieved,
-    EpilogueWritten,
     MilestoneAccomplished,
 )
 from engine.chaser.model.names import name_shown
 from engine.language import Phrase
-from engine.words import ENTRY
 
 WHICH = Route[int, int]("chaser.milestone.which")
 HELPERS = Route[int, int]("chaser.milestone.helpers")
@@ -70,9 +64,13 @@ def _overview(here: Here) -> Screen:
     ]
     if view.achieved:
         controls.append(Button(tr("Write an epilogue"), EPILOGUE(here.id)))
+    elif not view.dream:
+        controls.append(Button(tr("Write the Dream"), DREAM(here.id)))
     else:
         style = Style.PLAIN if left else Style.PRIMARY
         controls.append(Button(tr("The Dream is achieved"), ACHIEVE(here.id), style))
+    if here.seat and here.seat.picks:
+        controls.append(Button(tr("Claim my reward"), REWARDS(here.id)))
     owed = [safe(seat.called) for seat in here.table.seats if seat.picks]
     text = lines(
         tr("### Milestones"),
@@ -97,7 +95,7 @@ async def which(tap: Tap, game_id: int, _menu: int) -> None:
     )
     reached = rules.open_milestone(here.table, key)
     others = [seat for seat in here.table.seats if seat.ready and seat.id != reached.owner]
-    present = [safe(seat.called) for seat in others if seat.present]
+    present = [safe(seat.called) for seat in others if seat in here.table.sharing]
     controls: list[Control] = [
         Button(tr("Accomplished"), RUN(game_id, Accomplish(key)), Style.PRIMARY)
     ]
@@ -157,10 +155,14 @@ def accomplished(game_id: int, event: MilestoneAccomplished) -> Screen:
 @ACHIEVE.handler
 async def achieve(tap: Tap, game_id: int) -> None:
     here = await as_gm(tap, game_id, Phrase("Only the GM can say that the Dream is achieved."))
+    if not here.table.map.dream:
+        write = Button(tr("Write the Dream"), DREAM(game_id), Style.PRIMARY)
+        await tap.show(Screen(tr("The Dream isn't written yet."), [write], accent=ACCENT))
+        return
     left = sum(not one.done for one in here.table.map.milestones)
     text = lines(
         tr("### Has the table achieved the Dream?"),
-        f"**{safe(here.table.map.dream)}**" if here.table.map.dream else None,
+        f"**{safe(here.table.map.dream)}**",
         tr("Everyone then writes an epilogue, and gains 5 Belief when the session ends."),
         tr_n(
             "-# {n} Milestone would be left open, which is allowed.",
@@ -186,29 +188,3 @@ def achieved(game_id: int, event: DreamAchieved) -> Screen:
     )
     write = Button(tr("Write an epilogue"), EPILOGUE(game_id), Style.PRIMARY)
     return Screen(text, [write, Button(tr("GM…"), DESK(game_id))], accent=ACCENT)
-
-
-@EPILOGUE.handler
-async def epilogue(tap: Tap, game_id: int) -> None:
-    written = epilogue_of((await campaign(tap, game_id)).table, tap.user_id)
-    if written.character:
-        name = safe(name_shown(written.name))
-        question = tr("A day later, or fifty years: what became of **{name}**?", name=name)
-    else:
-        question = tr("A day later, or fifty years: what became of the world?")
-    note = Note(lines(question, tr("-# The whole table sees it.")))
-    box = Text("epilogue", tr("Epilogue"), written.text, limit=ENTRY, long=True)
-    if await tap.edit(Form(tr("Epilogue"), EPILOGUE(game_id), [note, box])):
-        move = WriteEpilogue(tap.fields.get("epilogue", ""))
-        await play(tap, game_id, move, tr("It is written."))
-
-
-@draws(EpilogueWritten)
-def epilogue_written(game_id: int, event: EpilogueWritten) -> Screen:
-    title = (
-        tr("### {name}'s epilogue", name=safe(name_shown(event.name)))
-        if event.name
-        else tr("### The GM's epilogue")
-    )
-    own = Button(tr("Write or correct my epilogue"), EPILOGUE(game_id))
-    return Screen(lines(title, quote(event.text)), [own])

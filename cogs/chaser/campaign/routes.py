@@ -22,5 +22,7 @@ EPILOGUE = Route[int]("chaser.epilogue")
 SETTINGS = Route[int]("chaser.desk.settings")
 GM_SHEET = Route[int, int]("chaser.desk.sheet")  # with a page
 NOTES = Route[int]("chaser.desk.notes")
+OWN_CHARACTER = Route[int]("chaser.desk.character")
+PASS = Route[int, int, int]("chaser.pass")  # with the scene that ends, and to whom; 0 for a menu
 UNDO = Route[int]("chaser.undo")
 REDO_SCENE = Route[int, int]("chaser.scene.again")  # with a draft on the desk

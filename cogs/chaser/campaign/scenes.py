@@ -1,17 +1,25 @@
 """`/chaser scene`, and the announcement of a Boon that lasts."""
 
+import discord
 from discord import app_commands
 
-from cogs.chaser.campaign.routes import REDO_SCENE
-from cogs.chaser.common.links import DESCRIBE, as_gm
-from cogs.chaser.common.table import campaign, chaser, draws, play
+from cogs import prose
+from cogs.chaser.campaign.routes import OWN_CHARACTER, PASS, REDO_SCENE
+from cogs.chaser.characters.creation import creation_screen
+from cogs.chaser.characters.sheet import SHEET
+from cogs.chaser.common.links import DESCRIBE, as_gm, seat_of
+from cogs.chaser.common.reading import chosen
+from cogs.chaser.common.table import campaign, chaser, draws, play, seen
+from cogs.chaser.common.wording import name_of
 from cogs.kit import Button, Form, Screen, Tap, Text, tapped
-from cogs.kit.text import clip, lines, safe, tr
+from cogs.kit.text import lines, safe, tr
 from engine.chaser.campaign.scenes import NewScene
+from engine.chaser.campaign.seats import Join, PassSeat
 from engine.chaser.model.events import NarrationBegan, PrivateSceneBegan, SceneBegan, SceneDescribed
 from engine.chaser.model.names import name_shown
 from engine.chaser.model.terms import Boon
 from engine.chaser.model.update import found
+from engine.chaser.rules import RULES
 from engine.language import Phrase
 from engine.words import ENTRY, LINE
 
@@ -23,11 +31,36 @@ MOST_SHOWN = 1500  # characters of a description; the chronicle has it all
     title="Where or when it is",
     heal="Set it to False if there has been no time to recover",
     description="What they see and hear. You can also add it afterwards",
+    gm="A player to run this scene, while you play your own character",
 )
 @tapped
-async def scene(tap: Tap, title: str = "", heal: bool = True, description: str = "") -> None:
+async def scene(
+    tap: Tap,
+    title: str = "",
+    heal: bool = True,
+    description: str = "",
+    gm: discord.User | None = None,
+) -> None:
     here = await campaign(tap)
-    await play(tap, here.id, NewScene(here.table.scene, heal, title, description))
+    move = NewScene(here.table.scene, heal, title, description)
+    await play(tap, here.id, PassSeat(gm.id, move) if gm and gm.id != tap.user_id else move)
+
+
+@PASS.handler
+async def pass_seat(tap: Tap, game_id: int, after: int, to: int) -> None:
+    played = await tap.play(RULES, game_id, PassSeat(to or chosen(tap.values), NewScene(after)))
+    if not tap.answered:
+        own = seat_of(seen(played.game, tap.user_id))
+        text = tr("You now play {name}. Your desk is put away for next time.", name=name_of(own))
+        await tap.show(Screen(text, [Button(tr("My sheet"), SHEET(game_id, own.id))]))
+
+
+@OWN_CHARACTER.handler
+async def own_character(tap: Tap, game_id: int) -> None:
+    here = await as_gm(tap, game_id, Phrase("That button is for the GM."))
+    if not here.seat:
+        here = seen((await tap.play(RULES, game_id, Join())).game, tap.user_id)
+    await tap.show(await creation_screen(tap, here))
 
 
 @REDO_SCENE.handler
@@ -70,9 +103,13 @@ def _scene(game_id: int, event: SceneBegan | SceneDescribed, *notes: str | None)
         if event.title
         else tr("Scene {number}", number=event.number)
     )
-    text = lines(f"## 🎬 {heading}", safe(clip(event.description, MOST_SHOWN)) or None, *notes)
+    text = lines(f"## 🎬 {heading}", _told(event.description, MOST_SHOWN), *notes)
     describe = Button(tr("Describe (GM)"), DESCRIBE(game_id, event.number))
     return Screen(text, [] if event.description else [describe])
+
+
+def _told(description: str, limit: int) -> str | None:
+    return prose.excerpt(description, limit) if description else None
 
 
 @draws(PrivateSceneBegan)
@@ -84,7 +121,7 @@ def private_scene_began(game_id: int, event: PrivateSceneBegan) -> Screen:
     return Screen(
         lines(
             f"## 🔒 {safe(event.title) or tr('A private scene')}",
-            safe(event.description) or None,
+            _told(event.description, ENTRY),
             f"-# {note}",
         )
     )

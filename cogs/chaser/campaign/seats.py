@@ -8,7 +8,7 @@ from cogs.chaser.characters import keeping
 from cogs.chaser.common.links import CREATE, DESK, END, SEATS, as_gm, running, seat_of
 from cogs.chaser.common.reading import chosen, items_in_line, numbers
 from cogs.chaser.common.table import BRING, PLAY, Here, chaser, draws, play, seen
-from cogs.chaser.common.wording import dotted, health, menu_label, name_of
+from cogs.chaser.common.wording import absence, dotted, health, menu_label, name_of
 from cogs.kit import (
     Button,
     Form,
@@ -76,7 +76,7 @@ async def _table(tap: Tap, here: Here) -> Screen:
     text = lines(
         tr("### The table"),
         who_runs_it(here.view.board),
-        *map(_row, here.table.characters.values()),
+        *(_row(here, one) for one in here.table.characters.values()),
         tr(
             "The GM can't post here now. Someone who manages the server can hand the seat over, "
             "and after {days} days any player can take it.",
@@ -93,11 +93,11 @@ async def _table(tap: Tap, here: Here) -> Screen:
     return Screen(text, [list(_buttons(tap, here)), *await _menu(tap, here)], accent=ACCENT)
 
 
-def _row(one: Character) -> str:
+def _row(here: Here, one: Character) -> str:
     notes = (
         tr("an ally") if one.ally else None,
         None if one.ready else tr("not finished"),
-        None if one.present else tr("away"),
+        absence(one.present, here.table.sits_out(one)),
     )
     return "- " + " · ".join([mention(one.player), name_of(one), *filter(None, notes)])
 
@@ -154,14 +154,13 @@ async def one_seat(tap: Tap, game_id: int) -> None:
     here = await running(tap, game_id)
     one = here.character(chosen(tap.values))
     label = tr("Mark as away") if one.present else tr("Mark as back")
-    sits_out = one.player in here.table.gms and not one.ally
     buttons = [
         Button(tr("Remove"), LEAVE(game_id, one.id, False), Style.DANGER),
         Button(tr("Back"), SEATS(game_id)),
     ]
-    if not sits_out:
+    if not here.table.sits_out(one):
         buttons.insert(0, Button(label, ATTEND(game_id, one.id, not one.present), Style.PRIMARY))
-    await tap.show(Screen(_row(one), buttons))
+    await tap.show(Screen(_row(here, one), buttons))
 
 
 @ATTEND.handler
@@ -262,6 +261,9 @@ async def heir(tap: Tap, game_id: int) -> None:
             "**Make {name} the GM?** They get the GM's desk, with its notes and secrets.",
             name=mention(user),
         ),
+        tr("-# To take turns and keep your secrets, use **Pass the seat** on the desk instead.")
+        if seat and here.view.is_gm
+        else None,
         tr("{name} sits out meanwhile.", name=name_of(seat)) if seat else None,
     )
     yes = Button(tr("Yes, hand it over"), PLAY(game_id, HandOver(user)), Style.DANGER)

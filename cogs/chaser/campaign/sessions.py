@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from cogs import prose
 from cogs.chaser.campaign import belief
+from cogs.chaser.chronicle.recap import happenings
 from cogs.chaser.common.links import (
     DESK,
     END,
@@ -20,9 +22,8 @@ from cogs.chaser.common.links import (
 )
 from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import PLAY, Here, bring, chaser, draws, play
-from cogs.chaser.common.wording import dotted
 from cogs.kit import Beside, Button, Choice, Form, Option, Route, Screen, Style, Tap, Text, tapped
-from cogs.kit.text import clip, lines, mention, quote, safe, tr, tr_n
+from cogs.kit.text import clip, lines, mention, safe, tr
 from engine.chance import Seed, fingerprint
 from engine.chaser.campaign import sessions as rules
 from engine.chaser.model.events import CampaignEnded
@@ -109,7 +110,8 @@ def shown(game_id: int, view: SessionView) -> Screen:
                 "### " + tr("The end of session {number}: Belief", number=number),
                 " ".join(map(mention, view.players)) or None,
                 tr(
-                    "Did your character live up to who they want to be, or sink into complaint? "
+                    "Did your character feel fully alive, stretch themselves, stand up for a "
+                    "belief, or live as who they want to be? Did they sink into complaint? "
                     "Mark it, and then the GM confirms."
                 ),
                 *(belief.line(one, why=True) for one in view.session.belief),
@@ -186,22 +188,12 @@ def _ahead(view: SessionView) -> str:
 def _story(view: SessionView) -> Iterator[str]:
     played = view.session
     if played.recap:
-        yield quote(clip(played.recap, RECAP_SHOWN))
-    if played.dream_achieved:
-        yield tr("- **The Dream was achieved.**")
+        yield prose.excerpt(played.recap, RECAP_SHOWN)
+    yield from happenings(played)
     for text in view.accomplished:
         yield tr("- Accomplished: {milestone}", milestone=safe(clip(text, 150)))
-    if played.overcome:
-        yield tr("- Overcame: {challenges}", challenges=dotted(played.overcome))
-    if played.criticals:
-        yield tr_n(
-            "- {n} check, {criticals} critical",
-            "- {n} checks, {criticals} critical",
-            played.checks,
-            criticals=played.criticals,
-        )
-    elif played.checks:
-        yield tr_n("- {n} check", "- {n} checks", played.checks)
+    if played.dream_achieved:
+        yield tr("- **The Dream was achieved.**")
 
 
 def _thanks(view: SessionView) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """`/chaser start`, and what the board's buttons do."""
 
-from cogs.chaser.campaign.desk import show_desk
+from cogs.chaser.campaign.desk import run_and_advise, show_desk
+from cogs.chaser.campaign.dream_map import dream_line
 from cogs.chaser.campaign.routes import (
     ACCENT,
     BACK,
@@ -24,10 +25,25 @@ from cogs.chaser.common.table import (
     refuse_in_a_dm,
     step,
 )
-from cogs.kit import Beside, Button, Form, Note, Route, Screen, Style, Tap, Text, tapped
+from cogs.kit import (
+    Beside,
+    Button,
+    Control,
+    Form,
+    Menu,
+    Note,
+    Option,
+    Route,
+    Screen,
+    Style,
+    Tap,
+    Text,
+    tapped,
+)
 from cogs.kit.prefs import PACE_NAMES, server_prefs
-from cogs.kit.text import lines, safe, tr, tr_n
+from cogs.kit.text import clip, lines, safe, tr, tr_n
 from cogs.kit.ui.pager import paged
+from cogs.kit.ui.screen import MOST_OPTIONS
 from engine.chance import whole_fingerprint
 from engine.chaser.campaign.dream_map import (
     BackDream,
@@ -38,21 +54,27 @@ from engine.chaser.campaign.dream_map import (
 )
 from engine.chaser.campaign.settings import Configure
 from engine.chaser.characters.admission import refuse_unless_let_in
+from engine.chaser.characters.archetypes import DREAMS
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.model.state import Settings, SetupStage
+from engine.chaser.model.update import found
 from engine.chaser.rules import RULES, begin
 from engine.game import Pace
 from engine.language import Phrase
 from engine.refusal import Refusal, Stale
-from engine.words import LINE
+from engine.words import LINE, tidy
 
 SET_PACE = Route[int, Pace]("chaser.pace.set")
 PITCHES = Route[int, int]("chaser.pitches")  # with a page
 REWORD = Route[int, int]("chaser.pitches.edit")  # with the place of the first in the form
+BEGIN = Route[int, int]("chaser.begin")  # with a key of `_dreams`
+OTHER_DREAM = Route[int]("chaser.begin.other")
+OWN_DREAM = Route[int]("chaser.begin.own")
 
 MOST_REWORDED = 4  # a form has five boxes, and one is for a new pitch
 
 _SETTINGS = Phrase("Only the GM can change the settings.")
+_DREAM = Phrase("Only the GM can write the Dream.")
 _SUITS = {
     Pace.LIVE: Phrase("**Together, in voice or chat.**"),
     Pace.RELAXED: Phrase("**Together, but unhurried.**"),
@@ -126,7 +148,7 @@ async def more(tap: Tap, game_id: int) -> None:
         (tr("Absence, allies and leaving."), Button(tr("The table"), SEATS(game_id))),
         (tr("The pace and the house rules."), Button(tr("Settings"), SETTINGS(game_id))),
     ]
-    offered = (here.seat and not here.view.is_gm, here.view.is_gm, True, True, True, True)
+    offered = (here.seat, here.view.is_gm, True, True, True, True)
     blocks = [Beside(*row) for row, on in zip(rows, offered, strict=True) if on]
     dice = tr(
         "-# The dice come from a secret seed, which is shown at the end so that anyone can check "
@@ -212,19 +234,30 @@ async def next_step(tap: Tap, game_id: int, after: SetupStage) -> None:
 
 @asks_first(QuickStart)
 def quick_start(here: Here) -> Screen | None:
-    table, pitches = here.table, len(here.view.board.pitches)
-    if (
-        not here.view.is_gm
-        or not table.seats
-        or table.finished
-        or table.map.stage is SetupStage.PLAY
-    ):
-        return None
+    table = here.table
+    skips = table.players and not table.finished and table.map.stage is not SetupStage.PLAY
+    return _before_play(here, next(iter(_dreams(here)))) if here.view.is_gm and skips else None
+
+
+def _dreams(here: Here) -> dict[int, str]:
+    """The pitches by their ids, then the ready-made Dreams from 0 downwards."""
+    pitches: dict[int, str] = {one.id: one.text for one in here.view.board.pitches}
+    return pitches | {-place: str(dream) for place, dream in enumerate(DREAMS)}
+
+
+def _offered(here: Here, key: int) -> str:
+    return found(_dreams(here), key, Phrase("That pitch is no longer on the board."))
+
+
+def _before_play(here: Here, dream: int) -> Screen:
+    table, key = here.table, here.id
     unfinished = sum(not seat.ready for seat in table.seats)
+    dropped = sum(one.id != dream for one in here.view.board.pitches)
     text = lines(
         tr("**Skip the rest of the set-up?**"),
-        tr_n("- {n} pitch is dropped.", "- All {n} pitches are dropped.", pitches)
-        if pitches
+        dream_line(table.map.dream or _offered(here, dream)),
+        tr_n("- {n} other pitch is dropped.", "- {n} other pitches are dropped.", dropped)
+        if dropped
         else None,
         tr_n(
             "- I fill in {n} unfinished character.",
@@ -233,10 +266,43 @@ def quick_start(here: Here) -> Screen | None:
         )
         if unfinished
         else None,
-        tr("The Dream and the Milestones can still be written, under `/chaser map`."),
+        tr("-# Milestones can still be written, under `/chaser map`."),
     )
-    buttons = [
-        Button(tr("Begin play"), RUN(here.id, QuickStart()), Style.DANGER),
-        Button(tr("Not yet"), DESK(here.id)),
+    later = Button(tr("Not yet"), DESK(key))
+    if table.map.dream:
+        begin = Button(tr("Begin play"), RUN(key, QuickStart()), Style.PRIMARY)
+        return Screen(text, [begin, later], accent=ACCENT)
+    options = [
+        Option(clip(words, 100), str(n), tr("Pitched") if n > 0 else tr("Ready-made"))
+        for n, words in list(_dreams(here).items())[:MOST_OPTIONS]
     ]
-    return Screen(text, buttons, accent=ACCENT)
+    controls: list[Control] = [
+        Menu(tr("Take another Dream…"), OTHER_DREAM(key), options),
+        Button(tr("Begin play"), BEGIN(key, dream), Style.PRIMARY),
+        Button(tr("Type our own Dream"), OWN_DREAM(key)),
+        later,
+    ]
+    return Screen(text, controls, accent=ACCENT)
+
+
+@OTHER_DREAM.handler
+async def other_dream(tap: Tap, game_id: int) -> None:
+    await tap.show(_before_play(await as_gm(tap, game_id, _DREAM), chosen(tap.values)))
+
+
+@BEGIN.handler
+async def begin_play(tap: Tap, game_id: int, dream: int) -> None:
+    here = await as_gm(tap, game_id, _DREAM)
+    await run_and_advise(tap, game_id, QuickStart(_offered(here, dream)))
+
+
+@OWN_DREAM.handler
+async def own_dream(tap: Tap, game_id: int) -> None:
+    await as_gm(tap, game_id, _DREAM)
+    if tap.filled:
+        dream = tidy(tap.fields.get("dream", ""), Phrase("A Dream"), LINE)
+        await run_and_advise(tap, game_id, QuickStart(dream))
+        return
+    hint = tr("One short goal for everyone. Play begins when you send it.")
+    box = Text("dream", tr("Our Dream is to…"), "", hint, limit=LINE)
+    await tap.form(Form(tr("Write the Dream"), OWN_DREAM(game_id), [box]))

@@ -49,7 +49,7 @@ _PREPARE = Phrase("Only the GM can prepare Challenges.")
 @challenge.command(description="GM: prepare a Challenge in secret, or reveal one")
 @app_commands.describe(
     name="What they will face. Leave it out to see yours, and the ready-made ones",
-    tags="Three things about it, with commas or semicolons between",
+    tags="Three specific advantages that players can work around, with commas between",
     mind="How hard it is to outwit",
     body="How hard it is to overpower",
     spirit="How hard it is to sway",

@@ -53,7 +53,7 @@ COMMANDS.append(challenge)
 @challenge.command(description="GM: put a Challenge before the players")
 @app_commands.describe(
     name="What they face",
-    tags="Three things about it, with commas or semicolons between",
+    tags="Three specific advantages that players can work around, with commas between",
     mind="How hard it is to outwit: 2–3 is a nuisance, 4–6 usual, 7–8 a great foe",
     body="How hard it is to overpower: 2–3 is a nuisance, 4–6 usual, 7–8 a great foe",
     spirit="How hard it is to sway: 2–3 is a nuisance, 4–6 usual, 7–8 a great foe",
@@ -158,7 +158,8 @@ def challenge_boxes(name: str, tags: str, ratings: Tracks) -> list[Text]:
             "tags",
             tr("Tags"),
             tags,
-            tr("Three is usual, one to a line."),
+            tr("Three specific advantages that players can work around, one to a line."),
+            tr("Holds the high ground"),
             required=False,
             long=True,
         ),

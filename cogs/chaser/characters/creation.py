@@ -7,7 +7,7 @@ from cogs.chaser.characters.introductions import COMPARE, ROAD
 from cogs.chaser.characters.parts import RATINGS, TITLES
 from cogs.chaser.characters.sheet import FINISH, edit, sheet_screen
 from cogs.chaser.characters.sheet_forms import Section
-from cogs.chaser.common.links import CREATE, MILESTONES, running, seat_of
+from cogs.chaser.common.links import CREATE, DESK, MILESTONES, running, seat_of
 from cogs.chaser.common.reading import NOT_A_CHOICE, chosen
 from cogs.chaser.common.table import BRING, Here, step
 from cogs.chaser.common.wording import health
@@ -24,7 +24,7 @@ from engine.chaser.characters.creation import (
     scratched,
     starting_wealth,
 )
-from engine.chaser.characters.quick_start import QuickStart, ReuseCharacter
+from engine.chaser.characters.quick_start import FillIn, ReuseCharacter
 from engine.chaser.model.character import Character, SheetPart
 from engine.chaser.model.state import SetupStage
 from engine.chaser.model.terms import Tracks
@@ -65,6 +65,8 @@ async def creation_screen(tap: Tap, here: Here, part: SheetPart | None = None) -
         return await sheet_screen(tap, here, seat)
     part = part or next(iter(seat.todo), None)
     blocks: list[Block] = [parts.heading(seat)]
+    if here.view.is_gm:
+        blocks.append(tr("-# They sit out while you are GM, and play once you **Pass the seat**."))
     blocks += _ask(here, seat, part) if part else _ready(here, seat)
     if so_far := [*filter(None, (parts.written(seat, one) for one in SheetPart)), *_wealth(seat)]:
         blocks += [Divider(), *so_far]
@@ -140,8 +142,10 @@ def _wealth(seat: Character) -> Iterator[str]:
 def _buttons(here: Here, seat: Character) -> Iterator[Button]:
     if seat.ready:
         yield Button(tr("Portrait"), portraits.PORTRAIT(here.id, seat.id))
-    elif not here.view.is_gm:
+    else:
         yield Button(tr("Fill in the rest for me"), FINISH(here.id))
+    if here.view.is_gm:
+        yield Button(tr("Desk"), DESK(here.id))
     if here.table.map.milestones or here.table.map.dream:
         yield Button(tr("See the Milestones"), ROAD(here.id))
     if len(here.table.seats) > 1:
@@ -158,9 +162,7 @@ async def _make(tap: Tap, game_id: int, move: Move, kept: keeping.Kept | None = 
 
 @FINISH.handler
 async def finish(tap: Tap, game_id: int) -> None:
-    if (await running(tap, game_id)).view.is_gm:
-        raise Refusal("That is for the players, and you are the GM.")
-    await _make(tap, game_id, QuickStart())
+    await _make(tap, game_id, FillIn())
 
 
 @REUSE.handler

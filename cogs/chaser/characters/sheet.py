@@ -12,7 +12,7 @@ from cogs.chaser.checks.rolling import PICK
 from cogs.chaser.common.links import BUY, CREATE, KEEP, REWARDS, running
 from cogs.chaser.common.reading import NOT_A_CHOICE, chosen
 from cogs.chaser.common.table import COMMANDS, PLAY, Here, campaign, draws, seen
-from cogs.chaser.common.wording import changed, dotted, menu_label
+from cogs.chaser.common.wording import absence, changed, dotted, menu_label
 from cogs.kit import (
     Beside,
     Block,
@@ -90,7 +90,9 @@ async def share(tap: Tap, game_id: int, character: int) -> None:
     here = await campaign(tap, game_id)
     one = here.character(character)
     picture = portraits.picture(one, await portraits.of(tap, here, one))
-    await tap.announce(Screen(blocks=list(_blocks(one)), picture=picture, accent=parts.ACCENT))
+    await tap.announce(
+        Screen(blocks=list(_blocks(here, one)), picture=picture, accent=parts.ACCENT)
+    )
 
 
 @KEEP.handler
@@ -169,8 +171,8 @@ def edited(game_id: int, event: Edited) -> Screen:
 
 async def sheet_screen(tap: Tap, here: Here, one: Character, news: str = "") -> Screen:
     png = await portraits.of(tap, here, one)
-    blocks = list(_blocks(one))
-    if one.player == here.view.viewer and _in_play(here):
+    blocks = list(_blocks(here, one))
+    if one.player == here.view.viewer and _in_play(here, one):
         blocks += _boons(here, one)
     controls: list[Control] = [] if here.table.finished else [list(_buttons(tap, here, one))]
     if access := _access(here, one):
@@ -188,10 +190,10 @@ async def sheet_screen(tap: Tap, here: Here, one: Character, news: str = "") -> 
     return Screen(news, controls, picture, blocks=blocks, accent=parts.ACCENT)
 
 
-def _blocks(one: Character) -> Iterator[Block]:
+def _blocks(here: Here, one: Character) -> Iterator[Block]:
     player = mention(one.player)
     whose = tr("an ally run by {player}", player=player) if one.ally else player
-    yield parts.heading(one, whose, "" if one.present else tr("away"))
+    yield parts.heading(one, whose, absence(one.present, here.table.sits_out(one)))
     yield quote(one.about) if one.about else None
     if one.todo:
         todo = dotted(str(parts.TITLES[part]) for part in one.todo)
@@ -234,11 +236,11 @@ def _boons(here: Here, one: Character) -> Iterator[Block]:
 
 def _buttons(tap: Tap, here: Here, one: Character) -> Iterator[Button]:
     mine, is_gm = one.player == here.view.viewer, here.view.is_gm
-    seated = one == here.seat and not is_gm
+    seated, can_act = one == here.seat, _in_play(here, one)
     reward = seated and one.ready and bool(one.picks)
     if reward:
         yield Button(tr("Claim a reward"), REWARDS(here.id), Style.PRIMARY)
-    if one.ready and (mine or is_gm) and _in_play(here):
+    if one.ready and (mine or is_gm) and can_act:
         label = tr("Roll a check") if mine else tr("Call for a check")
         yield Button(label, PICK(here.id, Intent(one.id)), Style.PLAIN if reward else Style.PRIMARY)
     if seated and not one.played:
@@ -247,18 +249,18 @@ def _buttons(tap: Tap, here: Here, one: Character) -> Iterator[Button]:
     if seated and not one.ready:
         yield Button(tr("Quick start"), FINISH(here.id))
     if seated and one.ready:
-        if _in_play(here):
+        if can_act:
             yield Button(tr("Buy something"), BUY(here.id))
         yield Button(tr("Keep a copy"), KEEP(here.id))
-    if is_gm and not here.seat and len(here.table.seats) > 1:
+    if is_gm and not seated and len(here.table.seats) > 1:
         yield Button(tr("Compare everyone"), COMPARE(here.id))
     if tap.place.guild_id:
         yield Button(tr("Post in the channel"), SHARE(here.id, one.id))
 
 
-def _in_play(here: Here) -> bool:
+def _in_play(here: Here, one: Character) -> bool:
     table = here.table
-    return not (table.finished or table.no_rolls)
+    return not (table.finished or table.no_rolls or table.sits_out(one))
 
 
 def _access(here: Here, one: Character) -> Access | None:

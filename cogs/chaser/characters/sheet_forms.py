@@ -76,7 +76,8 @@ def boxes(one: Character, section: Section, access: Access) -> list[Text]:
         case Section.TAGS:
             kinds = list(_TAG_BOXES) if access is Access.FREE else [TagKind.OWN]
             text = hint(tr("Three words or phrases that describe them, one to a line."), each)
-            return [_list(kind, str(_TAG_BOXES[kind]), _tags(one, kind), text) for kind in kinds]
+            hints = {TagKind.DOUBT: tr("One to a line. Remove one when the story has mended it.")}
+            return [_list(k, str(_TAG_BOXES[k]), _tags(one, k), hints.get(k, text)) for k in kinds]
         case Section.HEALTH:
             text = hint(tr("1 to 10. The three add up to {n}.", n=creation.HEALTH_POINTS), rating)
             return [_number(track, term(track), one.health[track], text) for track in Track]

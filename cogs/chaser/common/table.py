@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from discord import app_commands
 from msgspec.structs import replace
 
-from cogs.kit import Bot, Route, Screen, Tap, Typing
+from cogs.kit import Route, Screen, Tap, Typing
 from cogs.kit.text import tr
 from engine.chaser.campaign.dream_map import BOARD
 from engine.chaser.model.action import Challenge
@@ -178,10 +178,6 @@ def asks_first(kind: type[Move]) -> Callable[[Question], Question]:
         return question
 
     return register
-
-
-async def post(bot: Bot, game_id: int, posted: object) -> Screen:
-    return screen_of(game_id, posted)
 
 
 def screen_of(game_id: int, posted: object) -> Screen:

@@ -132,3 +132,10 @@ def die_names(check: Check) -> tuple[str, str]:
     """What the two dice are rolled against, as plain text."""
     first = check.soul or check.track
     return term(first) if first else "", str(check.strategy_name)
+
+
+def absence(present: bool, sits_out: bool) -> str:
+    """Why a character isn't in play, or nothing."""
+    if sits_out:
+        return tr("sits out")
+    return "" if present else tr("away")

@@ -7,6 +7,7 @@ from cogs.chaser.common.links import CHANNELS, DESK, as_gm
 from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import chaser, draws
 from cogs.kit import Block, Button, Control, Menu, Option, Route, Screen, Tap, tapped
+from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.text import lines, mention, tr
 from engine.chaser.model.events import ChannelLinked, ChannelUnlinked
 from engine.chaser.model.state import Campaign
@@ -66,7 +67,40 @@ async def link(
             raise Refusal("You can link only a channel that you can see and write in.")
         move = LinkChannel(channel.id, channel.type is discord.ChannelType.forum, _manages(may))
         game = (await tap.play(RULES, game.id, move)).game
+        # A forum's own manager needs no telling, so their link holds without the post.
+        if move.is_forum and not await _announce_in_forum(tap, channel.id) and not move.manages:
+            await tap.bot.play(RULES, game.id, UnlinkChannel(channel.id), actor=tap.user_id)
+            raise Refusal(
+                "I couldn't announce the link in that forum, so it isn't linked. "
+                "I need the Create Posts permission there."
+            )
     await tap.show(_channels(tap, game))
+
+
+async def _announce_in_forum(tap: Tap, forum_id: int) -> bool:
+    """A forum takes no messages, so this makes a post. It says whether that worked."""
+    forum = tap.bot.get_channel(forum_id)
+    if not isinstance(forum, discord.ForumChannel):
+        return False
+    tags = [tag for tag in forum.available_tags if forum.flags.require_tag and not tag.moderated]
+    text = lines(
+        _now_runs(tap.user_id),
+        tr("-# Whoever manages this forum can unlink it, with `/chaser link` in this post."),
+    )
+    try:
+        await forum.create_thread(
+            name=tr("A Dreamchaser campaign is played here"),
+            content=text,
+            applied_tags=tags[:1],
+            allowed_mentions=discord.AllowedMentions.none(),
+        )
+    except UNDELIVERED:
+        return False
+    return True
+
+
+def _now_runs(gm: int) -> str:
+    return "🔗 " + tr("{gm} now runs a Dreamchaser campaign here too.", gm=mention(gm))
 
 
 @CHANNELS.handler
@@ -85,7 +119,7 @@ async def unlink(tap: Tap, game_id: int) -> None:
 def linked(game_id: int, event: ChannelLinked) -> Screen:
     """It doesn't name the campaign's own channel, which people here may not be able to see."""
     text = lines(
-        "🔗 " + tr("{gm} now runs a Dreamchaser campaign here too.", gm=mention(event.by)),
+        _now_runs(event.by),
         tr("-# Whoever manages this channel can unlink it."),
     )
     return Screen(text, [Button(tr("Unlink this channel"), UNLINK_HERE(game_id))])

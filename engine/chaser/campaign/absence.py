@@ -54,8 +54,7 @@ def back(update: CampaignUpdate, move: Back) -> None:
         raise Stale("That is already the setting.")
     update.set(absences=tuple(one for one in state.absences if one is not absence))
     for one in state.characters.values():
-        sits_out = one.player in state.gms and not one.ally
-        if one.id in absence.characters and not (one.present or sits_out):
+        if one.id in absence.characters and not (one.present or state.sits_out(one)):
             _mark(update, one.id, present=True)
 
 

@@ -156,7 +156,7 @@ def waiting(state: Campaign) -> tuple[int, ...]:
     behind = tuple(seat.player for seat in state.present if not _has_done(state, seat))
     if behind:
         return behind if state.setting_up else ()
-    return state.gms_here if state.seats else ()
+    return state.gms_here if state.players else ()
 
 
 def tied(state: Campaign) -> tuple[int, ...]:

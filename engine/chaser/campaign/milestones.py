@@ -104,7 +104,7 @@ def accomplish(update: CampaignUpdate, move: Accomplish) -> None:
     milestone = open_milestone(update.state, move.milestone)
     be_in_session(update)
     state = update.state
-    helped = update.state.present if move.helpers is None else map(update.character, move.helpers)
+    helped = update.state.sharing if move.helpers is None else map(update.character, move.helpers)
     caps = {one.id: HELPER_CAP for one in helped if one.ready and not one.ally}
     if owner := state.whole_cast.get(milestone.owner):
         caps[owner.id] = OWNER_CAP

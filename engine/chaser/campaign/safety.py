@@ -61,7 +61,7 @@ def resumers(state: Campaign) -> tuple[int, ...]:
 
 def may_pause(state: Campaign, user: int) -> bool:
     """Someone who only watches may need to stop a scene too, unless the GM says otherwise."""
-    return user in state.everyone or not (state.settings.players_pause or user in state.kept_out)
+    return user in state.everyone or not (state.settings.players_pause or state.keeps_out(user))
 
 
 def refuse_unless_limiting(state: Campaign, user: int) -> None:

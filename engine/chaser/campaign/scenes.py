@@ -77,6 +77,8 @@ def scene_begun(update: CampaignUpdate) -> SceneDraft | None:
 
 def narrate(update: CampaignUpdate, move: Narrate) -> None:
     character = update.own(move.character, Phrase("Only {name}'s player can spend their Belief."))
+    if update.state.sits_out(character):
+        raise Refusal("{name} sits out while their player is the GM.", name=character.called)
     if move.boon not in (Boon.ZONE, Boon.ONE):
         raise Refusal("{boon} is used on a check, after the roll.", boon=term(move.boon))
     if character.narrating in (move.boon, Boon.ONE):

@@ -1,10 +1,11 @@
 """Who is at the table: joining, absence, leaving, allies and the GM's seat."""
 
 from engine.chaser.campaign.absence import may_take_gm_seat
+from engine.chaser.campaign.scenes import NewScene, new_scene
 from engine.chaser.campaign.sessions import finish_campaign
 from engine.chaser.characters import admission, creation, returning, votes
 from engine.chaser.characters.creation import take_seat
-from engine.chaser.checks.settling import close_checks
+from engine.chaser.checks.settling import close_checks, gm_offers
 from engine.chaser.model.character import Character, Tag
 from engine.chaser.model.events import (
     AttendanceChanged,
@@ -14,8 +15,8 @@ from engine.chaser.model.events import (
     Left,
     TurnedAway,
 )
-from engine.chaser.model.state import Campaign, Desk
-from engine.chaser.model.terms import MAX_KEPT_OUT
+from engine.chaser.model.state import Campaign, Desk, StoredDesk
+from engine.chaser.model.terms import MAX_KEPT_OUT, MAX_PEOPLE
 from engine.chaser.model.update import TAG_TWICE, Announcement, CampaignUpdate, distinct, without
 from engine.game import Move, News
 from engine.language import Phrase
@@ -65,6 +66,13 @@ class HandOver(Move, frozen=True):
     """The GM or a server admin names a new GM. A seat that is left empty can be taken."""
 
     to: int
+
+
+class PassSeat(Move, frozen=True):
+    """The GM begins a scene that a player will run, and plays their own character in it."""
+
+    to: int
+    scene: NewScene
 
 
 class SetCoGm(Move, frozen=True):
@@ -126,7 +134,7 @@ def set_attendance(update: CampaignUpdate, move: SetAttendance) -> None:
         if one.present:
             raise Stale("{name} is already marked as here.", name=one.called)
         raise Stale("{name} is already marked as away.", name=one.called)
-    if one.player in update.state.gms and not one.ally:
+    if update.state.sits_out(one):
         raise Refusal("{name} sits out while their player is the GM.", name=one.called)
     if move.present and one.player in update.state.gone:
         raise Refusal("{name}'s player can't post here now, so they stay away.", name=one.called)
@@ -185,8 +193,53 @@ def hand_over(update: CampaignUpdate, move: HandOver) -> None:
         raise Stale("They are already the GM.")
     _change_places(update, state.gm, move.to)
     _pass_allies(update, state.gm, move.to)
+    if any(one.owner == move.to for one in state.stored_desks):
+        _swap_desks(update, move.to)
     update.set(gm=move.to, co_gm=NOBODY if move.to == state.co_gm else state.co_gm)
     update.announce(GmChanged(state.gm, move.to, actor))
+
+
+def next_gms(state: Campaign, user: int) -> tuple[Character, ...]:
+    """The characters of those whom this person can pass the seat to."""
+    own = state.seat_of(user)
+    return state.present if state.gms == (user,) and own and own.ready else ()
+
+
+def pass_seat(update: CampaignUpdate, move: PassSeat) -> None:
+    state, actor = update.state, update.ctx.actor
+    update.gm_only(Phrase("Only the GM can pass the seat."))
+    if state.co_gm:
+        raise Refusal("A co-GM would see each GM's desk. Remove them in /chaser table first.")
+    if not ((own := state.seat_of(actor)) and own.ready):
+        raise Refusal("Finish a character of your own first: My character, on /chaser gm.")
+    if not (heir := next((one for one in state.present if one.player == move.to), None)):
+        raise Refusal("Pass the seat to one of the players who are here.")
+    if update.spot.private:
+        raise Refusal("Pass the seat where the whole table can see it.")
+    if hidden := [one.name for one in state.challenges.values() if one.spot.private]:
+        raise Refusal("End {names} first, or the next GM would learn of it.", names=hidden)
+    new_scene(update, move.scene)
+    opening = update.answer
+    for check in gm_offers(update.state):
+        if check.spot.private:
+            close_checks(update, check.character)
+    _change_places(update, actor, move.to)
+    _swap_desks(update, move.to)
+    # The new GM must not veto a Tag that the table gave their own character.
+    passed = {key: vote for key, vote in update.state.passed.items() if vote.character != heir.id}
+    update.set(gm=move.to, taking_turns=True, passed=passed)
+    update.announce(GmChanged(actor, move.to, actor))
+    update.answer = opening
+
+
+def _swap_desks(update: CampaignUpdate, new: int) -> None:
+    """GMs who take turns play in each other's scenes, so each keeps a desk of their own."""
+    state = update.state
+    theirs = next((one for one in state.stored_desks if one.owner == new), StoredDesk(new))
+    stored = [one for one in state.stored_desks if one is not theirs]
+    if state.gm:
+        stored.insert(0, StoredDesk(state.gm, state.desk.but(active={})))
+    update.set(desk=theirs.desk, stored_desks=tuple(stored[:MAX_PEOPLE]))
 
 
 def set_co_gm(update: CampaignUpdate, move: SetCoGm) -> None:
@@ -223,7 +276,7 @@ def _pass_allies(update: CampaignUpdate, old: int, new: int) -> None:
 
 
 def vanish(update: CampaignUpdate, move: Vanish) -> None:
-    admission.forget(update, update.ctx.actor)
+    admission.withdraw(update, update.ctx.actor)
     _unseat(update, update.ctx.actor)
 
 
@@ -251,6 +304,7 @@ def _unseat(update: CampaignUpdate, user: int) -> None:
     update.set(
         passed={key: vote for key, vote in state.passed.items() if user not in vote.voters},
         failed={},
+        stored_desks=tuple(one for one in state.stored_desks if one.owner != user),
     )
     if user == state.co_gm:
         update.set(co_gm=NOBODY)
@@ -293,6 +347,7 @@ MOVES = [
     rule(Depart, depart, Phrase("leaving the table"), undo=Undoing.STOPS),
     rule(AddAlly, add_ally, Phrase("a new ally")),
     rule(HandOver, hand_over, Phrase("a change of GM"), undo=Undoing.STOPS),
+    rule(PassSeat, pass_seat, Phrase("a change of GM"), undo=Undoing.STOPS),
     rule(SetCoGm, set_co_gm, Phrase("a change of co-GM"), undo=Undoing.STOPS),
     rule(Expel, expel, undo=Undoing.STOPS),
     rule(Vanish, vanish, Phrase("leaving the table"), undo=Undoing.STOPS, after_the_end=True),

@@ -180,6 +180,8 @@ def achieve_dream(update: CampaignUpdate, move: AchieveDream) -> None:
     update.gm_only(Phrase("Only the GM can say that the Dream is achieved."))
     if update.state.map.achieved:
         raise Stale("The Dream has already been achieved.")
+    if not update.state.map.dream:
+        raise Refusal("The Dream isn't written yet. Write it under /chaser map first.")
     be_in_session(update)
     update.set(map=update.state.map.but(achieved=True))
     _change(update, dream_achieved=True)
@@ -198,7 +200,7 @@ def finish_campaign(update: CampaignUpdate, by: int) -> None:
     state, seed = update.state, update.ctx.chance.seed
     for challenge in state.challenges.values():
         update.post(tracker_key(challenge.id), tracker_view(state, challenge, over=True))
-    update.set(finished=True, challenges={}, passed={}, failed={}, pause=None)
+    update.set(finished=True, challenges={}, passed={}, failed={}, pause=None, kept_out=())
     update.announce(CampaignEnded(state.map.dream, state.map.achieved, seed.secret, seed.mix, by))
 
 

@@ -65,7 +65,8 @@ def writers(state: Campaign, sight: Sight) -> tuple[int, ...]:
     if sight.successes == 2:
         return (seer.player,)
     others = tuple(seat.player for seat in state.present if seat.id != seer.id)
-    return others if others and sight.successes == 1 else state.gms or (state.gm,)
+    by_the_others = sight.successes == 1 or state.sits_out(seer)
+    return others if others and by_the_others else state.gms or (state.gm,)
 
 
 def refuse_unless_writer(state: Campaign, sight: Sight, user: int) -> None:

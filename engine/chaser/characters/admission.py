@@ -35,7 +35,7 @@ def takes_newcomers(state: Campaign) -> bool:
 
 
 def refuse_if_kept_out(state: Campaign, user: int) -> None:
-    if user in state.kept_out:
+    if state.keeps_out(user):
         raise Refusal("You can't take a seat at this table unless its GM lets you in.")
 
 
@@ -66,19 +66,25 @@ def ask(update: CampaignUpdate) -> None:
     update.answer = request_key(update.step)
 
 
-def forget(update: CampaignUpdate, user: int) -> None:
-    """Drop this person's request, and whatever the GM has decided about them."""
+def withdraw(update: CampaignUpdate, user: int) -> None:
+    """Drop this person's request and their welcome. A removal stays."""
     state = update.state
     update.set(
         requests={key: one for key, one in state.requests.items() if one != user},
         welcome=tuple(one for one in state.welcome if one != user),
-        kept_out=tuple(one for one in state.kept_out if one != user),
     )
+
+
+def forget(update: CampaignUpdate, user: int) -> None:
+    """Drop this person's request, and whatever the GM has decided about them."""
+    withdraw(update, user)
+    code = update.state.code_for(user)
+    update.set(kept_out=tuple(one for one in update.state.kept_out if one != code))
 
 
 def keep_out(update: CampaignUpdate, user: int) -> None:
     forget(update, user)
-    update.set(kept_out=(*update.state.kept_out, user)[-MAX_KEPT_OUT:])
+    update.set(kept_out=(*update.state.kept_out, update.state.code_for(user))[-MAX_KEPT_OUT:])
 
 
 def posts(state: Campaign) -> Iterator[Post]:

@@ -1,10 +1,20 @@
-"""Ready-made characters for Quick start: one for each seat, all legal, and at home anywhere."""
+"""What Quick start offers: Dreams, and a legal character for each seat, at home anywhere."""
 
 from typing import NamedTuple
 
 from engine.language import Phrase, Sense
 
-# Menus name these by place, so new ones go at the end.
+# Menus name these two by place, so new ones go at the end.
+DREAMS = (
+    Phrase("Steal back the moon"),
+    Phrase("Open a restaurant on Mars"),
+    Phrase("Get the band home"),
+    Phrase("Find the city that fell off the maps"),
+    Phrase("Bring the rain back to our valley"),
+    Phrase("Deliver one letter across a war"),
+    Phrase("Clear an old friend's name"),
+    Phrase("Win the great airship race"),
+)
 HEALTH_PRESETS = (
     (Phrase("Balanced"), (5, 5, 5)),
     (Sense("clever", "Sharp"), (7, 4, 4)),
@@ -187,4 +197,21 @@ ARCHETYPES = (
         ),
         Phrase("A pocket lens"),
     ),
+)
+
+# For a Role that none of those suits. It says nothing of a trade, a home or a past.
+NEUTRAL = Archetype(
+    ARCHETYPES[0].name,
+    Phrase("Hopeful dreamer"),
+    Phrase("dreamer"),
+    (Phrase("Determined"), Phrase("Curious"), Phrase("Hard to fool")),
+    (5, 5, 5),
+    5,
+    (Phrase("Noticing things"), Phrase("Talking people round"), Phrase("Making do")),
+    (
+        (Phrase("An old friend"), Phrase("Tells the truth")),
+        (Phrase("Home"), Phrase("Never forgotten")),
+        (Phrase("A rival"), Phrase("Hard to impress")),
+    ),
+    Phrase("A keepsake"),
 )

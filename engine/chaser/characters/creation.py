@@ -174,21 +174,21 @@ def _adds_up(ratings: Mapping[str, int], points: int) -> None:
 
 def take_seat(update: CampaignUpdate) -> Character:
     """Seat the actor, if the table lets them in."""
-    if update.by_gm:
-        raise Refusal("You are the GM, so you have no character. To play one, add an ally.")
     if update.state.seat_of(update.ctx.actor):
         raise Stale("You already have a seat.")
-    admission.refuse_unless_let_in(update.state, update.ctx.actor)
+    if not update.by_gm:
+        admission.refuse_unless_let_in(update.state, update.ctx.actor)
     return give_seat(update, update.ctx.actor)
 
 
 def give_seat(update: CampaignUpdate, user: int) -> Character:
     refuse_if_full(update.state, ally=False)
     admission.forget(update, user)
-    seat = Character(update.new_id(), user, todo=tuple(SheetPart))
+    plays = user not in update.state.gms
+    seat = Character(update.new_id(), user, present=plays, todo=tuple(SheetPart))
     update.put(seat)
     # Once play has begun nobody watches the board, so a newcomer is announced.
     asked = user != update.ctx.actor
-    late = update.state.map.stage is SetupStage.PLAY or asked
+    late = plays and (update.state.map.stage is SetupStage.PLAY or asked)
     (update.announce if late else update.log)(Joined(seat.player, len(update.state.seats), asked))
     return seat

@@ -3,24 +3,30 @@
 import re
 
 from engine.chaser.characters import creation, returning
-from engine.chaser.characters.archetypes import ARCHETYPES, Archetype
+from engine.chaser.characters.archetypes import ARCHETYPES, DREAMS, NEUTRAL, Archetype
 from engine.chaser.characters.creation import take_seat
 from engine.chaser.characters.introductions import words_in
 from engine.chaser.model.character import Character, Relationship, SheetPart, Strategy, Tag, TagKind
-from engine.chaser.model.events import CharacterMade
+from engine.chaser.model.events import CharacterMade, DreamChosen
 from engine.chaser.model.names import term
 from engine.chaser.model.state import SetupStage
 from engine.chaser.model.terms import Stock, Tracks
-from engine.chaser.model.update import CampaignUpdate
+from engine.chaser.model.update import CampaignUpdate, kept
 from engine.game import Move
 from engine.language import Phrase
 from engine.moves import rule
 from engine.refusal import Refusal, Stale
-from engine.words import NAME, Words, folded, named, same
+from engine.words import LINE, NAME, Words, folded, named, same
 
 
 class QuickStart(Move, frozen=True):
     """A player joins with a finished character. The GM finishes everyone's, and play begins."""
+
+    dream: str = ""  # the GM's choice, for a table that has none yet
+
+
+class FillIn(Move, frozen=True):
+    """It finishes the actor's own character, even if they are the GM."""
 
 
 class ReuseCharacter(Move, frozen=True):
@@ -50,23 +56,29 @@ def portable(character: Character) -> Character:
 
 
 def quick_start(update: CampaignUpdate, move: QuickStart) -> None:
-    if returning.come_back(update):
-        return
     if not update.by_gm:
-        seat = update.state.seat_of(update.ctx.actor) or take_seat(update)
-        if seat.ready:
-            raise Stale("You already have {name}. Open /sheet to edit them.", name=seat.called)
-        _fill_in(update, seat)
+        fill_in(update, FillIn())
         return
-    if not update.state.seats:
+    if not update.state.players:
         raise Refusal("Nobody has joined yet. Each player presses Join or Quick start first.")
     unfinished = [seat for seat in update.state.seats if not seat.ready]
     if not unfinished and update.state.map.stage is SetupStage.PLAY:
         raise Stale("Everyone has a character, and play has begun.")
+    if move.dream:
+        _take_dream(update, move.dream)
     # Those whom an archetype suits choose before those who take what is left.
     for seat in sorted(unfinished, key=lambda one: not any(_suits(a, one) for a in ARCHETYPES)):
-        _fill_in(update, seat)
+        _finish(update, seat)
     update.set(map=update.state.map.but(stage=SetupStage.PLAY, pitches=()))
+
+
+def fill_in(update: CampaignUpdate, move: FillIn) -> None:
+    if returning.come_back(update):
+        return
+    seat = update.state.seat_of(update.ctx.actor) or take_seat(update)
+    if seat.ready:
+        raise Stale("You already have {name}. Open /sheet to edit them.", name=seat.called)
+    _finish(update, seat)
 
 
 def reuse(update: CampaignUpdate, move: ReuseCharacter) -> None:
@@ -101,7 +113,18 @@ def reuse(update: CampaignUpdate, move: ReuseCharacter) -> None:
     update.log(CharacterMade(new))
 
 
-def _fill_in(update: CampaignUpdate, seat: Character) -> None:
+def _take_dream(update: CampaignUpdate, text: str) -> None:
+    road = update.state.map
+    if road.dream:
+        raise Stale("The table has chosen its Dream meanwhile. Press Quick start again.")
+    # A pitch stays its author's, and a ready-made Dream is nobody's.
+    offered = [*(one.text for one in road.pitches), *(Words(str(one)) for one in DREAMS)]
+    dream = kept(update.ctx.words(text, Phrase("A Dream"), LINE), offered)
+    update.set(map=road.but(dream=dream))
+    update.log(DreamChosen(dream))
+
+
+def _finish(update: CampaignUpdate, seat: Character) -> None:
     """Finish a character from an archetype, keeping every part that was written."""
     model, todo = _archetype(update, seat), seat.todo
     new = seat.but(todo=(), role=seat.role or _worded(model.role))
@@ -148,7 +171,10 @@ def _worded(phrase: Phrase) -> Words:
 
 
 def _archetype(update: CampaignUpdate, seat: Character) -> Archetype:
-    """The archetype that overlaps least with the table's, preferring one that suits the Role."""
+    """The archetype that overlaps least with the table's, preferring one that suits the Role.
+
+    If it doesn't suit what the player has said of the character, it lends only its name.
+    """
     others = update.state.whole_cast.values()
     taken = {words for one in others for words in (one.name, *(s.name for s in one.strategies))}
 
@@ -160,7 +186,10 @@ def _archetype(update: CampaignUpdate, seat: Character) -> Archetype:
         # Halving ignores a single shared Strategy, which may be a coincidence.
         return used // 2, not _suits(model, seat)
 
-    return min(ARCHETYPES, key=order)
+    model = min(ARCHETYPES, key=order)
+    if _suits(model, seat) or not (seat.role or seat.strategies):
+        return model
+    return NEUTRAL._replace(name=model.name)
 
 
 def _suits(model: Archetype, seat: Character) -> bool:
@@ -192,5 +221,6 @@ def _free_name(update: CampaignUpdate, name: str) -> Words:
 
 MOVES = [
     rule(QuickStart, quick_start, Phrase("Quick start")),
+    rule(FillIn, fill_in, Phrase("Quick start")),
     rule(ReuseCharacter, reuse, Phrase("a reused character")),
 ]

@@ -49,8 +49,6 @@ def unclaimed_view(state: Campaign) -> UnclaimedView:
 
 def reclaim(update: CampaignUpdate, move: Reclaim) -> None:
     one, state = _waiting(update, move.character), update.state
-    if update.by_gm and not one.ally:
-        raise Refusal("You are the GM, so you have no character. You can give it to someone else.")
     if one.player != update.ctx.actor:
         raise Refusal(
             "{name} was played from another account. The GM can give them to you.", name=one.called
@@ -68,7 +66,7 @@ def reclaim(update: CampaignUpdate, move: Reclaim) -> None:
             raise Refusal(
                 "A newer character is called {name}. Rename them first.", name=one.name
             ) from None
-    characters = {**state.characters, one.id: one.but(present=True)}
+    characters = {**state.characters, one.id: one.but(present=not state.sits_out(one))}
     update.set(
         characters=dict(sorted(characters.items())), unclaimed=without(state.unclaimed, one.id)
     )
@@ -80,7 +78,7 @@ def reclaim(update: CampaignUpdate, move: Reclaim) -> None:
 def reassign(update: CampaignUpdate, move: Reassign) -> None:
     update.gm_only(Phrase("Only the GM can give a character to someone else."))
     one = _waiting(update, move.character)
-    if not 0 < move.to < 2**63 or (move.to in update.state.gms and not one.ally):
+    if not 0 < move.to < 2**63:
         raise Refusal("Pick one of the players.")
     admission.forget(update, move.to)
     update.set(unclaimed={**update.state.unclaimed, one.id: one.but(player=move.to)})
@@ -90,7 +88,7 @@ def come_back(update: CampaignUpdate) -> bool:
     """Somebody who asks for a seat gets their own character, if one is waiting."""
     state, actor = update.state, update.ctx.actor
     theirs = [one for one in state.unclaimed.values() if one.player == actor and not one.ally]
-    if not theirs or update.by_gm or state.seat_of(actor):
+    if not theirs or state.seat_of(actor):
         return False
     reclaim(update, Reclaim(theirs[0].id))
     return True

@@ -109,11 +109,12 @@ class Access(StrEnum):
 
 
 def access_of(gms: tuple[int, ...], user: int, character: Character) -> Access | None:
+    """A GM makes their own character under the same rules as anyone."""
+    if user == character.player and not (character.played or character.ally):
+        return Access.CREATE
     if user in gms:
         return Access.FREE
-    if user != character.player:
-        return None
-    return Access.REWORD if character.played or character.ally else Access.CREATE
+    return Access.REWORD if user == character.player else None
 
 
 def parts_for(character: Character, access: Access) -> list[SheetPart]:
@@ -323,7 +324,8 @@ def _save(update: CampaignUpdate, old: Character, new: Character, part: SheetPar
     update.put(new)
     if new.ready and not old.ready:
         update.log(CharacterMade(new))
-    if made and (update.by_gm or old.played):
+    creating = part and access_of(update.state.gms, update.ctx.actor, old) is Access.CREATE
+    if made and not creating and (update.by_gm or old.played):
         update.announce(Edited(update.ctx.actor, made, update.by_gm))
     elif old.ready:
         update.log(Edited(update.ctx.actor, made))
@@ -352,6 +354,11 @@ def _tag(
     # An unchanged Tag keeps its id, so that an open check still knows it was used.
     fresh = update.new_tag(character, text, kind)
     twin = next((tag for tag in old.tags if tag.text == fresh.text), None)
+    if kind is TagKind.DOUBT and update.spot.private and not twin:
+        raise Refusal(
+            "Everyone would read that Doubt Tag, and this place is hidden. "
+            "Write it from the campaign's own channel."
+        )
     return Tag(twin.id, twin.text, kind) if twin else fresh
 
 

@@ -233,12 +233,14 @@ def parties(state: Campaign, user: int, target: Character) -> tuple[Character, C
     if user in state.gms:
         raise Refusal("The GM has no vote, only a veto. You can edit anyone's Tags in /sheet.")
     proposer = seated(state, user)
-    if len(state.seats) == 1:
+    if len(state.players) == 1:
         raise Refusal("With one player there are no Tag Votes. Ask the GM to edit your Tags.")
     if target.id == proposer.id:
         raise Refusal("A Tag Vote is about another player's character, not your own.")
     if target.ally:
         raise Refusal("Allies aren't voted on. Ask the GM to edit their Tags.")
+    if state.sits_out(target):
+        raise Refusal("{name} sits out while their player is the GM.", name=target.called)
     if not target.present:
         raise Refusal("{name} is away, and can't be voted on.", name=target.called)
     if not target.ready:

@@ -48,7 +48,7 @@ def session_view(state: Campaign) -> SessionView:
 
 def belief_changes(state: Campaign) -> tuple[BeliefChange, ...]:
     dream = state.session.dream_achieved
-    present = {seat.id for seat in state.present}
+    present = {seat.id for seat in state.sharing}
     return tuple(
         _belief_change(one, dream)
         for one in state.whole_cast.values()

@@ -46,12 +46,13 @@ from engine.chaser.model.terms import (
     User,
 )
 from engine.chaser.model.vote import Bonus, Vote
+from engine.erasing import lasting_code
 from engine.game import Pace
 from engine.words import NOBODY, Words
 
 MAX_KNOWN = 100
 MAX_DRAFTS = 10
-MAX_HIGHLIGHTS = 5
+MAX_HIGHLIGHTS = 12
 
 MOST_CHECKS = MAX_CHARACTERS + MAX_OFFERS
 
@@ -315,7 +316,8 @@ class Campaign(Record, frozen=True):
     epilogues: Annotated[dict[Id, Epilogue], Meta(max_length=MAX_PEOPLE), OPEN, CARRIED] = {}
     requests: Annotated[dict[Id, User], OPEN, RESET, NOT_UNDONE] = {}  # for a seat
     welcome: Annotated[People, RESET, NOT_UNDONE] = ()  # they may join without asking
-    kept_out: Annotated[People, RESET, NOT_UNDONE] = ()  # removed, or declined
+    # Those removed or declined, each as a `code_for` them.
+    kept_out: Annotated[tuple[str, ...], Meta(max_length=MAX_KEPT_OUT), RESET, NOT_UNDONE] = ()
     absences: Annotated[tuple[Absence, ...], OPEN, RESET, NOT_UNDONE] = ()
     # Those whom someone else made a GM, co-GM or guest, until their first move.
     named: Annotated[People, OPEN, RESET, NOT_UNDONE] = ()
@@ -399,6 +401,13 @@ class Campaign(Record, frozen=True):
     def reads_secrets(self, user: int) -> bool:
         """Whether they read all that was ever private. A GM who takes turns is also a player."""
         return user in self.gms and not self.taking_turns
+
+    def code_for(self, user: int) -> str:
+        """It stands for an account in this campaign alone, and outlasts the erasing of its data."""
+        return lasting_code(self.seed_hash, user)
+
+    def keeps_out(self, user: int) -> bool:
+        return self.code_for(user) in self.kept_out
 
     def seat_of(self, user: int) -> Character | None:
         return next((seat for seat in self.seats if seat.player == user), None)

@@ -14,7 +14,7 @@ PART_OF_IT = Phrase("That channel is already part of this campaign.")
 
 class LinkChannel(Move, frozen=True):
     channel: int
-    is_forum: bool = False  # it takes no messages, so nothing can be announced there
+    is_forum: bool = False  # it takes no messages, so the command announces it in a post
     manages: bool = False  # the actor may manage that channel
 
 

@@ -128,7 +128,12 @@ async def test_a_gm_and_three_players_play_two_sessions_with_a_restart_and_a_lat
     await gm.press("Confirm Belief")
     await thank_round(gm, *players)
     recap = newest(cy, "Session 1 is over").content
-    for fact in ("Rob the mint", "The Clerk", "**Ash**: Belief 4 → 5", "**Wren**: Belief 4 → 6"):
+    for fact in (
+        "Rob the mint",
+        "overcomes the Clerk",
+        "**Ash**: Belief 4 → 5",
+        "**Wren**: Belief 4 → 6",
+    ):
         assert fact in recap
     await gm.run("chaser session")
     await gm.press("Prepare it")
@@ -219,7 +224,7 @@ async def test_a_gm_and_one_player_play_two_sessions(stage, dice):
     await gm.press("End session 1")
     await gm.press("Confirm Belief")
     await thank_round(ann, gm)
-    assert "The harbourmaster" in newest(ann, "Session 1 is over").content
+    assert "overcomes the harbourmaster" in newest(ann, "Session 1 is over").content
 
     await stage.restart()
 

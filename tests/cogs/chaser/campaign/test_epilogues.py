@@ -1,6 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
+from engine.chaser.campaign.epilogues import WriteEpilogue
+from engine.chaser.model.events import EpilogueWritten
+from engine.chaser.rules import MOVES
 from tests.support.chaser_play import private
+from tests.support.places import files_of
 
 CORRECT = "Write or correct my epilogue"
 
@@ -46,3 +52,24 @@ async def test_after_the_end_one_can_be_corrected_but_not_begun(stage, party, wr
     await party.ann.fill(epilogue="She keeps the light.")
     assert epilogues(stage) == ["She keeps the light."]
     assert "has ended" in private(await party.bo.press(CORRECT, written))
+
+
+def as_in_1_1_0(update, move):
+    text = update.ctx.words(move.text, "An epilogue")
+    update.announce(EpilogueWritten(update.ctx.actor, update.seat().stored_name, text))
+
+
+async def test_one_that_release_1_1_0_wrote_can_be_corrected(stage, party, written, monkeypatch):
+    old_rule = replace(MOVES.rule_for(WriteEpilogue("")), apply=as_in_1_1_0)
+    await party.bo.press(CORRECT, written)
+    with monkeypatch.context() as patch:
+        patch.setattr(type(MOVES), "rule_for", lambda moves, move: old_rule)
+        await party.bo.fill(epilogue="He sials.")
+    await party.gm.run("chaser end")
+    await party.gm.press("Yes, end it for good")
+    await party.bo.press(CORRECT, written)
+    assert "He sials." in str(party.bo.form)
+    await party.bo.fill(epilogue="He sails.")
+    assert epilogues(stage) == ["She keeps the lihgt.", "He sails."]
+    story = (await files_of(await party.bo.run("chaser export")))["md"].decode()
+    assert story.count("He sails") == 1 and "sials" not in story

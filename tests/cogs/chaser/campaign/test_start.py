@@ -47,7 +47,8 @@ async def test_the_gms_quick_start_asks_before_it_drops_the_pitches(stage):
     board = (await gm.run("chaser start")).response
     await ann.press("Pitch a Dream")
     await ann.fill(dream="Get home")
-    assert "1 pitch is dropped" in private(await gm.press("Quick start", board))
+    await gm.press("Quick start", board)
+    assert "1 other pitch is dropped" in private(await gm.choose("Take another", "Steal back"))
     assert "Get home" in board.content
     await gm.press("Begin play")
     assert "Get home" not in board.content and "Roll a check" in labels(board)

@@ -142,6 +142,25 @@ async def test_a_player_whom_the_gm_removes_keeps_their_character(stage, party):
     assert kept.sheet.name == "Juniper"
 
 
+async def test_a_removal_outlasts_erasing_ones_data(stage, party):
+    gm, ann, *_ = party
+    await gm.run("chaser table")
+    await gm.choose("Mark away", "Juniper")
+    await gm.press("Remove")
+    await gm.press("Yes, for good")
+    await ann.run("mydata")
+    await ann.press("Delete")
+    await ann.press("Delete everything")
+    await ann.run("chaser table")
+    assert "unless its GM lets you in" in private(await ann.press("Join"))
+    await gm.run("chaser table")
+    await gm.press("Let someone in…")
+    await gm.fill(who=ann)
+    await ann.run("chaser table")
+    await ann.press("Join")
+    assert "joins the campaign" in stage.messages()[-1].content
+
+
 async def test_someone_named_co_gm_gets_one_mention_and_no_dm_until_they_move(stage):
     gm, ann, dee = map(stage.person, ("gm", "ann", "dee"))
     await seat_table(gm, ann)

@@ -74,5 +74,5 @@ async def test_a_scene_that_is_taken_back_keeps_its_words_for_the_gm(stage, part
     await gm.run("chaser gm")
     await gm.choose("Open", "The scene that you took back")
     await gm.fill()
-    assert "The wreck\nTar and cold salt." in next(party.ann.sees()).content
+    assert "The wreck\n> Tar and cold salt." in next(party.ann.sees()).content
     assert "took back" not in str((await gm.run("chaser gm")).response.components)

@@ -72,7 +72,7 @@ async def test_both_offers_then_a_scene_and_an_undo(stage, party, dice):
     await gm.press("Add a Tag")
     assert "gains the Doubt Tag “Shaken”" in (await gm.fill(tag="Shaken")).response.content
     assert "Tags: Cold · Vast" in tracker.content
-    assert labels(check) == ["Why?"]
+    assert labels(check) == ["What happened?", "Why?"]
 
     await gm.run("chaser scene", title="Dawn")
     assert "Body 5 of 6" not in tracker.content
@@ -110,7 +110,7 @@ async def test_a_thread_uses_its_parents_campaign(stage, party, dice):
     dice.load(3, 8)
     check = (await party.ann.run("check", thread, strategy="untrained")).response
     await party.ann.press("Accept", check)
-    assert labels(check) == ["Why?"]
+    assert labels(check) == ["What happened?", "Why?"]
     elsewhere = stage.guild.create_text_channel("other")
     assert "no campaign" in private(await party.ann.run("check", elsewhere))
 

@@ -133,7 +133,7 @@ async def test_the_table_meets_its_characters_and_may_adjust_them(stage, ann):
     await bo.run("sheet")
     await bo.press("Quick start")
     meeting = bo.find("Adjust my character")
-    for text in (f"<@{ann.id}>", "Climbing 7", "Lost astronomer 7", "A ferryman", "dented medal"):
+    for text in (f"<@{ann.id}>", "Climbing 7", "Lost astronomer 7", "A ferryman", "A keepsake"):
         assert text in meeting.content
     assert "For the GM" not in meeting.content
 

@@ -43,6 +43,45 @@ async def test_a_linked_forum_takes_commands_until_it_is_unlinked(stage, party):
     assert "no campaign" in private(await party.ann.run("sheet", inn))
 
 
+async def test_a_link_to_a_forum_is_announced_in_a_post(stage, party):
+    forum = stage.guild.create_forum_channel("tales")
+    await party.gm.run("chaser link", channel=forum)
+    (post,) = stage.bot.get_channel(forum.id).threads
+    assert "Dreamchaser" in post.name
+    assert (
+        "now runs a Dreamchaser"
+        in (await post.fetch_message(post.last_message_id or post.id)).content
+    )
+
+
+async def test_a_forum_where_the_link_cant_be_announced_stays_unlinked(stage, party):
+    no_posts = discord.PermissionOverwrite(send_messages=False)
+    forum = stage.guild.create_forum_channel("tales")
+    await stage.bot.get_channel(forum.id).set_permissions(stage.bot.user, overwrite=no_posts)
+    assert "isn't linked" in private(await party.gm.run("chaser link", channel=forum))
+    assert "no campaign" in private(await party.ann.run("sheet", thread_in(stage, forum, "Inn")))
+
+
+async def test_a_doubt_tag_keeps_its_words_in_its_hidden_place(stage, party, cellar, dice):
+    gm, ann, bo, _ = party
+    await ghost(gm, cellar)
+    dice.load(9, 10)
+    await ann.run("check", cellar, strategy="Climbing", soul="reason", track="body")
+    await ann.press("Accept")
+    await gm.press("Add a Tag (GM)")
+    chosen = [one["label"] for one in boxes(gm.form)[1]["options"] if one.get("default")]
+    assert chosen == ["Tag for Ghost"]
+    await gm.fill(tag="Possessed", whose="doubt")
+    assert "Possessed" in said_in(stage, cellar)
+    sheet = private(await bo.run("sheet", player=ann))
+    assert "Hidden doubt 1 (Doubt)" in sheet
+    files = await files_of(await bo.run("chaser export"))
+    assert "Possessed" not in f"{sheet} {said_in(stage, stage.channel)} {files}"
+    await gm.run("sheet", cellar, player=ann)
+    await gm.choose("Edit", "Tags")
+    assert "this place is hidden" in private(await gm.fill(doubt="Hidden doubt 1\nCursed"))
+
+
 async def test_a_gm_links_only_so_many_channels_that_are_free_and_open_to_them(stage, party):
     read_only = {
         stage.guild.default_role: discord.PermissionOverwrite(
@@ -152,20 +191,22 @@ async def test_the_chronicle_has_a_thread_only_for_its_people(stage, party, cell
     await gm.run("chaser scene", cellar, title="Below")
     await keep(ann, cellar, "I pocket the key.")
     for person, where in ((ann, cellar), (gm, None)):
-        told = private(await person.run("chaser chronicle", where))
-        assert "Below" in told and "pocket" in told
-    told = private(await bo.run("chaser chronicle"))
-    assert "Below" not in told and "pocket" not in told
+        page = (await person.run("chaser chronicle", where)).response
+        assert page.ephemeral and "Below" in page.content
+        await person.press("Next", page)
+        assert "pocket" in page.content
+    result = await bo.run("chaser chronicle")
+    assert "Below" not in private(result) and "Next" not in labels(result.response)
 
 
 async def test_a_players_file_verifies_and_says_which_rolls_were_private(party, cellar):
     gm, ann, bo, _ = party
     await climb(ann)
-    await ann.run("check", cellar, strategy="Climbing", soul="reason", action="Steal")
+    await ann.run("check", cellar, strategy="Climbing", soul="reason", action="Pilfer")
     await gm.run("chaser end")
     await gm.press("Yes, end it")
     players, gms = [(await files_of(await one.run("chaser export")))["json"] for one in (bo, gm)]
-    assert b"Steal" in gms and b"Steal" not in players
+    assert b"Pilfer" in gms and b"Pilfer" not in players
     assert "private threads: 1 roll" in str(report(players))
     assert "private" not in str(report(gms))
     forged = json.loads(players)

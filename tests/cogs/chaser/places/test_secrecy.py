@@ -58,7 +58,7 @@ class Watch:
             for option in getattr(offer.command, "parameters", ()):
                 if option.autocomplete:
                     name = offer.command.qualified_name
-                    found = await person.member.autocomplete(table, name, option.name, "")
+                    found = await person.member.autocomplete(table, name, option.display_name, "")
                     assert MARK not in str(found), name
         for command in ("check", "challenge show", "sheet", "games", "chaser chronicle"):
             assert MARK not in str((await person.run(command)).modal), command

@@ -2,7 +2,7 @@ import pytest
 
 from engine.chaser.campaign.desk import WriteNotes
 from engine.chaser.campaign.safety import Pause, Resume
-from engine.chaser.campaign.seats import AddAlly, HandOver, Join, SetAttendance, SetCoGm
+from engine.chaser.campaign.seats import AddAlly, HandOver, SetAttendance, SetCoGm
 from engine.chaser.campaign.sessions import EndSession
 from engine.chaser.campaign.vision import RollVision, WriteVisionTag
 from engine.chaser.characters.sheets import SetCondition
@@ -65,7 +65,7 @@ def test_the_desk_is_shared_until_they_step_down(table):
 
 @pytest.mark.parametrize(
     ("user", "move"),
-    [(DEE, HandOver(DEE)), (DEE, SetCoGm(CY)), (ANN, SetCoGm()), (GM, SetCoGm(GM)), (DEE, Join())],
+    [(DEE, HandOver(DEE)), (DEE, SetCoGm(CY)), (ANN, SetCoGm()), (GM, SetCoGm(GM))],
 )
 def test_only_the_gm_gives_out_a_gms_seat(table, user, move):
     with pytest.raises(Refusal):

@@ -18,11 +18,9 @@ def table():
     return Table(ANN, BO)
 
 
-def test_one_seat_each_none_for_the_gm_and_ten_at_most(table):
+def test_one_seat_each_and_ten_at_most(table):
     with pytest.raises(Stale):
         table.play(ANN, Join())
-    with pytest.raises(Refusal, match="You are the GM"):
-        table.play(GM, Join())
     for player in range(CY, ANN + MAX_PLAYERS):
         table.play(player, Join())
     with pytest.raises(Refusal, match="10 players"):

@@ -74,6 +74,7 @@ def test_a_milestone_and_a_defeat_are_filled_in_from_play(table, dice):
 
 def test_nothing_is_paid_twice(table):
     reach_a_milestone(table)
+    table.dream()
     table.play(GM, AchieveDream())
     assert end(table) == [9, 9, 9]
     with pytest.raises(Stale):
@@ -84,6 +85,7 @@ def test_nothing_is_paid_twice(table):
 
 def test_the_dream_pays_everyone_even_if_away(table):
     table.play(CY, SetAttendance(table.sheet(CY).id, False))
+    table.dream()
     table.play(GM, AchieveDream())
     assert end(table, Deed.DEFEATED) == [7, 9, 9]
 
@@ -166,6 +168,7 @@ def test_the_next_session_opens_with_the_recap(table, by_rolling):
 def test_epilogues_come_only_after_the_dream_which_is_achieved_once(table):
     with pytest.raises(Refusal, match="once the Dream is achieved"):
         table.play(ANN, WriteEpilogue("Happily"))
+    table.dream()
     table.play(GM, AchieveDream())
     assert table.play(ANN, WriteEpilogue("Happily")).events[0].name == table.sheet().name
     with pytest.raises(Stale):

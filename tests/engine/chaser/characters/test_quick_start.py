@@ -19,7 +19,8 @@ def with_roles(*roles):
     ("role", "best"),
     [("Grumpy ship's DOCTOR", "Medicine"), ("Reluctant bard", "Performing"),
      ("Shy blacksmith", "Tinkering"), ("Disgraced astronomer", "Disgraced astronomer"),
-     ("Velvet voice", "Velvet voice"), ("Wealth", "Climbing"), ("tall tales", "Climbing")],
+     ("Velvet voice", "Velvet voice"), ("Wealth", "Noticing things"),
+     ("making do", "Noticing things")],
 )  # fmt: skip
 def test_the_best_strategy_fits_the_role(role, best):
     table = with_roles(role)
@@ -27,6 +28,17 @@ def test_the_best_strategy_fits_the_role(role, best):
     sheet = table.sheet()
     assert (sheet.role, sheet.strategies[0].name) == (role, best)
     assert [strategy.rating for strategy in sheet.strategies] == [7, 6, 5]
+
+
+def test_a_role_that_nothing_suits_borrows_no_trade_or_past():
+    table = with_roles("Astronomer", "Harbour censor")
+    table.play(GM, QuickStart())
+    sheet = table.sheet(BO)
+    assert [one.name for one in sheet.strategies] == [
+        "Harbour censor", "Noticing things", "Talking people round"
+    ]  # fmt: skip
+    assert [one.name for one in sheet.relationships] == ["An old friend", "Home", "A rival"]
+    assert (table.sheet(ANN).name, sheet.name) == ("Juniper", "Osric")
 
 
 def test_two_of_a_kind_still_differ():

@@ -56,6 +56,7 @@ def test_undo_takes_that_reward_back(table):
 
 
 def test_the_dream_pays_them_and_the_gm_can_mark_their_deeds(table):
+    table.dream()
     table.play(GM, AchieveDream())
     table.play(GM, EndSession(1))
     table.play(GM, MarkDeed(1, min(table.state.unclaimed), Deed.SANK, True))

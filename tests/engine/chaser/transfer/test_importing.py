@@ -233,6 +233,7 @@ def test_a_campaign_with_every_text_at_its_longest_can_be_imported(dice):
     table.play(GM, Hinder(*table.at(check), table.sheet().tags[0].id, line))
     table.play(GM, NewScene(1, title=line))
     table.play(GM, Accomplish(table.state.map.milestones[0].id))
+    table.dream()
     table.play(GM, AchieveDream())
     table.play(ANN, WriteEpilogue("x" * ENTRY))
     table.play(GM, EndSession(1))

@@ -21,7 +21,7 @@ from engine.chaser.characters.wealth import Purchase
 from engine.chaser.checks.calls import CallCheck
 from engine.chaser.chronicle.names import WriteKnown
 from engine.chaser.model.marks import CARRIED, RECORDED, RESET, marked
-from engine.chaser.model.state import Absence, Campaign
+from engine.chaser.model.state import Absence, Campaign, StoredDesk
 from engine.chaser.model.terms import DEAREST, MAX_CHARACTERS
 from engine.chaser.rules import RULES
 from engine.chaser.transfer.bounds import bounded
@@ -57,7 +57,9 @@ def busy():
     table.state = table.state.but(
         requests={9001: 7},
         welcome=(8,),
-        kept_out=(9,),
+        kept_out=("9",),
+        taking_turns=True,
+        stored_desks=(StoredDesk(9),),
         absences=(Absence(CY, 1.0),),
         unlinked=("6",),
     )
