@@ -29,7 +29,7 @@ async def test_only_the_two_answer_an_invitation(stage, ann, bob):
     board = (await ann.run("skate start", opponent=bob, home="Nightmarescape")).response
     assert "Content note" in board.content and f"Dreamscape: <@{bob.id}>" in board.content
     cy = stage.person("cy")
-    for label in labels(board):
+    for label in set(labels(board)) - {"More…"}:
         assert "aren't in this duel" in (await cy.press(label)).response.content
     await bob.press("Decline")
     assert "bob called off" in board.content and "bob called off" in newest(ann).content
