@@ -55,7 +55,7 @@ async def forget(tap: Tap, game_id: int, named: int | None = None) -> None:
     duel, seat = await _invitation(tap, game_id, named)
     if not tap.filled and (kept := await alters.saved(tap)):
         options = [Option(one.name, str(alters.key(one))) for one in kept]
-        hint = tr("I drop their saved description and limits. Their duels and journals stay.")
+        hint = tr("Their duels and journals stay.")
         box = Choice("alters", tr("Saved Alters"), options, hint, most=len(options))
         await tap.form(Form(tr("Forget"), routes.FORGET(game_id, seat=named), [box]))
         return

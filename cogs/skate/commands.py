@@ -29,7 +29,14 @@ from engine.skate.model.views import view
 from engine.skate.rules import SKATE
 from engine.words import NOBODY
 
-__all__ = ["accepting", "numbers", "pressing", "setup", "writing"]  # imported for their handlers
+__all__ = [
+    "accepting",
+    "numbers",
+    "playing",
+    "pressing",
+    "setup",
+    "writing",
+]  # imported for their handlers
 
 DUELS_A_PAGE = 4
 
@@ -110,7 +117,7 @@ async def _practise(tap: Tap, level: Level, home: Scape, teach: bool | None, tra
 @tapped
 async def turn(tap: Tap) -> None:
     if game_id := await which_duel(tap, "turn"):
-        await playing.open_turn(tap, game_id)
+        await present.open_turn(tap, game_id)
 
 
 @skate.command(description="Read your duel's journals")

@@ -1,4 +1,4 @@
-"""The screen that each view gets."""
+"""The screen that each view gets, and the buttons that open where a player stands."""
 
 from msgspec.structs import replace
 
@@ -21,9 +21,11 @@ from engine.skate.model.views import (
     Reason,
     ShownView,
     TurnsDue,
+    board_view,
     turn_view,
     view,
 )
+from engine.skate.rules import SKATE
 from engine.store import Game
 
 
@@ -72,3 +74,20 @@ async def present(tap: Tap, game: Game[Duel]) -> Screen:
     if shown.lucidity and shown.lucidity.page:
         screen = replace(screen, controls=[routes.open_turn(game.id), *screen.controls])
     return replace(screen, text=lines(*said, screen.text), controls=[*screen.controls, buttons])
+
+
+@routes.OPEN.handler
+async def open_turn(tap: Tap, game_id: int) -> None:
+    game = await tap.load(SKATE, game_id)
+    duel = game.state
+    if duel.running and duel.hands_over:  # There is no telling which Alter has come back.
+        seated(duel, tap.user_id)
+        await tap.show(one_account_screens.hand_over(game_id, HandOverView(board_view(duel))))
+    else:
+        await tap.show(await present(tap, game))
+
+
+@routes.BACK.handler
+async def back(tap: Tap, game_id: int) -> None:
+    game = await tap.load(SKATE, game_id)
+    await tap.redraw(game, await present(tap, game))

@@ -6,34 +6,15 @@ from cogs.skate.common.duels import show_aside, show_present, turn_of
 from cogs.skate.common.phrases import TABLE_ACCENT
 from cogs.skate.common.reader import JournalReader
 from cogs.skate.packs import library
-from cogs.skate.present import present
-from cogs.skate.table import one_account_screens
 from cogs.skate.turns import arrival_screens, explanations
 from engine.refusal import Refusal, Stale
 from engine.skate.journal.bookmarks import played
 from engine.skate.model.events import Played
 from engine.skate.model.state import Duel
 from engine.skate.model.update import seated
-from engine.skate.model.views import AlterView, HandOverView, board_view
+from engine.skate.model.views import AlterView
 from engine.skate.rules import SKATE
 from engine.store import Game
-
-
-@routes.OPEN.handler
-async def open_turn(tap: Tap, game_id: int) -> None:
-    game = await tap.load(SKATE, game_id)
-    duel = game.state
-    if duel.running and duel.hands_over:  # There is no telling which Alter has come back.
-        seated(duel, tap.user_id)
-        await tap.show(one_account_screens.hand_over(game_id, HandOverView(board_view(duel))))
-    else:
-        await show_present(tap, game)
-
-
-@routes.BACK.handler
-async def back(tap: Tap, game_id: int) -> None:
-    game = await tap.load(SKATE, game_id)
-    await tap.redraw(game, await present(tap, game))
 
 
 @routes.ARRIVE.handler
