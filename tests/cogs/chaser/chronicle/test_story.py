@@ -158,6 +158,7 @@ async def test_the_last_message_has_the_fingerprint_of_the_export(stage, party):
 
 
 async def test_a_proxy_bots_message_goes_to_whoever_wrote_it(stage, party):
+    await party.gm.run("chaser scene")
     _, ann, bo, cy = party
     kept = private(await keep(bo, await proxied(stage, "Juniper", "Follow me.")))
     assert "Its author (ann)" in kept

@@ -187,9 +187,7 @@ async def play_on(data, rng):
                 game.play(GM, rng.choice(others))
         for key, post in game.posts.items():
             if drawn.get(key) != post:
-                payload = await payload_of(
-                    await table.post(None, 10**14, post.view), pictures=False
-                )
+                payload = await payload_of(table.screen_of(10**14, post.view), pictures=False)
                 check_message({"components": payload.rows})
                 drawn[key] = post
     with suppress(Refusal):
