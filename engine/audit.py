@@ -61,7 +61,7 @@ def check_fingerprint(dice: DiceRecord, seen: str) -> None:
     if len(parts) == 1 and dice.mix is not None:
         raise Refusal(
             "Not verified. That is only the first half of a fingerprint, the seed's hash. The mix "
-            "fixes the dice too, so give both halves, from the game's last message."
+            "fixes the dice too, so give both halves, as the ended game shows them."
         )
     short = dice.fingerprint
     if "-".join(parts) not in (short, whole_fingerprint(dice.hash, dice.mix)):

@@ -95,6 +95,6 @@ def _lines(game: str, dice: export.DiceRecord, found: Findings, *, compared: boo
     if not compared:
         yield (
             "Last step: a file made up with another seed or another mix gets this far too. Compare "
-            "BOTH halves with the game's last message in Discord, or give that to --fingerprint."
+            "BOTH halves with what the ended game shows in Discord, or give that to --fingerprint."
         )
     yield "The board should have shown the first half since before the first roll."
