@@ -19,8 +19,7 @@ async def challenge(table, options):
 
 async def own_character(table, names):
     await campaign(table, names)
-    await table.gil.press("Join")
-    await table.gil.press("My character")
+    await table.gil.choose("Open", "My character")
     await table.gil.press("Fill in the rest")
 
 
