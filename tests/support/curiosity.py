@@ -83,6 +83,7 @@ _WAYS = {
         "Accept Decline ProposeSwap Volunteer": _NEW["skate"],
         "SetSecrets": _NEW["skate"],
         "SwitchAlter": f"{_NEW['skate']} Accept Accept",
+        "GiveTitle": f"{_DUEL} Concede skate.keepsake",
         "AnswerSwap": f"{_NEW['skate']} ProposeSwap",
         "AnswerVolunteer": f"{_NEW['skate']} Volunteer",
         "AnswerDraw": "OfferDraw",
