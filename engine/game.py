@@ -37,6 +37,11 @@ class Move(Struct, frozen=True, tag=True, array_like=True, omit_defaults=True):
     class. To rename the class, keep the tag: `class New(Move, frozen=True, tag="Old")`.
     """
 
+    @property
+    def logged_as(self) -> str:
+        """The name that the log gives this move. A move that wraps another gives that one's."""
+        return str(self.__struct_config__.tag)
+
 
 class Event(Struct, frozen=True, tag=True, omit_defaults=True):
     """A line of a game's history. Journals and past checks live here, not in the state."""

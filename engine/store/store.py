@@ -125,7 +125,7 @@ class Store:
                 raise Overtaken("The game moved on just then, so nothing was saved. Try again.")
             return rules.play(game.state, move, ctx)
 
-        name = str(move.__struct_config__.tag)
+        name = move.logged_as
         return await self._submit(rules, _checked(game_id), origin, name, apply)
 
     async def notify(

@@ -15,7 +15,7 @@ class AsSeat(Move, frozen=True):
 
     @property
     def logged_as(self) -> str:
-        return str(self.move.__struct_config__.tag)
+        return self.move.logged_as
 
 
 def by_seat(seat: int | None, move: Move) -> Move:
