@@ -218,7 +218,10 @@ async def test_a_game_upgraded_in_mid_play_is_finished_from_its_old_messages(
     old = [(message, message.edited_timestamp) for message in player.messages()]
 
     for message, _ in reversed(old):
-        for offer in list(offers_on(message)):
+        # Quick start goes first, as the board gives it a new id when it is next drawn.
+        for offer in sorted(
+            offers_on(message), key=lambda one: "QuickStart" not in one.control["custom_id"]
+        ):
             custom_id = offer.control["custom_id"]
             if str(before.id) in custom_id and not any(one in custom_id for one in SPOILERS):
                 for person in player.seers(message):
