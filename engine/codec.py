@@ -25,8 +25,10 @@ def _write_words(value: object) -> object:
 
 
 def _read_words(kind: type, value: object) -> object:
-    match value:
-        case {"by": by, "words": str(text)} if kind is Words and type(by) is int:
+    # This runs for every name and Tag in a state, and a `match` would take three times as long.
+    if kind is Words and type(value) is dict:
+        by, text = value.get("by"), value.get("words")
+        if type(by) is int and type(text) is str:
             # An editor may have saved an export with its accents apart from their letters.
             return Words(unicodedata.normalize("NFC", text), by)
     raise TypeError("Expected words with their author")

@@ -43,7 +43,10 @@ class Database:
         self._reads: set[asyncio.Task[Any]] = set()
         self.writing = self._engine(pool_size=1)
         self.reading = self._engine(
-            pool_size=3, isolation_level="AUTOCOMMIT", pool_pre_ping=not is_file
+            pool_size=3,
+            isolation_level="AUTOCOMMIT",
+            skip_autocommit_rollback=True,  # A read leaves nothing to roll back.
+            pool_pre_ping=not is_file,
         )
         if is_file:
             event.listen(self.writing.sync_engine, "begin", _begin_immediate)
