@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import logging
 import secrets
-from collections.abc import Callable, Collection
+from collections.abc import AsyncIterator, Callable, Collection
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ from engine.store.database.writer import Writer
 from engine.store.play.deciding import Submission
 from engine.store.play.moves import play_all
 from engine.store.play.outbox import Outbox
-from engine.store.play.snapshots import LISTINGS, Gone, game_from, listing_from
+from engine.store.play.snapshots import LISTINGS, Gone, game_from, listing_from, readable_game
 from engine.store.play.whole_log import history_in, whole_log
 from engine.store.records import Game, Listing, LoggedEvent, Origin, Overtaken, Place, SavedMove
 from engine.store.shelf import Shelf
@@ -43,6 +43,14 @@ _ANY_HERE = (
     .limit(1)
 )
 _RUNNING_HERE = _ANY_HERE.where(~games.c.finished)
+
+GAMES_AT_ONCE = 100  # Reading more would hold up the event loop.
+_UNFINISHED = (
+    select(games)
+    .where(games.c.kind == bindparam("of"), ~games.c.finished, games.c.id > bindparam("after"))
+    .order_by(games.c.id)
+    .limit(GAMES_AT_ONCE)
+)
 
 
 class Store:
@@ -191,11 +199,12 @@ class Store:
         theirs = (g for g in listings if user in g.standing.players + g.standing.waiting_for)
         return sorted(theirs, key=lambda listing: -listing.moved_at)
 
-    async def unfinished(self, kind: str) -> list[Listing]:
-        """Every unfinished game of this kind, the last played first."""
-        query = LISTINGS.where(games.c.kind == kind, ~games.c.finished)
-        rows = await self.database.read(query.order_by(games.c.moved_at.desc()))
-        return list(map(listing_from, rows))
+    async def unfinished(self, rules: Rules[S, Any]) -> AsyncIterator[list[Game[S]]]:
+        """Every unfinished game of this kind that can be read, a few at a time."""
+        after = 0
+        while rows := await self.database.read(_UNFINISHED, of=rules.kind, after=after):
+            yield [game for row in rows if (game := readable_game(row, {rules.kind: rules}))]
+            after = rows[-1].id
 
     async def due(self, now: float) -> list[tuple[int, str]]:
         """Id and kind of this process's games with a deadline or notice due, earliest first."""

@@ -114,13 +114,22 @@ class Messages(commands.Cog):
 
     async def _fall_behind(self) -> None:
         store = self._bot.store
-        for listing in await store.unfinished(SKATE.kind) if store.delivers_for(0) else ():
-            with suppress(Refusal):
-                for alter in (await store.load(SKATE, listing.id)).state.alters:
-                    if channel_id := await store.shelf.get(DM_CHANNEL, alter.player):
+        if not store.delivers_for(0):
+            return
+        catching_up: list[tuple[float, int, int]] = []
+        with suppress(Refusal):
+            async for duels in store.unfinished(SKATE):
+                alters = [alter for duel in duels for alter in duel.state.alters]
+                # Reads that start together share one statement.
+                reads = (store.shelf.get(DM_CHANNEL, alter.player) for alter in alters)
+                for alter, channel_id in zip(alters, await asyncio.gather(*reads), strict=True):
+                    if channel_id:
                         self._writers[channel_id] = alter.player
-                        if alter.lucidity and (not alter.sealed or alter.lucidity.draft.passages):
-                            self._behind[alter.player] = channel_id
+                        turn = alter.lucidity
+                        if turn and (not alter.sealed or turn.draft.passages):
+                            catching_up.append((turn.drawn_at, alter.player, channel_id))
+        # Whoever drew last is the likeliest to have written, so they are heard first.
+        self._behind |= {user: channel for _, user, channel in sorted(catching_up, reverse=True)}
 
     async def _read_history(self, user: int) -> None:
         known = await inbox.inbox_of(self._bot, user)

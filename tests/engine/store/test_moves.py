@@ -12,6 +12,7 @@ from engine.refusal import Refusal, Stale
 from engine.store import AlreadyStarted, Kind, Origin, Place, Store
 from engine.store.database.tables import games, log
 from engine.store.play.moves import MOST_GAMES
+from engine.store.store import GAMES_AT_ONCE
 from tests.pig.rules import PIG, Hold, Roll, begin
 from tests.support.databases import draws_of
 
@@ -281,3 +282,16 @@ async def test_no_query_of_a_move_reads_a_whole_table(store, dice):
         }
     steps.discard("SCAN CONSTANT ROW")  # It is a SELECT with no table.
     assert steps and not [step for step in steps if step.startswith("SCAN")]
+
+
+async def test_unfinished_games_are_read_a_page_at_a_time_without_the_damaged(store):
+    tables = [Origin(1000.0, 1000 + n, Place(100, 200 + n)) for n in range(GAMES_AT_ONCE + 5)]
+    starts = (store.start(PIG, lambda c: begin(c, c.actor + 1000, "tea"), at) for at in tables)
+    damaged, ended, other, *running = sorted(one.game.id for one in await asyncio.gather(*starts))
+    await change_row(store, damaged, state=b"{")
+    await change_row(store, ended, finished=True)
+    await change_row(store, other, kind="other")
+
+    pages = [[game.id for game in page] async for page in store.unfinished(PIG)]
+
+    assert pages == [running[: GAMES_AT_ONCE - 1], running[GAMES_AT_ONCE - 1 :]]
