@@ -22,6 +22,7 @@ async def measure(plan: Plan) -> Figures:
         Hall.of(small_rig, CROWD) as small,
         Hall.of(large_rig, CROWD) as large,
     ):
+        start_up_cpu = large_rig.cpu
         for _ in plan.rounds("Moves", 24, 10):
             await small.round()
             await bare.wave(CROWD, "ping")
@@ -40,6 +41,7 @@ async def measure(plan: Plan) -> Figures:
             "tables_per_core": SECONDS_A_MOVE / spent.all_in,
             "moves_measured": spent.moves,
             "start_up_s": large_rig.start_up,
+            "start_up_cpu_s": start_up_cpu,
             "bare_start_up_s": bare.rig.start_up,
         }
 

@@ -116,7 +116,8 @@ async def running(
             await held.enter_async_context(bot)
         rig = Rig(discord, bots, url, time.perf_counter() - began)
         cpu = 0.0
-        while idle_servers and rig.cpu - cpu > 0.05:  # it is still reading them
+        # A start's reading of servers and unfinished duels is no part of what comes after it.
+        while (url or idle_servers) and rig.cpu - cpu > 0.15:
             cpu = rig.cpu
             await asyncio.sleep(1)
         yield rig
