@@ -254,6 +254,11 @@ class RandomPlayer:
         for one in command.parameters:
             if one.name == "opponent":
                 invited = member if is_alone else self.answers.option(one, person)
+                if invited is member and self.curiosity.plan and not is_alone:
+                    # Most ways to a move need two players, and would be lost on one account.
+                    invited = self.chance.choice(
+                        [p for p in self.people if p is not person] or [person]
+                    ).member
                 options |= {} if is_open else {one.name: invited}
             elif one.required or self.chance.random() < (0.7 if one.choices else eager) * (
                 one.name != "pace" or not self._pace
