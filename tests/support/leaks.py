@@ -83,6 +83,7 @@ class Leaks:
         duel = game.state
         self._tell(_marks([alter.made for alter in duel.alters]), self.everyone)
         journal = self.journals[game.id]
+        journal |= _marks(duel.title)  # It heads the keepsake, so it goes where the journals go.
         for event in events:
             if isinstance(event, Entry | Mended | Epilogue):
                 journal |= _marks(event)
