@@ -26,7 +26,7 @@ _SHARED = select(_shares.c.name).where(_shares.c.owner == _OWNER, _shares.c.kind
 _DOCUMENTS = _sum(func.length(shelf.c.body)).where(
     (shelf.c.owner == _OWNER) | ((shelf.c.owner == NOBODY) & shelf.c.name.in_(_SHARED))
 )
-_GAMES = _sum(games.c.size + func.length(games.c.state))
+_GAMES = _sum(games.c.size)
 _STARTED = (
     _GAMES.select_from(seats.join(games).join(log))
     .where(seats.c.user_id == _OWNER)

@@ -1,4 +1,4 @@
-"""The index of each game's log, its size, and one state for each post in place of two flags.
+"""The index of each game's log, the game's size, and one state for each post in place of two flags.
 
 It also erases the passages that earlier releases only hid.
 """
@@ -19,7 +19,7 @@ def upgrade() -> None:
     add_bookmarks()
     give_posts_a_state()
     erase_hidden_passages(op.get_bind())
-    measure_logs()
+    measure_games()
 
 
 def erase_hidden_passages(connection: sa.Connection) -> None:
@@ -57,12 +57,15 @@ def compact(stored: object) -> bytes:
     return json.dumps(stored, ensure_ascii=False, separators=(",", ":")).encode()
 
 
-def measure_logs() -> None:
+def measure_games() -> None:
     op.add_column("games", sa.Column("size", sa.BigInteger, nullable=False, server_default="0"))
     op.execute(
-        "UPDATE games SET size = (SELECT COALESCE(SUM(LENGTH(events) + LENGTH(draws)), 0) "
+        "UPDATE games SET size = LENGTH(state) + "
+        "(SELECT COALESCE(SUM(LENGTH(events) + LENGTH(draws)), 0) "
         "FROM log WHERE log.game_id = games.id)"
     )
+    op.drop_index("ix_games_guild_id", "games")
+    op.create_index("ix_games_guild_size", "games", ["guild_id", "size"])
 
 
 def give_posts_a_state() -> None:

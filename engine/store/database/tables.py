@@ -39,7 +39,7 @@ games = Table(
     metadata,
     Column("id", _Id, primary_key=True, autoincrement=False),
     Column("kind", String, nullable=False),
-    Column("guild_id", BigInteger, nullable=False, index=True),  # It is 0 in a DM.
+    Column("guild_id", BigInteger, nullable=False),  # It is 0 in a DM.
     Column("channel_id", BigInteger, nullable=False, index=True),
     Column("moves", Integer, nullable=False),
     Column("moved_at", Double, nullable=False),
@@ -52,7 +52,9 @@ games = Table(
     Column("state", LargeBinary, nullable=False),
     Column("notices", LargeBinary),  # It is empty in a game last played with release 1.0.0.
     Column("language", String, nullable=False, server_default="en"),  # Its starter's language.
-    Column("size", BigInteger, nullable=False, server_default="0"),  # The bytes of its log.
+    Column("size", BigInteger, nullable=False, server_default="0"),  # Bytes of state and log.
+    # A server's quota is summed from this index alone, without reading any of its games.
+    Index("ix_games_guild_size", "guild_id", "size"),
     _only("ix_games_due", "due_at", "due_at IS NOT NULL"),
 )
 

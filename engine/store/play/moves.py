@@ -61,7 +61,7 @@ class _Draft:
     people: set[int]  # Each has a row in `seats`, or will have once the batch is written.
     moved_at: float
     shown: Mapping[str, Post]
-    size: int = 0  # The bytes of its log.
+    log_size: int = 0  # bytes
     is_new: bool = False
     channels_changed: bool = False
     columns: dict[str, Any] = field(default_factory=dict)
@@ -133,8 +133,8 @@ class _Batch:
         draft.game, draft.shown = played.game, shown
         self._seat(draft, rows.named | _people_in(played))
         draft.columns = {**columns, "moved_at": draft.moved_at, "people": encode(draft.people)}
-        draft.size += sum(len(row["events"]) + len(row["draws"]) for row in rows.log)
-        draft.columns["size"] = draft.size
+        draft.log_size += sum(len(row["events"]) + len(row["draws"]) for row in rows.log)
+        draft.columns["size"] = draft.log_size + len(columns["state"])
         self._drafts[move.game_id] = draft
         self._log += rows.log
         self._bookmarks += rows.bookmarks
@@ -201,7 +201,7 @@ class _Batch:
         game = game_from(row, rules)
         assert row is not None
         people, shown = decode(row.people, set[int]), posts_of(rules, game.state)
-        return _Draft(game, people, row.moved_at, shown, row.size)
+        return _Draft(game, people, row.moved_at, shown, row.size - len(row.state))
 
     def _seat(self, draft: _Draft, people: set[int]) -> None:
         """Record that these people have data in the game. An erased person's id is negative."""

@@ -295,3 +295,13 @@ async def test_unfinished_games_are_read_a_page_at_a_time_without_the_damaged(st
     pages = [[game.id for game in page] async for page in store.unfinished(PIG)]
 
     assert pages == [running[: GAMES_AT_ONCE - 1], running[GAMES_AT_ONCE - 1 :]]
+
+
+async def test_a_games_size_is_that_of_its_present_state_and_its_whole_log(store, dice):
+    game_id = await start(store)
+    dice.load(4)
+    await store.play(PIG, game_id, Roll(0), by(ANN))
+
+    (game,) = await store.database.read(select(games))
+    logged = sum(len(row.events + row.draws) for row in await store.database.read(select(log)))
+    assert game.size == len(game.state) + logged
