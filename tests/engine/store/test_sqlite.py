@@ -1,9 +1,12 @@
 import asyncio
+import sqlite3
 import threading
+from contextlib import closing
 
 import pytest
-from sqlalchemy import text
+from sqlalchemy import event, text
 
+from engine.store import Store, quota
 from engine.store.database.connections import Database
 
 SLOW = text(
@@ -42,3 +45,18 @@ async def test_closing_waits_for_a_read_that_nobody_waits_for_any_more(tmp_path)
     read.cancel()
     await asyncio.wait([read])
     await assert_nothing_outlives(database, threads)
+
+
+async def test_a_servers_quota_is_summed_without_reading_its_games(tmp_path):
+    store, asked = Store(f"sqlite:///{tmp_path}/games.db"), []
+    await store.open()
+    reading = store.database.reading.sync_engine
+    event.listen(reading, "before_cursor_execute", lambda *call: asked.append(call[2:4]))
+    await quota.refuse_if_full(store.database, person=0, server=100)
+    await store.close()
+
+    ((statement, values),) = asked
+    with closing(sqlite3.connect(store.database.file)) as connection:
+        plan = connection.execute(f"EXPLAIN QUERY PLAN {statement}", values).fetchall()
+    (of_games,) = (step for *_, step in plan if " games " in step)
+    assert of_games.startswith("SEARCH games USING COVERING INDEX")
