@@ -47,10 +47,11 @@ def _hearers(state: Campaign, event: events.Events) -> Iterable[int]:
         case events.ChallengeEnded(challenge=one) if one.spot.private:
             cast = (state.characters[key] for key in one.cast if key in state.characters)
             return [*(character.player for character in cast), *state.gms]
-        case events.ChallengeEnded() | events.DreamAchieved():
+        case events.DreamAchieved():
             return state.here
-        case events.SceneBegan() | events.SessionBegan() if state.settings.pace is not Pace.LIVE:
-            return state.here
+        case events.ChallengeEnded() | events.SceneBegan() | events.SessionBegan():
+            # A live table sees these in its channel, and they ask nothing of anyone.
+            return () if state.settings.pace is Pace.LIVE else state.here
         case events.CheckSettled(check=check) if _is_news(state, check):
             return [event.player]
         case events.VoteClosed(vote=vote) if vote.seconds > RULEBOOK_VOTE:

@@ -84,6 +84,14 @@ def test_a_call_lapses_with_its_challenge_or_its_character(table):
     assert not needs(table) and "The GM takes" in heard(removed, BO)[0]
 
 
+@pytest.mark.parametrize("pace", Pace)
+def test_the_end_of_a_challenge_is_news_unless_the_table_is_live(pace):
+    table = Table(ANN, BO, pace=pace)
+    table.play(GM, QuickStart())
+    ended = table.play(GM, EndChallenge(table.add_challenge()))
+    assert len(heard(ended, BO)) == (0 if pace is Pace.LIVE else 1)
+
+
 def test_a_check_passes_between_its_player_and_the_gm(table, dice):
     dice.load(1, 2, 8, 9)
     check = table.roll(challenge=table.add_challenge())
