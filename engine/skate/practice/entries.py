@@ -82,7 +82,8 @@ class Voice:
 
     def say(self, *choices: Iterable[str], **values: str) -> str:
         """`pick`, in the player's language."""
-        return str(Phrase(self.pick(*choices) or "", **values))
+        line = self.pick(*choices)
+        return str(Phrase(line, **values)) if line else ""
 
 
 def write(
