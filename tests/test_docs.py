@@ -48,4 +48,6 @@ def test_every_subcommand_that_a_page_names_exists():
     groups = "chaser|challenge|deck|odds|pack|saved|skate|table|track"
     named = re.compile(rf"`/(?:{groups}) [a-z]+\b")
     known = set(named.findall(reference))
-    assert {one for page in PAGES for one in named.findall(prose(page))} == known
+    # The changelog also names commands that are gone.
+    pages = [page for page in PAGES if page.name != "CHANGELOG.md"]
+    assert {one for page in pages for one in named.findall(prose(page))} == known
