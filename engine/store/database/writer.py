@@ -18,6 +18,7 @@ T = TypeVar("T")
 Work = Callable[[AsyncConnection, list[Any]], Awaitable[Sequence[Any]]]
 
 LARGEST_BATCH = 250  # A larger batch would hold up the event loop for too long.
+ROWS_AT_ONCE = 1000  # SQLAlchemy prepares all the rows of a statement on the event loop.
 RETRY = 0.25  # seconds
 # A batch waits for more jobs for a few turns of the event loop. An idle loop turns in no time.
 MOST_WAITS, TURNS_A_WAIT = 5, 3
@@ -130,8 +131,8 @@ async def write_rows(
     connection: AsyncConnection, statement: Executable, rows: Sequence[Mapping[str, Any]]
 ) -> None:
     """Run the statement for each row. Given no rows, SQLAlchemy itself would still run it once."""
-    if rows:
-        await connection.execute(statement, rows)
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        await connection.execute(statement, rows[start : start + ROWS_AT_ONCE])
 
 
 def _settle(results: list[tuple[_Job, Any]]) -> None:

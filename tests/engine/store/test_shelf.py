@@ -1,7 +1,12 @@
 import asyncio
 
+from sqlalchemy import event, select
+
 from engine.refusal import Refusal
 from engine.store import Kind, Store
+from engine.store.database import tables
+from engine.store.database.writer import ROWS_AT_ONCE
+from engine.store.shelf import put_all
 
 TALLY = Kind("tally", int)
 
@@ -50,3 +55,16 @@ async def test_of_puts_that_share_a_statement_the_last_stands(store):
     values = [(1, 10), (2, 20), (1, 11), (2, None)]
     await asyncio.gather(*(store.shelf.put(TALLY, *pair) for pair in values))
     assert [await store.shelf.all(TALLY, owner) for owner in (1, 2)] == [{"": 11}, {}]
+
+
+async def test_many_rows_are_all_written_but_by_several_statements(store):
+    owners, sent = range(1, 2 * ROWS_AT_ONCE + 2), []
+    puts = [Kind("number", int).put(owner, owner) for owner in owners]
+    writing = store.database.writing.sync_engine
+    event.listen(writing, "before_cursor_execute", lambda *call: sent.append(call[2]))
+
+    await store.writer.run(lambda connection: put_all(connection, puts), 1)
+
+    assert sum(statement.startswith("INSERT INTO shelf") for statement in sent) == 3
+    rows = await store.database.read(select(tables.shelf.c.owner).filter_by(kind="number"))
+    assert sorted(row.owner for row in rows) == list(owners)
