@@ -23,7 +23,7 @@ from cogs.kit import (
 )
 from cogs.kit.text import mention, safe, tr
 from cogs.kit.ui.pager import paged
-from cogs.trackers.common import ACCENT, amount_of, game_here
+from cogs.trackers.common import ACCENT, amount_of, game_here, may_manage
 from engine.files import excerpt
 from engine.refusal import Refusal
 from engine.store import Game
@@ -197,7 +197,7 @@ async def post(bot: Bot, game_id: int, view: Clock) -> Screen:
 
 
 def _private(tap: Tap, game: Game[Clocks], one: Clock) -> Screen:
-    owns = tap.user_id == one.maker or (tap.admin and game.is_near(tap.place))
+    owns = may_manage(tap, game, one.maker)
     own = []
     if one.secret:
         own.append(Button(tr("Reveal"), PLAY(game.id, c.RevealClock(one.number)), Style.PRIMARY))

@@ -1,4 +1,4 @@
-"""What both trackers need: the channel's game, and the number that somebody typed or rolled."""
+"""What both trackers need: the channel's game, who manages it, and a typed or rolled number."""
 
 import re
 from fractions import Fraction
@@ -27,6 +27,11 @@ async def game_here(asker: Tap | Typing, rules: Rules[S, Any]) -> Game[S] | None
     """A thread has trackers of its own, and doesn't share its channel's."""
     listing = await asker.store.find(rules.kind, asker.place._replace(parent_id=0))
     return await asker.store.load(rules, listing.id) if listing else None
+
+
+def may_manage(tap: Tap, game: Game[Any], owner: int) -> bool:
+    """Whether to offer this person the owner's buttons. The rules check each press again."""
+    return tap.user_id == owner or (tap.admin and game.is_near(tap.place))
 
 
 async def amount_of(tap: Tap, typed: str) -> Amount:

@@ -23,7 +23,7 @@ from cogs.kit import (
     tapped,
 )
 from cogs.kit.text import mention, safe, tr
-from cogs.trackers.common import ACCENT, amount_of, game_here
+from cogs.trackers.common import ACCENT, amount_of, game_here, may_manage
 from engine.refusal import Refusal
 from engine.store import Game
 from engine.trackers import turns as t
@@ -112,8 +112,7 @@ async def pick(tap: Tap, game_id: int) -> None:
 @EDIT.handler
 async def edit(tap: Tap, game_id: int, move: t.EntryMove) -> None:
     game = (await tap.play(RULES, game_id, move)).game
-    entry = next((one for one in game.state.entries if one.number == move.entry), None)
-    await tap.show(await present(tap, game, entry))
+    await tap.show(await present(tap, game, game.state.entry(move.entry)))
 
 
 @END.handler
@@ -157,7 +156,7 @@ async def post(bot: Bot, game_id: int, view: Order | Call) -> Screen:
         return Screen(f"{mention(view.who)} {text}", buttons, ping=[view.who])
     if view.over:
         return Screen(blocks=_lines(view), accent=ACCENT)
-    has_anyone = any(map(view.takes_turns, view.entries))
+    has_anyone = view.anyone_takes_turns
     buttons = [
         Button(tr("Join"), JOIN(game_id), Style.PLAIN if has_anyone else Style.PRIMARY),
         Button(tr("More…"), MORE(game_id)),
@@ -172,7 +171,7 @@ async def present(tap: Tap, game: Game[Order], picked: Entry | None = None) -> S
     order, blocks = game.state, _lines(game.state, picked)
     if order.over:
         return Screen(blocks=blocks, accent=ACCENT)
-    keeps = tap.user_id == order.keeper or (tap.admin and game.is_near(tap.place))
+    keeps = may_manage(tap, game, order.keeper)
     if keeps and picked:
         return Screen(blocks=blocks + _entry_buttons(game.id, order, picked), accent=ACCENT)
     buttons = []

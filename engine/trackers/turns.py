@@ -58,7 +58,14 @@ class Order(View, frozen=True):
 
     @property
     def current(self) -> Entry | None:
-        return next((entry for entry in self.entries if entry.number == self.up), None)
+        return self.entry(self.up)
+
+    @property
+    def anyone_takes_turns(self) -> bool:
+        return any(map(self.takes_turns, self.entries))
+
+    def entry(self, number: int) -> Entry | None:
+        return next((entry for entry in self.entries if entry.number == number), None)
 
     def code_for(self, user: int) -> str:
         return lasting_code(self.began_at, user)
@@ -146,9 +153,8 @@ class OrderUpdate(Update[Order, Event]):
             raise Refusal("Only whoever keeps this turn order can do that.")
 
     def entry(self, number: int) -> Entry:
-        for entry in self.state.entries:
-            if entry.number == number:
-                return entry
+        if entry := self.state.entry(number):
+            return entry
         raise Stale("They are no longer in the turn order.")
 
     def others_than(self, entry: Entry) -> list[Entry]:
@@ -175,6 +181,9 @@ class OrderUpdate(Update[Order, Event]):
         if entry is self.state.current:
             self.pass_turn(without=entry)
         self.set(entries=tuple(self.others_than(entry)))
+
+    def keep_out(self, user: int) -> None:
+        self.set(kept_out=(*self.state.kept_out, self.state.code_for(user)))
 
     def pass_turn(self, *, back: bool = False, without: Entry | None = None) -> None:
         """Go to the nearest entry that takes turns. If there is none, nobody is up."""
@@ -245,7 +254,7 @@ def _pass_turn(update: OrderUpdate, move: PassTurn) -> None:
             raise Stale("There is no turn to go back to.")
     elif not (update.ctx.admin or update.ctx.actor in (order.keeper, *waited_for(waits(order)))):
         raise Refusal("Only whoever is up, or keeps this turn order, can pass the turn.")
-    if not any(map(order.takes_turns, order.entries)):
+    if not order.anyone_takes_turns:
         raise Refusal("Nobody is there to take a turn. Press Join, or add others.")
     update.pass_turn(back=move.back)
 
@@ -272,7 +281,7 @@ def _remove(update: OrderUpdate, move: RemoveEntry) -> None:
     entry = update.entry(move.entry)
     update.take_out(entry)
     if move.keep_out and entry.player not in (NOBODY, update.state.keeper):
-        update.set(kept_out=(*update.state.kept_out, update.state.code_for(entry.player)))
+        update.keep_out(entry.player)
 
 
 def _leave(update: OrderUpdate, move: LeaveOrder) -> None:
@@ -282,7 +291,7 @@ def _leave(update: OrderUpdate, move: LeaveOrder) -> None:
 def _expel(update: OrderUpdate, move: ExpelFromOrder) -> None:
     update.bot_only()
     _part_with(update, move.who)
-    update.set(kept_out=(*update.state.kept_out, update.state.code_for(move.who)))
+    update.keep_out(move.who)
 
 
 def _set_away(update: OrderUpdate, move: SetAway) -> None:
