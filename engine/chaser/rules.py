@@ -194,8 +194,7 @@ def play(state: Campaign, move: Move, ctx: Context) -> Outcome[Campaign]:
     settling.close_offers(update)
     introductions.close(update, state)
     votes.retire(update, state)
-    if state.pause and not update.state.pause:
-        update.post(safety.pause_key(state.pause.id), safety.PauseView(state.pause.id, over=True))
+    safety.close(update, state)
     desk.note_activity(update)
     routing.place(update, move)
     update.posts = [_sparing(update.state, post) for post in update.posts]

@@ -2,6 +2,7 @@
 
 from cogs.chaser.campaign.routes import JOIN, LET_IN
 from cogs.chaser.common.links import CREATE, as_gm
+from cogs.chaser.common.reading import chosen_person
 from cogs.chaser.common.table import BRING, PLAY, draws
 from cogs.kit import Button, Form, Note, PeopleBox, Screen, Style, Tap
 from cogs.kit.text import mention, tr
@@ -10,7 +11,6 @@ from engine.chaser.campaign.seats import GM_CHOOSES, AnswerRequest, Join, LetIn
 from engine.chaser.characters.admission import RequestView
 from engine.chaser.model.events import TurnedAway
 from engine.chaser.rules import RULES
-from engine.refusal import Refusal
 
 
 @JOIN.handler
@@ -54,7 +54,6 @@ async def let_in(tap: Tap, game_id: int) -> None:
         boxes: list[Note | PeopleBox] = [note, PeopleBox("who", tr("Who?"))]
         await tap.form(Form(tr("Let someone in…"), LET_IN(game_id), boxes))
         return
-    if not tap.people:
-        raise Refusal("Choose a person from the menu.")
-    await tap.play(RULES, game_id, LetIn(tap.people[0]))
-    await tap.show(tr("{name} can now press **Join**. Let them know.", name=mention(tap.people[0])))
+    user = chosen_person(tap.people)
+    await tap.play(RULES, game_id, LetIn(user))
+    await tap.show(tr("{name} can now press **Join**. Let them know.", name=mention(user)))

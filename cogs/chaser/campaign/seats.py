@@ -6,7 +6,7 @@ from cogs.chaser.campaign.board import who_runs_it
 from cogs.chaser.campaign.routes import ACCENT, JOIN, LET_IN, STRIKE
 from cogs.chaser.characters import keeping
 from cogs.chaser.common.links import CREATE, DESK, END, SEATS, as_gm, running, seat_of
-from cogs.chaser.common.reading import chosen, items_in_line, numbers
+from cogs.chaser.common.reading import chosen, chosen_person, items_in_line, numbers
 from cogs.chaser.common.table import BRING, PLAY, Here, chaser, draws, play, seen
 from cogs.chaser.common.wording import absence, dotted, health, menu_label, name_of
 from cogs.kit import (
@@ -197,7 +197,7 @@ async def leave(tap: Tap, game_id: int, character: int, confirmed: bool) -> None
 async def guest(tap: Tap, game_id: int) -> None:
     await as_gm(tap, game_id, Phrase("Only the GM can seat a guest."))
     if tap.filled:
-        await _add_ally(tap, game_id, _person(tap))
+        await _add_ally(tap, game_id, chosen_person(tap.people))
     else:
         boxes: list[PeopleBox | Note | Text] = [
             PeopleBox("who", tr("Who is the guest?")),
@@ -252,7 +252,7 @@ async def heir(tap: Tap, game_id: int) -> None:
     if not tap.filled:
         await _ask_who(tap, tr("Hand the GM's seat to…"), HEIR(game_id))
         return
-    user = _person(tap)
+    user = chosen_person(tap.people)
     if user == here.table.gm:
         raise Refusal("They are already the GM.")
     seat = here.table.seat_of(user)
@@ -278,7 +278,7 @@ async def co_gm(tap: Tap, game_id: int) -> None:
     if not tap.filled:
         await _ask_who(tap, tr("Choose a co-GM…"), CO_GM(game_id))
         return
-    user = _person(tap)
+    user = chosen_person(tap.people)
     if user in here.table.gms:
         raise Refusal("They already run this campaign. Pick someone else.")
     seat, before = here.table.seat_of(user), here.table.co_gm
@@ -294,12 +294,6 @@ async def co_gm(tap: Tap, game_id: int) -> None:
 
 async def _ask_who(tap: Tap, title: str, form_id: str) -> None:
     await tap.form(Form(title, form_id, [PeopleBox("who", tr("Who?"))]))
-
-
-def _person(tap: Tap) -> int:
-    if not tap.people:
-        raise Refusal("Choose a person from the menu.")
-    return tap.people[0]
 
 
 @draws(Joined)

@@ -112,7 +112,7 @@ class Finder:
         """The passage that a message is, or else its taking out."""
         for label in (labels.passage(str(message)), labels.taken_out(str(message))):
             if found := await self._latest([label]):
-                (read,) = as_read_by(self._state, self._viewer, [found[0].event], self._channel)
+                (read,) = self._read(found)
                 return read if isinstance(read, LastWord) else None
         return None
 
@@ -144,8 +144,10 @@ class Finder:
             if others := await self._latest([reveal], before=found.place):
                 others += await self._latest([labels.undone(others[0].event.step)])
         history = sorted([found, *others])
-        read = as_read_by(self._state, self._viewer, [one.event for one in history], self._channel)
-        return read[history.index(found)]
+        return self._read(history)[history.index(found)]
+
+    def _read(self, history: Sequence[Marked]) -> list[events.Events | None]:
+        return as_read_by(self._state, self._viewer, [one.event for one in history], self._channel)
 
     async def _narrator_of(self, found: Marked) -> Narrator:
         """One that has heard what it needs of the story before this event."""

@@ -55,6 +55,12 @@ def all_chosen(values: Sequence[str]) -> tuple[int, ...]:
     return tuple(map(int, values))
 
 
+def chosen_person(people: Sequence[int]) -> int:
+    if not people:
+        raise Refusal("Choose a person from the menu.")
+    return people[0]
+
+
 def chosen(values: Sequence[str], empty: int | None = None) -> int:
     if values:
         return all_chosen(values)[0]

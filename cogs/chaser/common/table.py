@@ -39,7 +39,7 @@ COPY = Route[int, str]("chaser.copy")  # a post, privately, with its buttons: it
 chaser = app_commands.Group(name="chaser", description="Run a Dreamchaser campaign")
 COMMANDS: list[Command] = [chaser]  # a topic appends its top-level commands
 
-_OVER = Phrase("That is over, and needs nothing more from you.")
+OVER = Phrase("That is over, and needs nothing more from you.")
 _NONE_HERE = Phrase("There is no campaign in this channel. Whoever will be GM: /chaser start.")
 _QUESTIONS: dict[type, "Question"] = {}
 _SCREENS: dict[type, Callable[[int, Any], Screen]] = {}
@@ -72,8 +72,7 @@ class Here(NamedTuple):
         return challenge_in(self.table, key)
 
     def character_of(self, user: int) -> Character:
-        theirs = any(one.player == user for one in self.table.characters.values())
-        if not theirs and user != self.view.viewer:
+        if not self.table.run_by(user) and user != self.view.viewer:
             raise Refusal("They have no character in this campaign.")
         return character_of(self.table, user)
 
@@ -201,7 +200,7 @@ async def bring(tap: Tap, game_id: int, key: str) -> None:
     game = await tap.load(RULES, game_id)
     spot = spot_of_post((await seen_by(tap, game)).table, key)
     if is_placed(key) and not spot:
-        raise Stale(_OVER)
+        raise Stale(OVER)
     its_place = Place(game.place.guild_id, spot.id) if spot and spot.id else game.place
     if its_place.channel_id != tap.place.channel_id and (
         (spot and spot.private) or is_more_open_than(tap, its_place)
@@ -224,7 +223,7 @@ async def copy(tap: Tap, game_id: int, key: str) -> None:
     view = next((post.view for post in RULES.posts(game.state) if post.key == key), None)
     known = (await seen_by(tap, game)).table
     if view is None or (is_placed(key) and not spot_of_post(known, key)):
-        raise Stale(_OVER)
+        raise Stale(OVER)
     await tap.reply(screen_of(game_id, view))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cogs.chaser.common.links import running
-from cogs.chaser.common.table import chaser
+from cogs.chaser.common.table import OVER, chaser
 from cogs.kit import Button, Route, Screen, Tap, tapped
 from cogs.kit.interactions import waiting
 from cogs.kit.text import lines, tr
@@ -35,7 +35,7 @@ async def waiting_list(tap: Tap, game: Game[Campaign]) -> tuple[list[str], list[
 async def all_waits(tap: Tap, game_id: int, page: int) -> None:
     rows = await waiting.holdups(tap, await tap.load(RULES, game_id))
     if not rows:
-        raise Stale("That is over, and needs nothing more from you.")
+        raise Stale(OVER)
     pager = paged(len(rows), page, WAITING, game_id, size=2 * MOST_LISTED)
     await tap.show(Screen(lines(*_listed(pager.shown(rows))), [pager.buttons()]))
 

@@ -7,6 +7,7 @@ from engine.chaser.model.state import Absence, Campaign
 from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move
 from engine.moves import Undoing, rule
+from engine.notices import DAY
 from engine.refusal import Stale
 
 # A new GM gets the desk and its secrets, so a short time-out must not be enough to lose the seat.
@@ -28,7 +29,7 @@ def may_take_gm_seat(state: Campaign, user: int, now: float) -> bool:
     if state.gms_here:
         return user == state.co_gm
     since = (one.since for one in state.absences if one.user in state.gms)
-    return bool(state.seat_of(user)) and all(now >= at + SEAT_HELD_DAYS * 86_400 for at in since)
+    return bool(state.seat_of(user)) and all(now >= at + SEAT_HELD_DAYS * DAY for at in since)
 
 
 def gone(update: CampaignUpdate, move: Gone) -> None:
@@ -36,13 +37,13 @@ def gone(update: CampaignUpdate, move: Gone) -> None:
     state = update.state
     if move.user in state.gone or move.user not in state.everyone:
         raise Stale("That is already the setting.")
-    theirs = [key for key, one in state.characters.items() if one.player == move.user]
-    present = tuple(key for key in theirs if state.characters[key].present)
+    theirs = state.run_by(move.user)
+    present = tuple(one.id for one in theirs if one.present)
     others = (one for one in state.absences if one.user in state.everyone)
     update.set(absences=(*others, Absence(move.user, update.ctx.now, present)))
     votes.go_on_without(update, move.user)
-    for key in theirs:
-        close_checks(update, key)
+    for one in theirs:
+        close_checks(update, one.id)
     for key in present:
         _mark(update, key, present=False)
 

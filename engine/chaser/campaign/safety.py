@@ -128,6 +128,12 @@ def lift_limit(update: CampaignUpdate, move: LiftLimit) -> None:
     update.announce(LimitLifted(gone))
 
 
+def close(update: CampaignUpdate, before: Campaign) -> None:
+    """If this move has ended the pause, have its message say so."""
+    if before.pause and not update.state.pause:
+        update.post(pause_key(before.pause.id), PauseView(before.pause.id, over=True))
+
+
 MOVES = [
     rule(Pause, pause, undo=Undoing.SKIPS),
     rule(Resume, resume, undo=Undoing.SKIPS),

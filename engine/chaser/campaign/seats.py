@@ -95,7 +95,7 @@ def join(update: CampaignUpdate, move: Join) -> None:
     state, actor = update.state, update.ctx.actor
     if returning.come_back(update):
         return
-    if not (update.by_gm or state.seat_of(actor)) and admission.must_ask(state, actor):
+    if not state.is_seated(actor) and admission.must_ask(state, actor):
         creation.refuse_if_full(state, ally=False)
         admission.ask(update)
     else:
@@ -107,7 +107,7 @@ def answer_request(update: CampaignUpdate, move: AnswerRequest) -> None:
     state = update.state
     if move.user not in state.requests.values():
         raise Stale("That request has been answered.")
-    if move.user < NOBODY or move.user in state.gms or state.seat_of(move.user):
+    if move.user < NOBODY or state.is_seated(move.user):
         admission.forget(update, move.user)
     elif move.yes:
         creation.give_seat(update, move.user)
@@ -118,7 +118,7 @@ def answer_request(update: CampaignUpdate, move: AnswerRequest) -> None:
 
 def let_in(update: CampaignUpdate, move: LetIn) -> None:
     update.gm_only(GM_CHOOSES)
-    if move.user in update.state.gms or update.state.seat_of(move.user):
+    if update.state.is_seated(move.user):
         raise Stale("They are already at the table.")
     admission.forget(update, move.user)
     update.set(welcome=(*update.state.welcome, move.user)[-MAX_KEPT_OUT:])
@@ -270,8 +270,8 @@ def _change_places(update: CampaignUpdate, old: int, new: int) -> None:
 
 
 def _pass_allies(update: CampaignUpdate, old: int, new: int) -> None:
-    for ally in update.state.characters.values():
-        if ally.ally and ally.player == old:
+    for ally in update.state.run_by(old):
+        if ally.ally:
             update.put(ally.but(player=new))
 
 
@@ -297,9 +297,8 @@ def note_who_agreed(update: CampaignUpdate, before: Campaign) -> None:
 
 
 def _unseat(update: CampaignUpdate, user: int) -> None:
-    for one in update.state.characters.values():
-        if one.player == user:
-            _remove(update, one)
+    for one in update.state.run_by(user):
+        _remove(update, one)
     state = update.state
     update.set(
         passed={key: vote for key, vote in state.passed.items() if user not in vote.voters},

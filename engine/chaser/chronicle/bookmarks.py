@@ -77,6 +77,11 @@ def taken_out(message: str) -> str:
     return f"taken out {message}"
 
 
+def _taken_out_of(message: str, author: int) -> str:
+    """It names the author, so that a removal ends no passage that is someone else's."""
+    return f"{taken_out(message)} of {author}"
+
+
 def correction(step: int) -> str:
     """Each correction of the epilogue that was written in this step."""
     return f"correction {step}"
@@ -126,9 +131,9 @@ def bookmarks(event: events.Events, at: float) -> Iterator[Bookmark]:
             yield Bookmark(challenge(event.challenge.id))
         case events.PassageRemoved():
             yield Bookmark(taken_out(event.message))
-            yield Bookmark(f"{taken_out(event.message)} of {event.author}")
+            yield Bookmark(_taken_out_of(event.message, event.author))
         case events.PassageAdded() if event.author > 0:
-            until = f"{taken_out(event.message)} of {event.author}"
+            until = _taken_out_of(event.message, event.author)
             first_of = passage(event.message)
             yield Bookmark(first_of, until=until)
             if about := event.occasion:

@@ -49,7 +49,7 @@ class Voice(NamedTuple):
 def voices(state: Campaign, user: int) -> list[Voice]:
     """Whom this person may speak as, their usual voice first. It is never another's character."""
     refuse_unless_keeper(state, user)
-    theirs = [one for one in state.characters.values() if one.player == user and one.name]
+    theirs = [one for one in state.run_by(user) if one.name]
     own = [Voice(one.id, one.name, one.id) for one in sorted(theirs, key=lambda one: one.ally)]
     if user not in state.gms:
         if not own:

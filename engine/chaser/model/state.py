@@ -411,3 +411,11 @@ class Campaign(Record, frozen=True):
 
     def seat_of(self, user: int) -> Character | None:
         return next((seat for seat in self.seats if seat.player == user), None)
+
+    def run_by(self, user: int) -> tuple[Character, ...]:
+        """This person's own character and their allies."""
+        return tuple(one for one in self.characters.values() if one.player == user)
+
+    def is_seated(self, user: int) -> bool:
+        """Whether they are a GM or have a character of their own. A guest is neither."""
+        return user in self.gms or self.seat_of(user) is not None

@@ -163,7 +163,7 @@ def seated(state: Campaign, user: int) -> Character:
 
 def character_of(state: Campaign, user: int) -> Character:
     """This person's own character, or else the ally that they run."""
-    if theirs := [one for one in state.characters.values() if one.player == user]:
+    if theirs := state.run_by(user):
         return min(theirs, key=lambda one: (state.sits_out(one), one.ally))
     if user in state.gms:
         raise Refusal("You are the GM, so you have no character. Name a player.")
