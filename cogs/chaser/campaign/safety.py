@@ -68,12 +68,12 @@ def resumed(game_id: int, event: Resumed) -> Screen:
 )
 @tapped
 async def limits(tap: Tap) -> None:
-    await tap.show(_limits(tap, await campaign(tap)))
+    await tap.show(await _limits(tap, await campaign(tap)))
 
 
 @LIMITS.handler
 async def pressed(tap: Tap, game_id: int) -> None:
-    await tap.show(_limits(tap, await campaign(tap, game_id)))
+    await tap.show(await _limits(tap, await campaign(tap, game_id)))
 
 
 @ADD_LIMITS.handler
@@ -94,27 +94,32 @@ async def add(tap: Tap, game_id: int) -> None:
         done = tr("Added, unsigned. With only two of you, the other can tell that it wasn't them.")
     else:
         done = tr("Added. The table sees it with no name on it, and I keep no record of who asked.")
-    await tap.show(_limits(tap, seen(played.game, tap.user_id), done))
+    await tap.show(await _limits(tap, seen(played.game, tap.user_id), done))
 
 
 @LIFT.handler
 async def lift(tap: Tap, game_id: int, start: int) -> None:
     played = await tap.play(RULES, game_id, LiftLimit(chosen(tap.values)))
-    await tap.show(_limits(tap, seen(played.game, tap.user_id)))
+    await tap.show(await _limits(tap, seen(played.game, tap.user_id)))
 
 
 @STRIKE.handler
 async def strike(tap: Tap, game_id: int, start: int) -> None:
     here, move = await campaign(tap, game_id), StrikeLimit(chosen(tap.values))
-    if _moderates(tap, here):
+    if await _moderates(tap, here):
         played = await tap.bot.play(RULES, game_id, move)
     else:
         played = await tap.play(RULES, game_id, move)
-    await tap.show(_limits(tap, seen(played.game, tap.user_id)))
+    await tap.show(await _limits(tap, seen(played.game, tap.user_id)))
 
 
-def _moderates(tap: Tap, here: Here) -> bool:
-    return tap.moderator and tap.place.guild_id == here.server and not here.view.is_gm
+async def _moderates(tap: Tap, here: Here) -> bool:
+    """`/games` opens a campaign from any channel, so ask about the campaign's own channel."""
+    if here.view.is_gm or not tap.moderator or tap.place.guild_id != here.server:
+        return False
+    home = (await tap.load(RULES, here.id)).place
+    is_at_home = tap.place.channel_id == home.channel_id
+    return is_at_home or await tap.bot.members.moderates(tap.user_id, home)
 
 
 @draws(LimitStruck)
@@ -162,7 +167,7 @@ def listed_limits(limits: Sequence[Limit]) -> Iterator[str]:
         yield tr("**Veils**, only off-screen: {topics}", topics=dotted(veiled))
 
 
-def _limits(tap: Tap, here: Here, done: str | None = None) -> Screen:
+async def _limits(tap: Tap, here: Here, done: str | None = None) -> Screen:
     limits = here.table.limits
     options = [Option(one.text, str(one.id)) for one in limits]
     controls: list[Control] = []
@@ -170,7 +175,7 @@ def _limits(tap: Tap, here: Here, done: str | None = None) -> Screen:
         controls.append(Button(tr("Add a line or veil"), ADD_LIMITS(here.id), Style.PRIMARY))
         if here.view.is_gm:
             controls += menus(tr("Take one off, in public"), lambda n: LIFT(here.id, n), options)
-    if here.view.is_gm or _moderates(tap, here):
+    if here.view.is_gm or await _moderates(tap, here):
         label = tr("Strike an abusive one, for good")
         controls += menus(label, lambda n: STRIKE(here.id, n), options)
     blocks = [

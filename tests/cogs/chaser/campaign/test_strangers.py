@@ -1,5 +1,6 @@
 """A table among strangers: asking for a seat, striking, links, and people who were only named."""
 
+import discord
 import pytest
 
 from cogs.chaser.characters.keeping import CHARACTERS
@@ -84,6 +85,20 @@ async def test_a_limit_can_be_struck(stage, party, who):
     said = said_in(stage, stage.channel)
     assert f"{who} struck" in said and "Spiders" in said
     assert "vile" not in said + await exported(party.gm)
+
+
+async def test_another_channels_moderator_cannot_strike_a_limit(stage, party):
+    await party.bo.press("Lines and veils")
+    await party.bo.press("Add a line or veil")
+    await party.bo.fill(lines="Spiders")
+    manages = discord.PermissionOverwrite(manage_messages=True)
+    own = stage.guild.create_text_channel("own", overwrites={party.ann.member: manages})
+    stage.channels.append(own)
+    await party.ann.run("games", own)
+    await party.ann.press("Open")
+    limits = (await party.ann.press("Lines and veils")).response
+    assert "Spiders" in limits.content
+    assert "Strike" not in str(limits.components)
 
 
 async def test_a_link_is_announced_and_a_manager_there_can_remove_it_for_good(stage, party):
