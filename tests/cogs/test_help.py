@@ -93,6 +93,8 @@ async def test_dreamchasers_guide_ends_in_a_campaign(stage, ann):
         ("HP", "Counter"),
         ("progress", "Clock"),
         ("dream chaser", "Dreamchaser"),
+        ("plural", "Plural or solo"),
+        ("solo", "Plural or solo"),
     ],
 )
 async def test_a_topic_is_found_as_people_type_it_even_in_a_dm(ann, typed, heading):

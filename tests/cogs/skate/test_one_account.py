@@ -4,12 +4,14 @@ import re
 
 import pytest
 
+from cogs.kit.text import quote
 from cogs.skate.table.alters import ALTERS
 from engine.codec import encode
 from engine.notices import DAY, HOUR
 from engine.refusal import Refusal
 from engine.skate.model import moves
 from engine.skate.model.events import Entry
+from engine.skate.model.pack import built_in
 from engine.skate.rules import SKATE
 from ops.playground.skate import accept, draw, write
 from ops.playground.stage import boxes, labels
@@ -98,6 +100,21 @@ async def test_nothing_of_a_turn_is_left_on_screen_for_the_next_alter(ann, board
     await ann.press(f"I'm {second}")
     assert "Not before you have sealed." in newest(ann).content
     assert prompt[2:30] not in (await ann.press("Journal")).response.content
+
+
+async def test_each_alter_is_shown_its_own_prompt_once_both_have_drawn(ann, board):
+    for name in ("Ash", "Wren"):
+        await begin_turn(ann, name)
+        await ann.press("Hand over")
+    duel = (await state(ann)).state
+    prompts = [
+        quote(built_in().worded(alter.home, alter.lucidity.prompts[0])) for alter in duel.alters
+    ]
+    for seat, name in enumerate(("Ash", "Wren")):
+        assert not any(prompt in on_screen(ann) for prompt in prompts)
+        await ann.press(f"I'm {name}")
+        assert prompts[seat] in newest(ann).content and prompts[1 - seat] not in on_screen(ann)
+        await ann.press("Hand over")
 
 
 async def test_an_old_screen_never_plays_for_the_other_alter(stage, ann):
