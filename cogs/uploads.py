@@ -78,6 +78,11 @@ async def answered(tap: Tap, upload_id: int, step: Step, number: int) -> Upload 
     return upload
 
 
+def is_agreed(step: Step | None, inquiry: Inquiry) -> bool:
+    """An upload that raised no doubt needs no answer. Once asked, its sender must press Save."""
+    return step == "save" if step else not inquiry.doubts
+
+
 def is_complete(inquiry: Inquiry) -> bool:
     return not inquiry.fault and all(column.role for column in inquiry.columns)
 

@@ -180,8 +180,7 @@ async def _read(
         and found not in await private_keys(tap.store, owner(tap))
     ):
         inquiry.doubts.append(Phrase("This replaces {name}, which everyone can read.", name=name))
-    is_agreed = step == "save" if step else not inquiry.doubts
-    if body is None or not is_agreed:
+    if body is None or not uploads.is_agreed(step, inquiry):
         shown = await preview(tap, name, body) if body else []
         edit = [] if upload.filename else [Button(tr("Edit"), RETYPE(upload.id))]
         await uploads.ask(tap, ANSWER, upload, inquiry, ROLES, shown, *edit)

@@ -189,7 +189,7 @@ async def _join(tap: Tap, game_id: int, move: Accept, named: int | None) -> None
     seat = seated(game.state, tap.user_id, named)
     persona = game.state.alters[seat].persona
     await alters.keep(tap, persona)
-    if not await alters.is_kept(tap, persona):
+    if await alters.saved_as(tap, persona.name) is None:
         await tap.reply(
             tr(
                 "{name} plays, but isn't saved for later duels: I keep {most} Alters. "

@@ -8,6 +8,7 @@ from cogs.kit.interactions import waiting
 from cogs.kit.text import tr
 from cogs.kit.ui.pager import paged
 from cogs.skate.common import routes
+from cogs.skate.common.duels import duels_of
 from cogs.skate.table.board_screens import summary
 from engine.language import day
 from engine.refusal import Refusal
@@ -32,11 +33,6 @@ _ROUTES: dict[Command, Callable[[int], str]] = {
 }
 
 
-async def duels_of(tap: Tap, *, finished: bool = False) -> list[Listing]:
-    games = await tap.store.games_of(tap.user_id, finished=finished)
-    return [game for game in games if game.kind == SKATE.kind]
-
-
 async def which_duel(tap: Tap, command: Command) -> int | None:
     """The duel's id. If there could be several, it asks which, and gives None."""
     found = await _candidates(tap, command)
@@ -54,7 +50,7 @@ async def turn_to(tap: Tap, command: Command, page: int) -> None:
 async def _candidates(tap: Tap, command: Command) -> list[Listing]:
     """Each narrowing is skipped if it would leave nothing."""
     reads = command in ("journal", "export")
-    found = await duels_of(tap, finished=reads)
+    found = await duels_of(tap.store, tap.user_id, finished=reads)
     if not found:
         raise Refusal(
             "You aren't in a duel. /skate practice starts one against me, "

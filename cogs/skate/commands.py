@@ -12,8 +12,9 @@ from cogs.kit.prefs import server_prefs
 from cogs.kit.text import lines, mention, safe, tr
 from cogs.kit.ui.pager import paged
 from cogs.skate import accepting, invitations, present, pressing
-from cogs.skate.choosing import duels_of, which_duel
+from cogs.skate.choosing import which_duel
 from cogs.skate.common import routes
+from cogs.skate.common.duels import duels_of
 from cogs.skate.common.phrases import TABLE_ACCENT, small
 from cogs.skate.journal import journals, messages, numbers, writing
 from cogs.skate.table import alters, board_screens, menus, notices
@@ -142,7 +143,8 @@ async def duels(tap: Tap) -> None:
 
 @routes.DUELS.handler
 async def finished_duels(tap: Tap, page: int) -> None:
-    ended = [one for one in await duels_of(tap, finished=True) if one.standing.finished]
+    theirs = await duels_of(tap.store, tap.user_id, finished=True)
+    ended = [one for one in theirs if one.standing.finished]
     if not ended:
         raise Refusal("You haven't finished a duel yet. /games lists any that are under way.")
     pager = paged(len(ended), page, routes.DUELS, size=DUELS_A_PAGE)

@@ -4,7 +4,7 @@ from cogs.kit import Tap, consent
 from cogs.kit.delivery.members import Access
 from cogs.kit.text import mention, tr
 from cogs.skate.common import routes
-from cogs.skate.common.duels import show_present
+from cogs.skate.common.duels import duels_of, show_present
 from cogs.skate.memory import said_to
 from cogs.skate.packs import library
 from engine.refusal import Refusal
@@ -47,8 +47,8 @@ async def _check_may_invite(tap: Tap, invited: int, at: Place, game_id: int | No
         raise Refusal("I can't invite them to a duel here.")
     pair = {tap.user_id, invited}
     for user in pair:
-        for one in await tap.store.games_of(user):
-            if one.kind == SKATE.kind and one.id != game_id:
+        for one in await duels_of(tap.store, user):
+            if one.id != game_id:
                 duel = (await tap.store.load(SKATE, one.id)).state
                 if not duel.step and {alter.player for alter in duel.alters} == pair:
                     raise Refusal("You two have an open invitation already. /games leads to it.")

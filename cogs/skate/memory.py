@@ -3,6 +3,7 @@
 It is read from their own duels, so there is nothing more to store, download or erase.
 """
 
+from cogs.skate.common.duels import duels_of
 from engine.skate.practice.opponent import SEAT
 from engine.skate.rules import SKATE
 from engine.store import Store
@@ -13,8 +14,8 @@ MOST_OPENED = 20  # Invitations and duels of one account's two Alters also list 
 
 async def said_to(store: Store, user: int) -> tuple[int, ...]:
     """The checksums of its lines in their latest practice duels, the longest ago first."""
-    games = await store.games_of(user, finished=True)
-    alone = [one for one in games if one.kind == SKATE.kind and {*one.standing.players} == {user}]
+    theirs = await duels_of(store, user, finished=True)
+    alone = [one for one in theirs if {*one.standing.players} == {user}]
     duels: list[tuple[int, ...]] = []
     for listing in alone[:MOST_OPENED]:
         if said := (await store.load(SKATE, listing.id)).state.alters[SEAT].said:

@@ -6,7 +6,7 @@ from engine.cards.numbers import dice_named, is_only_dice, is_range, is_weight
 from engine.files import excerpt, key
 from engine.language import Phrase
 from engine.spreadsheets.delimited import HEADER_WITHIN
-from engine.spreadsheets.model import Column, Inquiry, Line, Sheet
+from engine.spreadsheets.model import MOST_COLUMNS, Column, Inquiry, Line, Sheet
 
 ROLL, HIGH, WEIGHT, NAME, TEXT = "roll", "high", "weight", "name", "text"
 
@@ -34,7 +34,7 @@ def role_named(heading: str) -> str:
 
 
 def is_header(cells: list[str]) -> bool:
-    roles = {role_named(cell) for cell in cells[:100]} - {""}
+    roles = {role_named(cell) for cell in cells[:MOST_COLUMNS]} - {""}
     return len(roles) > 1
 
 

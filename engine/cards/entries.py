@@ -190,7 +190,7 @@ def _by_chance(lines: list[Line]) -> list[Entry]:
     entries = []
     for line in lines:
         found = _CHANCE.search(line.text)
-        if not found or _WEIGHED.match(plain(line.text)) or re.match(r"-?\d+[-:] ?", line.text):
+        if not found or _leading_weight(line) or re.match(r"-?\d+[-:] ?", line.text):
             return []
         name = line.text[: found.start()] + line.text[found.end() :]
         share = Fraction((found[1] or found[2]).replace(",", "."))
@@ -201,7 +201,7 @@ def _by_chance(lines: list[Line]) -> list[Entry]:
 
 def _check_last_numbers(lines: list[Line], inquiry: Inquiry, is_deck: bool) -> None:
     """`Storm x3`, `Rain (1-4)` and `Rain 70%` may be odds in a place where they are not read."""
-    texts = ["" if _WEIGHED.match(plain(line.text)) else plain(line.text) for line in lines]
+    texts = ["" if _leading_weight(line) else plain(line.text) for line in lines]
     ends = [_LAST.search(text) for text in texts]
     copies = [line for line, end in zip(lines, ends, strict=True) if end and end["copies"]]
     lows = [int(end["low"]) for end in ends if end and end["low"]]
@@ -278,7 +278,7 @@ def _is_marked(found: re.Match[str] | None) -> bool:
 
 def _without_prose(lines: list[Line], inquiry: Inquiry) -> list[Line]:
     """A list with no numbers has nothing but its shape to tell a title from an entry."""
-    prose = [line for line in lines if not line.bulleted and not _WEIGHED.match(plain(line.text))]
+    prose = [line for line in lines if not line.bulleted and not _leading_weight(line)]
     if 2 * sum(line.bulleted for line in lines) > len(lines):
         inquiry.left_out(prose)
         return [line for line in lines if line not in prose]
@@ -305,8 +305,13 @@ def _without_prose(lines: list[Line], inquiry: Inquiry) -> list[Line]:
     return lines
 
 
+def _leading_weight(line: Line) -> re.Match[str] | None:
+    """The `3x` that a line starts with, if it has one."""
+    return _WEIGHED.match(plain(line.text))
+
+
 def _weighed(line: Line) -> Entry:
-    found = _WEIGHED.match(plain(line.text))
+    found = _leading_weight(line)
     if not found:
         return Entry(line.number, line.text)
     with on_line(line.number):

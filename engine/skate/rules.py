@@ -4,7 +4,7 @@ from typing import Any
 
 from engine.game import Context, Move, Outcome, Rules, Standing, waited_for
 from engine.moves import Moves
-from engine.skate.journal import bookmarks, drafts, writing
+from engine.skate.journal import bookmarks, drafts, reading, writing
 from engine.skate.model import moves, views
 from engine.skate.model.events import DuelEvent
 from engine.skate.model.state import Duel
@@ -79,7 +79,7 @@ SKATE: Rules[Duel, Move] = Rules(
     view=views.view,
     posts=views.posts,
     worth=views.worth,
-    may_read=views.may_read,
+    may_read=reading.may_read,
     bookmarks=bookmarks.bookmarks,
     waits=clock.waits,
     pace=lambda duel: duel.options.pace,

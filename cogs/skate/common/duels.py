@@ -10,7 +10,13 @@ from engine.skate.model.state import Duel
 from engine.skate.model.update import refuse_if_not_in_front, seated
 from engine.skate.model.views import AlterView, alter_view
 from engine.skate.rules import SKATE
-from engine.store import Game
+from engine.store import Game, Listing, Store
+
+
+async def duels_of(store: Store, user: int, *, finished: bool = False) -> list[Listing]:
+    """The duels that this person is in or invited to, the last played first."""
+    games = await store.games_of(user, finished=finished)
+    return [game for game in games if game.kind == SKATE.kind]
 
 
 async def show_present(tap: Tap, game: Game[Duel]) -> None:

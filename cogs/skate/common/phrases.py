@@ -10,6 +10,7 @@ from engine.skate.model.pack import Scape
 from engine.skate.model.state import Lucidity
 from engine.skate.model.terms import Action, Closing, Critical, Ending, Finish, Halt, Result, Skill
 from engine.skate.model.topics import TOPICS
+from engine.skate.model.views import Seat
 
 ACTIONS = {
     Action.WAKE_UP: Sense("action", "Wake Up"),
@@ -76,6 +77,11 @@ def cards(held: Iterable[Card]) -> str:
 def short(name: str) -> str:
     """An Alter's name, fit to be repeated in sentences."""
     return safe(clip(name, 24))
+
+
+def name_in(seat: Seat) -> str:
+    """The `short` name of this seat's Alter. It is empty until the Alter is made."""
+    return short(seat.name or "")
 
 
 def signed(number: int) -> str:

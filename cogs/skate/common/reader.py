@@ -9,7 +9,6 @@ from engine.skate.journal import reading
 from engine.skate.model.events import DuelEvent, Entry, Epilogue
 from engine.skate.model.pack import Scape
 from engine.skate.model.state import SEATS, Duel
-from engine.skate.model.views import may_read
 from engine.store import Game
 from engine.store.play.bookmarks import Bookmarks
 
@@ -37,7 +36,7 @@ class JournalReader:
     async def events(self, *wanted: str) -> list[DuelEvent]:
         """The latest event of each label, oldest first, less those that are secret from them."""
         found = sorted((await self._bookmarks.latest(wanted)).values())
-        return [one.event for one in found if may_read(self.duel, self.user, one.event)]
+        return [one.event for one in found if reading.may_read(self.duel, self.user, one.event)]
 
     async def has(self, *wanted: str) -> bool:
         return bool(await self._bookmarks.count(wanted))

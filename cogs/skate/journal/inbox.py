@@ -45,6 +45,9 @@ class Inbox(Struct, frozen=True, omit_defaults=True):
             placed={one: where for one, where in self.placed.items() if one not in messages},
         )
 
+    def waiting_between(self, first: int, last: int) -> list[int]:
+        return [one for one in self.waiting if first <= one <= last]
+
     def asking(self, message: int) -> "Inbox":
         return replace(self, waiting=(*self.waiting, message)[-REMEMBERED:])
 

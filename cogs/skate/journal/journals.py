@@ -140,7 +140,7 @@ async def _epilogue(reader: JournalReader, page: int, part: int) -> Screen:
     written = await reader.epilogue(seats[pager.page]) if seats else None
     if board.ending is None or written is None:
         raise Refusal("Nobody has written an epilogue yet.")
-    other = phrases.short(board.seats[1 - written.seat].name or "")
+    other = phrases.name_in(board.seats[1 - written.seat])
     prompt = small(phrases.closing_prompt(board.ending, written.seat, other))
     name = f"**{_author(written.name, written.seat, board)}**"
     mend = Button(tr("Edit"), routes.EPILOGUE(game_id, seat=reader.duel.named(written.seat)))

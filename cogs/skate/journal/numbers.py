@@ -55,7 +55,7 @@ def _numbers(event: DuelEvent, board: BoardView) -> list[Block]:
             trait = worded_trait(persona.trait).name
             return [skills, tr("Trait: {name}", name=safe(trait)) if trait else None]
         case Played(result=result):
-            name = phrases.short(board.seats[event.seat].name or "")
+            name = phrases.name_in(board.seats[event.seat])
             after = [tr("Wakefulness {n}", n=event.wakefulness), phrases.hand(event.hand)]
             if len(result.cards) > 1:
                 after.append(tr("{card} set aside", card=label(result.cards[0])))

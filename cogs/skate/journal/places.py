@@ -10,6 +10,7 @@ from cogs.kit.text import clip, lines, safe, tr, tr_n
 from cogs.kit.ui.pager import paged
 from cogs.skate.choosing import DUELS_A_PAGE
 from cogs.skate.common import routes
+from cogs.skate.common.duels import duels_of
 from cogs.skate.common.phrases import small
 from engine.notices import DAY
 from engine.skate.model.state import Duel, Lucidity
@@ -34,6 +35,10 @@ class Desk(NamedTuple):
     @property
     def is_writing(self) -> bool:
         return self.turn is not None and self.turn.page is None and not self.game.state.halt
+
+    @property
+    def is_to_draw(self) -> bool:
+        return self.game.state.running and self.turn is None
 
     @property
     def named(self) -> int | None:
@@ -62,9 +67,8 @@ async def desks_of(bot: Bot, user: int) -> list[Desk]:
 async def every_desk(bot: Bot, user: int) -> list[Desk]:
     """From this person's duels that are under way, or that ended lately."""
     desks = []
-    for one in await bot.store.games_of(user, finished=True):
-        is_recent = not one.standing.finished or one.moved_at > now() - EPILOGUE_WITHIN
-        if one.kind == SKATE.kind and is_recent:
+    for one in await duels_of(bot.store, user, finished=True):
+        if not one.standing.finished or one.moved_at > now() - EPILOGUE_WITHIN:
             game = await bot.store.load(SKATE, one.id)
             desks += [Desk(game, seat) for seat in game.state.seats_of(user) if game.state.step]
     return sorted(desks, key=lambda desk: (not desk.is_writing, not desk.game.state.running))
@@ -119,17 +123,17 @@ def _notes(desks: Sequence[Desk]) -> list[str]:
     """Why some duels have no draft for a DM to join, and who else would read it."""
     notes = []
     for desk in desks:
-        names = [safe(name) for name in desk.names]
-        if desk.game.state.ending and desk.game.state.epilogues_are_public:
+        duel, names = desk.game.state, [safe(name) for name in desk.names]
+        if duel.ending and duel.epilogues_are_public:
             notes.append(tr("{names}: anyone in the channel can read its epilogues.", names=names))
-        elif desk.game.state.halt:
+        elif duel.halt:
             notes.append(tr("{names}: on hold, so no DM joins your draft.", names=names))
-        elif desk.game.state.running and desk.turn is None:
+        elif desk.is_to_draw:
             note = tr("Take your turn first. Once you have drawn, your DMs become your entry.")
             notes.append(f"{tr('{names}:', names=names)} {note}" if desks[1:] else note)
     return notes[:MOST_NOTES]
 
 
 def _to_draw(desks: Sequence[Desk]) -> list[Button]:
-    waiting = (desk for desk in desks if desk.game.state.running and desk.turn is None)
+    waiting = (desk for desk in desks if desk.is_to_draw)
     return [routes.open_turn(desk.game.id) for desk in waiting][:1]

@@ -40,7 +40,7 @@ async def add_to_draft(
 
 async def waiting(bot: Bot, user: int, channel_id: int, first: int, last: int) -> Written:
     """The DMs from `first` to `last` that wait for a place, as they read now."""
-    wanted = [one for one in (await inbox.inbox_of(bot, user)).waiting if first <= one <= last]
+    wanted = (await inbox.inbox_of(bot, user)).waiting_between(first, last)
     try:
         there = await inbox.written_since(bot, channel_id, wanted[0]) if wanted else {}
     except UNDELIVERED:
@@ -65,8 +65,7 @@ async def for_which(tap: Tap, first: int, last: int, page: int) -> None:
 
 @routes.NOWHERE.handler
 async def nowhere(tap: Tap, first: int, last: int) -> None:
-    known = await inbox.inbox_of(tap.bot, tap.user_id)
-    dropped = [one for one in known.waiting if first <= one <= last]
+    dropped = (await inbox.inbox_of(tap.bot, tap.user_id)).waiting_between(first, last)
     if not dropped:
         raise Refusal("That message has been placed or deleted. To use its words, send them again.")
     await inbox.note(tap.bot, tap.user_id, lambda known: known.without(*dropped))

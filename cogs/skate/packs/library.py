@@ -137,8 +137,7 @@ async def _read(tap: Tap, upload: Upload, step: Step | None = None) -> None:
         raise Refusal(
             "I didn't load {name}, and nothing has changed.\n{fault}", name=name, fault=refusal
         ) from None
-    is_agreed = step == "save" if step else not inquiry.doubts
-    if pack is None or not is_agreed or not uploads.is_complete(inquiry):
+    if pack is None or not uploads.is_agreed(step, inquiry) or not uploads.is_complete(inquiry):
         await uploads.ask(tap, ANSWER, upload, inquiry, ROLES, [*_preview(pack)] if pack else [])
         return
     if step:

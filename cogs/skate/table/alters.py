@@ -9,7 +9,7 @@ from cogs.kit import Tap
 from engine.skate.model.terms import Persona
 from engine.skate.model.traits import NO_TRAIT
 from engine.store import Kind
-from engine.words import folded, same
+from engine.words import folded, named, same
 
 MOST_ALTERS = 10
 
@@ -44,8 +44,8 @@ async def keep(tap: Tap, alter: Persona) -> None:
     await tap.store.shelf.change(ALTERS, tap.user_id, kept)
 
 
-async def is_kept(tap: Tap, alter: Persona) -> bool:
-    return any(same(one.name, alter.name) for one in await saved(tap))
+async def saved_as(tap: Tap, name: str) -> Persona | None:
+    return named(name, await saved(tap), lambda one: one.name)
 
 
 async def forget(tap: Tap, keys: list[str]) -> None:

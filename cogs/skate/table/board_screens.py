@@ -103,7 +103,7 @@ def last_message(game_id: int, view: EndView) -> Screen:
     assert table.ending is not None
     if not table.step:
         return board(game_id, table)
-    other = phrases.short(table.seats[1 - seat].name or "")
+    other = phrases.name_in(table.seats[1 - seat])
     scores = (f"{phrases.short(one.name or '')} {one.wakefulness}" for one in table.seats)
     above = lines(
         outcome(table, table.ending),

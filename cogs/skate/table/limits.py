@@ -10,13 +10,13 @@ from cogs.kit.ui.pager import in_menus
 from cogs.kit.ui.screen import MOST_OPTIONS
 from cogs.skate.common import phrases, routes
 from cogs.skate.table import alters
-from engine.refusal import Refusal, Stale
+from engine.refusal import Refusal
 from engine.skate.model.moves import SetLimits, by_seat
 from engine.skate.model.state import Duel
 from engine.skate.model.topics import doubtful_topics
-from engine.skate.model.update import seated
+from engine.skate.model.update import refuse_if_over, seated
 from engine.skate.rules import SKATE
-from engine.words import LINE, named
+from engine.words import LINE
 
 MOST_DOUBTS = 10
 
@@ -51,8 +51,7 @@ def picked(tap: Tap, asked: Sequence[object], before: Sequence[str]) -> tuple[st
 async def edit_limits(tap: Tap, game_id: int, whose: int | None = None) -> None:
     duel = (await tap.load(SKATE, game_id)).state
     seat = seated(duel, tap.user_id, whose)
-    if duel.ending:
-        raise Stale("This duel is over.")
+    refuse_if_over(duel)
     made = {n: one.made.name for n, one in enumerate(duel.alters) if one.made}
     if duel.one_account and whose is None and made:
         buttons = [Button(clip(made[n], 20), routes.LIMITS(game_id, seat=n)) for n in made]
@@ -60,7 +59,7 @@ async def edit_limits(tap: Tap, game_id: int, whose: int | None = None) -> None:
         return
     if (persona := duel.alters[seat].made) is None:
         raise Refusal("Make your Alter first, from the invitation. Its form asks for your limits.")
-    saved = named(persona.name, await alters.saved(tap), lambda one: one.name) or persona
+    saved = await alters.saved_as(tap, persona.name) or persona
     topics = list(dict.fromkeys([*persona.topics, *saved.topics]))
     asked = fields(duel, topics, persona.limits or saved.limits or "", menus=3)
     if not tap.filled:
@@ -89,7 +88,7 @@ async def _save(tap: Tap, game_id: int, move: SetLimits, whose: int | None) -> N
     duel = (await tap.play(SKATE, game_id, by_seat(whose, move))).game.state
     seat = seated(duel, tap.user_id, whose)
     mine = duel.alters[seat].persona
-    last = named(mine.name, await alters.saved(tap), lambda one: one.name) or mine
+    last = await alters.saved_as(tap, mine.name) or mine
     await alters.keep(tap, replace(last, topics=mine.topics, limits=mine.limits))
     asked = question(game_id, duel, seat) or Screen()
     text = lines(

@@ -44,7 +44,7 @@ def invitation(game_id: int, view: BoardView) -> Screen:
 def hand_over(game_id: int, view: HandOverView) -> Screen:
     """It starts each turn, so it is classic text, which shows in a phone's notification."""
     table = view.board
-    due = [phrases.short(seat.name or "") for seat in table.seats if not seat.sealed]
+    due = [phrases.name_in(seat) for seat in table.seats if not seat.sealed]
     if view.over:
         left = tr("The duel ended during this turn.") if due else tr("Both have sealed.")
         return Screen(small(f"{tr('Turn {turn}', turn=table.turn)} · {left}"))
@@ -57,7 +57,7 @@ def hand_over(game_id: int, view: HandOverView) -> Screen:
     said, buttons = [], []
     for n, seat in sorted(enumerate(table.seats), key=lambda pair: pair[1].sealed):
         if seat.sealed:
-            said.append(tr("✅ {name} has sealed.", name=phrases.short(seat.name or "")))
+            said.append(tr("✅ {name} has sealed.", name=phrases.name_in(seat)))
         style = Style.PLAIN if seat.sealed or table.halt else Style.PRIMARY
         take = routes.PLAY(game_id, moves.SwitchAlter(table.step, n))
         buttons.append(Button(tr("I'm {name}", name=clip(seat.name or "", 20)), take, style))
@@ -86,7 +86,7 @@ def last_message(game_id: int, view: EndView) -> Screen:
     """One message for both, with each Alter's closing prompt."""
     table = view.board
     assert table.ending is not None
-    names = [phrases.short(seat.name or "") for seat in table.seats]
+    names = [phrases.name_in(seat) for seat in table.seats]
     scores = (f"{name} {seat.wakefulness}" for name, seat in zip(names, table.seats, strict=True))
     blocks: list[Block] = [small(tr("Wakefulness: {scores}", scores=" · ".join(scores)))]
     for n, seat in enumerate(table.seats):

@@ -48,7 +48,8 @@ def _before_the_draw(tap: Tap, game: Game[Duel], step: int, seat: int | None) ->
 async def why(tap: Tap, game_id: int, step: int, named: int | None = None) -> None:
     game = await tap.load(SKATE, game_id)
     duel, seat = game.state, seated(game.state, tap.user_id, named)
-    if duel.running and (duel.step == step or duel.hands_over):
+    shares_screen = duel.running and duel.hands_over
+    if shares_screen or (duel.running and duel.step == step):
         shown = turn_of(tap, game, step, named)
         turn = shown.lucidity
         said = explanations.why(turn.result) if turn else explanations.choices(shown)
@@ -58,4 +59,4 @@ async def why(tap: Tap, game_id: int, step: int, named: int | None = None) -> No
             raise Refusal("You made no test in that turn.")
         said = explanations.why(tests[0].result)
     screen = Screen(blocks=list(said), accent=TABLE_ACCENT)
-    await (show_aside(tap, game, screen) if duel.running and duel.hands_over else tap.reply(screen))
+    await (show_aside(tap, game, screen) if shares_screen else tap.reply(screen))

@@ -5,10 +5,33 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from engine.refusal import Refusal
-from engine.skate.model.events import DuelEvent, Entry, Epilogue, Mended, Played
+from engine.skate.model.events import (
+    DuelEvent,
+    Entry,
+    Epilogue,
+    Joined,
+    Mended,
+    Played,
+    Shuffled,
+    Taken,
+)
 from engine.skate.model.state import Duel
 from engine.skate.model.update import seated
-from engine.skate.model.views import may_read
+
+
+def may_read(duel: Duel, user: int, event: DuelEvent) -> bool:
+    seats = duel.seats_of(user)
+    if isinstance(event, Entry) and event.unsealed:
+        return event.seat in seats
+    if not seats:
+        if isinstance(event, Entry | Mended):
+            return duel.shared or event.step in duel.played_openly
+        return isinstance(event, Epilogue) and duel.epilogues_are_public
+    if duel.ending is not None:
+        return True
+    if isinstance(event, Joined | Played):  # Either Alter on an account may be the one reading.
+        return event.seat in seats and not duel.hands_over
+    return not isinstance(event, Shuffled | Taken)
 
 
 def check_may_read(duel: Duel, user: int) -> None:

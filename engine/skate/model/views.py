@@ -8,16 +8,7 @@ from msgspec.structs import replace
 
 from engine.cards.playing import DECK, Card, Suit, suit
 from engine.game import Pace, Post, View, Worth
-from engine.skate.model.events import (
-    DuelEvent,
-    Entry,
-    Epilogue,
-    Joined,
-    Mended,
-    Played,
-    Shuffled,
-    Taken,
-)
+from engine.skate.model.events import Entry
 from engine.skate.model.pack import Scape
 from engine.skate.model.state import Alter, Duel, Lucidity
 from engine.skate.model.terms import (
@@ -394,18 +385,3 @@ def worth(before: View | None, after: View) -> Worth:
         return Worth.NEWS
     only_a_seal = replace(before, seats=after.seats) == after
     return Worth.PASSING if only_a_seal and after.options.pace is Pace.LIVE else Worth.NEWS
-
-
-def may_read(duel: Duel, user: int, event: DuelEvent) -> bool:
-    seats = duel.seats_of(user)
-    if isinstance(event, Entry) and event.unsealed:
-        return event.seat in seats
-    if not seats:
-        if isinstance(event, Entry | Mended):
-            return duel.shared or event.step in duel.played_openly
-        return isinstance(event, Epilogue) and duel.epilogues_are_public
-    if duel.ending is not None:
-        return True
-    if isinstance(event, Joined | Played):  # Either Alter on an account may be the one reading.
-        return event.seat in seats and not duel.hands_over
-    return not isinstance(event, Shuffled | Taken)

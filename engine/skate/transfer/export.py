@@ -14,6 +14,7 @@ from engine.chance import Chance, Draw, Seed
 from engine.export import DiceRecord, Export, Moment
 from engine.refusal import Refusal
 from engine.skate.journal import reading
+from engine.skate.journal.reading import may_read
 from engine.skate.model import moves
 from engine.skate.model.events import (
     STREAMS,
@@ -31,7 +32,7 @@ from engine.skate.model.events import (
 from engine.skate.model.pack import Pack, PackIndex, Scape
 from engine.skate.model.state import SEATS, Alter, Duel
 from engine.skate.model.terms import Finish, Page
-from engine.skate.model.views import BoardView, board_view, may_read
+from engine.skate.model.views import BoardView, board_view
 from engine.skate.rules import SKATE
 from engine.skate.turns import departure, lucidity
 from engine.words import NOBODY
