@@ -65,13 +65,15 @@ class Library(Generic[T]):
         raise Refusal(self.unknown.message, name=excerpt(name))
 
     async def get(self, tap: Tap, key: int) -> T | None:
-        if key not in await self.names(tap):
-            return None
+        return await self._body(tap, key) if key in await self.names(tap) else None
+
+    async def _body(self, tap: Tap, key: int) -> T | None:
+        """It doesn't check that this person may see it."""
         return await tap.store.shelf.get(self.kind, owner(tap), str(key))
 
     async def load(self, tap: Tap, key: int, *, to_change: bool = False) -> tuple[Words, T]:
-        name, body = (await self.names(tap)).get(key), await self.get(tap, key)
-        if name is None or body is None:
+        name = (await self.names(tap)).get(key)
+        if name is None or (body := await self._body(tap, key)) is None:
             raise Refusal("That has been deleted, or is private to its author.")
         if to_change and not may_change(tap, name):
             raise Refusal(
@@ -90,8 +92,7 @@ class Library(Generic[T]):
             index = index or {}
             # To say that a private one has the name would give that name away.
             seen = {at: n for at, n in index.items() if at not in hidden or n.by == tap.user_id}
-            if any(same(name, other) for at, other in seen.items() if at != key):
-                raise Refusal("The name {name} is taken. Choose another.", name=name)
+            _check_name_is_free(name, key, seen)
             if is_new:
                 _check_room(tap, index)
             return index | {key: Words(name, index[key].by if key in index else tap.user_id)}
@@ -111,8 +112,7 @@ class Library(Generic[T]):
 
     async def share(self, tap: Tap, key: int) -> None:
         name, _ = await self.load(tap, key, to_change=True)
-        if any(same(name, other) for at, other in (await self.names(tap)).items() if at != key):
-            raise Refusal("The name {name} is taken. Choose another.", name=name)
+        _check_name_is_free(name, key, await self.names(tap))
         await _unmark(tap.store, owner(tap), key)
 
     async def delete(self, store: Store, home: int, key: int) -> None:
@@ -130,6 +130,11 @@ async def private_keys(store: Store, home: int) -> list[int]:
 
 async def _unmark(store: Store, home: int, key: int) -> None:
     await store.shelf.change(PRIVATE, home, lambda old: [k for k in old or () if k != key] or None)
+
+
+def _check_name_is_free(name: str, key: int, seen: Index) -> None:
+    if any(same(name, other) for at, other in seen.items() if at != key):
+        raise Refusal("The name {name} is taken. Choose another.", name=name)
 
 
 def _check_room(tap: Tap, index: Index) -> None:
@@ -177,16 +182,20 @@ async def files_of(store: Store, home: int, user: int) -> list[tuple[str, bytes]
     ]
 
 
+async def _shared(store: Store, guild_id: int, user: int) -> list[tuple[Library[Any], int]]:
+    private = await private_keys(store, guild_id)
+    written = await written_by(store, guild_id, user)
+    return [(kept, key) for kept, key, _ in written if key not in private]
+
+
 async def shared_by(store: Store, guild_id: int, user: int) -> int:
     """How many decks and tables this person has shared with the server."""
-    private = await private_keys(store, guild_id)
-    return sum(key not in private for _, key, _ in await written_by(store, guild_id, user))
+    return len(await _shared(store, guild_id, user))
 
 
 async def strike(store: Store, guild_id: int, user: int) -> int:
     """Delete those, for a moderator, and give their number."""
-    private = await private_keys(store, guild_id)
-    shared = [one for one in await written_by(store, guild_id, user) if one[1] not in private]
-    for kept, key, _ in shared:
+    shared = await _shared(store, guild_id, user)
+    for kept, key in shared:
         await kept.delete(store, guild_id, key)
     return len(shared)

@@ -52,9 +52,9 @@ class DuelUpdate(Update[Duel, DuelEvent]):
             what = reason(self.state, seat, notice)
             self.news.append(News(duel.alters[seat].player, what, True, told_by))
 
-    def announce(self, notice: Occasion) -> None:
+    def announce(self, notice: Occasion, thread: int = 0) -> None:
         self.set(notices=self.state.notices + 1)
-        self.posts.append(notice_post(self.state, self.state.notices, notice))
+        self.posts.append(notice_post(self.state, self.state.notices, notice, thread))
 
     def agree(self, seat: int) -> None:
         """One press speaks for every seat of an account."""

@@ -365,8 +365,8 @@ def end_posts(duel: Duel) -> dict[int, Post]:
     return {n: Post(end_key(duel, n), end_view(duel, n), duel.alters[n].player) for n in seats}
 
 
-def notice_post(duel: Duel, number: int, notice: Occasion) -> Post:
-    return Post(f"notice/{number}", NoticeView(notice, board_view(duel), 0))
+def notice_post(duel: Duel, number: int, notice: Occasion, thread: int = 0) -> Post:
+    return Post(f"notice/{number}", NoticeView(notice, board_view(duel), 0), thread=thread)
 
 
 def posts(duel: Duel) -> Iterator[Post]:

@@ -8,7 +8,7 @@ from engine.skate.model.state import Duel
 from engine.skate.model.terms import Finish, Halt
 from engine.skate.model.update import DuelUpdate, seated
 from engine.skate.model.views import Occasion
-from engine.skate.table import endings, halts
+from engine.skate.table import endings, halts, invitations
 
 # These only take something back, so they bring nothing to the other player.
 _WHILE_AWAY = moves.TakeOut | moves.WalkAway | moves.Leave | moves.CloseOpenPlay
@@ -23,7 +23,7 @@ def mark_away(update: DuelUpdate, move: moves.MarkAway) -> None:
     """The duel stops, and the other player chooses whether to end it. An invitation just ends."""
     update.bot_only()
     if move.user in update.state.volunteers:
-        _turn_away(update, move.user)
+        invitations.drop_volunteer(update, move.user)
         return
     seat = seated(update.state, move.user)
     if seat in update.state.away:
@@ -58,18 +58,13 @@ def moderator_removes(update: DuelUpdate, move: moves.ModeratorRemoves) -> None:
     """A duel can't go on with one player. Whoever was removed adds nothing to it afterwards."""
     update.bot_only()
     if move.user in update.state.volunteers:
-        _turn_away(update, move.user)
+        invitations.drop_volunteer(update, move.user)
         return
     seated(update.state, move.user)
     theirs = update.state.seats_of(move.user)
     update.set(away=tuple(sorted({*update.state.away, *theirs})))
     moderator_ends(update, moves.ModeratorEnds())
     update.set(away=theirs)
-
-
-def _turn_away(update: DuelUpdate, user: int) -> None:
-    volunteers = tuple(one for one in update.state.volunteers if one != user)
-    update.set(volunteers=volunteers, turned_down=(*update.state.turned_down, user))
 
 
 MOVES = [

@@ -99,8 +99,14 @@ def answer_volunteer(update: DuelUpdate, move: moves.AnswerVolunteer) -> None:
         update.state = replace(duel.changing(1, player=move.user), volunteers=(), turned_down=())
         update.tell(1, Occasion.CHOSEN)
     else:
-        update.set(volunteers=others, turned_down=(*duel.turned_down, move.user))
+        drop_volunteer(update, move.user)
     turn_down(update, others if move.yes else (move.user,))
+
+
+def drop_volunteer(update: DuelUpdate, user: int) -> None:
+    """They can't offer again. This tells them nothing: `turn_down` does."""
+    duel = update.state
+    update.set(volunteers=_without(duel.volunteers, user), turned_down=(*duel.turned_down, user))
 
 
 def turn_down(update: DuelUpdate, users: tuple[int, ...]) -> None:

@@ -8,7 +8,7 @@ from engine.skate.model import moves
 from engine.skate.model.events import Entry
 from engine.skate.model.state import Duel
 from engine.skate.model.update import DuelUpdate
-from engine.skate.model.views import EntryView, NoticeView, Occasion, board_view
+from engine.skate.model.views import EntryView, Occasion
 from engine.words import NOBODY
 
 
@@ -44,11 +44,7 @@ def close(update: DuelUpdate, move: moves.CloseOpenPlay) -> None:
 def post_notice(update: DuelUpdate, notice: Occasion) -> None:
     """Tell the thread, if the duel is played in the open."""
     if update.state.in_the_open:
-        update.set(notices=update.state.notices + 1)
-        view = NoticeView(notice, board_view(update.state), 0)
-        update.posts.append(
-            Post(f"notice/{update.state.notices}", view, thread=update.state.thread)
-        )
+        update.announce(notice, update.state.thread)
 
 
 def post_finished_turn(update: DuelUpdate) -> None:
