@@ -76,7 +76,7 @@ class RandomPlayer:
         self.people = list(people) or [stage.person(n, admin=n == "eve") for n in CASTS[game]]
         self.chance = random.Random(seed)
         self.answers = Answers(self.chance, stage, self.people)
-        self.kinds = set(moves_of(self.rules))
+        self.kinds = set(moves_of(self.rules)) - {"AsSeat"}  # It is logged as the move inside it.
         self.curiosity = Curiosity(game, self.kinds, self.chance)
         self.reached = self.curiosity.reached  # how often it has made each kind of move
         self.steps = 0

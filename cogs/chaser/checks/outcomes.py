@@ -29,7 +29,7 @@ async def ask(tap: Tap, game_id: int, check: int) -> None:
     refuse_unless_writing(tap, finder.here)
     won = settled.check.result and settled.check.result.won
     label = tr("What does the final blow mean?") if won else tr("What came of it?")
-    hint = tr("A line or two, for the table and the chronicle. Play doesn't wait for it.")
+    hint = tr("A line or two, for the chronicle. Play doesn't wait for it.")
     box = Text("text", label, "", hint, limit=LINE, long=True)
     await tap.form(Form(tr("What happened?"), TELL(game_id, check, settled.step), [note, box]))
 
