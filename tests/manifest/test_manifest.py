@@ -10,7 +10,7 @@ from tests import manifest
 from tests.manifest.stored import Stored, everything
 
 # How each file's SHA-256 begins.
-RELEASED = {"1.0.0": "bc1a6bf3b238a5d5", "1.1.0": "2e0094803201e1fe"}
+RELEASED = {"1.0.0": "bc1a6bf3b238a5d5", "1.1.0": "2e0094803201e1fe", "1.2.0": "c059ff0b5e19071a"}
 RECORD = "Run `python -m tests.manifest`, and commit what it writes."
 
 
