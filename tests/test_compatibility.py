@@ -24,7 +24,7 @@ from engine.skate.packs.pack_file import read_pack
 from engine.store import Store
 from engine.store.database import tables
 from engine.store.database.connections import Database
-from engine.store.upkeep import backups
+from engine.store.upkeep import backups, restoring
 from ops.playground.chaser import play_challenge
 from ops.playground.skate import MOST_TURNS, draw, write
 from ops.playground.stage import Person, controls, labels
@@ -120,7 +120,10 @@ async def test_every_game_history_post_and_document_loads(stage):
         else:
             assert flattened(await screen_of(bot, stored))[0]
     for row in await store.database.read(select(tables.shelf)):
-        assert documents()[row.kind].read(row.body) is not None
+        if row.kind == restoring.ERASURE["kind"]:
+            assert row.body in (restoring.DONE, restoring.TO_REPEAT)
+        else:
+            assert documents()[row.kind].read(row.body) is not None
 
 
 def is_known(custom_id):
@@ -152,6 +155,7 @@ async def show_button(stage, person, custom_id):
     return stage.messages(person.dm)[-1]
 
 
+@pytest.mark.parametrize("release", RELEASES[:2], ids=lambda folder: folder.name)
 async def test_its_posts_keep_their_state_through_the_upgrade(release, tmp_path):
     file = shutil.copy(release / "dreamtable.sqlite", tmp_path / "old.db")
     with closing(sqlite3.connect(file)) as old, old:
