@@ -73,7 +73,8 @@ async def test_it_keeps_to_its_table_and_tells_its_checks_of_each_step(stage):
     assert len(steps) == player.steps
     assert sum(len(step.played) for step in steps) == player.reached.total()
     assert player.game.state.options.pace is Pace.BY_POST
-    assert not any(stage.env.messages_in(person.dm.id) for person in player.people)
+    for person in player.people:  # Their DMs hold only what they sent themselves.
+        assert {one.author_id for one in stage.env.messages_in(person.dm.id)} <= {person.id}
 
 
 async def test_a_move_that_no_screen_offers_is_caught(stage, monkeypatch):

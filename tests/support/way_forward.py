@@ -65,6 +65,10 @@ def _next_move(state, rolled):
     return gm, sessions.EndSession(number)
 
 
+# Once play has begun, the GM has to let a newcomer in.
+_SEATING = ["!/chaser table", "!LetIn", "Join", "!AnswerRequest", "QuickStart"]
+
+
 async def on_screen(player, within=800):
     """The same by commands and buttons, which does change the game. `player` is a random one."""
     if player.running and not player.game.state.gm:
@@ -72,5 +76,8 @@ async def on_screen(player, within=800):
     player.curiosity.avoided = {"Undo", "EndCampaign", "HandOver", "Depart", "mydata", "pause"}
     if player.running and player.game.state.pause:
         await player.make("Resume", within=within)
-    for kind in ("BeginSession", "RollCheck", "CloseSession"):
+    await player.make("BeginSession", within=within)
+    if not any(seat.present for seat in player.game.state.players):
+        player.curiosity.ways["RollCheck"] = _SEATING
+    for kind in ("RollCheck", "CloseSession"):
         await player.make(kind, within=within)
