@@ -44,6 +44,8 @@ def checks_for(stage, game):
 @pytest.mark.parametrize("game", GAMES)
 async def test_every_kind_of_move_is_reached_and_breaks_nothing(stage, game, dice):
     player = RandomPlayer(stage, game, checks=checks_for(stage, game), dice=dice)
+    # A block is no move, and a few of them leave nobody who can be invited to a duel.
+    player.curiosity.avoided = {"skate.block", "settings.block"}
     player.checks.append(leaks := Leaks(player))
     await player.make(*player.kinds, within=6000)
     assert leaks.kept > 10
