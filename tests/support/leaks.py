@@ -64,7 +64,7 @@ class Leaks:
                 assert message.is_ephemeral or not re.search(_CARD, text), (step.deed, text)
 
     def _check(self, text, readers, step):
-        text = text.replace("QH or 10♠", "")  # how to write a card
+        text = re.sub(r"Q[H♥] \w+ 10♠", "", text)  # how to write a card, in any language
         for secret in set(re.findall(_CARD if self.kind == "deck" else _MARK, text)):
             assert readers <= self.may_know[secret], f"{secret} after {step.deed}: {text[:500]}"
             self.kept += self.may_know[secret] != self.everyone
