@@ -143,8 +143,13 @@ async def test_a_game_is_not_read_by_another_games_rules(store):
         await store.load(altered(PIG, kind="hog"), await start(store))
 
 
+async def started_first(*starts):
+    """Their results, with refusals last. Each first reads its quota, so any may win a race."""
+    return sorted(await all_of(*starts), key=lambda result: isinstance(result, Refusal))
+
+
 async def test_a_channel_holds_one_such_game_and_a_thread_uses_its_parents(store):
-    first, second = await all_of(start(store, SINGLE), start(store, SINGLE))
+    first, second = await started_first(start(store, SINGLE), start(store, SINGLE))
     assert "already has" in str(second)
     with pytest.raises(Refusal, match="already has"):
         await start(store, SINGLE)
@@ -158,8 +163,7 @@ async def test_a_channel_holds_one_such_game_and_a_thread_uses_its_parents(store
 
 
 async def test_a_person_is_in_at_most_fifty_unfinished_games(store):
-    results = await all_of(*(start(store) for _ in range(MOST_GAMES + 1)))
-    results.sort(key=lambda result: isinstance(result, Refusal))  # Each first reads its quota.
+    results = await started_first(*(start(store) for _ in range(MOST_GAMES + 1)))
     assert [type(result) for result in results] == [int] * MOST_GAMES + [Refusal]
     with pytest.raises(Refusal, match="at most 50"):
         await start(store, opponent=CY)
