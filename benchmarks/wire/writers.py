@@ -10,7 +10,6 @@ from benchmarks.wire.world import Interaction, Message
 
 SEAL_DRAFT = Does("skate.play", "SealDraft")
 FORMATTED = " of *falling*, __slowly__, ~~awake~~ and _asleep_"
-CHANGED = "Your draft has changed"
 RECEIPT = 6  # seconds that a player waits for one, before writing again
 
 
@@ -38,7 +37,7 @@ class DuelByDm(Duel):
             await self.change(GLANCE)
         self.written.append(texts)
         done = None
-        # A DM that the bot catches up on changes the draft, which must then be sealed again.
-        while (done is None or CHANGED in done.text) and (screen := draft()):
+        # The bot refuses a seal until it has caught up on DMs, and again if they change the draft.
+        while not (done and self.was_accepted(done)) and (screen := draft()):
             done = await self.press(who, screen, SEAL_DRAFT)
         return done
