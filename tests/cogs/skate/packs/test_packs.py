@@ -77,7 +77,8 @@ async def test_only_a_manager_changes_the_pack_and_only_on_a_server(stage, comma
         (b'[dreamscape]\nAH = "Who?"\nXH = "Why?"', "Line 3: “XH” is not a card"),
         (b"PK\x03\x04", "workbook"),
         (b"#" * (2 << 20), "at most 1 MB"),
-        (b"name = {" + b"a." * 400_000 + b"a=1}", "more time or memory"),
+        # The newest Pythons refuse such a key themselves, before the worker's cap is reached.
+        (b"name = {" + b"a." * 400_000 + b"a=1}", "more time or memory|too many dots"),
     ],
     ids=["faulty", "workbook", "huge", "costly"],
 )
@@ -86,7 +87,7 @@ async def test_a_faulty_file_changes_nothing(stage, data, cause):
     await ann.run("pack load", file=("harbour.csv", HARBOUR))
     reply = (await ann.run("pack load", file=("new.toml", data))).response
     assert reply.ephemeral
-    assert cause in reply.content
+    assert any(one in reply.content for one in cause.split("|"))
     assert await current(stage) == read_pack(HARBOUR)
 
 
