@@ -14,42 +14,53 @@ HEAD = """\
 
 <!-- Made by `python -m tests.test_reference`. Change the commands, not this page. -->
 
-An option in brackets can be left out.
+An option in brackets can be left out. Discord explains each option as you type.
 """
+ANYWHERE = "Anywhere, even with the app on your own account"
+WITH_DMS = "In a server, or a DM with the bot"
+SERVERS = "In a server"
+
+
+async def command_tree():
+    bot = app.build(Config(database_url="sqlite:///never-opened.db"))
+    await bot.load_features()
+    return bot.tree
+
+
+def slash_commands(tree):
+    found = [one for one in tree.walk_commands() if isinstance(one, app_commands.Command)]
+    return sorted(found, key=lambda command: command.qualified_name)
 
 
 async def reference():
-    bot = app.build(Config(database_url="sqlite:///never-opened.db"))
-    await bot.load_features()
-    parts = [HEAD]
-    for top in sorted(bot.tree.get_commands(), key=lambda command: command.name.lower()):
-        if isinstance(top, app_commands.ContextMenu):
-            whose = "message" if top.type is AppCommandType.message else "member"
-            parts.append(f"## {top.name}\n\nUnder **Apps** on a {whose}'s menu.\n")
-            continue
-        parts.append(f"## /{top.name}\n\n{where(top)}\n")
-        commands = top.walk_commands() if isinstance(top, app_commands.Group) else [top]
-        parts.append("".join(map(entry, sorted(commands, key=lambda command: command.name))))
-    return "\n".join(parts)
+    tree = await command_tree()
+    sections = {ANYWHERE: "", WITH_DMS: "", SERVERS: ""}
+    for command in slash_commands(tree):
+        sections[where(command)] += entry(command)
+    for kind, whose in (AppCommandType.message, "message"), (AppCommandType.user, "member"):
+        for menu in tree.get_commands(type=kind):
+            sections[where(menu)] += f"- **{menu.name}**: Under **Apps** on a {whose}'s menu\n"
+    return HEAD + "".join(f"\n## {title}\n\n{entries}" for title, entries in sections.items())
 
 
 def where(command):
-    if command.name == "chaser":
-        return "In servers. `/chaser practice` works in a DM with the bot too."
-    if command.allowed_installs and command.allowed_installs.user:
-        return "Anywhere, also with the app on your own account."
-    return "In servers." if command.guild_only else "In servers, and in a DM with the bot."
+    top = getattr(command, "root_parent", None) or command
+    if top.allowed_installs and top.allowed_installs.user:
+        return ANYWHERE
+    # Discord offers all of /chaser in a DM, but only its practice works there.
+    needs_a_campaign = top.name == "chaser" and command.name != "practice"
+    return SERVERS if top.guild_only or needs_a_campaign else WITH_DMS
 
 
 def entry(command):
-    names = [p.display_name if p.required else f"[{p.display_name}]" for p in command.parameters]
-    lines = [f"- `/{' '.join([command.qualified_name, *names])}`: {command.description}"]
-    for option in command.parameters:
-        choices = ", ".join(choice.name for choice in option.choices)
-        lines.append(
-            f"  - `{option.display_name}`: {option.description}" + f" · {choices}" * bool(choices)
-        )
-    return "\n".join(lines) + "\n"
+    words = [command.qualified_name, *map(usage, command.parameters)]
+    return f"- `/{' '.join(words)}`: {command.description}\n"
+
+
+def usage(option):
+    choices = "|".join(choice.name for choice in option.choices)
+    text = f"{option.display_name}:{choices}" if choices else option.display_name
+    return text if option.required else f"[{text}]"
 
 
 async def test_the_command_reference_is_current():
@@ -57,10 +68,11 @@ async def test_the_command_reference_is_current():
 
 
 async def test_every_option_is_described_and_every_command_fits_discords_limit():
-    assert ": …" not in await reference()  # what discord.py puts for a missing description
-    bot = app.build(Config(database_url="sqlite:///never-opened.db"))
-    await bot.load_features()
-    assert max(characters(c.to_dict(bot.tree)) for c in bot.tree.get_commands()) <= 8000
+    tree = await command_tree()
+    parts = [part for command in slash_commands(tree) for part in (command, *command.parameters)]
+    # discord.py puts an ellipsis for a missing description.
+    assert not [part.name for part in parts if part.description == "…"]
+    assert max(characters(c.to_dict(tree)) for c in tree.get_commands()) <= 8000
 
 
 def characters(node):
