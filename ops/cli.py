@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import metadata
+from pathlib import Path
 
 from engine.refusal import Refusal
 
@@ -64,6 +65,12 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
 
 def add_config_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--config", metavar="FILE", help="default: config.toml, if there is one")
+
+
+def to_type(subcommand: str) -> str:
+    """The command as this host can type it. In a venv, a bare `dreamtable` is not on the PATH."""
+    program = sys.argv[0] if Path(sys.argv[0]).stem == "dreamtable" else "dreamtable"
+    return f'"{program}" {subcommand}' if " " in program else f"{program} {subcommand}"
 
 
 def _version() -> str:

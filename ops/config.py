@@ -5,7 +5,6 @@ import logging
 import os
 import re
 import tomllib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -26,6 +25,7 @@ _LONGEST = 4096  # characters in one setting
 _NEARLY = re.compile(
     r"(?i)(.*\.)?env(\.txt|\.local)?|\.?(config|settings|dreamtable\.toml|token).*"
 )
+_MISNAMED = re.compile(r"(?i)config\.toml\.(txt|toml)")  # An editor added the second ending.
 # A line that gives one of these a value, or that is a bare token.
 _SETS_OURS = re.compile(
     r"""(?im)^[^#\n]{0,30}(token|database_url)["']? *[=:] *["']?[^\s"']|^[\w.-]{50,}\r?$"""
@@ -76,15 +76,15 @@ def load(path: str | Path | None = None) -> Config:
     file = file_of(path)
     given = {name: (value, f"{file}: {name}") for name, value in _read(file).items()}
     config = _with_variables(given)
-    if not config.token:
-        for mistake in _near_misses(file):
-            logging.getLogger(__name__).warning(mistake)
+    _name_unread_files(file, config)
     return config
 
 
 def from_variables() -> Config:
     """The settings while the file has yet to be written."""
-    return _with_variables({})
+    config = _with_variables({})
+    _name_unread_files(None, config)
+    return config
 
 
 def file_of(path: str | Path | None) -> Path | None:
@@ -98,19 +98,29 @@ def token_variable() -> str | None:
     return next((name for name in names if os.environ.get(name, "").strip()), None)
 
 
-def _near_misses(read: Path | None) -> Iterator[str]:
-    """Files in this folder that hold our settings, under a name that isn't read."""
+def _name_unread_files(read: Path | None, config: Config) -> None:
+    """Warn of files in this folder that hold our settings, under a name that isn't read."""
     for file in sorted(Path().glob("*")):
-        if file == read or not file.is_file() or not _NEARLY.fullmatch(file.name):
-            continue
-        try:
-            text = text_of(file_bytes(file, LARGEST), LARGEST, [])
-        except Refusal:
-            continue
-        if _SETS_OURS.search(text):
+        if file != read and file.is_file() and _is_near_miss(file, config):
             can_be_renamed = read is None and ".tom" in file.name.lower()
             remedy = "Rename it to" if can_be_renamed else "Put its settings in"
-            yield f"{file} is not read. {remedy} {read or USUAL_FILE}, or run dreamtable setup."
+            target = read or USUAL_FILE
+            logging.getLogger(__name__).warning("%s is not read. %s %s.", file, remedy, target)
+
+
+def _is_near_miss(file: Path, config: Config) -> bool:
+    if _MISNAMED.fullmatch(file.name):
+        return True
+    # Once there is a token, another file may be a spare copy or a second bot's. If the token is in
+    # a variable, the shell or Docker may have read it from the .env.
+    if config.token and (file.name != ".env" or token_variable()):
+        return False
+    if not _NEARLY.fullmatch(file.name):
+        return False
+    try:
+        return bool(_SETS_OURS.search(text_of(file_bytes(file, LARGEST), LARGEST, [])))
+    except Refusal:
+        return False
 
 
 def _with_variables(given: dict[str, tuple[Any, str]]) -> Config:
@@ -185,7 +195,8 @@ def _convert(name: str, kind: Any, value: Any, source: str) -> Any:
 
 def pasted_token(text: str) -> str:
     quotes = "\"'“”‘’`<>\u200b\ufeff"
-    bare = re.sub(r"(?i)^bot\s+", "", text.strip(quotes + " \t\n"))
+    value = re.sub(r"(?i)^\s*(export\s+)?(discord_|dreamtable_)?token\s*=", "", text)
+    bare = re.sub(r"(?i)^bot\s+", "", value.strip(quotes + " \t\n"))
     return "".join(bare.strip(quotes).split())
 
 

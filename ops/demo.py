@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import itertools
 
+from ops.cli import to_type
 from ops.playground import chaser, skate
 from ops.playground.stage import Person, Stage, scratch_stage
 from ops.playground.transcript import Transcript
@@ -34,7 +35,7 @@ async def _play() -> None:
         await _duel(ann, bo)
         _heading("Dreamchaser: a scene")
         await _scene(stage, gm, ann, bo, cy)
-    _heading("That was a duel, a Challenge and two Tag Votes. To play yourself: dreamtable try")
+    _heading(f"That was a duel, a Challenge and two Tag Votes. To play yourself: {to_type('try')}")
 
 
 async def _duel(ann: Person, bo: Person) -> None:

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 COLLECT_AFTER = 40_000
 
 NO_TOKEN = (
-    "There is no Discord token. To get one, step by step, run: dreamtable setup\n"
+    "There is no Discord token. To get one, step by step, run: {setup}\n"
     'If you have one, set DISCORD_TOKEN to it, or put  token = "…"  in config.toml.'
 )
 OFFER = (
@@ -49,11 +49,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int | None:
     settings = config.load(args.config)
     if not settings.token:
+        no_token = NO_TOKEN.format(setup=cli.to_type("setup"))
         if not args.or_try:
-            raise Refusal(f"{NO_TOKEN}\nTo look around without one, run: dreamtable try")
+            raise Refusal(f"{no_token}\nTo look around without one, run: {cli.to_type('try')}")
         at_a_terminal = sys.stdin.isatty() and sys.stdout.isatty()
         if not at_a_terminal or not setup.answer(OFFER).lower().startswith("y"):
-            print(f"{NO_TOKEN}\nUntil then, here is the bot on a simulated Discord.\n")
+            print(f"{no_token}\nUntil then, here is the bot on a simulated Discord.\n")
             return cli.main(["try" if at_a_terminal else "demo"])
         setup.set_up(args.config)
         print("\nStarting the bot. Ctrl+C stops it.")

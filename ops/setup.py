@@ -15,7 +15,7 @@ import discord
 from engine.files import text_of
 from engine.refusal import Refusal
 from ops import application, config, network
-from ops.cli import add_config_option
+from ops.cli import add_config_option, to_type
 
 STEPS = f"""\
 Dreamtable needs a Discord application of your own. It is free, and takes a few minutes.
@@ -35,7 +35,7 @@ configure = add_config_option
 def main(args: argparse.Namespace) -> None:
     set_up(args.config)
     option = f' --config "{args.config}"' if args.config else ""
-    print(f"\nThen start the bot, from this folder, with: dreamtable run{option}")
+    print(f"\nThen start the bot, from this folder, with: {to_type('run')}{option}")
 
 
 def set_up(path: str | None) -> None:
@@ -67,7 +67,8 @@ def set_up(path: str | None) -> None:
 def answer(question: str, *, hidden: bool = False) -> str:
     try:
         return (getpass.getpass if hidden else input)(question).strip()
-    except EOFError:  # Ctrl+D stops, as Ctrl+C does.
+    except (KeyboardInterrupt, EOFError):  # Ctrl+D stops, as Ctrl+C does.
+        print("\nStopped.")
         raise KeyboardInterrupt from None
 
 
@@ -112,6 +113,9 @@ def _save(file: Path, token: str) -> None:
         try:
             with os.fdopen(handle, "w", encoding="utf-8") as written:
                 written.write(text if replaced else f"{line}\n{text}")
+            # Root may be changing the token of a service, whose user must still read the file.
+            if sys.platform != "win32" and os.geteuid() == 0 and file.exists():
+                os.chown(draft, file.stat().st_uid, file.stat().st_gid)
             Path(draft).replace(file)
         finally:
             Path(draft).unlink(missing_ok=True)

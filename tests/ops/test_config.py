@@ -146,6 +146,18 @@ def test_a_file_that_is_nearly_right_is_named(name, text, remedy, encoding, capl
     assert f"{name} is not read. {remedy} config.toml" in caplog.text and TOKEN not in caplog.text
 
 
+def test_once_there_is_a_token_only_a_likely_mistake_is_named(monkeypatch, caplog):
+    for name in ("config.toml", "config.toml.bak", "config.second.toml", ".env"):
+        Path(name).write_text(f'token = "{TOKEN}"')
+    Path("config.toml.txt").write_text("pictures = false")
+    config.load()
+    assert [said.split()[0] for said in caplog.messages] == [".env", "config.toml.txt"]
+    caplog.clear()
+    monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
+    config.load()
+    assert [said.split()[0] for said in caplog.messages] == ["config.toml.txt"]
+
+
 def test_a_file_that_sets_nothing_of_ours_is_not_named(caplog):
     Path("config.example.toml").write_bytes(EXAMPLE.read_bytes())
     Path(".env").write_text("EDITOR=nano")

@@ -34,6 +34,32 @@ async def test_a_running_bot_backs_itself_up_and_clears_out(database_url, tmp_pa
     assert file.name.startswith("daily-") if is_on else file == old
 
 
+@pytest.mark.parametrize("is_shared", [False, True])
+async def test_two_processes_make_one_backup_and_both_clear_out(database_url, tmp_path, is_shared):
+    if Database(database_url).file:
+        pytest.skip("Several processes need PostgreSQL.")
+    folders = [tmp_path / "first", tmp_path / ("first" if is_shared else "second")]
+    old = [folder / "before-upgrade-20200101-000000.db" for folder in folders]
+    for file in old:
+        file.parent.mkdir(exist_ok=True)
+        file.touch()
+    async with Discord() as discord:
+        settings = {"shard_count": 2, "daily_backups": True}
+        first, second = (
+            BotProcess(discord, database_url, shard_ids=shard, backup_folder=folder, **settings)
+            for shard, folder in enumerate(folders)
+        )
+        async with second:
+            await until(lambda: not old[1].exists(), 60)
+            assert not list(folders[1].iterdir())
+            async with first:
+                await until(lambda: "Backed the database up" in first.output, 60)
+                await until(lambda: not old[0].exists(), 60)
+    assert not first.errors and not second.errors
+    (backup,) = {file for folder in folders for file in folder.iterdir()}
+    assert backup.parent == folders[0] and backup.name.startswith("daily-")
+
+
 async def test_a_running_bot_is_watched_backed_up_and_not_shared(database_url, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

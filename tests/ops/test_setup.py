@@ -59,8 +59,47 @@ async def test_it_asks_until_a_token_works_and_saves_it_for_the_owner(typing):
     assert sys.platform == "win32" or Path("config.toml").stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.parametrize("line", ["DISCORD_TOKEN={}", 'token = "{}"', "export DISCORD_TOKEN='{}'"])
+async def test_a_whole_line_of_another_file_can_be_pasted(typing, line):
+    await typing("setup", hidden=[line.format(TOKEN)])
+    assert config.load().token == TOKEN
+
+
+@pytest.mark.parametrize(
+    ("program", "command"),
+    [
+        (".venv/bin/dreamtable", ".venv/bin/dreamtable"),
+        ("/My Games/bin/dreamtable", '"/My Games/bin/dreamtable"'),
+        ("bot.py", "dreamtable"),
+    ],
+)
+async def test_the_next_command_can_be_typed_as_it_is_shown(typing, monkeypatch, program, command):
+    monkeypatch.setattr(sys, "argv", [program])
+    said = await typing("run", status=1)
+    assert f"run: {command} setup\n" in said and f"run: {command} try\n" in said
+    assert (await typing("setup", hidden=[TOKEN])).endswith(f"with: {command} run\n")
+
+
+async def test_a_misnamed_file_is_named_before_and_after(typing, caplog):
+    Path("config.toml.txt").write_text('database_url = "sqlite:///mine.db"')
+    await typing("setup", hidden=[TOKEN])
+    await typing("check")
+    assert caplog.messages == [
+        "config.toml.txt is not read. Rename it to config.toml.",
+        "config.toml.txt is not read. Put its settings in config.toml.",
+    ]
+
+
+@pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reason="It needs root.")
+async def test_a_services_file_stays_its_own_when_root_changes_the_token(typing):
+    (file := Path("config.toml")).write_text('token = "old.one"')
+    os.chown(file, 10001, 10002)
+    await typing("setup", hidden=[TOKEN])
+    assert (config.load().token, file.stat().st_uid, file.stat().st_gid) == (TOKEN, 10001, 10002)
+
+
 async def test_giving_up_saves_nothing(typing):
-    await typing("setup", hidden=["a.wrong.one"], status=130)
+    assert (await typing("setup", hidden=["a.wrong.one"], status=130)).endswith("\nStopped.\n")
     assert not Path("config.toml").exists()
 
 
