@@ -9,6 +9,8 @@ from functools import cache
 
 START = "Start"  # the log's name for a game's first move
 END = "End"  # a goal: that no game is running
+# A goal: that the duel has begun. Counting moves won't do, as one person may accept many times.
+BEGIN = "Begin"
 PATIENCE = 12  # offers taken towards one goal
 NEVER, SELDOM = 0, 0.05
 
@@ -18,7 +20,7 @@ _STRONG = "AddChallenge@mind:8@body:8@spirit:8"
 _WAKE = 'skate.play:#,["Draw",#,"wake~up"'
 _SCRY = f"skate.pick:#,#,null,true {_WAKE},true]=1,2,2"
 _ERASING = "/mydata mydata.ask mydata.delete"
-_DUEL = f"{_NEW['skate']} Accept Accept"
+_DUEL = f"{_NEW['skate']} {BEGIN}"
 _UNDER_WAY = {"chaser": f"End /chaser_start {_SEATED} QuickStart", "skate": _DUEL, "deck": ""}
 _GM_PLAYS = "!/chaser_gm !chaser.desk.job:#_chaser.desk.character !FillIn"
 # The moves, commands and routes that lead up to a kind which seldom comes by chance. The others
@@ -82,7 +84,7 @@ _WAYS = {
     "skate": {
         "Accept Decline ProposeSwap Volunteer": _NEW["skate"],
         "SetSecrets": _NEW["skate"],
-        "SwitchAlter": f"{_NEW['skate']} Accept Accept",
+        "SwitchAlter": _DUEL,
         "GiveTitle": f"{_DUEL} Concede skate.keepsake",
         "AnswerSwap": f"{_NEW['skate']} ProposeSwap",
         "AnswerVolunteer": f"{_NEW['skate']} Volunteer",
@@ -167,7 +169,7 @@ class Curiosity:
     def is_for_gm(self):
         return bool(self.plan) and self.plan[0].startswith("!")
 
-    def think(self, *, running):
+    def think(self, *, running, begun):
         """Give up a goal that is taking too long, and choose another when there is none."""
         self.spent += 1
         if self.spent > PATIENCE:
@@ -182,7 +184,7 @@ class Curiosity:
                 way = [*self.afresh, *way]
             self.plan = [None, *(goal for goal in way if goal not in self.avoided), kind]
             self._next_goal()
-        if self.goal == END and not running:
+        if (self.goal == END and not running) or (self.goal == BEGIN and begun):
             self._next_goal()
 
     def _next_goal(self):
@@ -195,6 +197,8 @@ class Curiosity:
         self.wanted.discard(kind)
         if kind == self.goal:
             self._next_goal()
+        elif kind == "Accept" and self.goal == BEGIN:  # The other player has as far to go.
+            self.spent, self.in_vain = 0, Counter()
 
     def learn(self, key, person, role, made, shown, *, worked, is_form):
         self.tried[key] += 1
@@ -234,7 +238,7 @@ class Curiosity:
         return [value(key, 3) ** 3 for key in keys]
 
     def _own(self, key, running):
-        goals = ENDINGS if self.goal == END else {self.goal}
+        goals = {END: ENDINGS, BEGIN: {"Accept"}}.get(self.goal, {self.goal})
         named = _named(key)
         kinds, tried = named or self.made[key], self.tried[key]
         hints = {} if named else self.hints[key]

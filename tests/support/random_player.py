@@ -26,7 +26,7 @@ from engine.refusal import Refusal
 from engine.store.database.tables import log
 from ops.playground.simulator import interaction_of, stored
 from tests.manifest.stored import documents, games, moves_of
-from tests.support.curiosity import ENDINGS, Curiosity
+from tests.support.curiosity import BEGIN, ENDINGS, Curiosity
 from tests.support.offers import (
     AWKWARD,
     BUTTON,
@@ -126,7 +126,8 @@ class RandomPlayer:
             await self.stage.bot.store.shelf.put(
                 prefs, self.stage.guild.id, prefs.type(pace=self._pace)
             )
-        self.curiosity.think(running=self.running)
+        begun = self.running and not self.game.standing.invitation
+        self.curiosity.think(running=self.running, begun=begun)
         self.answers.loaded = self.curiosity.answers
         if self._dice:
             self._dice.faces.clear()
@@ -205,6 +206,8 @@ class RandomPlayer:
             return None
         if self.curiosity.is_for_gm:
             people = [person for person in people if self._role(person) is True] or people
+        if self.curiosity.goal == BEGIN and self.running:
+            people = [one for one in people if one.id in self.game.standing.waiting_for] or people
         fits = [self.curiosity.fit(offer.key, person, self._role(person)) for person in people]
         return self.chance.choices(people, fits)[0]
 
