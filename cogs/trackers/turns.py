@@ -194,7 +194,7 @@ async def present(tap: Tap, game: Game[Order], picked: Entry | None = None) -> S
 
 
 def _onward(game_id: int, order: Order) -> Button:
-    label = tr("Next") if order.current else tr("Start")
+    label = tr("Next turn") if order.current else tr("Start")
     return Button(label, PLAY(game_id, t.PassTurn(order.step)), Style.PRIMARY)
 
 

@@ -80,7 +80,7 @@ async def test_the_keeper_reorders_skips_steps_back_and_ends(stage, people, boar
     assert fits(panel)
     await gil.press("Skip", panel)
     await gil.press("Start", board)
-    await gil.press("Next", board)
+    await gil.press("Next turn", board)
     assert "Round 1: goblins 1 is up" in board.content
     await gil.press("Done", panel)
     await gil.press("Step back", panel)
