@@ -32,14 +32,15 @@ from engine.language import speaking
 from engine.notices import HOUR
 from engine.refusal import Refusal
 from engine.skate.model import moves
-from engine.skate.model.views import turn_key
+from engine.skate.model.state import Duel
+from engine.skate.model.views import end_key, turn_key
 from engine.skate.rules import SKATE
-from engine.store import Origin
+from engine.store import Game, Origin, Unsaved
 
 log = logging.getLogger(__name__)
 
 POINT_EVERY = 10  # seconds between two replies to somebody who has no duel
-MOST_ASKED = 10  # DMs in one question, which are all from the last hour
+MOST_ASKED = 10  # DMs in one question, which were all written within an hour
 
 
 class Messages(commands.Cog):
@@ -67,31 +68,45 @@ class Messages(commands.Cog):
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
-        if self._is_for_us(message):
-            async with self._serving(message.author.id):
-                if message.id > (await inbox.inbox_of(self._bot, message.author.id)).heard:
+        if not self._is_for_us(message):
+            return
+        bot, user = self._bot, message.author.id
+        try:
+            async with self._serving(user):
+                if message.id > (await inbox.inbox_of(bot, user)).heard:
                     await self._hear(message)
+        except Unsaved as unsaved:  # `send_dm` needs the database, so answer in the DM itself.
+            with speaking(await languages.of_person(bot.store, user)), suppress(*UNDELIVERED):
+                await message.channel.send(lines(tr("**That isn't in your entry.**"), str(unsaved)))
 
     @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         message = event.message
         if self._is_for_us(message) and message.edited_at:  # A link's preview is an update too.
-            async with self._serving(message.author.id):
-                await self._follow(message.author.id, message.id, message)
+            await self._changed(message.author.id, event.channel_id, message.id, message)
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         await self._after_roll_call()
         if (user := self._writers.get(event.channel_id)) and not self._bot.stopped:
+            await self._changed(user, event.channel_id, event.message_id, None)
+
+    async def _changed(
+        self, user: int, channel_id: int, message_id: int, message: discord.Message | None
+    ) -> None:
+        try:
             async with self._serving(user):
-                await self._follow(user, event.message_id, None)
+                await self._follow(user, message_id, message)
+        except Unsaved:  # Their history is now read before their entry can be handed over.
+            self._behind[user] = channel_id
 
     async def catch_up(self, user: int) -> bool:
         """Whether every DM, edit and deletion of this person's has now been heard."""
         await self._after_roll_call()
         if user in self._behind or user in self._locks:
-            async with self._serving(user):
-                pass
+            with suppress(Unsaved):
+                async with self._serving(user):
+                    pass
         return user not in self._behind
 
     async def _after_roll_call(self) -> None:
@@ -119,15 +134,14 @@ class Messages(commands.Cog):
         catching_up: list[tuple[float, int, int]] = []
         with suppress(Refusal):
             async for duels in store.unfinished(SKATE):
-                alters = [alter for duel in duels for alter in duel.state.alters]
+                alters = [alter for duel in duels if duel.state.step for alter in duel.state.alters]
                 # Reads that start together share one statement.
                 reads = (store.shelf.get(DM_CHANNEL, alter.player) for alter in alters)
                 for alter, channel_id in zip(alters, await asyncio.gather(*reads), strict=True):
                     if channel_id:
                         self._writers[channel_id] = alter.player
-                        turn = alter.lucidity
-                        if turn and (not alter.sealed or turn.draft.passages):
-                            catching_up.append((turn.drawn_at, alter.player, channel_id))
+                        drawn_at = alter.lucidity.drawn_at if alter.lucidity else 0
+                        catching_up.append((drawn_at, alter.player, channel_id))
         # Whoever drew last is the likeliest to have written, so they are heard first.
         self._behind |= {user: channel for _, user, channel in sorted(catching_up, reverse=True)}
 
@@ -136,68 +150,81 @@ class Messages(commands.Cog):
         desks = await places.every_desk(self._bot, user)
         turns = [desk.turn for desk in desks if desk.turn]
         drafted = {one.message for turn in turns for one in turn.draft.passages if one.message}
-        since = min([await self._start_of(desk) for desk in desks], default=_id_at(now()))
-        first = min([*drafted, since])
+        duels = {desk.game.id for desk in desks}
+        used = drafted | {one for one, where in known.placed.items() if where.game_id in duels}
+        # Release 1.1.0 kept no record of which DMs it had answered.
+        since = known.heard or min(
+            [await self._start_of(desk) for desk in desks], default=_id_at(now())
+        )
         try:
-            there = await inbox.written_since(self._bot, self._behind[user], first)
+            there = await inbox.written_since(self._bot, self._behind[user], min([*used, since]))
         except UNDELIVERED as error:
             log.info("A DM's history could not be read: %s", error)
             if not is_passing(error):
                 del self._behind[user]
             return
-        for one in sorted(drafted | {one for one in known.placed if one >= first}):
+        for one in sorted(used):
             if one not in there or there[one].edited_at:
                 await self._follow(user, one, there.get(one))
         for message in there.values():
             is_answered = message.id in (*drafted, *known.placed, *known.waiting)
-            if message.id > max(known.heard, since) and not is_answered:
-                await self._hear(message)
+            if message.id > since and not is_answered:
+                await self._hear(message, missed=True)
         del self._behind[user]
-        await self._note_heard(user, max(there, default=0))
+        if (last := max([*there, since])) > known.heard:
+            await self.note_heard(user, last)
 
     async def _start_of(self, desk: Desk) -> int:
         """The id after which a DM may be part of this Alter's entry."""
-        if desk.turn is None:
-            return _id_at(now())
-        if desk.turn.drawn_at:
+        if desk.turn and desk.turn.drawn_at:
             return _id_at(desk.turn.drawn_at)
-        # A turn from release 1.1.0 has no time, but its message is below each DM that it took.
-        key = turn_key(desk.game.state, desk.seat)
+        # With no time of a draw to go by, use the duel's latest DM. It is below each that it took.
+        key = (end_key if desk.game.state.ending else turn_key)(desk.game.state, desk.seat)
         post = await self._bot.store.outbox.stored(desk.game.id, key)
         return (post and post.message_id) or _id_at(now())
 
-    async def _note_heard(self, user: int, last: int) -> None:
+    async def note_heard(self, user: int, last: int) -> None:
+        """Record that no DM up to this id needs an answer, unless some may still be unread."""
         if user not in self._behind:
-            await inbox.note(self._bot, user, lambda old: replace(old, heard=max(old.heard, last)))
+            with suppress(Unsaved):  # At worst, a DM is answered again after a restart.
+                await inbox.note(
+                    self._bot, user, lambda old: replace(old, heard=max(old.heard, last))
+                )
 
-    async def _hear(self, message: discord.Message) -> None:
+    async def _hear(self, message: discord.Message, *, missed: bool = False) -> None:
         bot, user = self._bot, message.author.id
         try:
             if not (desks := await places.desks_of(bot, user)):
                 if now() >= self._pointed.get(user, 0) + POINT_EVERY:
                     self._pointed[user] = now()
                     await send_dm(bot, user, places.pointer(desks))
+                if (await inbox.inbox_of(bot, user)).heard:  # Nothing is stored for a non-player.
+                    await self.note_heard(user, message.id)
                 return
             self._writers[message.channel.id] = user
             if not (text := await inbox.words_of(message)):
                 raise Refusal("A journal takes only words: a message, or a .txt file.")
-            if len(desks) == 1 and desks[0].is_writing:
+            is_early = missed and message.id < await self._start_of(desks[0])
+            if len(desks) == 1 and desks[0].is_writing and not is_early:
                 await placing.add_to_draft(bot, desks[0], message, text)
             else:
                 await self._ask(desks, message, text)
+        except Unsaved:
+            raise
         except Refusal as refusal:
             await self._say(user, tr("**That isn't in your entry.**"), safe(str(refusal)))
         else:
             if inbox.has_more_than_words(message):
                 left_out = tr("A journal takes only words, so the picture or file is left out.")
                 await self._say(user, left_out)
-        await self._note_heard(user, message.id)
+        await self.note_heard(user, message.id)
 
     async def _ask(self, desks: list[Desk], message: discord.Message, text: str) -> None:
         """One question covers the DMs that still wait, so that they stay in the order written."""
         bot, user, texts = self._bot, message.author.id, {message.id: text}
         waiting = (await inbox.inbox_of(bot, user)).waiting[1 - MOST_ASKED :]
-        if recent := [one for one in waiting if one > _id_at(now() - HOUR)]:
+        an_hour_before = _id_at(message.created_at.timestamp() - HOUR)
+        if recent := [one for one in waiting if one > an_hour_before]:
             earlier = await placing.waiting(bot, user, message.channel.id, recent[0], recent[-1])
             texts = {one.id: words for one, words in earlier} | texts
         if question := places.question(desks, texts):
@@ -254,20 +281,34 @@ class Messages(commands.Cog):
         await send_dm(self._bot, user, Screen(lines(*text)))
 
 
-async def hear_out(tap: Tap, game_id: int) -> None:
-    """Call it before a move that could hand an entry over.
+async def hear_from_now_on(tap: Tap) -> None:
+    """Call it when someone takes a seat, so that catching up ignores their earlier DMs."""
+    await _messages(tap).note_heard(tap.user_id, tap.interaction.id)
+
+
+async def hear_out(tap: Tap, game_id: int) -> Game[Duel]:
+    """Load the duel, before a move that could hand an entry over.
 
     Its author may have taken a DM back while the bot was away, or have been banned since sealing.
     """
-    messages, game = tap.bot.get_cog(Messages.__name__), await tap.load(SKATE, game_id)
-    assert isinstance(messages, Messages)
+    game, may_have_moved = await tap.load(SKATE, game_id), False
     for alter in game.state.alters:
         has_dms = alter.lucidity and any(one.message for one in alter.lucidity.draft.passages)
-        if has_dms and not await messages.catch_up(alter.player):
-            raise Refusal("I'm still catching up after a break. Please try again in a moment.")
+        if has_dms:
+            may_have_moved = True
+            if not await _messages(tap).catch_up(alter.player):
+                raise Refusal("I'm still catching up after a break. Please try again in a moment.")
         is_theirs = alter.sealed and alter.player != tap.user_id
         if is_theirs and await tap.bot.members.access_to(alter.player, game) < Access.POST:
+            may_have_moved = True
             await mark_away(tap.bot, game, alter.player)
+    return await tap.load(SKATE, game_id) if may_have_moved else game
+
+
+def _messages(tap: Tap) -> Messages:
+    messages = tap.bot.get_cog(Messages.__name__)
+    assert isinstance(messages, Messages)
+    return messages
 
 
 def _too_late(placed: inbox.Placed) -> Screen:

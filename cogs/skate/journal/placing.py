@@ -1,5 +1,7 @@
 """Putting DMs where their author says, and reading a draft through before its seal."""
 
+from contextlib import suppress
+
 import discord
 
 from cogs import prose
@@ -20,7 +22,7 @@ from engine.skate.model.state import Duel
 from engine.skate.model.terms import BREAK
 from engine.skate.model.update import refuse_if_halted, seated
 from engine.skate.rules import SKATE
-from engine.store import Game
+from engine.store import Game, Unsaved
 
 PASSAGES_A_PAGE = 5
 
@@ -34,7 +36,8 @@ async def add_to_draft(
     user, game_id, step = message.author.id, desk.game.id, desk.game.state.step
     move = moves.WritePassage(step, message.id, text, after_the_seal=asked)
     game = (await bot.play(SKATE, game_id, moves.by_seat(desk.named, move), actor=user)).game
-    await inbox.note(bot, user, lambda known: known.placing(message, game_id, step, desk.named))
+    with suppress(Unsaved):  # The words are saved, so their author must not be told otherwise.
+        await inbox.note(bot, user, lambda known: known.placing(message, game_id, step, desk.named))
     return game
 
 

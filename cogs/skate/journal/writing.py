@@ -20,9 +20,7 @@ from engine.store import Game
 
 @routes.WRITE.handler
 async def write(tap: Tap, game_id: int, step: int, named: int | None = None) -> None:
-    if tap.sent:
-        await hear_out(tap, game_id)
-    game = await tap.load(SKATE, game_id)
+    game = await (hear_out(tap, game_id) if tap.sent else tap.load(SKATE, game_id))
     if not game.state.running or step != game.state.step:
         await _mend(tap, game, step, named)
         return

@@ -12,15 +12,16 @@ from msgspec.structs import replace
 from cogs import prose
 from cogs.kit.text import width
 from cogs.skate.common import routes
-from cogs.skate.journal import forms
+from cogs.skate.journal import forms, inbox
 from cogs.skate.journal.inbox import INBOX
 from engine.notices import HOUR
 from engine.refusal import Stale
 from engine.skate.model import moves
 from engine.skate.rules import SKATE
 from engine.skate.turns import lucidity
+from engine.store import Unsaved
 from ops.playground.simulator import stored
-from ops.playground.skate import draw, start_duel, write
+from ops.playground.skate import accept, draw, start_duel, write
 from ops.playground.stage import boxes, controls, labels
 from ops.verify import report
 from tests.cogs.skate.journal.test_writing import concede, keepsake, newest, one_turn, say
@@ -131,6 +132,90 @@ async def test_what_happened_while_the_bot_was_down_is_caught_up(stage, ann, bob
         await say(ann, "Missed.")
     await stage.restart()
     assert "for Wren**\n> Tell nobody.\n> \n> Missed.\n-#" in newest(ann).content
+
+
+async def test_a_dm_before_the_draw_is_answered_once_the_bot_is_back(stage, ann, board):
+    async with offline(stage):
+        await say(ann, "Too early.")
+    await stage.restart()
+    assert read_by(ann).count("That isn't in your entry") == 1
+
+
+@pytest.mark.parametrize("turn_is_over", [False, True])
+async def test_a_postscript_is_asked_about_once_the_bot_is_back(
+    stage, ann, bob, board, turn_is_over
+):
+    await one_turn(ann, *[bob] * turn_is_over)
+    async with offline(stage):
+        await say(ann, "And this.")
+        await say(ann, "And that.")
+        await stage.wait(2 * HOUR)
+    await ann.press("Ash and Wren: a P.S.")
+    await one_turn(*[bob] * (not turn_is_over))
+    assert "> An entry.\n> \n> And this.\n> \n> And that." in read_by(bob)
+
+
+async def test_a_late_change_is_called_too_late_once_the_bot_is_back(stage, ann, bob, board):
+    await draw(ann)
+    regretted = await say(ann, "Regretted.")
+    await ann.press("Seal")
+    await one_turn(bob)
+    async with offline(stage):
+        await ann.delete(regretted)
+    assert "too late" in newest(ann).content
+
+
+async def test_a_restart_repeats_no_answer_from_before_the_duel(stage, ann, bob):
+    await say(ann, "Hello?")
+    board = (await ann.run("skate start", opponent=bob)).response
+    await accept(ann, board, name="Ash")
+    await say(ann, "Anyone?")
+    await accept(bob, board, name="Wren")
+    await stage.restart()
+    assert "isn't in your entry" not in read_by(ann)
+
+
+async def test_a_missed_dm_from_before_the_draw_joins_no_draft_unasked(
+    stage, ann, board, monkeypatch
+):
+    async def unreachable(*args):
+        raise TimeoutError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(inbox, "written_since", unreachable)
+        async with offline(stage):
+            await say(ann, "Meant for nobody.")
+        await stage.wait(5)
+        await draw(ann)
+    await stage.restart()
+    assert "Where does this go?**\n> Meant for nobody." in newest(ann).content
+    assert "draft for Wren" not in read_by(ann)
+
+
+async def test_a_dm_that_meets_a_database_outage_is_answered(stage, ann, board, monkeypatch):
+    async def down(*args, **options):
+        raise Unsaved
+
+    await draw(ann)
+    with monkeypatch.context() as patch:
+        patch.setattr(stage.bot.store.shelf, "get", down)
+        await say(ann, "Unlucky.")
+    assert "isn't in your entry" in newest(ann).content and "try again" in newest(ann).content
+
+
+async def test_a_dm_deleted_in_a_database_outage_is_not_read(stage, ann, bob, board, monkeypatch):
+    async def down(*args, **options):
+        raise Unsaved
+
+    await draw(ann)
+    await say(ann, "Kept.")
+    regretted = await say(ann, "Regretted.")
+    await ann.press("Seal")
+    with monkeypatch.context() as patch:
+        patch.setattr(stage.bot.store.shelf, "get", down)
+        await ann.delete(regretted)
+    await one_turn(bob)
+    assert "> Kept." in read_by(bob) and "Regretted" not in read_by(bob)
 
 
 async def test_a_draft_of_the_last_release_is_caught_up_and_shown(stage, ann, bob, monkeypatch):
