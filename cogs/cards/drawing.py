@@ -10,6 +10,7 @@ from cogs.cards.finding import WHICH, deck_commands, decks_to_use, opened, press
 from cogs.cards.hands import show_hand
 from cogs.cards.routes import DEAL, DRAW, TAKE
 from cogs.cards.wording import ACCENT, bold, footer, left, texts
+from cogs.dice import pings
 from cogs.kit import Button, Form, PeopleBox, Screen, Style, Tap, tapped
 from cogs.kit.text import tr, tr_n
 from engine.cards.model import MOST_CARDS, MOST_DEALT_TO, USUAL, DealCards, DrawCards, Peek, Saw
@@ -77,6 +78,7 @@ async def deal_to(tap: Tap, game_id: int, count: Annotated[int, Meta(ge=1)], dec
         who = PeopleBox("who", tr("Players"), hint=hint, most=max(1, min(hands, MOST_DEALT_TO)))
         await tap.form(Form(tr("Deal to…"), DEAL(game_id, count, deck), [who]))
         return
+    pings.count(tap, tap.people, game_id)
     played = await tap.play(RULES, game_id, DealCards(count, tuple(tap.people), deck))
     if tap.user_id in tap.people:
         seat = seat_at(game_id, played.game.state, tap.user_id, deck)

@@ -11,6 +11,7 @@ from cogs import pictures
 from cogs.cards.finding import WHICH, SeenDeck, deck_commands, decks_here, look, pressed, seat_at
 from cogs.cards.routes import BACK, HAND, LAY, PASS, TAKE
 from cogs.cards.wording import ACCENT, bold, footer, in_full, left, options, texts
+from cogs.dice import pings
 from cogs.kit import (
     Button,
     Control,
@@ -77,6 +78,7 @@ def hand_screen(seat: SeenDeck, news: str | None, page: int, *, in_server: bool)
 
 
 async def show_hand(tap: Tap, seat: SeenDeck, news: str | None = None, page: int = 0) -> None:
+    pings.answered(tap, seat.game_id)
     await tap.show(hand_screen(seat, news, page, in_server=bool(tap.place.guild_id)))
 
 
@@ -186,6 +188,7 @@ async def _pass(tap: Tap, seat: SeenDeck, to: int, cards: tuple[Card, ...], page
     if not held:
         await show_hand(tap, seat)
     elif cards or to == tap.user_id:  # the rules refuse a pass to oneself, so ask for no cards
+        pings.count(tap, [to], seat.game_id)
         await _part_with(tap, seat, PassCards(cards, to, seat.number))
     else:
         ids = seat.game_id, to, seat.number

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from cogs import pictures
 from cogs.cards.routes import DRAW, HAND
 from cogs.cards.wording import ACCENT, bold, footer, left, texts, with_reversals
+from cogs.dice import pings
 from cogs.kit import Bot, Button, Screen, Style
-from cogs.kit.consent import blocked_by
 from cogs.kit.text import mention, safe, tr, tr_n
 from engine.cards import model as m
 from engine.cards.names import spoken
@@ -116,7 +116,7 @@ async def _to_hands(
     bot: Bot, game_id: int, news: m.Announcement, to: Sequence[int], *blocks: str | None
 ) -> Screen:
     see = Button(tr("See my hand"), HAND(game_id, _number(news), 0), Style.PRIMARY)
-    ping = [one for one in to if news.by not in (one, *await blocked_by(bot.store, one))]
+    ping = await pings.allowed(bot, news.by, to)
     return replace(_told(*blocks), controls=[see], ping=ping)
 
 

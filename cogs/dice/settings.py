@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from cogs.dice import dialects
+from cogs.dice import dialects, pings
 from cogs.dice.for_gm import NAMED_GM, NamedGm, answer_buttons, campaign_gms, named_gm
 from cogs.dice.questions import set_dialect
 from cogs.kit import (
@@ -78,7 +78,9 @@ async def name_gm(tap: Tap) -> None:
         person=mention(tap.user_id),
         gm=mention(gm),
     )
-    await tap.announce(text if gm == tap.user_id else Screen(text, answer_buttons(), ping=[gm]))
+    pings.count(tap, [gm], tap.place.channel_id)
+    ping = await pings.allowed(tap.bot, tap.user_id, [gm])
+    await tap.announce(text if gm == tap.user_id else Screen(text, answer_buttons(), ping=ping))
 
 
 @NO_GM.handler

@@ -1,11 +1,13 @@
 """Taking a seat: choosing among an account's Alters, and the form that makes one."""
 
 from cogs import prose
+from cogs.dice import pings
 from cogs.kit import Beside, Block, Button, Choice, Form, Menu, Option, Screen, Style, Tap, Text
 from cogs.kit.text import clip, lines, safe, tr
 from cogs.kit.ui.screen import MOST_OPTIONS
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.duels import show_present
+from cogs.skate.journal.messages import hear_from_now_on
 from cogs.skate.table import alters, limits
 from engine.language import Phrase
 from engine.refusal import Refusal
@@ -184,10 +186,12 @@ async def _usual(tap: Tap, duel: Duel, seat: int, key: int) -> Accept:
 
 async def _join(tap: Tap, game_id: int, move: Accept, named: int | None) -> None:
     game = (await tap.play(SKATE, game_id, by_seat(named, move))).game
+    pings.answered(tap, game_id)
     if not tap.answered or (game.state.step and not game.state.options.by_dm):
         await show_present(tap, game)
     seat = seated(game.state, tap.user_id, named)
     persona = game.state.alters[seat].persona
+    await hear_from_now_on(tap)
     await alters.keep(tap, persona)
     if await alters.saved_as(tap, persona.name) is None:
         await tap.reply(

@@ -1,5 +1,6 @@
 """Starting a duel: the invitation and the rematch."""
 
+from cogs.dice import pings
 from cogs.kit import Tap, consent
 from cogs.kit.delivery.members import Access
 from cogs.kit.text import mention, tr
@@ -28,18 +29,18 @@ async def begin(
     *,
     second_set: bool = False,
 ) -> int:
+    game_id = game_id or tap.store.new_id()
     if invited > NOBODY and invited != tap.user_id:
         await _check_may_invite(tap, invited, at or tap.place, game_id)
+        pings.count(tap, [invited], game_id)
     guild_id = (at or tap.place).guild_id
     pack = (await library.current(tap.bot, guild_id, second_set=second_set)).index
     said = await said_to(tap.store, tap.user_id) if options.practice else ()
-    played = await tap.start(
-        SKATE, lambda ctx: invite(ctx, invited, home, options, pack, said), at, game_id
-    )
-    return played.game.id
+    await tap.start(SKATE, lambda ctx: invite(ctx, invited, home, options, pack, said), at, game_id)
+    return game_id
 
 
-async def _check_may_invite(tap: Tap, invited: int, at: Place, game_id: int | None) -> None:
+async def _check_may_invite(tap: Tap, invited: int, at: Place, game_id: int) -> None:
     """A pair has one open invitation at a time, whichever of them made it."""
     is_out = await tap.bot.members.access(invited, at) < Access.POST
     if is_out or await consent.either_blocks(tap.store, tap.user_id, invited):

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from cogs.dice import pings
 from cogs.kit import Bot, Button, Notice, Screen, Tap
 from cogs.kit.text import lines, tr
 from cogs.skate.common import routes
@@ -40,7 +41,9 @@ async def post(bot: Bot, game_id: int, shown: ShownView) -> Screen:
         case EndView() if shown.board.one_account:
             return one_account_screens.last_message(game_id, shown)
         case BoardView():
-            return board_screens.board(game_id, shown)
+            screen = board_screens.board(game_id, shown)
+            ping = await pings.allowed(bot, shown.seats[0].player, screen.ping)
+            return replace(screen, ping=ping)
         case EndView():
             return board_screens.last_message(game_id, shown)
         case EntryView():

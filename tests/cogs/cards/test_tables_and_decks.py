@@ -348,6 +348,28 @@ async def test_cards_ping_nobody_who_has_blocked_their_giver(stage, ann, bo):
     assert not [*bo.sees(bo.dm)]
 
 
+async def test_cards_that_are_ignored_stop_pinging(stage, ann, bo):
+    def pings():
+        return sum(f"<@{bo.id}>" in message.content for message in stage.messages())
+
+    async def deal_and_pass():
+        await ann.run("deck deal")
+        await ann.press("Deal to")
+        await ann.fill(who=[ann, bo])
+        await ann.run("deck pass", to=bo, cards="all")
+        await stage.wait(600)
+
+    for _ in range(3):
+        await deal_and_pass()
+    assert pings() == 2 and not [*bo.sees(bo.dm)]
+    await bo.press("See my hand")
+    await deal_and_pass()
+    assert pings() == 4
+    await stage.wait(2 * 86_400)
+    await deal_and_pass()
+    assert pings() == 6
+
+
 async def test_a_long_spoiler_stays_hidden_in_a_preview(ann):
     assert (
         "· ||the butler" in (await write(ann, "table", "Plot", f"||{'the butler ' * 9}||")).content

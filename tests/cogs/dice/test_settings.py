@@ -171,6 +171,14 @@ async def test_a_gm_named_against_their_will_gets_one_mention_and_can_decline(
     assert "named no GM" in await rolled(ann, "d20", gm=True)
 
 
+async def test_naming_an_unwilling_gm_again_and_again_stops_pinging(stage, ann):
+    gia = stage.person("Gia")
+    for _ in range(4):
+        await name_gm(ann, gia)
+        await gia.press("I'm not the GM")
+    assert len(pings(gia)) == 2
+
+
 async def test_a_gm_can_stop_the_dms_and_gets_none_once_shut_out(stage, ann):
     gia = stage.person("Gia")
     await name_gm(gia, gia)

@@ -9,7 +9,7 @@ from engine.skate.rules import SKATE
 from ops.playground.skate import accept, draw, start_duel, write
 from ops.playground.stage import labels
 from tests.cogs.skate.journal.test_dms import read_by
-from tests.cogs.skate.journal.test_writing import keepsake, newest, one_turn, say
+from tests.cogs.skate.journal.test_writing import concede, keepsake, newest, one_turn, say
 
 
 async def test_saved_limits_are_shown_to_nobody_until_they_are_confirmed(ann, bob):
@@ -61,6 +61,27 @@ async def test_a_pair_has_one_invitation_and_a_silent_invitee_gets_no_dm(stage, 
     await stage.wait(DAY)
     assert not list(bob.sees(bob.dm))
     assert sum(f"<@{bob.id}>" in message.content for message in stage.messages()) <= 1
+
+
+async def test_invitations_that_are_never_taken_up_stop_pinging(stage, ann, bob):
+    async def invite(host):
+        board = (await host.run("skate start", opponent=bob)).response
+        await stage.wait(600)
+        return board, f"<@{bob.id}>" in read_by(bob)
+
+    pings = []
+    for ender in (bob, ann, bob, ann):
+        board, pinged = await invite(ann)
+        pings.append(pinged)
+        await ender.press("Decline", board)
+    assert pings == [True, True, False, False]
+    board, pinged = await invite(stage.person("cy"))
+    assert pinged
+    await bob.press("Decline", board)
+
+    board = await start_duel(ann, bob)
+    await concede(bob)
+    assert (await invite(ann))[1]
 
 
 async def test_decline_and_block(ann, bob):
