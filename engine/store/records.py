@@ -95,7 +95,7 @@ class Game(Generic[S]):
 
 
 class PostState(StrEnum):
-    """docs/delivery.md has a diagram."""
+    """docs/delivery.md says how a post goes from one to another."""
 
     OWED = "owed"  # Discord doesn't show its latest view yet.
     SHOWN = "shown"

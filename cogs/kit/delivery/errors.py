@@ -1,4 +1,4 @@
-"""What to do about each of Discord's errors. docs/delivery.md has the same table in words."""
+"""What to do about each of Discord's errors."""
 
 from enum import Enum, auto
 

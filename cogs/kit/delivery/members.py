@@ -1,4 +1,4 @@
-"""What Discord and a server's moderators let a person do in a place. docs/access.md explains it.
+"""What Discord and a server's moderators let a person do in a place. docs/moderation.md has more.
 
 No event tells the bot that somebody has left or lost a role. An interaction in a server carries
 its member. Anyone else is looked up, and either answer is trusted for `TRUSTED_FOR`.
