@@ -101,13 +101,13 @@ def edit(update: CampaignUpdate, move: EditChallenge) -> None:
         raise Refusal("That changes nothing.")
     update.put(new)
     update.announce(Edited(update.ctx.actor, made, as_gm=True))
-    if any(not new.left[track] for track in new.tracks):
-        end_challenge(update, new, defeated=True)
+    if new.has_fallen:
+        end_challenge(update, new.id, defeated=True)
 
 
 def end(update: CampaignUpdate, move: EndChallenge) -> None:
     update.gm_only(Phrase("Only the GM can end a Challenge."))
-    end_challenge(update, update.challenge(move.challenge), defeated=move.defeated)
+    end_challenge(update, update.challenge(move.challenge).id, defeated=move.defeated)
 
 
 def bring_back(update: CampaignUpdate, move: BringBack) -> None:

@@ -136,7 +136,11 @@ def result_of(state: Campaign, check: Check) -> Result:
         and check.boon is None
     )
     left = state.characters[check.character].left
-    won = dealt > 0 and (one_shot or dealt >= challenge.left[check.track] > 0)
+    won = (
+        dealt > 0
+        and not challenge.has_fallen
+        and (one_shot or dealt >= challenge.left[check.track])
+    )
     fell = taken > 0 and (one_shot or taken >= left[check.track])
     had = challenge.left[check.track], left[check.track]
     return Result(successes, critical, dealt, taken, won, fell, one_shot, had)

@@ -17,7 +17,7 @@ from engine.chaser.checks.scoring import (
     pay_for,
     score,
 )
-from engine.chaser.checks.settling import make_way, settle
+from engine.chaser.checks.settling import make_way, settle, settle_each
 from engine.chaser.checks.who import (
     UNTRAINED,
     refuse_unless_able,
@@ -272,10 +272,8 @@ def deadlines(state: Campaign) -> Iterator[float]:
 
 
 def time_up(update: CampaignUpdate) -> None:
-    for key in list(update.state.checks):
-        check = update.state.checks.get(key)
-        if check and check.accepted and grace_ends(update.state, check) <= update.ctx.now:
-            settle(update, check)
+    now = update.ctx.now
+    settle_each(update, lambda check: check.accepted and grace_ends(update.state, check) <= now)
 
 
 def restart_clocks(update: CampaignUpdate, pause: OpenPause) -> None:

@@ -1,6 +1,6 @@
 """What a settled check does: damage, defeat, and the Tags offered afterwards."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from engine.chaser.checks.check_view import check_key, check_view, open_checks, result_of
 from engine.chaser.checks.who import round_of
@@ -44,33 +44,22 @@ class DismissOffer(Move, frozen=True):
 
 
 def settle(update: CampaignUpdate, check: Check) -> None:
-    result = result_of(update.state, check)
-    character = update.character(check.character)
-    check = check.but(result=result, accepted=False, held_at=None)
-    update.log(CheckSettled(character.stored_name, character.player, check))
-    session = update.state.session
-    if not check.spot.private:
-        criticals = session.criticals + result.critical
-        update.set(session=session.but(checks=session.checks + 1, criticals=criticals))
-    challenge = update.state.challenges.get(check.challenge)
-    if not challenge or not check.track:
-        _keep_while_offered(update, check)
-        return
-    challenge = _exchange_blows(update, character, challenge, check.track, result)
-    offers = check.but(player_offer=result.successes > 0, gm_offer=result.successes < 2)
-    _keep_while_offered(update, offers)
-    if result.won:
-        end_challenge(update, challenge, defeated=True, by=character.stored_name)
+    if _take_effect(update, check).won:
+        winner = update.character(check.character).stored_name
+        _take_off_the_table(update, check.challenge, defeated=True, by=winner)
+
+
+def settle_each(update: CampaignUpdate, is_due: Callable[[Check], bool]) -> None:
+    """Settle open checks, the oldest first. A final blow may settle later ones on its way."""
+    while check := next(filter(is_due, open_checks(update.state)), None):
+        settle(update, check)
 
 
 def make_way(update: CampaignUpdate, character: int | None) -> None:
     """Settle a character's open checks, and end their calls and offers. None is everyone."""
     update.set(calls={} if character is None else without(update.state.calls, character))
-    for key in list(update.state.checks):
-        check = update.state.checks.get(key)
-        if check and character in (None, check.character) and not check.result:
-            settle(update, check)
-    for check in list(update.state.checks.values()):
+    settle_each(update, lambda check: character in (None, check.character))
+    for check in update.state.checks.values():
         if character in (None, check.character):
             _keep_while_offered(update, check.but(player_offer=False))
     _withdraw(update, gm_offers(update.state)[:-MAX_OFFERS])
@@ -92,23 +81,11 @@ def gm_offers(state: Campaign) -> list[Check]:
     return [check for check in state.checks.values() if check.gm_offer]
 
 
-def end_challenge(
-    update: CampaignUpdate, challenge: Challenge, *, defeated: bool, by: Words = BLANK
-) -> None:
-    update.drop(challenge)
-    calls = update.state.calls.items()
-    update.set(calls={key: call for key, call in calls if call.challenge != challenge.id})
-    # With the Challenge gone, a check still open against it does no damage either way.
-    for check in open_checks(update.state):
-        if check.challenge == challenge.id:
-            settle(update, check)
-    for check in list(update.state.checks.values()):
-        if check.challenge == challenge.id:
-            _keep_while_offered(update, check.but(player_offer=False))
-    if defeated and not challenge.spot.private:
-        session = update.state.session
-        update.set(session=session.but(overcome=(*session.overcome, challenge.name)[-10:]))
-    update.announce(ChallengeEnded(challenge, defeated, by))
+def end_challenge(update: CampaignUpdate, key: int, *, defeated: bool) -> None:
+    """The GM ends a Challenge. Its open checks count as they lie, and one may win it."""
+    settle_each(update, lambda check: check.challenge == key)
+    if key in update.state.challenges:
+        _take_off_the_table(update, key, defeated=defeated)
 
 
 def shape(update: CampaignUpdate, move: ShapeChallenge) -> None:
@@ -152,6 +129,45 @@ def dismiss(update: CampaignUpdate, move: DismissOffer) -> None:
     _withdraw(update, offers)
 
 
+def _take_effect(update: CampaignUpdate, check: Check) -> Result:
+    result = result_of(update.state, check)
+    character = update.character(check.character)
+    check = check.but(result=result, accepted=False, held_at=None)
+    update.log(CheckSettled(character.stored_name, character.player, check))
+    session = update.state.session
+    if not check.spot.private:
+        criticals = session.criticals + result.critical
+        update.set(session=session.but(checks=session.checks + 1, criticals=criticals))
+    challenge = update.state.challenges.get(check.challenge)
+    if challenge and check.track:
+        _exchange_blows(update, character, challenge, check.track, result)
+        check = check.but(player_offer=result.successes > 0, gm_offer=result.successes < 2)
+    _keep_while_offered(update, check)
+    return result
+
+
+def _take_off_the_table(
+    update: CampaignUpdate, key: int, *, defeated: bool, by: Words = BLANK
+) -> None:
+    # An accepted check was only waiting for the GM, so its damage counts.
+    for check in open_checks(update.state):
+        if check.challenge == key and check.accepted:
+            _take_effect(update, check)
+    update.drop(challenge := update.challenge(key))
+    update.set(
+        calls={who: call for who, call in update.state.calls.items() if call.challenge != key}
+    )
+    # A player who was still choosing has lost their rerolls, so their check hurts nobody.
+    settle_each(update, lambda check: check.challenge == key)
+    for check in update.state.checks.values():
+        if check.challenge == key:
+            _keep_while_offered(update, check.but(player_offer=False))
+    if defeated and not challenge.spot.private:
+        session = update.state.session
+        update.set(session=session.but(overcome=(*session.overcome, challenge.name)[-10:]))
+    update.announce(ChallengeEnded(challenge, defeated, by))
+
+
 def _withdraw(update: CampaignUpdate, offers: Iterable[Check]) -> None:
     for check in offers:
         _keep_while_offered(update, check.but(gm_offer=False))
@@ -175,7 +191,7 @@ def _keep_while_offered(update: CampaignUpdate, check: Check) -> None:
 
 def _exchange_blows(
     update: CampaignUpdate, character: Character, challenge: Challenge, track: Track, result: Result
-) -> Challenge:
+) -> None:
     challenge = _in_its_round(update.state, challenge)
     taken = min(character.health[track], character.damage[track] + result.taken)
     character = character.but(damage=character.damage.at(track, taken))
@@ -187,9 +203,7 @@ def _exchange_blows(
     update.put(character)
 
     acted = tuple(sorted({*challenge.acted, character.id}))
-    challenge = _in_its_round(update.state, challenge.but(acted=acted))
-    update.put(challenge)
-    return challenge
+    update.put(_in_its_round(update.state, challenge.but(acted=acted)))
 
 
 def _in_its_round(state: Campaign, challenge: Challenge) -> Challenge:

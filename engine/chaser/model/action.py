@@ -66,6 +66,10 @@ class Challenge(Record, frozen=True):
     def tracks(self) -> tuple[Track, ...]:
         return self.ratings.above_zero
 
+    @property
+    def has_fallen(self) -> bool:
+        return self.left.above_zero != self.tracks
+
 
 class Throw(Record, frozen=True):
     """The first roll of a check, or a reroll."""

@@ -1,12 +1,14 @@
 import pytest
 
 from engine.chaser.campaign.scenes import NewScene
+from engine.chaser.campaign.sessions import EndCampaign, EndSession
 from engine.chaser.challenges.editing import AddChallenge, BringBack, EditChallenge, EndChallenge
 from engine.chaser.challenges.tracker import tracker_key
-from engine.chaser.checks.rolling import UseBoon, UseTag
+from engine.chaser.checks.rolling import AcceptCheck, UseBoon, UseTag
 from engine.chaser.checks.scoring import CheckDie
 from engine.chaser.checks.settling import Complicate, DismissOffer, ShapeChallenge
 from engine.chaser.model.character import TagKind
+from engine.chaser.model.events import ChallengeEnded
 from engine.chaser.model.terms import MAX_OFFERS, Boon, Track, Tracks
 from engine.refusal import Refusal, Stale
 from tests.support.chaser import ANN, BO, GM, Table
@@ -148,13 +150,59 @@ def test_the_tracker_knows_who_has_not_acted_this_round(table, act):
     assert [row.acted for row in tracker(table, storm).contenders] == [False, False]
 
 
-def test_a_check_still_open_when_its_challenge_ends_does_no_damage(table, act, dice):
+def test_a_player_who_is_still_choosing_when_another_wins_is_not_hurt(table, act, dice):
     storm = table.add_challenge(ratings=(0, 2, 0))
     dice.load(8, 9)
     late = table.roll(BO, storm)
     act(storm, 1, 2)
     assert not table.is_open(late)
     assert table.sheet(BO).left.body == 5
+
+
+def endings(table):
+    return [event for event in table.events if isinstance(event, ChallengeEnded)]
+
+
+@pytest.mark.parametrize("accepted", [True, False])
+@pytest.mark.parametrize(
+    "ending",
+    [
+        EndChallenge,
+        lambda storm: EditChallenge(storm, left=(0, 5, 5)),
+        lambda storm: NewScene(1, heal=False),
+        lambda storm: EndSession(1),
+        lambda storm: EndCampaign(),
+    ],
+)
+def test_whatever_the_gm_ends_an_open_check_deals_its_damage(table, dice, ending, accepted):
+    storm = table.add_challenge()
+    dice.load(1, 9)
+    check = table.roll(challenge=storm)
+    if accepted:
+        table.play(ANN, AcceptCheck(*table.at(check)))
+    assert table.is_open(check)
+    table.play(GM, ending(storm))
+    assert not table.is_open(check)
+    assert table.sheet().left.body == tracker(table, storm).challenge.left.body == 4
+
+
+def test_a_winning_check_gets_the_credit_when_the_gm_ends_its_challenge(table, dice):
+    storm = table.add_challenge(ratings=(0, 2, 0))
+    dice.load(1, 2)
+    table.roll(challenge=storm)
+    table.play(GM, EndChallenge(storm))
+    assert [(one.defeated, one.by) for one in endings(table)] == [(True, table.sheet().name)]
+
+
+def test_an_accepted_check_counts_when_another_player_wins_in_the_gms_grace(table, act, dice):
+    storm = table.add_challenge(ratings=(1, 2, 0))
+    dice.load(1, 9)
+    late = table.roll(BO, storm, Track.MIND)
+    table.play(BO, AcceptCheck(*table.at(late)))
+    act(storm, 1, 2)
+    assert table.sheet(BO).left.mind == 4
+    assert not table.shown(late).result.won
+    assert [one.by for one in endings(table)] == [table.sheet(ANN).name]
 
 
 @pytest.mark.parametrize(
