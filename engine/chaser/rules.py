@@ -271,7 +271,7 @@ def take_back(update: CampaignUpdate, move: Undo) -> None:
 
 
 def posts(state: Campaign) -> Iterator[Post]:
-    return (routing.sent_to(state, _sparing(state, post)) for post in _posts(state))
+    return (_sparing(state, post) for post in _posts(state))
 
 
 def _sparing(state: Campaign, post: Post) -> Post:
@@ -284,10 +284,12 @@ def _sparing(state: Campaign, post: Post) -> Post:
 def _posts(state: Campaign) -> Iterator[Post]:
     yield Post(dream_map.BOARD, dream_map.board_view(state))
     for challenge in state.challenges.values():
-        yield Post(tracker_key(challenge.id), tracker_view(state, challenge))
+        yield Post(
+            tracker_key(challenge.id), tracker_view(state, challenge), thread=challenge.spot.id
+        )
     yield from calls.posts(state)
     for check in state.checks.values():
-        yield Post(check_key(check.id), check_view(state, check))
+        yield Post(check_key(check.id), check_view(state, check), thread=check.spot.id)
     for vote in state.votes.values():
         yield Post(votes.vote_key(vote.id), votes.vote_view(state, vote))
     yield from admission.posts(state)
@@ -337,7 +339,7 @@ def _waits(state: Campaign) -> Iterator[Wait]:
     elif not state.finished:
         topics = check_waits, tracker.waits, votes.waits, campaign_waits, offers, admission.waits
         for topic in topics:
-            yield from (routing.told_at(state, wait) for wait in topic(state))
+            yield from topic(state)
 
 
 def standing(state: Campaign) -> Standing:

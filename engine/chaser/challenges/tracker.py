@@ -77,4 +77,4 @@ def waits(state: Campaign) -> Iterator[Wait]:
         for one in due:
             if one.id not in busy:
                 what = Wanted(Awaited.ACT, challenge.id, number, one.id, one.name, challenge.name)
-                yield Wait(one.player, what)
+                yield Wait(one.player, what, thread=challenge.spot.id)

@@ -87,7 +87,8 @@ def posts(state: Campaign) -> Iterator[Post]:
         against = challenge.name if challenge else BLANK
         number = int(key.split(":")[1])
         paused = state.pause is not None
-        yield Post(key, CallView(number, due, call.soul, call.track, against, call.action, paused))
+        view = CallView(number, due, call.soul, call.track, against, call.action, paused)
+        yield Post(key, view, thread=call.spot.id)
 
 
 def close(update: CampaignUpdate, before: Campaign) -> None:

@@ -20,7 +20,7 @@ def waits(state: Campaign) -> Iterator[Wait]:
     for key, call in state.calls.items():
         one = state.characters[key]
         wanted = Wanted(Awaited.ROLL, character=key, name=one.stored_name, call=call)
-        yield Wait(one.player, wanted, told_by=call.post)
+        yield Wait(one.player, wanted, told_by=call.post, thread=call.spot.id)
     for check in open_checks(state):
         yield from _waits_of(state, check)
 
@@ -40,11 +40,13 @@ def offers(state: Campaign) -> Iterator[Wait]:
             Awaited.COMPLICATE, check.id, len(open_offers), one.id, one.stored_name, check.against
         )
         seen_on = check_key(check.id) if state.settings.pace is Pace.LIVE else None
-        yield from (Wait(gm, what, told_by=seen_on, remind=False) for gm in state.gms)
+        yield from (
+            Wait(gm, what, told_by=seen_on, remind=False, thread=check.spot.id) for gm in state.gms
+        )
 
 
 def _waits_of(state: Campaign, check: Check) -> Iterator[Wait]:
-    one, last = state.characters[check.character], check.throws[-1]
+    one, last, thread = state.characters[check.character], check.throws[-1], check.spot.id
 
     def wanted(need: Awaited) -> Wanted:
         about = last.tag.text if last.tag and need is Awaited.ANSWER_HINDER else check.against
@@ -53,11 +55,13 @@ def _waits_of(state: Campaign, check: Check) -> Iterator[Wait]:
     if not check.accepted:
         # Outside a Challenge it settles as it lies, when play moves on.
         need = Awaited.ANSWER_HINDER if last.by_gm else Awaited.CHOOSE
-        yield Wait(one.player, wanted(need), remind=bool(check.challenge))
+        yield Wait(one.player, wanted(need), remind=bool(check.challenge), thread=thread)
     distant = state.settings.pace is not Pace.LIVE
     if check.accepted and may_switch_critical(state, check):
         until = grace_ends(state, check) if distant else None
-        yield from (Wait(gm, wanted(Awaited.SWITCH), until=until) for gm in state.gms)
+        yield from (
+            Wait(gm, wanted(Awaited.SWITCH), until=until, thread=thread) for gm in state.gms
+        )
     elif check.accepted or (distant and check.challenge and choices(state, check).hindering):
         for gm in state.gms:
             yield Wait(
@@ -67,4 +71,5 @@ def _waits_of(state: Campaign, check: Check) -> Iterator[Wait]:
                 # The check's message pings the GM when it is sent, and not when a reroll edits it.
                 told_by=check_key(check.id) if distant and check.step == check.id else None,
                 remind=check.accepted,
+                thread=thread,
             )

@@ -1,4 +1,4 @@
-"""The place of each move, and of the events, posts and waits that come of it."""
+"""The place of each move, and of the events and posts that come of it."""
 
 from msgspec.structs import replace
 
@@ -8,9 +8,8 @@ from engine.chaser.model import events
 from engine.chaser.model.action import Spot
 from engine.chaser.model.state import Campaign
 from engine.chaser.model.update import Announcement, CampaignUpdate, challenge_in, found
-from engine.chaser.model.wanted import Awaited, Wanted
 from engine.chaser.places.sight import seen_from
-from engine.game import Context, Move, Post, Wait
+from engine.game import Context, Move
 from engine.language import Phrase
 
 
@@ -51,22 +50,6 @@ def spot_of_post(state: Campaign, key: str) -> Spot | None:
 
 def is_placed(key: str) -> bool:
     return key.startswith(("call:", "challenge:", "check:"))
-
-
-def sent_to(state: Campaign, post: Post) -> Post:
-    spot = spot_of_post(state, post.key)
-    return replace(post, thread=spot.id) if spot else post
-
-
-def told_at(state: Campaign, wait: Wait) -> Wait:
-    """A mention goes to the place of what is waited for."""
-    what = wait.what
-    assert isinstance(what, Wanted)
-    if what.call:
-        return replace(wait, thread=what.call.spot.id)
-    kind = "challenge" if what.need is Awaited.ACT else "check"
-    spot = spot_of_post(state, f"{kind}:{what.key}")
-    return replace(wait, thread=spot.id) if spot else wait
 
 
 def place(update: CampaignUpdate, move: Move) -> None:

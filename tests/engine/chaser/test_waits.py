@@ -12,6 +12,7 @@ from engine.chaser.challenges.tracker import tracker_key
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.checks.calls import CallCheck
 from engine.chaser.checks.rolling import AcceptCheck, Hinder
+from engine.chaser.model.action import Spot
 from engine.chaser.model.state import SetupStage
 from engine.chaser.model.terms import Tracks
 from engine.chaser.model.wanted import Awaited
@@ -180,3 +181,14 @@ def test_a_challenge_always_waits_for_someone_who_can_move(seed, pace):
         for one in (state.characters[row.id] for row in rows if not row.acted and not state.pause):
             accepted = any(c.accepted and c.character == one.id for c in state.checks.values())
             assert (GM if accepted else one.player) in waited
+
+
+def test_only_a_checks_own_waits_go_to_its_private_thread(table, dice):
+    """A mention there adds someone to the thread, so a session must not be taken for a check."""
+    dice.load(8, 9)
+    table.settle(key := table.roll(challenge=table.add_challenge()))
+    hidden = table.state.checks[key].but(spot=Spot("77", private=True))
+    table.state = table.state.but(checks={key: hidden}, session=table.state.session.but(number=key))
+    table.play(GM, EndSession(key))
+    in_thread = [wait for wait in RULES.waits(table.state) if wait.thread]
+    assert [(wait.who, wait.what.need) for wait in in_thread] == [(GM, Awaited.COMPLICATE)]
