@@ -317,7 +317,7 @@ def worth(before: View | None, after: View) -> Worth:
 def view(state: Campaign, viewer: int, at: int | None = None) -> TableView:
     gm, known = viewer in state.gms, seen_from(state, viewer, at)
     table = only(state, OPEN).but(
-        map=state.map.but(pitches=()),
+        map=state.map.without_ballots(),
         challenges=known.challenges,
         checks=known.checks,
         calls=known.calls,

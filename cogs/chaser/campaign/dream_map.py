@@ -26,7 +26,7 @@ from cogs.chaser.common.table import (
     is_more_open_than,
     step,
 )
-from cogs.chaser.common.wording import menu_label
+from cogs.chaser.common.wording import dotted, menu_label
 from cogs.kit import (
     Button,
     Control,
@@ -169,14 +169,20 @@ async def _editor(tap: Tap, here: Here) -> Screen:
     controls.append(Button(tr("Back to the map"), MAP(here.id)))
     if here.view.is_gm:
         controls.append(Button(tr("Desk"), DESK(here.id)))
-    text = lines(tr("### Edit the Dream Map"), *road(view), dream_line(view.dream))
+    others = [one.text for one in here.table.map.pitches] if view.dream else []
+    text = lines(
+        tr("### Edit the Dream Map"),
+        *road(view),
+        dream_line(view.dream),
+        "-# " + tr("Also pitched: {dreams}", dreams=dotted(others)) if others else None,
+    )
     return Screen(text, controls, accent=ACCENT)
 
 
 @DREAM.handler
 async def write_dream(tap: Tap, game_id: int) -> None:
     here = await as_gm(tap, game_id, Phrase("Only the GM can write the Dream."))
-    voting = here.table.map.stage in (SetupStage.PITCH, SetupStage.VOTE)
+    voting = here.table.map.is_choosing
     hint = tr("This skips the vote. Use it when the table has agreed aloud.") if voting else ""
     box = Text("dream", tr("Our Dream is to…"), here.table.map.dream, hint, limit=LINE)
     if await tap.edit(Form(tr("Write the Dream"), DREAM(game_id), [box])):

@@ -252,13 +252,9 @@ def _offered(here: Here, key: int) -> str:
 def _before_play(here: Here, dream: int) -> Screen:
     table, key = here.table, here.id
     unfinished = sum(not seat.ready for seat in table.seats)
-    dropped = sum(one.id != dream for one in here.view.board.pitches)
     text = lines(
         tr("**Skip the rest of the set-up?**"),
         dream_line(table.map.dream or _offered(here, dream)),
-        tr_n("- {n} other pitch is dropped.", "- {n} other pitches are dropped.", dropped)
-        if dropped
-        else None,
         tr_n(
             "- I fill in {n} unfinished character.",
             "- I fill in {n} unfinished characters.",

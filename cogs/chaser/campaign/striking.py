@@ -92,7 +92,7 @@ async def _with_key(tap: Tap, game_id: int, key: str) -> Words:
 async def _present(tap: Tap, game_id: int) -> dict[str, Words]:
     here = await campaign(tap, game_id)
     here.gm_only(GM_STRIKES)
-    return _keyed((here.view.board.pitches, here.table.but(desk=Desk())))
+    return _keyed(here.table.but(desk=Desk()))
 
 
 async def _past(tap: Tap, game_id: int) -> dict[str, Words]:

@@ -17,7 +17,7 @@ from cogs.pages.rendering import render
 from engine.chance import Seed
 from engine.chaser.model.state import Campaign
 from engine.chaser.rules import RULES
-from engine.chaser.transfer.export import CampaignExport, export, reader_of
+from engine.chaser.transfer.export import ANYONE, CampaignExport, export, reader_of
 from engine.export import LARGEST, write
 
 _HERE = Path(__file__).parent
@@ -65,7 +65,7 @@ def _screen(
     faces: Mapping[int, bytes],
     log: Log,
 ) -> Screen:
-    secret = viewer in state.gms
+    secret = viewer != ANYONE
     history, draws = past(RULES, log)
     known = export(state, viewer, history, seed, draws, at)
     made = files(known, faces, secret=secret)
@@ -73,6 +73,9 @@ def _screen(
         tr("**The GM's copy of the chronicle.** It holds your notes and prepared Challenges.")
         if secret
         else tr("**The chronicle**, with none of the GM's secrets."),
+        tr("It has only your own desk. Each GM who takes turns gets theirs with `/chaser export`.")
+        if secret and state.stored_desks
+        else None,
         tr("🔒 It holds what happened in a private place, so mind who you share it with.")
         if any(moment.event.thread for moment in known.history)
         else None,

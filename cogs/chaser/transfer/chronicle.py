@@ -39,8 +39,9 @@ class Chronicle(Story):
     def __init__(self, campaign: CampaignExport, portraits: Mapping[int, bytes]) -> None:
         super().__init__(campaign.history)
         table = campaign.table
-        everyone = dict(sorted((table.characters | table.unclaimed).items()))
+        everyone = table.whole_cast
         self.dream = table.map.dream or tr("A Dream not yet named")
+        self.pitched = " · ".join(one.text for one in table.map.pitches)
         self.achieved = table.map.achieved
         self.status = _status(table)
         self.road = [

@@ -131,7 +131,7 @@ def board_view(state: Campaign) -> BoardView:
         waiting(state),
         tuple(
             PitchRow(one.id, one.text, len(one.backers) if tie else 0, one.character)
-            for one in road.pitches
+            for one in (road.pitches if road.is_choosing else ())
         ),
         tie,
         road.dream,
@@ -298,7 +298,7 @@ def next_stage(update: CampaignUpdate, move: NextStage) -> None:
         raise Stale("The set-up is finished.")
     _during(update, move.after, Phrase("The set-up has already moved on."))
     state = update.state
-    if move.after not in (SetupStage.PITCH, SetupStage.VOTE):
+    if not state.map.is_choosing:
         _advance(update)
     elif not state.map.pitches:
         _on_to_roles(update)
@@ -342,8 +342,8 @@ def _advance_when_done(update: CampaignUpdate, stage: SetupStage) -> None:
 
 
 def _choose(update: CampaignUpdate, dream: Words) -> None:
-    _change(update, dream=dream, pitches=())
-    if update.state.map.stage in (SetupStage.PITCH, SetupStage.VOTE):
+    update.set(map=update.state.map.with_dream(dream))
+    if update.state.map.is_choosing:
         _on_to_roles(update)
     update.announce(DreamChosen(dream))
 

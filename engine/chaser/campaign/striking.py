@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from engine.chaser.model.events import LimitStruck
+from engine.chaser.model.state import SetupStage
 from engine.chaser.model.update import CampaignUpdate, found
 from engine.erasing import Strike
 from engine.game import Move
@@ -47,7 +48,9 @@ def strike_text(update: CampaignUpdate, move: StrikeText) -> None:
     # A pitch that stayed on the board as a mark could still win the vote.
     struck = move.by, move.text
     pitches = tuple(one for one in state.map.pitches if (one.text.by, one.text) != struck)
-    update.set(map=state.map.but(pitches=pitches))
+    nothing_to_vote_on = state.map.is_choosing and not pitches
+    stage = SetupStage.PITCH if nothing_to_vote_on else state.map.stage
+    update.set(map=state.map.but(pitches=pitches, stage=stage))
     update.strike(Strike(move.by, move.text))
 
 

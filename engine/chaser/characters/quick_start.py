@@ -11,7 +11,7 @@ from engine.chaser.model.events import CharacterMade, DreamChosen
 from engine.chaser.model.names import term
 from engine.chaser.model.state import SetupStage
 from engine.chaser.model.terms import Stock, Tracks
-from engine.chaser.model.update import CampaignUpdate, kept
+from engine.chaser.model.update import CampaignUpdate, free_name, kept
 from engine.game import Move
 from engine.language import Phrase
 from engine.moves import rule
@@ -69,7 +69,7 @@ def quick_start(update: CampaignUpdate, move: QuickStart) -> None:
     # Those whom an archetype suits choose before those who take what is left.
     for seat in sorted(unfinished, key=lambda one: not any(_suits(a, one) for a in ARCHETYPES)):
         _finish(update, seat)
-    update.set(map=update.state.map.but(stage=SetupStage.PLAY, pitches=()))
+    update.set(map=update.state.map.but(stage=SetupStage.PLAY))
 
 
 def fill_in(update: CampaignUpdate, move: FillIn) -> None:
@@ -120,7 +120,7 @@ def _take_dream(update: CampaignUpdate, text: str) -> None:
     # A pitch stays its author's, and a ready-made Dream is nobody's.
     offered = [*(one.text for one in road.pitches), *(Words(str(one)) for one in DREAMS)]
     dream = kept(update.ctx.words(text, Phrase("A Dream"), LINE), offered)
-    update.set(map=road.but(dream=dream))
+    update.set(map=road.with_dream(dream))
     update.log(DreamChosen(dream))
 
 
@@ -129,7 +129,8 @@ def _finish(update: CampaignUpdate, seat: Character) -> None:
     model, todo = _archetype(update, seat), seat.todo
     new = seat.but(todo=(), role=seat.role or _worded(model.role))
     if SheetPart.NAME in todo:
-        new = new.but(name=_free_name(update, _worded(model.name)))
+        taken = [one.name for one in update.state.whole_cast.values()]
+        new = new.but(name=free_name(_worded(model.name), taken))
     if SheetPart.HEALTH in todo:
         new = new.but(health=Tracks(*model.health), damage=Tracks())
     if SheetPart.SOUL in todo:
@@ -211,12 +212,6 @@ def _strategies(model: Archetype, seat: Character) -> list[Words]:
     if not seat.role or _suits(model, seat) or any(same(seat.role, s) for s in spoken_for):
         return names
     return [seat.role, *names[:-1]]
-
-
-def _free_name(update: CampaignUpdate, name: str) -> Words:
-    taken = [one.name for one in update.state.whole_cast.values()]
-    options = (name, *(f"{name} {n}" for n in range(2, len(taken) + 3)))
-    return Words(next(option for option in options if not named(option, taken)))
 
 
 MOVES = [

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from engine.chaser.model import events
 from engine.chaser.model.events import Events
 from engine.chaser.model.state import Campaign
+from engine.words import NOBODY
 
 # These can quote a Challenge's name, Tags or ratings.
 _OF_CHALLENGES = (
@@ -109,6 +110,6 @@ def _hide_private_threads(read: list[Events | None], viewer: int, at: int) -> No
         elif event.thread in ("", str(at)):
             continue
         elif type(event) is events.Undone:  # its step may have opened a session, too
-            read[n] = replace(event, changes=(), thread="")
+            read[n] = replace(event, by=NOBODY, changes=(), thread="")
         elif not (type(event) is events.CheckSettled and event.player == viewer):
             read[n] = None

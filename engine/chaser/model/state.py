@@ -116,6 +116,19 @@ class DreamMap(Record, frozen=True):
         """The next Milestone, if any is left."""
         return next((one.text for one in self.milestones if not one.done), BLANK)
 
+    @property
+    def is_choosing(self) -> bool:
+        """Whether the table is still pitching Dreams or voting for one."""
+        return self.stage in (SetupStage.PITCH, SetupStage.VOTE)
+
+    def without_ballots(self) -> "DreamMap":
+        return self.but(pitches=tuple(one.but(backers=()) for one in self.pitches))
+
+    def with_dream(self, dream: Words) -> "DreamMap":
+        """The pitches that weren't chosen stay, since they are people's writing."""
+        others = tuple(one for one in self.pitches if one.text != dream)
+        return self.but(dream=dream, pitches=others).without_ballots()
+
 
 class Sight(Record, frozen=True):
     """One character's share of a Vision Roll."""

@@ -1,7 +1,7 @@
 """A move in the making, with the look-ups and permissions that every topic needs."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from engine.game import Context, View
 from engine.language import Phrase, Plural
 from engine.refusal import Refusal, Stale
 from engine.update import Update
-from engine.words import Words, named
+from engine.words import NAME, Words, named
 
 STREAM = "table"  # all of a campaign's dice
 
@@ -212,3 +212,9 @@ def distinct(names: Iterable[Words], otherwise: Phrase) -> None:
 def kept(new: Words, old: Iterable[Words]) -> Words:
     """Text that comes back from a form unchanged keeps its first author."""
     return next((words for words in old if words == new), new)
+
+
+def free_name(name: Words, taken: Sequence[str]) -> Words:
+    """The name itself, or with a number after it if it is taken."""
+    numbered = (Words(f"{name[: NAME - 3].strip()} {n}", name.by) for n in count(2))
+    return next(one for one in chain([name], numbered) if not named(one, taken))

@@ -12,6 +12,7 @@ from engine.chaser.model.events import CampaignImported, Events, SessionEnded
 from engine.chaser.model.marks import CARRIED, only
 from engine.chaser.model.state import Campaign, Phase, Session
 from engine.chaser.model.terms import MAX_CHALLENGES
+from engine.chaser.model.update import free_name
 from engine.chaser.rules import RULES
 from engine.chaser.transfer.bounds import highest_id
 from engine.chaser.transfer.export import CampaignExport
@@ -21,7 +22,7 @@ from engine.export import LARGEST, opened, read_game
 from engine.game import Context, Outcome
 from engine.language import Phrase
 from engine.refusal import Refusal
-from engine.words import NOBODY, folded
+from engine.words import NOBODY
 
 
 class Import:
@@ -36,6 +37,7 @@ class Import:
         file: CampaignExport = read_game(json, CampaignExport, RULES)
         vet(file)
         self.table = file.table
+        self._prepared = _prepared(file.table, self.doubts)
         self.history = [replace(moment.event, dated=moment.at) for moment in file.history]
         self._step = highest_id((self.table, *self.history)) + 1
 
@@ -48,7 +50,7 @@ class Import:
 
     def begin(self, ctx: Context) -> Outcome[Campaign]:
         old, step = self.table, self._step
-        everyone = sorted(old.whole_cast.items())
+        everyone = old.whole_cast.items()
         # The GM's allies come with the GM's seat. Other people must agree first.
         theirs = {
             key: one.but(player=ctx.actor)
@@ -56,12 +58,11 @@ class Import:
             if one.ally and one.player in (*old.gms, ctx.actor, NOBODY)
         }
         unclaimed = {key: one for key, one in everyone if key not in theirs}
-        pitches = tuple(pitch.but(backers=()) for pitch in old.map.pitches)
         state = only(old, CARRIED).but(
             gm=ctx.actor,
             seed_hash=ctx.chance.seed.hash,
             serial=step,
-            map=old.map.but(pitches=pitches),
+            map=old.map.without_ballots(),
             session=_resumed(old.session),
             characters=theirs,
             challenges={
@@ -69,7 +70,7 @@ class Import:
                 for key, one in sorted(old.challenges.items())
                 if not one.spot.private
             },
-            desk=old.desk.but(active={}, prepared=_prepared(old)),
+            desk=old.desk.but(active={}, prepared=self._prepared),
             unclaimed=unclaimed,
             epilogues={key: one.but(post="") for key, one in old.epilogues.items()},
         )
@@ -97,13 +98,29 @@ def _unzipped(data: bytes) -> bytes:
         ) from None
 
 
-def _prepared(old: Campaign) -> tuple[Challenge, ...]:
-    """Channels are left behind, so a private thread's Challenges go to the desk, if it has room."""
-    desk = {folded(one.name): one for one in old.desk.prepared}
+def _prepared(old: Campaign, doubts: list[Phrase]) -> tuple[Challenge, ...]:
+    """Channels are left behind, so the Challenges of private threads go to the desk."""
+    desk = list(old.desk.prepared)
     for one in old.challenges.values():
-        if one.spot.private and (len(desk) < MAX_CHALLENGES or folded(one.name) in desk):
-            desk[folded(one.name)] = Challenge(one.id, one.name, one.ratings, one.tags, one.damage)
-    return tuple(desk.values())
+        if not one.spot.private:
+            continue
+        # If it was revealed from the desk and is unedited, it takes the place of that copy.
+        desk = [it for it in desk if _as_written(it) != _as_written(one)]
+        if len(desk) < MAX_CHALLENGES:
+            name = free_name(one.name, [it.name for it in desk])
+            desk.append(Challenge(one.id, name, one.ratings, one.tags, one.damage))
+        else:
+            doubts.append(
+                Phrase(
+                    "The desk is full, so the private Challenge “{name}” is only in your file.",
+                    name=one.name,
+                )
+            )
+    return tuple(desk)
+
+
+def _as_written(challenge: Challenge) -> object:
+    return challenge.name, challenge.ratings, challenge.tags
 
 
 def _resumed(session: Session) -> Session:

@@ -1,9 +1,12 @@
 import re
 
+import pytest
+
 from ops.playground.chaser import seat_table
 from ops.playground.stage import boxes, labels
 from tests.support.chaser_play import private
 from tests.support.languages import set_locales
+from tests.support.places import files_of
 
 
 async def test_quick_start_seats_everyone_with_a_character(stage):
@@ -42,16 +45,32 @@ async def test_a_pitch_joins_and_is_changed_or_withdrawn_in_the_same_form(stage)
     assert "1. Steal the moon" in board.content and "Get home" not in board.content
 
 
-async def test_the_gms_quick_start_asks_before_it_drops_the_pitches(stage):
-    gm, ann = map(stage.person, ("gm", "ann"))
+@pytest.mark.parametrize("how", ["Quick start", "Write the Dream", "vote"])
+async def test_a_pitch_that_is_not_chosen_is_kept(stage, how):
+    gm, ann, bo = map(stage.person, ("gm", "ann", "bo"))
     board = (await gm.run("chaser start")).response
-    await ann.press("Pitch a Dream")
-    await ann.fill(dream="Get home")
-    await gm.press("Quick start", board)
-    assert "1 other pitch is dropped" in private(await gm.choose("Take another", "Steal back"))
-    assert "Get home" in board.content
-    await gm.press("Begin play")
-    assert "Get home" not in board.content and "Roll a check" in labels(board)
+    for player, dream in ((ann, "Get home"), (bo, "Tame the sea")):
+        await player.press("Pitch a Dream", board)
+        await player.fill(dream=dream)
+    if how == "Quick start":
+        await gm.press("Quick start", board)
+        await gm.choose("Take another", "Tame the sea")
+        await gm.press("Begin play")
+    elif how == "vote":
+        await gm.press("Next step", board)
+        for player in (ann, bo):
+            await player.choose("Vote for a Dream", "2. Tame the sea")
+    else:
+        await gm.run("chaser gm")
+        await gm.press("Write the Dream")
+        await gm.fill(dream="Tame the sea")
+    assert "Get home" not in gm.find("More…").content
+    await gm.run("chaser gm")
+    await gm.choose("Open…", "Dream Map")
+    assert private(await gm.press("Edit the map")).endswith("Also pitched: Get home")
+    files = await files_of(await ann.run("chaser export"))
+    assert [kind for kind, data in files.items() if b"Get home" in data] == ["html", "md", "json"]
+    assert b"backers" not in files["json"]
 
 
 async def test_a_channel_holds_one_campaign(stage):

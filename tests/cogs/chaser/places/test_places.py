@@ -216,6 +216,27 @@ async def test_a_players_file_verifies_and_says_which_rolls_were_private(party, 
         report(json.dumps(forged).encode())
 
 
+async def test_a_players_file_does_not_say_who_rolled_in_private(party, cellar):
+    gm, ann, bo, _ = party
+    for is_undone in (True, False):
+        await ann.run("check", cellar, strategy="Climbing", soul="reason")
+        if is_undone:
+            await gm.run("undo")
+            await gm.press("Take it back")
+    await gm.run("chaser end")
+    await gm.press("Yes, end it")
+    files = [(await files_of(await one.run("chaser export")))["json"] for one in (bo, gm)]
+
+    def rollers(data):
+        file = json.loads(data)
+        undone = (one["event"] for one in file["history"] if one["event"]["type"] == "Undone")
+        counted = (one["player"] for one in file["table"]["characters"].values() if "checks" in one)
+        return [one["by"] for one in (*file["dice"]["draws"], *undone)] + list(counted)
+
+    assert list(map(rollers, files)) == [[0, 0, 0], [ann.id] * 4]
+    assert "gives its 2 rolls" in str(report(files[0]))
+
+
 async def test_an_import_leaves_every_channel_behind(stage, party, cellar):
     gm = party.gm
     side, new = map(stage.guild.create_text_channel, ("side", "new"))

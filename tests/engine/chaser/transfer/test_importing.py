@@ -162,7 +162,7 @@ def _cases():
         ((*teeth, "ratings"), {}, "needs a rating"),
         ((*teeth, "tags", 0, "id"), tag["id"], "same id"),
         ((*teeth, "out"), list(range(1000)), "too many"),
-        (("table", "map", "stage"), "vote", "vote needs pitches"),
+        (("table", "map"), {"stage": "vote"}, "vote needs pitches"),
         (("table", "session", "milestones"), [12345], "$.table.session.milestones"),
         (("table", "vision", "sights", 0, "roll"), 999, "no such Vision Roll"),
         (("history", 3, "at"), 1e300, "$.history[3].at"),

@@ -6,14 +6,16 @@ from itertools import count
 import pytest
 from msgspec import Struct
 
-from engine.chaser.campaign.desk import PrepareChallenge
-from engine.chaser.campaign.dream_map import WriteMilestones
+from engine.chaser.campaign.desk import PrepareChallenge, RevealChallenge
+from engine.chaser.campaign.dream_map import NextStage, PitchDream, WriteMilestones
 from engine.chaser.campaign.epilogues import WriteEpilogue
 from engine.chaser.campaign.safety import AddLimits
 from engine.chaser.campaign.scenes import NewScene
 from engine.chaser.campaign.seats import AddAlly, Join, SetCoGm
 from engine.chaser.campaign.sessions import AchieveDream
 from engine.chaser.campaign.settings import Configure
+from engine.chaser.campaign.striking import StrikeText
+from engine.chaser.challenges.editing import AddChallenge
 from engine.chaser.characters.returning import Reclaim
 from engine.chaser.characters.sheets import WriteName
 from engine.chaser.characters.votes import CastVote, ProposeTag
@@ -21,7 +23,7 @@ from engine.chaser.characters.wealth import Purchase
 from engine.chaser.checks.calls import CallCheck
 from engine.chaser.chronicle.names import WriteKnown
 from engine.chaser.model.marks import CARRIED, RECORDED, RESET, marked
-from engine.chaser.model.state import Absence, Campaign, StoredDesk
+from engine.chaser.model.state import Absence, Campaign, SetupStage, StoredDesk
 from engine.chaser.model.terms import DEAREST, MAX_CHARACTERS
 from engine.chaser.rules import RULES
 from engine.chaser.transfer.bounds import bounded
@@ -155,6 +157,43 @@ def test_a_campaign_whose_lists_are_full_is_imported():
     assert arrived.whole_cast == table.state.characters
     for name in ("challenges", "known", "limits", "map"):
         assert getattr(arrived, name) == getattr(table.state, name)
+
+
+def in_private(table, move):
+    ctx = Context(GM, table.now, None, channel=77, in_private_thread=True)
+    table.state = RULES.play(table.state, move, ctx).state
+
+
+def test_a_private_challenge_replaces_only_its_own_copy_on_the_desk():
+    table = Table(ANN)
+    for name in ("Ghost", "Wolf"):
+        table.play(GM, PrepareChallenge(name, ("Pale",), (3, 0, 0)))
+    in_private(table, RevealChallenge(table.state.desk.prepared[0].id))
+    in_private(table, AddChallenge("Wolf", ("Hungry",), (0, 5, 0)))
+    desk = imported(file_of(table, GM)).state.desk.prepared
+    assert [(one.name, one.tags[0].text) for one in desk] == [
+        ("Wolf", "Pale"),
+        ("Ghost", "Pale"),
+        ("Wolf 2", "Hungry"),
+    ]
+
+
+def test_an_import_names_a_private_challenge_that_the_desk_has_no_room_for():
+    table = Table(ANN)
+    until_refused(table, lambda n: (GM, PrepareChallenge(f"P{n}", (), (1, 1, 1))), "25")
+    in_private(table, AddChallenge("Ghost", (), (3, 0, 0)))
+    (doubt,) = Import(file_of(table, GM)).doubts
+    assert "Ghost" in str(doubt)
+
+
+def test_a_vote_whose_every_pitch_was_struck_is_imported():
+    table = Table(ANN, BO)
+    for player in (ANN, BO):
+        table.play(player, PitchDream(f"Dream {player}"))
+    table.play(GM, NextStage(SetupStage.PITCH))
+    for player in (ANN, BO):
+        table.play(GM, StrikeText(player, f"Dream {player}"))
+    assert imported(file_of(table, GM)).state.map.stage is SetupStage.PITCH
 
 
 def test_newcomers_never_make_more_characters_than_an_import_takes():
