@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -90,7 +91,15 @@ def from_variables() -> Config:
 def file_of(path: str | Path | None) -> Path | None:
     if path := path or os.environ.get(f"{PREFIX}CONFIG"):
         return Path(path).expanduser()
-    return USUAL_FILE if USUAL_FILE.exists() else None
+    try:
+        USUAL_FILE.stat()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise Refusal(
+            f"Can't look for {USUAL_FILE} in this folder: {error.strerror}. Name it with --config."
+        ) from None
+    return USUAL_FILE
 
 
 def token_variable() -> str | None:
@@ -100,12 +109,13 @@ def token_variable() -> str | None:
 
 def _name_unread_files(read: Path | None, config: Config) -> None:
     """Warn of files in this folder that hold our settings, under a name that isn't read."""
-    for file in sorted(Path().glob("*")):
-        if file != read and file.is_file() and _is_near_miss(file, config):
-            can_be_renamed = read is None and ".tom" in file.name.lower()
-            remedy = "Rename it to" if can_be_renamed else "Put its settings in"
-            target = read or USUAL_FILE
-            logging.getLogger(__name__).warning("%s is not read. %s %s.", file, remedy, target)
+    with suppress(OSError):  # After `sudo -u`, the folder may be closed to this user.
+        for file in sorted(Path().glob("*")):
+            if file != read and file.is_file() and _is_near_miss(file, config):
+                can_be_renamed = read is None and ".tom" in file.name.lower()
+                remedy = "Rename it to" if can_be_renamed else "Put its settings in"
+                target = read or USUAL_FILE
+                logging.getLogger(__name__).warning("%s is not read. %s %s.", file, remedy, target)
 
 
 def _is_near_miss(file: Path, config: Config) -> bool:

@@ -158,6 +158,23 @@ def test_once_there_is_a_token_only_a_likely_mistake_is_named(monkeypatch, caplo
     assert [said.split()[0] for said in caplog.messages] == ["config.toml.txt"]
 
 
+def test_a_closed_folder_needs_only_a_named_file(tmp_path, monkeypatch):
+    """`sudo -u dreamtable` may be typed in root's home. Root itself is never refused."""
+    (file := tmp_path / "mine.toml").write_text("pictures = false")
+    stat = os.stat
+
+    def refusing(path, **options):
+        if not Path(path).is_absolute():
+            raise PermissionError(13, "Permission denied")
+        return stat(path, **options)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(os, "stat", refusing)
+        assert not config.load(file).pictures
+        with pytest.raises(Refusal, match=r"Permission denied.*--config"):
+            config.load()
+
+
 def test_a_file_that_sets_nothing_of_ours_is_not_named(caplog):
     Path("config.example.toml").write_bytes(EXAMPLE.read_bytes())
     Path(".env").write_text("EDITOR=nano")
