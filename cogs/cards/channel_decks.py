@@ -17,7 +17,7 @@ from cogs.cards.finding import (
 )
 from cogs.cards.routes import DISCARDS, HAND, REMOVE, SHUFFLE
 from cogs.cards.shelf import DECKS
-from cogs.cards.wording import ACCENT, footer, with_reversals
+from cogs.cards.wording import card_screen, footer, with_reversals
 from cogs.kit import Button, Divider, Screen, Style, Tap, tapped
 from cogs.kit.text import mention, safe, tr, tr_n
 from engine.cards.model import DeckView, RemoveDeck, ShuffleDeck, ShuffleDiscards
@@ -32,9 +32,9 @@ from engine.refusal import Refusal
 @app_commands.autocomplete(deck=decks_here)
 @tapped
 async def status(tap: Tap, deck: str | None = None) -> None:
-    seat = await look(tap, deck)
-    seen = seat.seen
-    others = [one for one in seat.every if one is not seen]
+    here = await look(tap, deck)
+    seen = here.seen
+    others = [one for one in here.every if one is not seen]
     blocks = [
         tr_n(
             "**{n} card** left, of {size}.",
@@ -59,13 +59,13 @@ async def status(tap: Tap, deck: str | None = None) -> None:
             ),
         ),
     ]
-    ids = seat.game_id, seat.number
+    ids = here.game_id, here.number
     buttons = []
     if seen.hand:
         buttons.append(Button(tr("See my hand"), HAND(*ids, 0)))
     if seen.face_down:
         buttons.append(Button(tr("Shuffle the discards in"), DISCARDS(*ids)))
-    await tap.reply(Screen(blocks=blocks, controls=buttons, accent=ACCENT))
+    await tap.reply(card_screen(blocks, buttons))
 
 
 @DISCARDS.handler
@@ -106,28 +106,28 @@ async def shuffle(
 ) -> None:
     if only_discards and (jokers, reversals) != (None, None):
         raise Refusal("Jokers and reversals change in a whole shuffle. Leave only_discards out.")
-    seat = await opened(tap, deck)
+    here = await opened(tap, deck)
     if only_discards:
-        await tap.play(RULES, seat.game_id, ShuffleDiscards(seat.number))
+        await tap.play(RULES, here.game_id, ShuffleDiscards(here.number))
         return
-    move = ShuffleDeck(jokers, keep_hands, seat.number, reversals)
+    move = ShuffleDeck(jokers, keep_hands, here.number, reversals)
     try:
-        await _shuffle(tap, seat, move)
+        await _shuffle(tap, here, move)
     except OthersHoldCards:
-        await tap.reply(_ask_about_hands(await pressed(tap, seat.game_id, seat.number), move))
+        await tap.reply(_ask_about_hands(await pressed(tap, here.game_id, here.number), move))
 
 
-def _ask_about_hands(seat: SeenDeck, move: ShuffleDeck) -> Screen:
+def _ask_about_hands(here: SeenDeck, move: ShuffleDeck) -> Screen:
     def answer(keep_hands: bool) -> str:
-        step = seat.seen.step
-        return SHUFFLE(seat.game_id, step, keep_hands, move.jokers, move.reversals, seat.number)
+        step = here.seen.step
+        return SHUFFLE(here.game_id, step, keep_hands, move.jokers, move.reversals, here.number)
 
     buttons = [Button(tr("Shuffle hands in too"), answer(False), Style.DANGER)]
-    if not (seat.seen.jokers and move.jokers is False):
+    if not (here.seen.jokers and move.jokers is False):
         buttons.insert(0, Button(tr("Leave the hands"), answer(True), Style.PRIMARY))
     question = tr("**Take back everyone's hand?** That can't be undone.")
-    blocks = [question, *_holders(seat.seen), footer(seat.seen.deck)]
-    return Screen(blocks=blocks, controls=buttons, accent=ACCENT)
+    blocks = [question, *_holders(here.seen), footer(here.seen.deck)]
+    return card_screen(blocks, buttons)
 
 
 @SHUFFLE.handler
@@ -145,9 +145,9 @@ async def shuffle_as_agreed(
     await tap.show(tr("The deck is shuffled."))
 
 
-async def _shuffle(tap: Tap, seat: SeenDeck, move: ShuffleDeck) -> None:
-    written = await DECKS.get(tap, seat.seen.source) if seat.seen.source else None
-    await tap.play(RULES, seat.game_id, replace(move, faces=written.faces if written else ()))
+async def _shuffle(tap: Tap, here: SeenDeck, move: ShuffleDeck) -> None:
+    written = await DECKS.get(tap, here.seen.source) if here.seen.source else None
+    await tap.play(RULES, here.game_id, replace(move, faces=written.faces if written else ()))
 
 
 @deck_commands.command(description="Add a deck to this channel: a tarot, more cards, or your own")
@@ -172,13 +172,13 @@ async def add(tap: Tap, kind: str, name: str | None = None, reversals: bool = Fa
 @app_commands.autocomplete(deck=decks_here)
 @tapped
 async def remove(tap: Tap, deck: str) -> None:
-    seat = await look(tap, deck)
+    here = await look(tap, deck)
     question = tr(
         "**Remove {deck} from this channel?** Its order and its hands are lost.",
-        deck=safe(seat.seen.deck.title),
+        deck=safe(here.seen.deck.title),
     )
-    sure = Button(tr("Remove the deck"), REMOVE(seat.game_id, seat.number), Style.DANGER)
-    await tap.reply(Screen(blocks=[question, *_holders(seat.seen)], controls=[sure], accent=ACCENT))
+    sure = Button(tr("Remove the deck"), REMOVE(here.game_id, here.number), Style.DANGER)
+    await tap.reply(card_screen([question, *_holders(here.seen)], [sure]))
 
 
 @REMOVE.handler

@@ -5,13 +5,12 @@ from typing import Annotated
 from discord import app_commands
 from msgspec import Meta
 
-from cogs import pictures
-from cogs.cards.finding import WHICH, deck_commands, decks_to_use, opened, pressed, seat_at
+from cogs.cards.finding import WHICH, deck_commands, deck_seen, decks_to_use, opened, pressed
 from cogs.cards.hands import show_hand
 from cogs.cards.routes import DEAL, DRAW, TAKE
-from cogs.cards.wording import ACCENT, bold, footer, left, texts
+from cogs.cards.wording import bold, card_screen, footer, left, texts
 from cogs.dice import pings
-from cogs.kit import Button, Form, PeopleBox, Screen, Style, Tap, tapped
+from cogs.kit import Button, Form, PeopleBox, Style, Tap, tapped
 from cogs.kit.text import tr, tr_n
 from engine.cards.model import MOST_CARDS, MOST_DEALT_TO, USUAL, DealCards, DrawCards, Peek, Saw
 from engine.cards.rules import RULES
@@ -25,8 +24,8 @@ Count = app_commands.Range[int, 1, MOST_CARDS]
 @app_commands.autocomplete(deck=decks_to_use)
 @tapped
 async def draw(tap: Tap, count: Count = 1, private: bool = False, deck: str | None = None) -> None:
-    seat = await opened(tap, deck)
-    await _draw(tap, seat.game_id, DrawCards(count, private, deck=seat.number))
+    here = await opened(tap, deck)
+    await _draw(tap, here.game_id, DrawCards(count, private, deck=here.number))
 
 
 @DRAW.handler
@@ -45,9 +44,9 @@ async def draw_to_hand(tap: Tap, game_id: int, held: int, deck: int) -> None:
 async def _draw(tap: Tap, game_id: int, move: DrawCards) -> None:
     played = await tap.play(RULES, game_id, move)
     if move.private:
-        seat = seat_at(game_id, played.game.state, tap.user_id, move.deck)
-        cards = bold(seat.seen.hand[-move.count :], seat.seen.deck)
-        await show_hand(tap, seat, tr("You drew {cards}, in secret.", cards=cards))
+        here = deck_seen(game_id, played.game.state, tap.user_id, move.deck)
+        cards = bold(here.seen.hand[-move.count :], here.seen.deck)
+        await show_hand(tap, here, tr("You drew {cards}, in secret.", cards=cards))
 
 
 @deck_commands.command(description="Deal secret hands to several people")
@@ -57,17 +56,17 @@ async def _draw(tap: Tap, game_id: int, move: DrawCards) -> None:
 async def deal(tap: Tap, count: Count = 1, deck: str | None = None) -> None:
     if not tap.place.guild_id:
         raise Refusal("There is nobody else here. Use a deck in a server's channel.")
-    seat = await opened(tap, deck)
-    seen = seat.seen
+    here = await opened(tap, deck)
+    seen = here.seen
     if count > seen.left:
         raise Refusal("Too few cards are left. Deal fewer, or use /deck shuffle.")
     # Adding the deck may have taken too long for a form to be the reply, so a button opens it.
-    choose = Button(tr("Deal to…"), DEAL(seat.game_id, count, seat.number), Style.PRIMARY)
+    choose = Button(tr("Deal to…"), DEAL(here.game_id, count, here.number), Style.PRIMARY)
     blocks = [
         tr_n("**Who gets {n} card each?**", "**Who gets {n} cards each?**", count),
         footer(seen.deck, left(seen.left)),
     ]
-    await tap.reply(Screen(blocks=blocks, controls=[choose], accent=ACCENT))
+    await tap.reply(card_screen(blocks, [choose]))
 
 
 @DEAL.handler
@@ -81,8 +80,8 @@ async def deal_to(tap: Tap, game_id: int, count: Annotated[int, Meta(ge=1)], dec
     pings.count(tap, tap.people, game_id)
     played = await tap.play(RULES, game_id, DealCards(count, tuple(tap.people), deck))
     if tap.user_id in tap.people:
-        seat = seat_at(game_id, played.game.state, tap.user_id, deck)
-        await show_hand(tap, seat, tr("The cards are dealt."))
+        here = deck_seen(game_id, played.game.state, tap.user_id, deck)
+        await show_hand(tap, here, tr("The cards are dealt."))
     else:
         await tap.show(tr("The cards are dealt."))
 
@@ -92,13 +91,13 @@ async def deal_to(tap: Tap, game_id: int, count: Annotated[int, Meta(ge=1)], dec
 @app_commands.autocomplete(deck=decks_to_use)
 @tapped
 async def peek(tap: Tap, count: Count = 1, deck: str | None = None) -> None:
-    seat = await opened(tap, deck)
-    played = await tap.play(RULES, seat.game_id, Peek(count, seat.number))
+    here = await opened(tap, deck)
+    played = await tap.play(RULES, here.game_id, Peek(count, here.number))
     (cards,) = (event.cards for event in played.outcome.events if isinstance(event, Saw))
-    legend = played.game.state.numbered(seat.number).legend(cards)
+    legend = played.game.state.numbered(here.number).legend(cards)
     blocks = [
         tr("From the top: {cards}", cards=bold(cards, legend)),
         texts(cards, legend),
         footer(legend, tr("Nothing has moved.")),
     ]
-    await tap.reply(Screen(blocks=blocks, picture=pictures.cards(cards), accent=ACCENT))
+    await tap.reply(card_screen(blocks, pictured=cards))

@@ -30,7 +30,7 @@ class SeenDeck(NamedTuple):
         return self.seen.deck.number
 
 
-def seat_at(game_id: int, state: Decks, viewer: int, number: int) -> SeenDeck:
+def deck_seen(game_id: int, state: Decks, viewer: int, number: int) -> SeenDeck:
     every = view(state, viewer).all
     for seen in every:
         if seen.deck.number == number:
@@ -39,7 +39,7 @@ def seat_at(game_id: int, state: Decks, viewer: int, number: int) -> SeenDeck:
 
 
 async def pressed(tap: Tap, game_id: int, number: int) -> SeenDeck:
-    return seat_at(game_id, (await tap.load(RULES, game_id)).state, tap.user_id, number)
+    return deck_seen(game_id, (await tap.load(RULES, game_id)).state, tap.user_id, number)
 
 
 async def look(asker: Tap | Typing, name: str | None = None) -> SeenDeck:
@@ -59,19 +59,19 @@ async def look(asker: Tap | Typing, name: str | None = None) -> SeenDeck:
 async def opened(tap: Tap, name: str | None = None) -> SeenDeck:
     """Like `look`, but a built-in or server's deck that the channel lacks is added first."""
     try:
-        seat = await look(tap, name)
+        here = await look(tap, name)
     except Refusal:
         if not name or (move := await adding(tap, name, quietly=True)) is None:
             raise
-        seat = await opened(tap)
+        here = await opened(tap)
         try:
-            await tap.play(RULES, seat.game_id, move)
+            await tap.play(RULES, here.game_id, move)
         except Refusal:  # somebody else was a moment quicker, or the channel is full
             if not _called(name, (await look(tap)).every):
                 raise
         return await look(tap, name)
-    if seat.game_id:
-        return seat
+    if here.game_id:
+        return here
     try:
         await tap.start(RULES, begin)
     except Refusal:

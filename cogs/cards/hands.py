@@ -7,10 +7,9 @@ import discord
 from discord import app_commands
 from msgspec import Meta
 
-from cogs import pictures
-from cogs.cards.finding import WHICH, SeenDeck, deck_commands, decks_here, look, pressed, seat_at
+from cogs.cards.finding import WHICH, SeenDeck, deck_commands, deck_seen, decks_here, look, pressed
 from cogs.cards.routes import BACK, HAND, LAY, PASS, TAKE
-from cogs.cards.wording import ACCENT, bold, footer, in_full, left, options, texts
+from cogs.cards.wording import bold, card_screen, footer, in_full, left, options, texts
 from cogs.dice import pings
 from cogs.kit import (
     Button,
@@ -39,8 +38,9 @@ UserId = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Typed = app_commands.Range[str, 1, 1000]
 
 
-def hand_screen(seat: SeenDeck, news: str | None, page: int, *, in_server: bool) -> Screen:
-    game_id, seen, number = seat.game_id, seat.seen, seat.number
+async def show_hand(tap: Tap, here: SeenDeck, news: str | None = None, page: int = 0) -> None:
+    pings.answered(tap, here.game_id)
+    game_id, seen, number = here.game_id, here.seen, here.number
     held, deck = seen.hand, seen.deck
     draw = (
         [Button(tr("Draw one"), TAKE(game_id, len(held), number))] if game_id and seen.left else []
@@ -48,24 +48,22 @@ def hand_screen(seat: SeenDeck, news: str | None, page: int, *, in_server: bool)
     pager = paged(len(held), page, HAND, game_id, number, size=MOST_OPTIONS)
     others = [
         Option(one.deck.title or tr("The usual deck"), str(one.deck.number))
-        for one in seat.every
+        for one in here.every
         if one.hand and one is not seen
     ]
-    switch = (
-        [Menu(tr("Your hands from other decks…"), HAND(game_id, number, pager.page), others)]
-        if others
-        else []
-    )
+    menu = Menu(tr("Your hands from other decks…"), HAND(game_id, number, pager.page), others)
+    switch = [menu] if others else []
     if not held:
         empty = tr("Your hand is empty. `/draw private: True` fills it.")
-        return Screen(blocks=[news, empty, footer(deck)], controls=[*draw, *switch], accent=ACCENT)
+        await tap.show(card_screen([news, empty, footer(deck)], [*draw, *switch]))
+        return
     controls: list[Control] = [
-        _menu(tr("Play face up…"), LAY(game_id, True, number), pager.shown(held), seat),
-        _menu(tr("Discard face down…"), LAY(game_id, False, number), pager.shown(held), seat),
+        _menu(tr("Play face up…"), LAY(game_id, True, number), pager.shown(held), here),
+        _menu(tr("Discard face down…"), LAY(game_id, False, number), pager.shown(held), here),
         pager.buttons(),
         *draw,
     ]
-    if in_server:
+    if tap.place.guild_id:
         controls.append(Button(tr("Pass…"), PASS(game_id, 0, number, 0)))
     controls += [Button(tr("Put back…"), BACK(game_id, None, number, 0)), *switch]
     blocks = [
@@ -74,22 +72,16 @@ def hand_screen(seat: SeenDeck, news: str | None, page: int, *, in_server: bool)
         texts(pager.shown(held), deck),
         footer(deck, left(seen.left)),
     ]
-    return Screen(blocks=blocks, controls=controls, picture=pictures.cards(held), accent=ACCENT)
+    await tap.show(card_screen(blocks, controls, held))
 
 
-async def show_hand(tap: Tap, seat: SeenDeck, news: str | None = None, page: int = 0) -> None:
-    pings.answered(tap, seat.game_id)
-    await tap.show(hand_screen(seat, news, page, in_server=bool(tap.place.guild_id)))
+def _menu(prompt: str, id: str, cards: Sequence[Card], here: SeenDeck) -> Menu:
+    return Menu(prompt, id, options(cards, here.seen.deck), most=MOST_OPTIONS)
 
 
-def _menu(prompt: str, id: str, cards: Sequence[Card], seat: SeenDeck) -> Menu:
-    return Menu(prompt, id, options(cards, seat.seen.deck), most=MOST_OPTIONS)
-
-
-def _chooser(seat: SeenDeck, question: str, pager: Pager, *menus: Menu) -> Screen:
-    back = Button(tr("Back to my hand"), HAND(seat.game_id, seat.number, 0))
-    blocks = [question, footer(seat.seen.deck)]
-    return Screen(blocks=blocks, controls=[*menus, pager.buttons(), back], accent=ACCENT)
+def _chooser(here: SeenDeck, question: str, pager: Pager, *menus: Menu) -> Screen:
+    back = Button(tr("Back to my hand"), HAND(here.game_id, here.number, 0))
+    return card_screen([question, footer(here.seen.deck)], [*menus, pager.buttons(), back])
 
 
 async def _suggested(typing: Typing, *, face_up: bool) -> list[tuple[str, str]]:
@@ -141,12 +133,12 @@ async def discard(tap: Tap, cards: Typed | None = None, deck: str | None = None)
 
 
 async def _lay_named(tap: Tap, typed: str | None, deck: str | None, *, face_up: bool) -> None:
-    seat = await look(tap, deck)
-    if typed is None or not seat.seen.hand:
-        await show_hand(tap, seat)
+    here = await look(tap, deck)
+    if typed is None or not here.seen.hand:
+        await show_hand(tap, here)
     else:
-        cards = cards_named(typed, seat.seen.hand, seat.seen.deck)
-        await _part_with(tap, seat, LayCards(cards, face_up, seat.number))
+        cards = cards_named(typed, here.seen.hand, here.seen.deck)
+        await _part_with(tap, here, LayCards(cards, face_up, here.number))
 
 
 @LAY.handler
@@ -163,39 +155,39 @@ async def pass_cards(
 ) -> None:
     if to.bot:
         raise Refusal("Bots can't play. Choose a person.")
-    seat = await look(tap, deck)
-    named = cards_named(cards, seat.seen.hand, seat.seen.deck) if cards and seat.seen.hand else ()
-    await _pass(tap, seat, to.id, named)
+    here = await look(tap, deck)
+    named = cards_named(cards, here.seen.hand, here.seen.deck) if cards and here.seen.hand else ()
+    await _pass(tap, here, to.id, named)
 
 
 @PASS.handler
 async def pass_chosen(tap: Tap, game_id: int, to: UserId, deck: int, page: int = 0) -> None:
     """A pass has three steps: open the form, choose the person, and choose the cards."""
-    seat = await pressed(tap, game_id, deck)
+    here = await pressed(tap, game_id, deck)
     if to:
-        await _pass(tap, seat, to, _chosen(tap), page)
+        await _pass(tap, here, to, _chosen(tap), page)
     elif tap.people:
-        await _pass(tap, seat, tap.people[0], ())
+        await _pass(tap, here, tap.people[0], ())
     else:
         who = PeopleBox("who", tr("Who gets your cards?"))
         await tap.form(Form(tr("Pass…"), PASS(game_id, 0, deck, 0), [who]))
 
 
-async def _pass(tap: Tap, seat: SeenDeck, to: int, cards: tuple[Card, ...], page: int = 0) -> None:
-    held = seat.seen.hand
+async def _pass(tap: Tap, here: SeenDeck, to: int, cards: tuple[Card, ...], page: int = 0) -> None:
+    held = here.seen.hand
     if not tap.place.guild_id:
         raise Refusal("There is nobody else here. Use a deck in a server's channel.")
     if not held:
-        await show_hand(tap, seat)
+        await show_hand(tap, here)
     elif cards or to == tap.user_id:  # the rules refuse a pass to oneself, so ask for no cards
-        pings.count(tap, [to], seat.game_id)
-        await _part_with(tap, seat, PassCards(cards, to, seat.number))
+        pings.count(tap, [to], here.game_id)
+        await _part_with(tap, here, PassCards(cards, to, here.number))
     else:
-        ids = seat.game_id, to, seat.number
+        ids = here.game_id, to, here.number
         pager = paged(len(held), page, PASS, *ids, size=MOST_OPTIONS)
-        menu = _menu(tr("Pass unseen…"), PASS(*ids, pager.page), pager.shown(held), seat)
+        menu = _menu(tr("Pass unseen…"), PASS(*ids, pager.page), pager.shown(held), here)
         question = tr("**Which cards go to {name}?**", name=mention(to))
-        await tap.show(_chooser(seat, question, pager, menu))
+        await tap.show(_chooser(here, question, pager, menu))
 
 
 @deck_commands.command(name="return", description="Put held or face-up cards back in the deck")
@@ -208,45 +200,45 @@ async def put_back(
     where: Literal["top", "bottom"] = "top",
     deck: str | None = None,
 ) -> None:
-    seat = await look(tap, deck)
-    seen = seat.seen
+    here = await look(tap, deck)
+    seen = here.seen
     if cards is None or not (seen.hand or seen.face_up):
-        await _ask_which_go_back(tap, seat)
+        await _ask_which_go_back(tap, here)
     else:
         named = cards_named(cards, seen.hand, seen.deck, seen.face_up)
-        await _part_with(tap, seat, PutBack(named, where == "top", seat.number))
+        await _part_with(tap, here, PutBack(named, where == "top", here.number))
 
 
 @BACK.handler
 async def put_back_chosen(
     tap: Tap, game_id: int, on_top: bool | None, deck: int, page: int = 0
 ) -> None:
-    seat = await pressed(tap, game_id, deck)
+    here = await pressed(tap, game_id, deck)
     if on_top is None:
-        await _ask_which_go_back(tap, seat, page)
+        await _ask_which_go_back(tap, here, page)
     else:
-        await _part_with(tap, seat, PutBack(_chosen(tap), on_top, deck))
+        await _part_with(tap, here, PutBack(_chosen(tap), on_top, deck))
 
 
-async def _ask_which_go_back(tap: Tap, seat: SeenDeck, page: int = 0) -> None:
-    cards = (*seat.seen.hand, *reversed(seat.seen.face_up))
+async def _ask_which_go_back(tap: Tap, here: SeenDeck, page: int = 0) -> None:
+    cards = (*here.seen.hand, *reversed(here.seen.face_up))
     if not cards:
         raise Refusal("You hold no cards, and none is face up, so there is nothing to put back.")
-    pager = paged(len(cards), page, BACK, seat.game_id, None, seat.number, size=MOST_OPTIONS)
+    pager = paged(len(cards), page, BACK, here.game_id, None, here.number, size=MOST_OPTIONS)
     menus = (
-        _menu(prompt, BACK(seat.game_id, on_top, seat.number, 0), pager.shown(cards), seat)
+        _menu(prompt, BACK(here.game_id, on_top, here.number, 0), pager.shown(cards), here)
         for prompt, on_top in ((tr("On top…"), True), (tr("At the bottom…"), False))
     )
     question = tr("**Which cards go back in the deck?** Yours come first, then the face-up ones.")
-    await tap.show(_chooser(seat, question, pager, *menus))
+    await tap.show(_chooser(here, question, pager, *menus))
 
 
 def _chosen(tap: Tap) -> tuple[Card, ...]:
     return tuple(map(Card, tap.values))
 
 
-async def _part_with(tap: Tap, seat: SeenDeck, move: LayCards | PassCards | PutBack) -> None:
-    state = (await tap.play(RULES, seat.game_id, move)).game.state
+async def _part_with(tap: Tap, here: SeenDeck, move: LayCards | PassCards | PutBack) -> None:
+    state = (await tap.play(RULES, here.game_id, move)).game.state
     if tap.answered:
         return
     legend = state.numbered(move.deck).legend(move.cards)
@@ -262,4 +254,4 @@ async def _part_with(tap: Tap, seat: SeenDeck, move: LayCards | PassCards | PutB
             news = tr("You played {cards}.", cards=cards)
         case LayCards():
             news = tr("You discarded {cards}.", cards=cards)
-    await show_hand(tap, seat_at(seat.game_id, state, tap.user_id, move.deck), news)
+    await show_hand(tap, deck_seen(here.game_id, state, tap.user_id, move.deck), news)

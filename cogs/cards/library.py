@@ -10,7 +10,7 @@ from cogs import uploads
 from cogs.cards.finding import deck_commands
 from cogs.cards.previews import preview
 from cogs.cards.shelf import DECKS, TABLES, Library, may_change, owner, private_keys
-from cogs.cards.wording import ACCENT, footer
+from cogs.cards.wording import card_screen, footer
 from cogs.kit import (
     Button,
     File,
@@ -227,7 +227,7 @@ async def list_names(tap: Tap, what: What, page: int) -> None:
         hint = tr("`/table list` with a name opens one. `/table write` takes a file too.")
     new = Button(tr("Write one"), WRITE(what, 0), Style.PRIMARY)
     blocks = [heading, safe(", ".join(pager.shown(names))), footer(None, hint)]
-    await tap.show(Screen(blocks=blocks, controls=[pager.buttons(), new], accent=ACCENT))
+    await tap.show(card_screen(blocks, [pager.buttons(), new]))
 
 
 @SHOW.handler
@@ -258,7 +258,7 @@ async def _screen(tap: Tap, what: What, found: int, page: int, *notes: str) -> S
         buttons.append(Button(tr("Download"), DOWNLOAD(what, found)))
     if may_change(tap, name):
         buttons.append(Button(tr("Delete…"), DELETE(what, found, False)))
-    return Screen(blocks=blocks, controls=[pager.buttons(), *buttons], accent=ACCENT)
+    return card_screen(blocks, [pager.buttons(), *buttons])
 
 
 @DOWNLOAD.handler
@@ -284,4 +284,4 @@ async def delete(tap: Tap, what: What, found: int, is_sure: bool) -> None:
         Button(tr("Keep it"), SHOW(what, found, 0), Style.PRIMARY),
         Button(tr("Delete it"), DELETE(what, found, True), Style.DANGER),
     ]
-    await tap.show(Screen(blocks=blocks, controls=buttons, accent=ACCENT))
+    await tap.show(card_screen(blocks, buttons))

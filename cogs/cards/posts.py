@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from cogs import pictures
 from cogs.cards.routes import DRAW, HAND
-from cogs.cards.wording import ACCENT, bold, footer, left, texts, with_reversals
+from cogs.cards.wording import bold, card_screen, footer, left, texts, with_reversals
 from cogs.dice import pings
 from cogs.kit import Bot, Button, Screen, Style
 from cogs.kit.text import mention, safe, tr, tr_n
@@ -102,14 +101,14 @@ def _number(news: m.Announcement) -> int:
 
 
 def _told(*blocks: str | None) -> Screen:
-    return Screen(blocks=blocks, accent=ACCENT)
+    return card_screen(blocks)
 
 
 def _showing(news: m.Drawn | m.Laid, text: str, note: str) -> Screen:
     cards, deck = news.cards, news.deck
     said = f" · {spoken(cards[0])}" if len(cards) == 1 and cards[0] in DECK else ""
-    screen = _told(bold(cards, deck) + said, texts(cards, deck), text, footer(deck, note))
-    return replace(screen, picture=pictures.cards(cards))
+    blocks = [bold(cards, deck) + said, texts(cards, deck), text, footer(deck, note)]
+    return card_screen(blocks, pictured=cards)
 
 
 async def _to_hands(
@@ -117,7 +116,7 @@ async def _to_hands(
 ) -> Screen:
     see = Button(tr("See my hand"), HAND(game_id, _number(news), 0), Style.PRIMARY)
     ping = await pings.allowed(bot, news.by, to)
-    return replace(_told(*blocks), controls=[see], ping=ping)
+    return replace(card_screen(blocks, [see]), ping=ping)
 
 
 def _in_hand(count: int) -> str:

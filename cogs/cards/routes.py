@@ -1,17 +1,15 @@
-"""Each begins with the id of the channel's game, and has the number of a deck.
-
-That number comes last, or where there is a menu of cards, just before the menu's page.
-"""
+"""The buttons, menus and forms of a channel's decks. Each id starts with the game's."""
 
 from cogs.kit import Route
 
-DRAW = Route[int, int, int]("deck.draw")
-LAY = Route[int, bool, int]("deck.lay")
-HAND = Route[int, int, int]("deck.hand")
-TAKE = Route[int, int, int]("deck.take")
-DEAL = Route[int, int, int]("deck.deal")
-PASS = Route[int, int, int, int]("deck.pass")
-BACK = Route[int, bool | None, int, int]("deck.back")
+DRAW = Route[int, int, int]("deck.draw")  # step, deck
+LAY = Route[int, bool, int]("deck.lay")  # face up, deck
+HAND = Route[int, int, int]("deck.hand")  # deck, page
+TAKE = Route[int, int, int]("deck.take")  # cards held, deck
+DEAL = Route[int, int, int]("deck.deal")  # cards each, deck
+PASS = Route[int, int, int, int]("deck.pass")  # to whom, deck, page
+BACK = Route[int, bool | None, int, int]("deck.back")  # on top, deck, page
+# The step, whether hands are kept, jokers, reversals and the deck.
 SHUFFLE = Route[int, int, bool, bool | None, bool | None, int]("deck.shuffle")
-DISCARDS = Route[int, int]("deck.discards")
-REMOVE = Route[int, int]("deck.remove")
+DISCARDS = Route[int, int]("deck.discards")  # deck
+REMOVE = Route[int, int]("deck.remove")  # deck

@@ -19,7 +19,7 @@ from engine.store import Kind, Store
 from engine.words import Words, named, same
 
 T = TypeVar("T", OwnDeck, Table)
-Index = dict[int, Words]  # a name's author is the one who may change what it names
+Index = dict[int, Words]  # The author of a name may change that deck or table.
 
 MOST = 100  # decks, and tables, in a server
 MOST_EACH = 10  # for someone who doesn't manage it
@@ -51,7 +51,7 @@ class Library(Generic[T]):
         """Those that the asker may see. Of two with one name, their own comes first."""
         index = await asker.store.shelf.get(self.index, owner(asker)) or {}
         private, user = await private_keys(asker.store, owner(asker)), asker.user_id
-        # What an erased author leaves has no words, and a manager must be able to delete it.
+        # An erased author's are blank by now. They are listed so that a manager can delete them.
         seen = [(k, n) for k, n in index.items() if k not in private or n.by == user or n.by < 0]
         return dict(sorted(seen, key=lambda item: (item[1].casefold(), item[1].by != user)))
 

@@ -8,8 +8,8 @@ from msgspec import Meta
 
 from cogs.cards import library
 from cogs.cards.shelf import TABLES, owner, private_keys
-from cogs.cards.wording import ACCENT, footer, with_markup
-from cogs.kit import Button, Route, Screen, Tap, Typing, suggests, tapped
+from cogs.cards.wording import card_screen, footer, with_markup
+from cogs.kit import Button, Route, Tap, Typing, suggests, tapped
 from cogs.kit.text import mention, safe, tr
 from engine.cards.results import Piece
 from engine.cards.tables import Table, roll_on
@@ -58,7 +58,7 @@ async def roll_again(
         table=safe(name),
     )
     again = Button(tr("Roll again"), ROLL(key, times, private))
-    screen = Screen(blocks=[*results, footer(None, note)], controls=[again], accent=ACCENT)
+    screen = card_screen([*results, footer(None, note)], [again])
     await (tap.reply if private else tap.announce)(screen)
 
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from cogs.kit import Option
+from cogs import pictures
+from cogs.kit import Block, Control, Option, Screen
 from cogs.kit.text import lines, plain, safe, tr, tr_n
 from engine.cards.model import Legend
 from engine.cards.names import label, listed, spoken
@@ -15,6 +16,13 @@ ACCENT = 0x7A5CE6
 # These two are as `safe` has escaped them.
 _EMOJI = re.compile(r"\\<a?:(?:\\_|\w)+:\d{17,20}>")
 _SPOILER = re.compile(r"\\\|\\\|(.+?)\\\|\\\|")
+
+
+def card_screen(
+    blocks: Sequence[Block], controls: Sequence[Control] = (), pictured: Sequence[Card] = ()
+) -> Screen:
+    picture = pictures.cards(pictured) if pictured else None
+    return Screen(blocks=blocks, controls=controls, picture=picture, accent=ACCENT)
 
 
 def with_markup(escaped: str) -> str:

@@ -85,14 +85,10 @@ async def answered(tap: Tap, button: str, number: int, dialects: Dialects) -> Ro
 
 @REMEMBER.handler
 async def remember(tap: Tap, dialect: DialectName) -> None:
-    await set_dialect(tap, dialect)
+    await set_person_prefs(tap.store, tap.user_id, dialect=dialect)
     await tap.show(
         tr("I now read your dice as {tool} does. `/dice` changes it.", tool=DIALECTS[dialect].title)
     )
-
-
-async def set_dialect(tap: Tap, dialect: DialectName | None) -> None:
-    await set_person_prefs(tap.store, tap.user_id, dialect=dialect)
 
 
 def commented(request: RollRequest, comment: str) -> RollRequest:

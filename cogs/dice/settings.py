@@ -4,19 +4,8 @@ from discord import app_commands
 
 from cogs.dice import dialects, pings
 from cogs.dice.for_gm import NAMED_GM, NamedGm, answer_buttons, campaign_gms, named_gm
-from cogs.dice.questions import set_dialect
-from cogs.kit import (
-    Block,
-    Button,
-    Divider,
-    Form,
-    PeopleBox,
-    Route,
-    Screen,
-    Tap,
-    tapped,
-)
-from cogs.kit.prefs import set_server_prefs
+from cogs.kit import Block, Button, Divider, Form, PeopleBox, Route, Screen, Tap, tapped
+from cogs.kit.prefs import set_person_prefs, set_server_prefs
 from cogs.kit.text import mention, tr
 from engine.refusal import Refusal
 from engine.words import NOBODY
@@ -58,7 +47,7 @@ async def _gm_blocks(tap: Tap) -> list[Block]:
 async def choose_dialect(tap: Tap, for_server: bool) -> None:
     dialect = dialects.chosen(tap)
     if not for_server:
-        await set_dialect(tap, dialect)
+        await set_person_prefs(tap.store, tap.user_id, dialect=dialect)
     elif tap.admin and tap.place.guild_id:
         await set_server_prefs(tap.store, tap.place.guild_id, dialect=dialect)
     else:

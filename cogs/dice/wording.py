@@ -147,9 +147,8 @@ def _row(result: RollResult) -> str:
 
 def _working(result: RollResult) -> str:
     rolled, text = result.rolled, _shown(result.rolled)
-    if result.expression.check and isinstance(
-        rolled.term, FunctionCall
-    ):  # the system's highest total
+    # A named system caps its total with a function, which its players never wrote.
+    if result.expression.check and isinstance(rolled.term, FunctionCall):
         whole = rolled.parts[0]
         text = _shown(whole) + f" → {shown(rolled.value)}" * (whole.value != rolled.value)
     if result.beside:

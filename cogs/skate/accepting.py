@@ -6,12 +6,12 @@ from cogs.kit import Beside, Block, Button, Choice, Form, Menu, Option, Screen, 
 from cogs.kit.text import clip, lines, safe, tr
 from cogs.kit.ui.screen import MOST_OPTIONS
 from cogs.skate.common import phrases, routes
-from cogs.skate.common.duels import show_present
+from cogs.skate.common.duels import play_as, show_present
 from cogs.skate.journal.messages import hear_from_now_on
 from cogs.skate.table import alters, limits
 from engine.language import Phrase
 from engine.refusal import Refusal
-from engine.skate.model.moves import Accept, by_seat
+from engine.skate.model.moves import Accept
 from engine.skate.model.pack import worded_trait
 from engine.skate.model.state import Duel
 from engine.skate.model.terms import AWAKEN_CHOICES, SKILL_POINTS, Persona
@@ -29,7 +29,7 @@ _SKILLS = {
 
 @routes.ACCEPT.handler
 async def accept(tap: Tap, game_id: int, named: int | None = None) -> None:
-    """It asks who plays only if there is a choice."""
+    """Ask which saved Alter plays if there are several, and otherwise go on to the form."""
     duel, seat = await _invitation(tap, game_id, named)
     if len(free := await _free_alters(tap, duel, seat)) > 1:
         await tap.show(_choices(game_id, free, named))
@@ -185,7 +185,7 @@ async def _usual(tap: Tap, duel: Duel, seat: int, key: int) -> Accept:
 
 
 async def _join(tap: Tap, game_id: int, move: Accept, named: int | None) -> None:
-    game = (await tap.play(SKATE, game_id, by_seat(named, move))).game
+    game = await play_as(tap, game_id, named, move)
     pings.answered(tap, game_id)
     if not tap.answered or (game.state.step and not game.state.options.by_dm):
         await show_present(tap, game)

@@ -48,7 +48,7 @@ async def turn_to(tap: Tap, command: Command, page: int) -> None:
 
 
 async def _candidates(tap: Tap, command: Command) -> list[Listing]:
-    """Each narrowing is skipped if it would leave nothing."""
+    """The duels that the command may mean. A filter that would leave none is skipped."""
     reads = command in ("journal", "export")
     found = await duels_of(tap.store, tap.user_id, finished=reads)
     if not found:

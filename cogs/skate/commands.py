@@ -30,16 +30,10 @@ from engine.skate.model.views import view
 from engine.skate.rules import SKATE
 from engine.words import NOBODY
 
-__all__ = [
-    "accepting",
-    "numbers",
-    "playing",
-    "pressing",
-    "setup",
-    "writing",
-]  # imported for their handlers
+# Importing these modules registers the handlers of their buttons.
+__all__ = ["accepting", "numbers", "playing", "pressing", "setup", "writing"]
 
-DUELS_A_PAGE = 4
+FINISHED_A_PAGE = 4
 
 Home = Literal["Dreamscape", "Nightmarescape"]
 _HOME = "Where you start: the Dreamscape lures (default), the Nightmarescape threatens"
@@ -147,7 +141,7 @@ async def finished_duels(tap: Tap, page: int) -> None:
     ended = [one for one in theirs if one.standing.finished]
     if not ended:
         raise Refusal("You haven't finished a duel yet. /games lists any that are under way.")
-    pager = paged(len(ended), page, routes.DUELS, size=DUELS_A_PAGE)
+    pager = paged(len(ended), page, routes.DUELS, size=FINISHED_A_PAGE)
     blocks: list[Block] = []
     for listing in pager.shown(ended):
         duel = (await tap.store.load(SKATE, listing.id)).state

@@ -1,11 +1,11 @@
-"""A button that is a move, and the receipt for one that no screen would show."""
+"""Plays the move that a button carries, and confirms it if no screen would show the change."""
 
 from cogs.kit import Screen, Tap, consent
 from cogs.kit.text import mention, tr
 from cogs.skate.common import routes
-from cogs.skate.common.duels import show_present
+from cogs.skate.common.duels import play_as, show_present
 from cogs.skate.common.phrases import small
-from cogs.skate.journal.messages import hear_out
+from cogs.skate.journal.messages import load_caught_up
 from engine.refusal import Refusal
 from engine.skate.model import moves
 from engine.skate.model.state import Duel
@@ -17,14 +17,14 @@ from engine.store import Game
 @routes.PLAY.handler
 async def play(tap: Tap, game_id: int, move: moves.ButtonMove, seat: int | None = None) -> None:
     if isinstance(move, moves.Seal | moves.SealDraft | moves.WayOut):
-        await hear_out(tap, game_id)
+        await load_caught_up(tap, game_id)
     elif move == moves.Volunteer():
         host = (await tap.load(SKATE, game_id)).state.alters[0].player
         if await consent.either_blocks(tap.store, host, tap.user_id):
             raise Refusal("That invitation is no longer open.")
-    game = (await tap.play(SKATE, game_id, moves.by_seat(seat, move))).game
+    game = await play_as(tap, game_id, seat, move)
     if (receipt := _receipt(game, move)) is not None:
-        # A shared message that was edited in place doesn't say what this one person should know.
+        # These two edit a message that others read too, so they always need a private reply.
         if not tap.answered or isinstance(move, moves.Volunteer | moves.Share):
             await tap.show(receipt)
     elif tap.answered:

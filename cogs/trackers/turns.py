@@ -27,7 +27,7 @@ from cogs.trackers.common import ACCENT, amount_of, game_here, may_manage
 from engine.refusal import Refusal
 from engine.store import Game
 from engine.trackers import turns as t
-from engine.trackers.turns import MOST_ENTRIES, RULES, Call, Entrant, Entry, Order, Turn
+from engine.trackers.turns import MOST_ENTRIES, RULES, Call, Entrant, Order, OrderEntry, Turn
 from engine.words import NAME
 
 Pressed = t.PassTurn | t.LeaveOrder | t.EndOrder  # No id may carry a score, or call it rolled.
@@ -166,7 +166,7 @@ async def post(bot: Bot, game_id: int, view: Order | Call) -> Screen:
     return Screen(blocks=_lines(view), controls=buttons, accent=ACCENT, follows=True)
 
 
-async def present(tap: Tap, game: Game[Order], picked: Entry | None = None) -> Screen:
+async def present(tap: Tap, game: Game[Order], picked: OrderEntry | None = None) -> Screen:
     """The order, with what this person may do to it, or to the entry that they picked."""
     order, blocks = game.state, _lines(game.state, picked)
     if order.over:
@@ -198,7 +198,7 @@ def _onward(game_id: int, order: Order) -> Button:
     return Button(label, PLAY(game_id, t.PassTurn(order.step)), Style.PRIMARY)
 
 
-def _entry_buttons(game_id: int, order: Order, entry: Entry) -> list[Block]:
+def _entry_buttons(game_id: int, order: Order, entry: OrderEntry) -> list[Block]:
     def button(label: str, move: t.EntryMove, *, disabled: bool = False) -> Button:
         return Button(label, EDIT(game_id, move), disabled=disabled)
 
@@ -215,7 +215,7 @@ def _entry_buttons(game_id: int, order: Order, entry: Entry) -> list[Block]:
     return [moving, [*removing, Button(tr("Done"), MORE(game_id), Style.PRIMARY)]]
 
 
-def _lines(order: Order, picked: Entry | None = None) -> list[Block]:
+def _lines(order: Order, picked: OrderEntry | None = None) -> list[Block]:
     if order.over:
         heading = tr("**The turn order has ended.**")
     elif order.current:
@@ -238,7 +238,7 @@ def _lines(order: Order, picked: Entry | None = None) -> list[Block]:
     ]
 
 
-def _line(order: Order, entry: Entry, is_picked: bool) -> str:
+def _line(order: Order, entry: OrderEntry, is_picked: bool) -> str:
     is_up = entry.number == order.up and not order.over
     parts = [
         None if entry.score is None else f"`{entry.score:.10g}`",
@@ -251,11 +251,11 @@ def _line(order: Order, entry: Entry, is_picked: bool) -> str:
     return ("▶ " if is_up else "") + " ".join(filter(None, parts))
 
 
-def _name(entry: Entry) -> str:
+def _name(entry: OrderEntry) -> str:
     return safe(entry.name) or mention(entry.player)
 
 
-async def _label(tap: Tap, entry: Entry) -> str:
+async def _label(tap: Tap, entry: OrderEntry) -> str:
     return entry.name or await tap.name_of(entry.player)
 
 

@@ -28,7 +28,9 @@ _TOTAL = re.compile(r"(grand_|sub_?)?totals?|sum|(zwischen|gesamt)?summe|gesamt|
 _AVERAGE = ("average", "mean", "count")
 
 
-class Entry(NamedTuple):
+class ParsedEntry(NamedTuple):
+    """One card or one result, as it was read from a file or a form."""
+
     line: int
     name: str
     text: str = ""
@@ -37,12 +39,12 @@ class Entry(NamedTuple):
     in_columns: bool = False
 
 
-class Entries(NamedTuple):
-    entries: list[Entry]
+class ParsedList(NamedTuple):
+    entries: list[ParsedEntry]
     dice: str = ""  # named in a heading
 
 
-def entries_in(sheet: Sheet, inquiry: Inquiry, *, is_deck: bool) -> Entries:
+def entries_in(sheet: Sheet, inquiry: Inquiry, *, is_deck: bool) -> ParsedList:
     entries, dice = (_of_list if sheet.is_list else _of_columns)(sheet, inquiry, is_deck)
     beside = [line.text for line in sheet.around if is_only_dice(line.text)]
     inquiry.left_out([line for line in sheet.around if not is_only_dice(line.text)])
@@ -52,7 +54,7 @@ def entries_in(sheet: Sheet, inquiry: Inquiry, *, is_deck: bool) -> Entries:
         raise Refusal("I found nothing in that. Write one entry to a line.")
     if len(entries) > MOST_ENTRIES:
         raise Refusal("There can be at most {limit} entries.", limit=MOST_ENTRIES)
-    return Entries(entries, "" if is_deck else dice)
+    return ParsedList(entries, "" if is_deck else dice)
 
 
 def as_line(text: str, weight: int) -> str:
@@ -67,11 +69,11 @@ def as_cell(text: str, weight: int) -> str:
     return f"{weight}x" if _TOTAL.fullmatch(key(text)) else str(weight)
 
 
-def _of_columns(sheet: Sheet, inquiry: Inquiry, is_deck: bool) -> Entries:
+def _of_columns(sheet: Sheet, inquiry: Inquiry, is_deck: bool) -> ParsedList:
     above, header, lines = header_of(sheet, inquiry)
     inquiry.check_commas(header, lines)
     columns = inquiry.columns = columns_of(header, lines, inquiry, is_deck)
-    entries: list[Entry] = []
+    entries: list[ParsedEntry] = []
     strays = []
     for half in _halves(columns):
         is_numbered = any(column.role == ROLL for column in half)
@@ -102,12 +104,14 @@ def _of_columns(sheet: Sheet, inquiry: Inquiry, is_deck: bool) -> Entries:
         )
     headings = [column.heading for column in columns if column.role == ROLL]
     titles = [line.text for line in above if headings or is_only_dice(line.text)]
-    return Entries(entries, next(filter(None, map(dice_named, [*headings, *titles])), ""))
+    return ParsedList(entries, next(filter(None, map(dice_named, [*headings, *titles])), ""))
 
 
-def _without_summaries(entries: list[Entry], meant: set[int], inquiry: Inquiry) -> list[Entry]:
+def _without_summaries(
+    entries: list[ParsedEntry], meant: set[int], inquiry: Inquiry
+) -> list[ParsedEntry]:
     """A spreadsheet's totals are named so, and add up the rows above. `meant` lines stay."""
-    kept: list[Entry] = []
+    kept: list[ParsedEntry] = []
     summaries: list[Line] = []
     whole = part = Fraction(0)
     for entry in entries:
@@ -131,7 +135,7 @@ def _halves(columns: list[Column]) -> Iterator[list[Column]]:
         yield columns[start:end]
 
 
-def _entry(line: Line, columns: list[Column]) -> Entry:
+def _entry(line: Line, columns: list[Column]) -> ParsedEntry:
     cells: dict[str, list[str]] = {role: [] for role in (ROLL, HIGH, WEIGHT, NAME, TEXT)}
     is_one_of_many = sum(column.role in (NAME, TEXT) for column in columns) > 1
     for column in columns:
@@ -148,44 +152,44 @@ def _entry(line: Line, columns: list[Column]) -> Entry:
     if cells[WEIGHT] and not name:
         raise Refusal("This row has a weight, but no entry.")
     roll = " to ".join(cells[ROLL] + cells[HIGH])
-    return Entry(line.number, name, " · ".join(rest), weight, roll, in_columns=True)
+    return ParsedEntry(line.number, name, " · ".join(rest), weight, roll, in_columns=True)
 
 
-def _joined(entry: Entry, more: str) -> Entry:
+def _joined(entry: ParsedEntry, more: str) -> ParsedEntry:
     return entry._replace(text=f"{entry.text} {more}".strip())
 
 
-def _of_list(sheet: Sheet, inquiry: Inquiry, is_deck: bool) -> Entries:
+def _of_list(sheet: Sheet, inquiry: Inquiry, is_deck: bool) -> ParsedList:
     lines, dice = sheet.lines, ""
     are_dice = [is_only_dice(line.text) for line in lines[:2]]
     if are_dice == [True, False] and not (lines[0].bulleted or is_deck):
         dice, lines = dice_named(lines[0].text), lines[1:]
     if not is_deck and (by_chance := _by_chance(lines)):
-        return Entries(by_chance, dice)
+        return ParsedList(by_chance, dice)
     numbers = _numbers(lines, inquiry, is_deck, has_dice=bool(dice))
     if not any(numbers):
         lines = _without_prose(lines, inquiry)
         _check_last_numbers(lines, inquiry, is_deck)
-        return Entries([*map(_weighed, lines)], dice)
+        return ParsedList([*map(_weighed, lines)], dice)
     first = next(place for place, found in enumerate(numbers) if found)
     titles = [line for line in lines[:first] if not re.match(rf"{DICE}\b", plain(line.text))]
     inquiry.left_out(titles)
     dice = dice or next(filter(None, (dice_named(line.text) for line in lines[:first])), "")
-    entries: list[Entry] = []
+    entries: list[ParsedEntry] = []
     strays = []
     for line, found in zip(lines[first:], numbers[first:], strict=True):
         if found:
-            entries.append(Entry(line.number, line.text[found.end() :], roll=found["roll"]))
+            entries.append(ParsedEntry(line.number, line.text[found.end() :], roll=found["roll"]))
         else:
             strays.append(line)
             entries[-1] = _joined(entries[-1], line.text)
     inquiry.doubts += map(joined_above, strays[:1])
     if not dice and _goes_on_beside(entries):
         inquiry.doubts.append(_several_in(lines[first]))
-    return Entries(entries, dice)
+    return ParsedList(entries, dice)
 
 
-def _by_chance(lines: list[Line]) -> list[Entry]:
+def _by_chance(lines: list[Line]) -> list[ParsedEntry]:
     """The entries, if each starts or ends with a percentage and those add up to 100."""
     entries = []
     for line in lines:
@@ -194,7 +198,7 @@ def _by_chance(lines: list[Line]) -> list[Entry]:
             return []
         name = line.text[: found.start()] + line.text[found.end() :]
         share = Fraction((found[1] or found[2]).replace(",", "."))
-        entries.append(Entry(line.number, name, weight=share))
+        entries.append(ParsedEntry(line.number, name, weight=share))
     weights = [entry.weight for entry in entries]
     return entries if len(entries) > 1 and all(weights) and round(sum(weights)) == 100 else []
 
@@ -222,7 +226,7 @@ def _check_last_numbers(lines: list[Line], inquiry: Inquiry, is_deck: bool) -> N
         inquiry.doubts.append(_several_in(lines[0]))
 
 
-def _goes_on_beside(entries: list[Entry]) -> bool:
+def _goes_on_beside(entries: list[ParsedEntry]) -> bool:
     """Whether the numbers carry on inside the lines, as when two halves are copied from a page."""
     inside = (re.search(r" (\d+)(?:-\d+)?[.:)]? +\S", plain(entry.name)) for entry in entries)
     starts = [int(found[1]) for found in inside if found]
@@ -310,9 +314,9 @@ def _leading_weight(line: Line) -> re.Match[str] | None:
     return _WEIGHED.match(plain(line.text))
 
 
-def _weighed(line: Line) -> Entry:
+def _weighed(line: Line) -> ParsedEntry:
     found = _leading_weight(line)
     if not found:
-        return Entry(line.number, line.text)
+        return ParsedEntry(line.number, line.text)
     with on_line(line.number):
-        return Entry(line.number, line.text[found.end() :], weight=weight_of(found[1]))
+        return ParsedEntry(line.number, line.text[found.end() :], weight=weight_of(found[1]))

@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from engine.cards.entries import Entry, as_cell, as_line, entries_in
+from engine.cards.entries import ParsedEntry, as_cell, as_line, entries_in
 from engine.cards.model import LONGEST_CARD_NAME, MOST_CARDS, Face, Faces
 from engine.files import on_line
 from engine.language import Phrase
@@ -61,7 +61,7 @@ def deck_of(sheet: Sheet, inquiry: Inquiry, author: int, before: OwnDeck | None 
     return deck
 
 
-def _check_numbers(entries: list[Entry], inquiry: Inquiry) -> None:
+def _check_numbers(entries: list[ParsedEntry], inquiry: Inquiry) -> None:
     """Numbers that only count the lines are dropped. Any others may have meant copies."""
     numbers = [entry.roll.lstrip("0").rstrip(".") or "0" for entry in entries if entry.roll]
     first = int(numbers[:1] != ["0"])
@@ -74,7 +74,7 @@ def _check_numbers(entries: list[Entry], inquiry: Inquiry) -> None:
         )
 
 
-def _name_and_text(entry: Entry) -> tuple[str, str]:
+def _name_and_text(entry: ParsedEntry) -> tuple[str, str]:
     name = entry.name
     if entry.text or entry.in_columns:
         return name, entry.text

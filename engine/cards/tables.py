@@ -8,7 +8,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from engine.cards.entries import MOST_ENTRIES, Entries, Entry, as_cell, as_line, entries_in
+from engine.cards.entries import MOST_ENTRIES, ParsedEntry, ParsedList, as_cell, as_line, entries_in
 from engine.cards.numbers import Span, spans_of
 from engine.cards.results import Piece, checked, rolled
 from engine.dice.notation import parse_clean
@@ -103,7 +103,7 @@ def table_of(sheet: Sheet, inquiry: Inquiry, author: int, before: Table | None =
     return Table(tuple(rows), dice, has_rolls or bool(found.dice))
 
 
-def _result(entry: Entry) -> str:
+def _result(entry: ParsedEntry) -> str:
     with on_line(entry.line):
         return checked(f"{entry.name}: {entry.text}" if entry.text else entry.name)
 
@@ -123,7 +123,7 @@ def _totals(notation: str) -> list[int]:
     return [int(total) for total in ways]
 
 
-def _by_weight(found: Entries) -> tuple[str, dict[int, int]]:
+def _by_weight(found: ParsedList) -> tuple[str, dict[int, int]]:
     """The dice, and for each of their totals the place of its entry."""
     scale = Fraction(lcm(*(entry.weight.denominator for entry in found.entries)))
     if sum(entry.weight for entry in found.entries) * scale > MAX_SIDES:
@@ -142,7 +142,7 @@ def _by_weight(found: Entries) -> tuple[str, dict[int, int]]:
     return dice, {total: n for n in places for total in totals[ends[n] : ends[n + 1]]}
 
 
-def _by_roll(found: Entries, inquiry: Inquiry) -> tuple[str, dict[int, int]]:
+def _by_roll(found: ParsedList, inquiry: Inquiry) -> tuple[str, dict[int, int]]:
     spans = [_spans(entry) for entry in found.entries]
     if spans[-1] == [(0, 0)] and spans[0][0][0] == 1:  # A die may show its highest face as 0.
         top = (spans[-2][-1][1] or 0) + 1
@@ -192,7 +192,7 @@ def _by_roll(found: Entries, inquiry: Inquiry) -> tuple[str, dict[int, int]]:
     return dice, owners
 
 
-def _spans(entry: Entry) -> list[Span]:
+def _spans(entry: ParsedEntry) -> list[Span]:
     with on_line(entry.line):
         if entry.weight != 1:
             raise Refusal("A table has numbers or weights, but not both.")

@@ -28,7 +28,9 @@ class Entrant(Struct, frozen=True):
     rolled: bool = False
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
+class OrderEntry(Struct, frozen=True, omit_defaults=True):
+    """Somebody or something that takes a turn in each round."""
+
     number: int
     name: Words
     score: float | None = None
@@ -43,7 +45,7 @@ class Order(View, frozen=True):
     keeper: int
     passed_at: float  # When the turn last passed, or else when the order began.
     lowest_first: bool = False
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[OrderEntry, ...] = ()
     up: int = 0  # The number of the entry whose turn it is. It is 0 before the first turn.
     round: int = 0
     step: int = 0  # It counts each passing of the turn, backwards too.
@@ -52,31 +54,31 @@ class Order(View, frozen=True):
     # When each person was mentioned, if that was a moment ago.
     called_at: dict[int, float] = field(default_factory=dict)
     began_at: float = 0.0
-    kept_out: tuple[str, ...] = ()  # These are from `code_for`.
+    kept_out: tuple[str, ...] = ()  # Each person's `code_for`, which outlasts erasing their data.
     away: tuple[int, ...] = ()  # These can no longer post in the channel.
     over: bool = False
 
     @property
-    def current(self) -> Entry | None:
+    def current(self) -> OrderEntry | None:
         return self.entry(self.up)
 
     @property
     def anyone_takes_turns(self) -> bool:
         return any(map(self.takes_turns, self.entries))
 
-    def entry(self, number: int) -> Entry | None:
+    def entry(self, number: int) -> OrderEntry | None:
         return next((entry for entry in self.entries if entry.number == number), None)
 
     def code_for(self, user: int) -> str:
         return lasting_code(self.began_at, user)
 
-    def entry_of(self, user: int) -> Entry | None:
+    def entry_of(self, user: int) -> OrderEntry | None:
         return next((entry for entry in self.entries if entry.player == user), None)
 
     def is_abandoned(self, now: float) -> bool:
         return self.keeper in self.away or now - self.passed_at >= ABANDONED_AFTER
 
-    def takes_turns(self, entry: Entry) -> bool:
+    def takes_turns(self, entry: OrderEntry) -> bool:
         return not entry.skipped and (entry.player or self.keeper) not in self.away
 
 
@@ -152,12 +154,12 @@ class OrderUpdate(Update[Order, Event]):
         if self.ctx.actor != self.state.keeper and not self.ctx.admin:
             raise Refusal("Only whoever keeps this turn order can do that.")
 
-    def entry(self, number: int) -> Entry:
+    def entry(self, number: int) -> OrderEntry:
         if entry := self.state.entry(number):
             return entry
         raise Stale("They are no longer in the turn order.")
 
-    def others_than(self, entry: Entry) -> list[Entry]:
+    def others_than(self, entry: OrderEntry) -> list[OrderEntry]:
         return [other for other in self.state.entries if other is not entry]
 
     def enter(self, entrant: Entrant, player: int = NOBODY) -> None:
@@ -167,17 +169,17 @@ class OrderUpdate(Update[Order, Event]):
             raise Refusal("A turn order holds at most {limit}.", limit=MOST_ENTRIES)
         name = self.ctx.words(entrant.name, Phrase("A name"), optional=player != NOBODY)
 
-        def beats(other: Entry) -> bool:
+        def beats(other: OrderEntry) -> bool:
             if score is None or other.score is None:
                 return score is not None
             return score < other.score if order.lowest_first else score > other.score
 
         entries = list(order.entries)
         place = next((at for at, other in enumerate(entries) if beats(other)), len(entries))
-        entries.insert(place, Entry(order.numbered + 1, name, score, entrant.rolled, player))
+        entries.insert(place, OrderEntry(order.numbered + 1, name, score, entrant.rolled, player))
         self.set(entries=tuple(entries), numbered=order.numbered + 1)
 
-    def take_out(self, entry: Entry) -> None:
+    def take_out(self, entry: OrderEntry) -> None:
         if entry is self.state.current:
             self.pass_turn(without=entry)
         self.set(entries=tuple(self.others_than(entry)))
@@ -185,7 +187,7 @@ class OrderUpdate(Update[Order, Event]):
     def keep_out(self, user: int) -> None:
         self.set(kept_out=(*self.state.kept_out, self.state.code_for(user)))
 
-    def pass_turn(self, *, back: bool = False, without: Entry | None = None) -> None:
+    def pass_turn(self, *, back: bool = False, without: OrderEntry | None = None) -> None:
         """Go to the nearest entry that takes turns. If there is none, nobody is up."""
         order, way = self.state, -1 if back else 1
         count = len(order.entries)

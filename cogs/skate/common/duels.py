@@ -5,7 +5,9 @@ from msgspec.structs import replace
 from cogs.kit import Button, Screen, Tap
 from cogs.kit.text import tr
 from cogs.skate.common import routes
+from engine.game import Move
 from engine.refusal import Stale
+from engine.skate.model.moves import by_seat
 from engine.skate.model.state import Duel
 from engine.skate.model.update import refuse_if_not_in_front, seated
 from engine.skate.model.views import AlterView, alter_view
@@ -17,6 +19,11 @@ async def duels_of(store: Store, user: int, *, finished: bool = False) -> list[L
     """The duels that this person is in or invited to, the last played first."""
     games = await store.games_of(user, finished=finished)
     return [game for game in games if game.kind == SKATE.kind]
+
+
+async def play_as(tap: Tap, game_id: int, named: int | None, move: Move) -> Game[Duel]:
+    """Make a move. On one account, `named` is the seat that makes it."""
+    return (await tap.play(SKATE, game_id, by_seat(named, move))).game
 
 
 async def show_present(tap: Tap, game: Game[Duel]) -> None:

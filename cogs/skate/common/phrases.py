@@ -2,13 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from cogs.kit.text import clip, safe, tr
+from cogs.kit.text import clip, safe, tr, tr_n
 from engine.cards.playing import Card, label
 from engine.language import Phrase, Sense
 from engine.skate.model.events import Entry
 from engine.skate.model.pack import Scape
 from engine.skate.model.state import Lucidity
-from engine.skate.model.terms import Action, Closing, Critical, Ending, Finish, Halt, Result, Skill
+from engine.skate.model.terms import (
+    Action,
+    ActionResult,
+    Closing,
+    Critical,
+    Ending,
+    Finish,
+    Halt,
+    Skill,
+)
 from engine.skate.model.topics import TOPICS
 from engine.skate.model.views import Seat
 
@@ -84,6 +93,17 @@ def name_in(seat: Seat) -> str:
     return short(seat.name or "")
 
 
+def turn(number: int, ties: int) -> str:
+    if not ties:
+        return tr("Turn {turn}", turn=number)
+    return tr_n("Turn {turn}, after {n} tie", "Turn {turn}, after {n} ties", ties, turn=number)
+
+
+def scores(seats: Sequence[Seat]) -> str:
+    each = (f"{name_in(seat)} {seat.wakefulness}" for seat in seats)
+    return small(tr("Wakefulness: {scores}", scores=" · ".join(each)))
+
+
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
 
@@ -116,7 +136,7 @@ def hand(held: Sequence[Card]) -> str:
     return tr("Hand: {cards}", cards=cards(held)) if held else tr("Hand: empty")
 
 
-def verdict(result: Result) -> str:
+def verdict(result: ActionResult) -> str:
     """Such as "Wake Up succeeds: +3 Wakefulness."."""
     action, n, critical = ACTIONS[result.action], result.effect, result.critical is not None
     if not result.success:
@@ -134,7 +154,7 @@ def verdict(result: Result) -> str:
     return tr(said.message, action=action, n=n)
 
 
-def total_parts(result: Result) -> list[str]:
+def total_parts(result: ActionResult) -> list[str]:
     terms = result.terms
     parts = ["+".join(map(str, result.dice)), f"{SKILLS[terms.skill]} {terms.rating}"]
     if terms.copy_to_total:
@@ -144,7 +164,7 @@ def total_parts(result: Result) -> list[str]:
     return parts
 
 
-def cr_parts(result: Result) -> list[str]:
+def cr_parts(result: ActionResult) -> list[str]:
     terms = result.terms
     parts = [tr("Wakefulness {n}", n=terms.wakefulness), label(result.cards[-1])]
     if result.scried:
@@ -154,7 +174,7 @@ def cr_parts(result: Result) -> list[str]:
     return parts
 
 
-def arithmetic(result: Result) -> str:
+def arithmetic(result: ActionResult) -> str:
     sums = tr(
         "{added} make {total}, against CR {cr} ({against}).",
         added=total_parts(result),
@@ -165,9 +185,9 @@ def arithmetic(result: Result) -> str:
     return " ".join(filter(None, (sums, remark(result))))
 
 
-def remark(result: Result) -> str | None:
+def remark(result: ActionResult) -> str | None:
     """A note for a result that its numbers alone would not explain."""
-    level, limit = result.total - result.cr, result.terms.limit + bool(result.critical)
+    level, limit = result.level, result.limit
     if result.critical is Critical.FAILURE:
         return tr("Two 1s always fail.")
     if result.critical and level <= 0:
@@ -206,8 +226,8 @@ def closing_prompt(ending: Ending, seat: int, other: str) -> str:
     return tr(CLOSING_PROMPTS[ending.closing(seat)].message, other=other)
 
 
-def replaced(turn: Lucidity | None) -> str | None:
+def replaced(drawn: Lucidity | None) -> str | None:
     """Only for its own player: it hints at what their prompt was about."""
-    if turn and turn.replaced and turn.page is None:
+    if drawn and drawn.replaced and drawn.page is None:
         return tr("🔄 **A new limit replaced your prompt.** Your card and result stay.")
     return None

@@ -30,7 +30,7 @@ PLAY = SeatRoute[int, moves.ButtonMove]("skate.play")
 OPEN = Route[int]("skate.open")
 BACK = Route[int]("skate.back")
 ARRIVE = Route[int, int, int]("skate.arrive")  # step, page of the other's entry
-PICK = SeatRoute[int, int, None, bool]("skate.pick")  # step, a place that is not used, Scry
+PICK = SeatRoute[int, int, None, bool]("skate.pick")  # step, None (old buttons have it), Scry
 WHY = SeatRoute[int, int]("skate.why")  # step
 
 WRITE = SeatRoute[int, int]("skate.write")  # step
@@ -108,6 +108,14 @@ def journal(game_id: int) -> Button:
 
 def keepsake(game_id: int) -> Button:
     return Button(tr("Keepsake"), KEEPSAKE(game_id))
+
+
+def more(game_id: int) -> Button:
+    return Button(tr("More…"), MORE(game_id))
+
+
+def rematch(game_id: int) -> Button:
+    return Button(tr("Rematch"), REMATCH(game_id))
 
 
 def limits(game_id: int, seat: int | None = None) -> Button:

@@ -1,4 +1,4 @@
-"""The forms in which an entry or an epilogue is written. One box holds only a third of either."""
+"""The forms in which an entry or an epilogue is written. A long text takes several boxes."""
 
 from collections.abc import Mapping
 

@@ -34,7 +34,7 @@ class Placed(Struct, frozen=True, array_like=True):
 class Inbox(Struct, frozen=True, omit_defaults=True):
     """It holds ids alone. The words of a DM are stored only once they are in a duel."""
 
-    heard: int = 0  # the latest DM that was answered
+    heard: int = 0  # No DM up to this id still needs an answer.
     waiting: tuple[int, ...] = ()  # those whose author has been asked where they go
     placed: dict[int, Placed] = {}
 

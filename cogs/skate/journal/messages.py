@@ -1,6 +1,6 @@
 """Writing by DM: each message, edit and deletion, as it comes or once the bot is back.
 
-The other Alter reads only what its author has been shown as this duel's entry, and has not taken
+The other Alter must read only words that their author saw in this duel's entry, and did not take
 back. So a DM joins a draft unasked only if it could belong nowhere else.
 """
 
@@ -39,20 +39,20 @@ from engine.store import Game, Origin, Unsaved
 
 log = logging.getLogger(__name__)
 
-POINT_EVERY = 10  # seconds between two replies to somebody who has no duel
+EXPLAIN_EVERY = 10  # seconds between two replies to somebody who has no duel
 MOST_ASKED = 10  # DMs in one question, which were all written within an hour
 
 
 class Messages(commands.Cog):
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
-        self._pointed: LRUCache[int, float] = LRUCache(1000)
+        self._explained_at: LRUCache[int, float] = LRUCache(1000)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         # A deletion names only its channel, so this gives the person of each DM channel.
         self._writers: dict[int, int] = {}
         # Those whose DMs have not been read since the bot was away, each with their channel.
-        self._behind: dict[int, int] = {}
-        self._roll_call = asyncio.Lock()  # It is held while those people are being found.
+        self._unread: dict[int, int] = {}
+        self._listing = asyncio.Lock()  # It is held while `_unread` is being filled.
 
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
@@ -60,9 +60,9 @@ class Messages(commands.Cog):
         if shard_id != 0:
             return
         self._bot.wait_for_this_task()
-        async with self._roll_call:
-            await self._fall_behind()
-        for user in list(self._behind):  # One at a time leaves most of the rate limit to play.
+        async with self._listing:
+            await self._list_unread()
+        for user in list(self._unread):  # One at a time leaves most of the rate limit to play.
             if not self._bot.stopped:
                 await self.catch_up(user)
 
@@ -87,7 +87,7 @@ class Messages(commands.Cog):
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        await self._after_roll_call()
+        await self._wait_for_listing()
         if (user := self._writers.get(event.channel_id)) and not self._bot.stopped:
             await self._changed(user, event.channel_id, event.message_id, None)
 
@@ -98,19 +98,19 @@ class Messages(commands.Cog):
             async with self._serving(user):
                 await self._follow(user, message_id, message)
         except Unsaved:  # Their history is now read before their entry can be handed over.
-            self._behind[user] = channel_id
+            self._unread[user] = channel_id
 
     async def catch_up(self, user: int) -> bool:
         """Whether every DM, edit and deletion of this person's has now been heard."""
-        await self._after_roll_call()
-        if user in self._behind or user in self._locks:
+        await self._wait_for_listing()
+        if user in self._unread or user in self._locks:
             with suppress(Unsaved):
                 async with self._serving(user):
                     pass
-        return user not in self._behind
+        return user not in self._unread
 
-    async def _after_roll_call(self) -> None:
-        async with self._roll_call:
+    async def _wait_for_listing(self) -> None:
+        async with self._listing:
             pass
 
     def _is_for_us(self, message: discord.Message) -> bool:
@@ -121,13 +121,13 @@ class Messages(commands.Cog):
         """Serve one thing of a person's at a time, in their language, and what was missed first."""
         self._bot.wait_for_this_task()
         async with self._locks.setdefault(user, asyncio.Lock()):
-            await self._after_roll_call()
+            await self._wait_for_listing()
             with speaking(await languages.of_person(self._bot.store, user)):
-                if user in self._behind:
+                if user in self._unread:
                     await self._read_history(user)
                 yield
 
-    async def _fall_behind(self) -> None:
+    async def _list_unread(self) -> None:
         store = self._bot.store
         if not store.delivers_for(0):
             return
@@ -143,7 +143,7 @@ class Messages(commands.Cog):
                         drawn_at = alter.lucidity.drawn_at if alter.lucidity else 0
                         catching_up.append((drawn_at, alter.player, channel_id))
         # Whoever drew last is the likeliest to have written, so they are heard first.
-        self._behind |= {user: channel for _, user, channel in sorted(catching_up, reverse=True)}
+        self._unread |= {user: channel for _, user, channel in sorted(catching_up, reverse=True)}
 
     async def _read_history(self, user: int) -> None:
         known = await inbox.inbox_of(self._bot, user)
@@ -157,11 +157,11 @@ class Messages(commands.Cog):
             [await self._start_of(desk) for desk in desks], default=_id_at(now())
         )
         try:
-            there = await inbox.written_since(self._bot, self._behind[user], min([*used, since]))
+            there = await inbox.written_since(self._bot, self._unread[user], min([*used, since]))
         except UNDELIVERED as error:
             log.info("A DM's history could not be read: %s", error)
             if not is_passing(error):
-                del self._behind[user]
+                del self._unread[user]
             return
         for one in sorted(used):
             if one not in there or there[one].edited_at:
@@ -170,7 +170,7 @@ class Messages(commands.Cog):
             is_answered = message.id in (*drafted, *known.placed, *known.waiting)
             if message.id > since and not is_answered:
                 await self._hear(message, missed=True)
-        del self._behind[user]
+        del self._unread[user]
         if (last := max([*there, since])) > known.heard:
             await self.note_heard(user, last)
 
@@ -178,14 +178,14 @@ class Messages(commands.Cog):
         """The id after which a DM may be part of this Alter's entry."""
         if desk.turn and desk.turn.drawn_at:
             return _id_at(desk.turn.drawn_at)
-        # With no time of a draw to go by, use the duel's latest DM. It is below each that it took.
+        # No draw gives a time. The duel's latest message is below every DM that it has taken.
         key = (end_key if desk.game.state.ending else turn_key)(desk.game.state, desk.seat)
         post = await self._bot.store.outbox.stored(desk.game.id, key)
         return (post and post.message_id) or _id_at(now())
 
     async def note_heard(self, user: int, last: int) -> None:
         """Record that no DM up to this id needs an answer, unless some may still be unread."""
-        if user not in self._behind:
+        if user not in self._unread:
             with suppress(Unsaved):  # At worst, a DM is answered again after a restart.
                 await inbox.note(
                     self._bot, user, lambda old: replace(old, heard=max(old.heard, last))
@@ -195,9 +195,9 @@ class Messages(commands.Cog):
         bot, user = self._bot, message.author.id
         try:
             if not (desks := await places.desks_of(bot, user)):
-                if now() >= self._pointed.get(user, 0) + POINT_EVERY:
-                    self._pointed[user] = now()
-                    await send_dm(bot, user, places.pointer(desks))
+                if now() >= self._explained_at.get(user, 0) + EXPLAIN_EVERY:
+                    self._explained_at[user] = now()
+                    await send_dm(bot, user, places.why_unused(desks))
                 if (await inbox.inbox_of(bot, user)).heard:  # Nothing is stored for a non-player.
                     await self.note_heard(user, message.id)
                 return
@@ -229,7 +229,7 @@ class Messages(commands.Cog):
             texts = {one.id: words for one, words in earlier} | texts
         if question := places.question(desks, texts):
             await inbox.note(bot, user, lambda known: known.asking(message.id))
-        await send_dm(bot, user, question or places.pointer(desks))
+        await send_dm(bot, user, question or places.why_unused(desks))
 
     async def _follow(self, user: int, message_id: int, message: discord.Message | None) -> None:
         """Follow an edit, or with no `message` a deletion, or say that it came too late."""
@@ -286,7 +286,7 @@ async def hear_from_now_on(tap: Tap) -> None:
     await _messages(tap).note_heard(tap.user_id, tap.interaction.id)
 
 
-async def hear_out(tap: Tap, game_id: int) -> Game[Duel]:
+async def load_caught_up(tap: Tap, game_id: int) -> Game[Duel]:
     """Load the duel, before a move that could hand an entry over.
 
     Its author may have taken a DM back while the bot was away, or have been banned since sealing.

@@ -5,6 +5,7 @@ from cogs.kit.text import safe, tr
 from cogs.kit.ui.pager import paged
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.reader import JournalReader
+from cogs.skate.turns.reports import foresight
 from engine.cards.playing import label
 from engine.skate.journal import bookmarks as labels
 from engine.skate.journal.reading import readable_steps
@@ -59,10 +60,7 @@ def _numbers(event: DuelEvent, board: BoardView) -> list[Block]:
             after = [tr("Wakefulness {n}", n=event.wakefulness), phrases.hand(event.hand)]
             if len(result.cards) > 1:
                 after.append(tr("{card} set aside", card=label(result.cards[0])))
-            if event.paid_to_look:
-                after.append(tr("Paid to look."))
-            if event.saw:
-                after.append(tr("Saw {card} coming.", card=label(event.saw)))
+            after += foresight(event)
             return [
                 f"**{tr('Turn {turn}', turn=event.turn)} · {name}:** {phrases.verdict(result)}",
                 phrases.arithmetic(result),

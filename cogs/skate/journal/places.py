@@ -23,7 +23,7 @@ MOST_NOTES = 3
 
 
 class Desk(NamedTuple):
-    """One Alter of a person's, in a duel that could take their DM."""
+    """A seat at which this person could be writing: one of their Alters, in one duel."""
 
     game: Game[Duel]
     seat: int
@@ -53,14 +53,14 @@ class Desk(NamedTuple):
         return [name, other]
 
     @property
-    def is_behind(self) -> bool:
+    def is_handed_over(self) -> bool:
         """Whether the other Alter of this account has the screen, and so writes its DMs."""
         return self.game.state.running and self.game.state.front == 1 - self.seat
 
 
 async def desks_of(bot: Bot, user: int) -> list[Desk]:
     """Those of `every_desk` in a channel that this person can still see."""
-    desks = [desk for desk in await every_desk(bot, user) if not desk.is_behind]
+    desks = [desk for desk in await every_desk(bot, user) if not desk.is_handed_over]
     return [desk for desk in desks if await bot.members.access_to(user, desk.game)]
 
 
@@ -95,8 +95,8 @@ def question(desks: Sequence[Desk], texts: dict[int, str], page: int = 0) -> Scr
     return Screen(text, [pager.shown(offers), pager.buttons(), [*_to_draw(desks), nowhere]])
 
 
-def pointer(desks: Sequence[Desk]) -> Screen:
-    """For a DM that nothing could take."""
+def why_unused(desks: Sequence[Desk]) -> Screen:
+    """The answer to a DM that has no entry to join."""
     if notes := _notes(desks):
         return Screen(lines(tr("**That isn't in your entry.**"), *notes), _to_draw(desks))
     return Screen(

@@ -10,7 +10,7 @@ from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.text import lines, safe, tr, width
 from cogs.kit.ui.pager import paged
 from cogs.skate.common import routes
-from cogs.skate.common.duels import show_aside, turn_of
+from cogs.skate.common.duels import play_as, show_aside, turn_of
 from cogs.skate.common.phrases import ACCENTS, small
 from cogs.skate.common.reader import JournalReader
 from cogs.skate.journal import inbox, places
@@ -63,7 +63,7 @@ async def _asked_about(tap: Tap, first: int, last: int) -> Written:
 async def for_which(tap: Tap, first: int, last: int, page: int) -> None:
     texts = {message.id: text for message, text in await _asked_about(tap, first, last)}
     desks = await places.desks_of(tap.bot, tap.user_id)
-    await tap.show(places.question(desks, texts, page) or places.pointer(desks))
+    await tap.show(places.question(desks, texts, page) or places.why_unused(desks))
 
 
 @routes.NOWHERE.handler
@@ -119,7 +119,7 @@ async def _append(tap: Tap, desk: places.Desk, step: int | None, written: Writte
         move = moves.Mend(step, f"{entry.text or ''}{BREAK}{more}", entry.response or "")
     else:
         raise Stale("That turn is over.")
-    game = (await tap.play(SKATE, game.id, moves.by_seat(desk.named, move))).game
+    game = await play_as(tap, game.id, desk.named, move)
 
     def placed(known: inbox.Inbox) -> inbox.Inbox:
         for message, _ in written:

@@ -3,10 +3,10 @@
 from cogs.kit import Button, Form, Screen, Style, Tap
 from cogs.kit.text import lines, tr
 from cogs.skate.common import phrases, routes
-from cogs.skate.common.duels import show_present, turn_of
+from cogs.skate.common.duels import play_as, show_present, turn_of
 from cogs.skate.common.reader import JournalReader
 from cogs.skate.journal import forms
-from cogs.skate.journal.messages import hear_out
+from cogs.skate.journal.messages import load_caught_up
 from cogs.skate.packs import library
 from engine.refusal import Stale
 from engine.skate.model import moves
@@ -20,7 +20,7 @@ from engine.store import Game
 
 @routes.WRITE.handler
 async def write(tap: Tap, game_id: int, step: int, named: int | None = None) -> None:
-    game = await (hear_out(tap, game_id) if tap.sent else tap.load(SKATE, game_id))
+    game = await (load_caught_up(tap, game_id) if tap.sent else tap.load(SKATE, game_id))
     if not game.state.running or step != game.state.step:
         await _mend(tap, game, step, named)
         return
@@ -58,7 +58,7 @@ async def _keep(
     established = tap.fields.get("established", turn.established or "")
     only_saving = not seals or view.halt or not entry.strip()
     move = (moves.SaveDraft if only_saving else moves.Seal)(view.step, entry, response, established)
-    game = (await tap.play(SKATE, game_id, moves.by_seat(view.seat, move))).game
+    game = await play_as(tap, game_id, view.seat, move)
     if not tap.answered:
         await show_present(tap, game)
 
@@ -86,7 +86,7 @@ async def _mend(tap: Tap, game: Game[Duel], step: int, named: int | None) -> Non
         return
     response = tap.fields.get("response", entry.response or "")
     move = moves.Mend(step, forms.joined(tap.fields), response)
-    await tap.play(SKATE, game.id, moves.by_seat(named, move))
+    await play_as(tap, game.id, named, move)
     again = Button(tr("Read it"), routes.ENTRY(game.id, step, seat, 0))
     text = tr(
         "**Your entry for turn {turn} is saved.** A change is marked as edited.", turn=entry.turn
@@ -129,7 +129,7 @@ async def epilogue(tap: Tap, game_id: int, named: int | None = None) -> None:
     form = forms.epilogue_form(game_id, prompt, mine.text if mine else "", named)
     if await tap.edit(form):
         move = moves.WriteEpilogue(forms.joined(tap.fields))
-        await tap.play(SKATE, game_id, moves.by_seat(named, move))
+        await play_as(tap, game_id, named, move)
         read = Button(tr("Epilogues"), routes.EPILOGUES(game_id, 0))
         text = tr("**Your epilogue is in the keepsake.**")
         await tap.show(Screen(text, [read, routes.keepsake(game_id)]))

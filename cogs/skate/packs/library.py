@@ -26,8 +26,8 @@ from engine.words import NOBODY
 
 LOADED = Kind("pack", Pack, limited=True)  # a server's present pack
 REPLACED = Kind("replaced-pack", Pack)  # the one before it
-# By digest, every pack that a duel has begun with. They are nobody's, so no later load, reset or
-# upgrade can change a duel's prompts.
+# Every pack that a duel has begun with, by digest. No server owns these copies, so no later load,
+# reset or upgrade can change a duel's prompts.
 PLAYED = Kind("played-pack", Pack)
 
 ANSWER = Route[int, Step, int]("pack.answer")

@@ -13,7 +13,7 @@ from engine.words import folded, named, same
 
 MOST_ALTERS = 10
 
-# In place of the key of a saved Alter:
+# A button can carry one of these in place of a saved Alter's key.
 LATEST, NEW = 0, -1
 
 
@@ -34,7 +34,7 @@ async def saved(tap: Tap) -> tuple[Persona, ...]:
 
 
 async def keep(tap: Tap, alter: Persona) -> None:
-    """It replaces the Alter of that name. None is dropped to make room for a new one."""
+    """Save it in place of the Alter of that name. A new one is not saved if the list is full."""
 
     def kept(old: Alters | None) -> Alters:
         others = tuple(one for one in (old or Alters()).alters if not same(one.name, alter.name))

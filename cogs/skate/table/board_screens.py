@@ -1,7 +1,7 @@
 """The channel's board from the first turn on, and an Alter's last message."""
 
 from cogs.kit import Block, Button, Divider, Screen, Style
-from cogs.kit.text import countdown, lines, mention, safe, tr, tr_n, width
+from cogs.kit.text import countdown, lines, mention, safe, tr, width
 from cogs.skate.common import phrases, routes
 from cogs.skate.common.phrases import DAWN_ACCENT, TABLE_ACCENT, small
 from cogs.skate.table.invitation_screens import halted, invitation, who
@@ -26,19 +26,11 @@ def board(game_id: int, view: BoardView) -> Screen:
     if view.step > 1:
         controls.append(routes.journal(game_id))
     return Screen(
-        f"**Dream Skate · {_turn(view)}**",
-        [*controls, _more(game_id)],
+        f"**Dream Skate · {phrases.turn(view.turn, view.ties)}**",
+        [*controls, routes.more(game_id)],
         follows=True,
         blocks=[*blocks, _dice_line(view)],
         accent=TABLE_ACCENT,
-    )
-
-
-def _turn(view: BoardView) -> str:
-    if not view.ties:
-        return tr("Turn {turn}", turn=view.turn)
-    return tr_n(
-        "Turn {turn}, after {n} tie", "Turn {turn}, after {n} ties", view.ties, turn=view.turn
     )
 
 
@@ -58,10 +50,6 @@ def _status(view: BoardView) -> str | None:
     return tr("Your turn is in your DMs, or here.") if view.options.by_dm else None
 
 
-def _more(game_id: int) -> Button:
-    return Button(tr("More…"), routes.MORE(game_id))
-
-
 def _dice_line(view: BoardView) -> str:
     code = fingerprint(view.seed_hash, view.ending.mix if view.ending else None)
     return small(tr("Dice fingerprint `{code}`", code=code))
@@ -79,20 +67,24 @@ def _ended(game_id: int, view: BoardView, ending: Ending) -> Screen:
     if not view.step:
         return Screen(outcome(view, ending))
     blocks = [
-        small(f"Dream Skate · {_turn(view)}"),
+        small(f"Dream Skate · {phrases.turn(view.turn, view.ties)}"),
         *(f"{who(seat)} · {tr('Wakefulness {n}', n=seat.wakefulness)}" for seat in view.seats),
         tr("Anyone can read the journals.") if view.shared else None,
         _dice_line(view),
     ]
     numbers = Button(tr("Every number"), routes.NUMBERS(game_id, None))
-    controls = [*_afterwards(game_id, view, may_share=not view.shared), numbers, _more(game_id)]
+    controls = [
+        *_afterwards(game_id, view, may_share=not view.shared),
+        numbers,
+        routes.more(game_id),
+    ]
     return Screen(outcome(view, ending), controls, blocks=blocks, accent=DAWN_ACCENT)
 
 
 def _afterwards(game_id: int, view: BoardView, *, may_share: bool) -> list[Button]:
     buttons = [routes.journal(game_id), routes.keepsake(game_id)]
     if all(seat.player >= NOBODY for seat in view.seats):  # nobody has erased their data
-        buttons.append(Button(tr("Rematch"), routes.REMATCH(game_id)))
+        buttons.append(routes.rematch(game_id))
         if may_share:
             buttons.append(routes.button(game_id, moves.Share()))
     return buttons
@@ -104,10 +96,9 @@ def last_message(game_id: int, view: EndView) -> Screen:
     if not table.step:
         return board(game_id, table)
     other = phrases.name_in(table.seats[1 - seat])
-    scores = (f"{phrases.short(one.name or '')} {one.wakefulness}" for one in table.seats)
     above = lines(
         outcome(table, table.ending),
-        small(tr("Wakefulness: {scores}", scores=" · ".join(scores))),
+        phrases.scores(table.seats),
         *reports.news(view.news, other, table.seats[seat].wakefulness or 0),
     )
     prompt = phrases.closing_prompt(table.ending, seat, other)

@@ -43,7 +43,7 @@ def invitation(game_id: int, view: BoardView) -> Screen:
     ping = [] if view.open_invitation else [guest.player]
     title = _title(view.options, host, guest)
     # The fingerprint is behind this button, so that it can be noted before the first roll.
-    controls.append(Button(tr("More…"), routes.MORE(game_id)))
+    controls.append(routes.more(game_id))
     return Screen(title, controls, ping=ping, blocks=blocks, accent=TABLE_ACCENT)
 
 

@@ -9,9 +9,10 @@ from cogs.kit.text import clip, lines, tr
 from cogs.kit.ui.pager import in_menus
 from cogs.kit.ui.screen import MOST_OPTIONS
 from cogs.skate.common import phrases, routes
+from cogs.skate.common.duels import play_as
 from cogs.skate.table import alters
 from engine.refusal import Refusal
-from engine.skate.model.moves import SetLimits, by_seat
+from engine.skate.model.moves import SetLimits
 from engine.skate.model.state import Duel
 from engine.skate.model.topics import doubtful_topics
 from engine.skate.model.update import refuse_if_over, seated
@@ -85,7 +86,7 @@ async def rule_out(tap: Tap, game_id: int, place: int, whose: int | None = None)
 
 
 async def _save(tap: Tap, game_id: int, move: SetLimits, whose: int | None) -> None:
-    duel = (await tap.play(SKATE, game_id, by_seat(whose, move))).game.state
+    duel = (await play_as(tap, game_id, whose, move)).state
     seat = seated(duel, tap.user_id, whose)
     mine = duel.alters[seat].persona
     last = await alters.saved_as(tap, mine.name) or mine

@@ -9,6 +9,7 @@ from cogs.kit.discord_api import UNDELIVERED
 from cogs.kit.interactions import waiting
 from cogs.kit.text import clip, safe, tr
 from cogs.skate.common import phrases, routes
+from cogs.skate.common.duels import play_as
 from cogs.skate.common.phrases import TABLE_ACCENT, small
 from cogs.skate.table.board_screens import summary
 from engine.chance import whole_fingerprint
@@ -79,8 +80,7 @@ async def play_in_the_open(tap: Tap, game_id: int) -> None:
     if duel.one_account and duel.for_open_play:  # Each Alter presses once.
         seat = 1 - duel.for_open_play[0]
     thread = await _new_thread(tap, game) if needs_thread(duel, seat) else 0
-    move = moves.by_seat(duel.named(seat), moves.AgreeToOpenPlay(thread))
-    duel = (await tap.play(SKATE, game_id, move)).game.state
+    duel = (await play_as(tap, game_id, duel.named(seat), moves.AgreeToOpenPlay(thread))).state
     buttons = [routes.button(game_id, moves.CloseOpenPlay())]
     if duel.in_the_open:
         text = tr("From now on, finished turns go to {thread}.", thread=f"<#{duel.thread}>")

@@ -76,9 +76,9 @@ def worded(game_id: int, why: Reason) -> Notice:
 
 
 def unsealed(duel: Duel, user: int) -> str | None:
-    """What a player's own notices add about their open turn, which the channel must not read.
+    """A line for notices that go by DM, about this player's open turn.
 
-    No deadline should catch a finished draft, and nobody should answer a prompt that has gone.
+    It warns of a draft that they forgot to seal, and of a prompt that a new limit replaced.
     """
     late = (duel.alters[seat] for seat in clock.late(duel))
     turns = [one.lucidity for one in late if one.player == user and one.lucidity]
@@ -110,8 +110,6 @@ def _buttons(game_id: int, why: Reason) -> list[Button]:
             return routes.answers_to_delay(game_id, why.step)
         case Occasion.LIMITS_CHANGED:
             return [Button(tr("See the list"), routes.MORE(game_id))]
-        case Occasion.PAUSED:
-            return [Button(tr("Open the duel"), routes.OPEN(game_id))]
         case Occasion.DESERTED:
             keep = Button(tr("Keep it"), routes.PLAY(game_id, moves.Resume()))
             return [keep, Button(tr("End it"), routes.PLAY(game_id, moves.WalkAway()))]
@@ -126,7 +124,7 @@ def _buttons(game_id: int, why: Reason) -> list[Button]:
             return [Button(tr("Read it"), routes.EPILOGUES(game_id, 0))]
         case Occasion.SHARE_ASKED:
             return [routes.button(game_id, moves.Share())]
-        case Occasion.SHARED | Occasion.CLOSED | Occasion.OPENED:
+        case Occasion.PAUSED | Occasion.SHARED | Occasion.CLOSED | Occasion.OPENED:
             return [Button(tr("Open the duel"), routes.OPEN(game_id))]
     return [routes.open_turn(game_id)]
 

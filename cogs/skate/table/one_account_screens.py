@@ -1,4 +1,4 @@
-"""The screens that only two Alters on one account have. Their turns are any duel's."""
+"""The screens that only two Alters on one account have. Their turns use the usual screens."""
 
 from cogs.kit import Block, Button, Divider, Notice, Screen, Style
 from cogs.kit.text import clip, countdown, lines, mention, tr
@@ -36,7 +36,7 @@ def invitation(game_id: int, view: BoardView) -> Screen:
     controls = [
         Button(switch, routes.PLAY(game_id, moves.SetSecrets(not are_open))),
         Button(tr("Cancel"), routes.PLAY(game_id, moves.Decline())),
-        Button(tr("More…"), routes.MORE(game_id)),
+        routes.more(game_id),
     ]
     return Screen(title, controls, blocks=blocks, accent=TABLE_ACCENT)
 
@@ -87,8 +87,7 @@ def last_message(game_id: int, view: EndView) -> Screen:
     table = view.board
     assert table.ending is not None
     names = [phrases.name_in(seat) for seat in table.seats]
-    scores = (f"{name} {seat.wakefulness}" for name, seat in zip(names, table.seats, strict=True))
-    blocks: list[Block] = [small(tr("Wakefulness: {scores}", scores=" · ".join(scores)))]
+    blocks: list[Block] = [phrases.scores(table.seats)]
     for n, seat in enumerate(table.seats):
         prompt = phrases.closing_prompt(table.ending, n, names[1 - n])
         label = tr("{name}'s epilogue", name=clip(seat.name or "", 16))
@@ -99,7 +98,6 @@ def last_message(game_id: int, view: EndView) -> Screen:
         if table.ending.how is Finish.WOKE:  # No next turn will show this page.
             row.append(Button(tr("Last page"), routes.ENTRY(game_id, table.step, n, 0)))
         blocks += Divider(), f"**{names[n]}:** {prompt}", row
-    controls = [routes.journal(game_id), routes.keepsake(game_id)]
-    controls.append(Button(tr("Rematch"), routes.REMATCH(game_id)))
+    controls = [routes.journal(game_id), routes.keepsake(game_id), routes.rematch(game_id)]
     title = board_screens.outcome(table, table.ending)
     return Screen(title, controls, blocks=[*blocks, Divider()], accent=DAWN_ACCENT)

@@ -9,7 +9,7 @@ from cogs.pages.exporting import Log, past, send_export
 from cogs.pages.rendering import render
 from cogs.skate.common import routes
 from cogs.skate.packs import library
-from cogs.skate.transfer.story import Story
+from cogs.skate.transfer.contents import Keepsake
 from engine.chance import Seed
 from engine.export import write
 from engine.skate.journal.reading import check_may_keep
@@ -27,9 +27,9 @@ _HERE = Path(__file__).parent
 
 
 def files(duel: DuelExport, *, data: bool = True) -> list[File]:
-    story, name = Story(duel), f"dream-skate-{duel.dice.hash[:6]}"
+    contents, name = Keepsake(duel), f"dream-skate-{duel.dice.hash[:6]}"
     pages = [
-        File(f"{name}.{kind}", render(_HERE / f"duel.{kind}", story=story, dice=duel.dice))
+        File(f"{name}.{kind}", render(_HERE / f"duel.{kind}", keepsake=contents, dice=duel.dice))
         for kind in ("html", "md")
     ]
     return [*pages, File(f"{name}.json", write(duel))] if data else pages
@@ -68,7 +68,7 @@ def _screen(game_id: int, duel: Duel, seed: Seed, viewer: int, pack: Pack, log: 
         heading = tr("**Both journals**, as their writers shared them.")
     elif duel.ending:
         heading = tr("**Your keepsake:** both journals, every prompt and number, and the race.")
-    elif duel.one_account and not duel.options.open_secrets:
+    elif duel.hands_over:
         heading = tr("**Your duel so far**, without either Alter's secrets.")
     else:
         heading = tr("**Your duel so far**, with only what you may know. It holds your secrets.")

@@ -8,7 +8,7 @@ from cogs.skate.common.phrases import ACTIONS, SKILLS
 from engine.cards.playing import label
 from engine.language import Phrase
 from engine.skate.model.pack import worded_trait
-from engine.skate.model.terms import BASE_LIMIT, Action, Critical, Lesson, Result
+from engine.skate.model.terms import BASE_LIMIT, Action, ActionResult, Critical, Lesson
 from engine.skate.model.views import AlterView
 
 LESSONS = {
@@ -89,9 +89,9 @@ _FINE_PRINT = {
 }
 
 
-def why(result: Result) -> Iterator[str]:
+def why(result: ActionResult) -> Iterator[str]:
     """The test, a step at a time."""
-    terms, level = result.terms, result.total - result.cr
+    terms, level = result.terms, result.level
     yield f"**{phrases.verdict(result)}**"
     yield "1. " + tr(
         "**The Challenge Rating (CR) was {cr}:** {parts}. The card counts {value}.",
@@ -121,7 +121,7 @@ def why(result: Result) -> Iterator[str]:
             yield phrases.small(tr("{card} was set aside, and is discarded.", card=face))
 
 
-def _reward(result: Result, level: int) -> Iterator[str]:
+def _reward(result: ActionResult, level: int) -> Iterator[str]:
     if result.action is Action.PROGRESS:
         yield tr("**Progress wins the card**, while your hand has room.")
         if result.critical:
@@ -136,7 +136,7 @@ def _reward(result: Result, level: int) -> Iterator[str]:
         effect = 1
         yield tr("**The Effect was 1:** all that a critical gives when the Total falls short.")
     else:
-        face, limit = len(result.cards) - 1, result.terms.limit + bool(result.critical)
+        face, limit = len(result.cards) - 1, result.limit
         held, effect = result.terms.limit - BASE_LIMIT - face, min(level, limit)
         parts = [tr("{n} to start with", n=BASE_LIMIT)]
         if held:

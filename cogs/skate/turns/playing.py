@@ -1,4 +1,4 @@
-"""The buttons of a turn that are no move."""
+"""The buttons that show another page of a turn, and change nothing."""
 
 from cogs.kit import Screen, Tap
 from cogs.skate.common import routes

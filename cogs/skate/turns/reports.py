@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from cogs.kit.text import tr, tr_n
 from cogs.skate.common.phrases import ACTIONS, cards
 from engine.cards.playing import Suit, label, suit
+from engine.skate.model.events import Played
 from engine.skate.model.state import Lucidity
 from engine.skate.model.terms import Action, Copied, Critical, Disclosures
 from engine.skate.model.views import AlterView
@@ -35,7 +36,7 @@ def consequences(view: AlterView, turn: Lucidity, other: str) -> Iterator[str]:
                 yield tr("You keep {cards}.", cards=cards(turn.gained))
             else:
                 yield tr("Your hand is full, so you keep no card.")
-            if kind is Suit.DIAMONDS:
+            if result.gives_card:
                 yield tr("A Diamond gives {other} a card too.", other=other)
             if kind is Suit.SPADES and left:
                 yield tr("A Spade costs you 1 Wakefulness.")
@@ -94,6 +95,13 @@ def _given_away(told: Disclosures, other: str) -> Iterator[str]:
         )
     if told.wakefulness is not None:
         yield tr("{other}'s Trait tells: Wakefulness {n}.", other=other, n=told.wakefulness)
+
+
+def foresight(played: Played) -> Iterator[str]:
+    if played.paid_to_look:
+        yield tr("Paid to look.")
+    if played.saw:
+        yield tr("Saw {card} coming.", card=label(played.saw))
 
 
 def copy_outcome(copied: Copied, wakefulness: int) -> str:

@@ -33,7 +33,7 @@ def save_draft(update: DuelUpdate, move: moves.SaveDraft | moves.Seal) -> None:
 
 def seal(update: DuelUpdate, move: moves.Seal) -> None:
     if move.entry and 0 < move.step <= _last_entry(update.state, update.seat()):
-        mend(update, moves.Mend(move.step, move.entry, move.response))  # the other sealed first
+        mend(update, moves.Mend(move.step, move.entry, move.response))  # Its turn has ended.
         return
     refuse_if_over(update.state)
     seat = update.seat_in_play(move.step)
@@ -98,9 +98,8 @@ def mend(update: DuelUpdate, move: moves.Mend) -> None:
     if move.step == last and duel.alters[1 - seat].found is not None:
         update.state = duel.changing(1 - seat, found=replace(page, edited=True))
     if (turn := duel.played_openly.get(move.step)) is not None:
-        alter = duel.alters[seat]
-        scape = alter.home if turn % 2 else alter.home.other
-        entry = Entry(move.step, turn, seat, alter.persona.name, scape, page.entry, page.response)
+        name, scape = duel.alters[seat].persona.name, duel.scape_of(seat, turn)
+        entry = Entry(move.step, turn, seat, name, scape, page.entry, page.response)
         update.posts.append(open_play.entry_post(duel, replace(entry, edited=True)))
 
 

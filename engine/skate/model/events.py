@@ -6,7 +6,7 @@ A step counts every turn of the duel from 1, while the turn number starts again 
 from engine.cards.playing import Card
 from engine.game import Event
 from engine.skate.model.pack import Scape
-from engine.skate.model.terms import Disclosures, Ending, Persona, Result
+from engine.skate.model.terms import ActionResult, Disclosures, Ending, Persona
 from engine.words import Words
 
 STREAMS = ("first", "second")  # each seat's dice and shuffles
@@ -59,7 +59,7 @@ class Played(Event, frozen=True):
     turn: int
     seat: int
     scape: Scape
-    result: Result
+    result: ActionResult
     roll: int  # the dice's counter in the seat's stream
     prompts: tuple[Card, ...]  # the cards whose prompts were answered
     wakefulness: int

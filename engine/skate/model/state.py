@@ -9,6 +9,7 @@ from engine.cards.playing import Card
 from engine.skate.model.pack import PackIndex, Scape
 from engine.skate.model.piles import Piles
 from engine.skate.model.terms import (
+    ActionResult,
     Disclosures,
     Draft,
     Ending,
@@ -19,7 +20,6 @@ from engine.skate.model.terms import (
     Page,
     Passage,
     Persona,
-    Result,
 )
 from engine.words import NOBODY, Words
 
@@ -29,7 +29,7 @@ SEATS = (0, 1)
 class Lucidity(Struct, frozen=True, omit_defaults=True):
     """An Alter's turn, from the draw on."""
 
-    result: Result
+    result: ActionResult
     roll: int
     prompts: tuple[Card, ...]
     swapped: tuple[Card, ...] = ()
@@ -101,7 +101,7 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     volunteers: tuple[int, ...] = ()
     turned_down: tuple[int, ...] = ()
     swap_asked: bool = False  # the invitee would rather trade Homescapes
-    invitee_spoke: bool = False  # they have proposed that, at some time
+    invitee_spoke: bool = False  # The invitee has proposed a trade, so they may get DMs.
 
     due_at: float | None = None
     overdue: bool = False
@@ -145,6 +145,10 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     @property
     def vacant(self) -> bool:
         return self.open_invitation and self.alters[1].player == NOBODY
+
+    @property
+    def first_volunteer(self) -> int:
+        return next((user for user in self.volunteers if user > NOBODY), NOBODY)
 
     @property
     def people(self) -> tuple[int, ...]:
@@ -196,12 +200,13 @@ class Duel(Struct, frozen=True, omit_defaults=True):
         return self.front if self.front in seats else next(iter(seats), None)
 
     def named(self, seat: int) -> int | None:
-        """The seat as a button or a move names it: only where the account doesn't tell."""
+        """The seat to put in a button or a move. It is None unless one account holds both."""
         return seat if self.one_account else None
 
-    def scape_of(self, seat: int) -> Scape:
+    def scape_of(self, seat: int, turn: int | None = None) -> Scape:
+        """Where this Alter is on that turn, or else now."""
         home = self.alters[seat].home
-        return home if self.at_home else home.other
+        return home if (turn or self.turn) % 2 else home.other
 
     def changing(self, seat: int, **changes: object) -> Self:
         """This duel with one Alter changed."""

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from engine.cards.playing import Card
+from engine.cards.playing import Card, Suit, suit
 from engine.game import Pace
 from engine.skate.model.traits import NO_TRAIT, Trait
 from engine.words import Words
@@ -43,7 +43,7 @@ class Level(StrEnum):
 
 
 class Look(StrEnum):
-    """The look at the next card that is for sale after a Scry's ordinary failure."""
+    """After a Scry's ordinary failure, the Alter may pay to see its next card."""
 
     OFFERED = "offered"
     PAID = "paid"
@@ -52,7 +52,7 @@ class Look(StrEnum):
 class Halt(StrEnum):
     PAUSED = "paused"
     SHELVED = "shelved"
-    DESERTED = "deserted"  # a player has gone from its channel, or had
+    DESERTED = "deserted"  # A player lost the right to post in the duel's channel.
 
 
 class Finish(StrEnum):
@@ -116,7 +116,7 @@ class Persona(Struct, frozen=True, omit_defaults=True):
     """An Alter as its player made it. Only its name, pronouns and description are public."""
 
     name: Words
-    pronouns: Words  # no longer asked for: the description has room for them
+    pronouns: Words  # Only Alters from earlier releases have these apart from `about`.
     awaken: int  # at home
     sabotage: int
     topics: tuple[Words, ...] = ()  # content tags that are off limits
@@ -131,7 +131,7 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     wakefulness: int
     value: int  # of the card
     skill: Skill
-    rating: int  # of that skill, here
+    rating: int  # that skill's value in this Sleepscape
     limit: int  # the Effect Limit, before a critical
     scry: int = 0
     copy_to_total: int = 0
@@ -148,7 +148,7 @@ class Terms(Struct, frozen=True, omit_defaults=True):
         return self.rating + self.copy_to_total + self.trait
 
 
-class Result(Struct, frozen=True, omit_defaults=True):
+class ActionResult(Struct, frozen=True, omit_defaults=True):
     """One Alter's test."""
 
     action: Action
@@ -167,6 +167,22 @@ class Result(Struct, frozen=True, omit_defaults=True):
     @property
     def total(self) -> int:
         return sum(self.dice) + self.terms.bonus
+
+    @property
+    def level(self) -> int:
+        """The Level of Success. It is 0 or less if the Total didn't beat the CR."""
+        return self.total - self.cr
+
+    @property
+    def limit(self) -> int:
+        """The Effect Limit, which a critical raises."""
+        return self.terms.limit + bool(self.critical)
+
+    @property
+    def gives_card(self) -> bool:
+        """Whether it is Progress on a Diamond, which gives the other Alter a card."""
+        is_diamond = suit(self.cards[-1]) is Suit.DIAMONDS
+        return self.action is Action.PROGRESS and self.success and is_diamond
 
 
 class Copied(Struct, frozen=True, omit_defaults=True):

@@ -6,20 +6,20 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.cards.playing import DECK, Card, Suit, suit
+from engine.cards.playing import DECK, Card
 from engine.game import Pace, Post, View, Worth
 from engine.skate.model.events import Entry
 from engine.skate.model.pack import Scape
 from engine.skate.model.state import Alter, Duel, Lucidity
 from engine.skate.model.terms import (
     Action,
+    ActionResult,
     Disclosures,
     Ending,
     Halt,
     Lesson,
     Options,
     Page,
-    Result,
 )
 from engine.skate.model.traits import NO_TRAIT, Trait
 from engine.words import NOBODY, Words
@@ -68,7 +68,7 @@ class OtherSide(Struct, frozen=True, omit_defaults=True):
 
     wakefulness: int
     hand: tuple[Card, ...]
-    result: Result | None  # of this turn, once drawn
+    result: ActionResult | None  # of this turn, once drawn
 
 
 class AlterView(View, frozen=True):
@@ -130,8 +130,7 @@ class AlterView(View, frozen=True):
         if self.lucidity is None:
             return None
         result = self.lucidity.result
-        gift = result.success and suit(result.cards[-1]) is Suit.DIAMONDS
-        told = result.action is not Action.WAKE_UP and (gift or result.action != Action.PROGRESS)
+        told = result.action in (Action.HARM, Action.COPY) or result.gives_card
         return result.action if told else None
 
 
@@ -262,14 +261,14 @@ def board_view(duel: Duel) -> BoardView:
         shared=duel.shared,
         ending=duel.ending,
         open_invitation=duel.open_invitation,
-        volunteer=next((user for user in duel.volunteers if user > NOBODY), NOBODY),
+        volunteer=duel.first_volunteer,
         swap_asked=duel.swap_asked,
         thread=duel.thread if duel.in_the_open else 0,
     )
 
 
 def alter_view(duel: Duel, seat: int) -> AlterView:
-    """Unless secrets are open, the other Alter's moves change no field, so never edit this DM."""
+    """The other Alter's secret moves must change no field, or the DM's edit would betray them."""
     alter = duel.alters[seat]
     persona, piles, at_home = alter.persona, alter.piles, duel.at_home
     other = duel.alters[1 - seat].persona

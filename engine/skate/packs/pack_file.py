@@ -32,21 +32,17 @@ def inquire(data: bytes, answers: Answers) -> tuple[Pack | None, Inquiry]:
     return inquiry.attempt(read), inquiry
 
 
-def read_pack(data: bytes, doubts: list[Phrase] | None = None) -> Pack:
-    """For when nobody can be asked. An open question refuses it, and `doubts` gains the guesses."""
+def pack_and_doubts(data: bytes) -> tuple[Pack, list[Phrase]]:
+    """For when nobody can be asked. An unknown column refuses it, and other guesses are listed."""
     pack, inquiry = inquire(data, Answers())
     unknown = inquiry.doubts[-1] if not all(column.role for column in inquiry.columns) else None
     if pack is None or unknown:
         raise Refusal("{fault}", fault=unknown or inquiry.fault)
-    if doubts is not None:
-        doubts += inquiry.doubts
-    return pack
+    return pack, inquiry.doubts
 
 
-def pack_and_doubts(data: bytes) -> tuple[Pack, list[Phrase]]:
-    """`read_pack` for a worker process, which can't add to its caller's list."""
-    doubts: list[Phrase] = []
-    return read_pack(data, doubts), doubts
+def read_pack(data: bytes) -> Pack:
+    return pack_and_doubts(data)[0]
 
 
 def own_prompts(pack: Pack) -> list[tuple[Scape, Card]]:

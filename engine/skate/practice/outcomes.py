@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from functools import cache
-from itertools import product
 from typing import NamedTuple
 
 from engine.cards.playing import Suit
 from engine.skate.model.terms import Action, Critical
 from engine.skate.model.views import AlterView
-from engine.skate.turns.odds import critical_of, effect_of
+from engine.skate.turns.odds import ROLLS, critical_of, effect_of
 
 GIFT = -1  # in `Consequence.dealt`: the other Alter gains a card
 
@@ -37,9 +36,8 @@ class Consequence(NamedTuple):
 
 @cache
 def rolls(to_beat: int, limit: int) -> tuple[tuple[float, Roll], ...]:
-    every = product(range(1, 7), repeat=3)
-    counts = Counter((effect_of(dice, to_beat, limit), critical_of(dice)) for dice in every)
-    return tuple((count / 216, roll) for roll, count in counts.items())
+    counts = Counter((effect_of(dice, to_beat, limit), critical_of(dice)) for dice in ROLLS)
+    return tuple((count / len(ROLLS), roll) for roll, count in counts.items())
 
 
 def outcomes(

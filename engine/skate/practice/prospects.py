@@ -17,7 +17,7 @@ WHOLE = 10_000  # chances are stored as parts of this
 
 
 class Prospects(Struct, frozen=True, array_like=True):
-    """For one turn."""
+    """The chances of winning from each position at the end of one turn."""
 
     copyable: tuple[tuple[float, int, int], ...]
     waking: tuple[int, ...]  # by Wakefulness, from 10 up

@@ -5,12 +5,12 @@ from engine.moves import rule
 from engine.refusal import Refusal, Stale
 from engine.skate.model import moves
 from engine.skate.model.state import Duel
-from engine.skate.model.terms import Finish, Halt
+from engine.skate.model.terms import Halt
 from engine.skate.model.update import DuelUpdate, seated
 from engine.skate.model.views import Occasion
 from engine.skate.table import endings, halts, invitations
 
-# These only take something back, so they bring nothing to the other player.
+# Someone who may not post can still make these moves, as they send no words to the other player.
 _WHILE_AWAY = moves.TakeOut | moves.WalkAway | moves.Leave | moves.CloseOpenPlay
 
 
@@ -30,7 +30,7 @@ def mark_away(update: DuelUpdate, move: moves.MarkAway) -> None:
         raise Stale("This duel has stopped.")
     update.set(away=(*update.state.away, *update.state.seats_of(move.user)))
     if not update.state.step:
-        endings.end(update, Finish.CALLED_OFF, None)
+        endings.abandon(update)
         return
     halts.halt(update, Halt.DESERTED)
     update.set(draw_offer=None)
@@ -51,7 +51,7 @@ def mark_back(update: DuelUpdate, move: moves.MarkBack) -> None:
 
 def moderator_ends(update: DuelUpdate, move: moves.ModeratorEnds) -> None:
     update.bot_only()
-    endings.end(update, Finish.LEFT if update.state.step else Finish.CALLED_OFF, None)
+    endings.abandon(update)
 
 
 def moderator_removes(update: DuelUpdate, move: moves.ModeratorRemoves) -> None:
@@ -60,10 +60,10 @@ def moderator_removes(update: DuelUpdate, move: moves.ModeratorRemoves) -> None:
     if move.user in update.state.volunteers:
         invitations.drop_volunteer(update, move.user)
         return
-    seated(update.state, move.user)
+    seated(update.state, move.user)  # It refuses anyone who has no seat.
     theirs = update.state.seats_of(move.user)
     update.set(away=tuple(sorted({*update.state.away, *theirs})))
-    moderator_ends(update, moves.ModeratorEnds())
+    endings.abandon(update)
     update.set(away=theirs)
 
 

@@ -14,7 +14,7 @@ from engine.skate.turns import clock, departure
 
 
 def decline(update: DuelUpdate, move: moves.Decline) -> None:
-    end(update, Finish.CALLED_OFF, update.seat_before_the_start())
+    abandon(update, update.seat_before_the_start())
 
 
 def concede(update: DuelUpdate, move: moves.Concede) -> None:
@@ -28,8 +28,7 @@ def claim(update: DuelUpdate, move: moves.Claim) -> None:
 
 
 def walk_away(update: DuelUpdate, move: moves.WalkAway | moves.Leave) -> None:
-    seat = update.seat()
-    end(update, Finish.LEFT if update.state.step else Finish.CALLED_OFF, seat)
+    abandon(update, update.seat())
 
 
 def leave(update: DuelUpdate, move: moves.Leave) -> None:
@@ -63,6 +62,11 @@ def answer_draw(update: DuelUpdate, move: moves.AnswerDraw) -> None:
         update.tell(1 - seat, Occasion.DRAW_WITHDRAWN if offer == seat else Occasion.DRAW_DECLINED)
 
 
+def abandon(update: DuelUpdate, by: int | None = None) -> None:
+    """End it with no winner, whether or not it has begun."""
+    end(update, Finish.LEFT if update.state.step else Finish.CALLED_OFF, by)
+
+
 def end(update: DuelUpdate, how: Finish, by: int | None, winner: int | None = None) -> None:
     invitations.turn_down(update, update.state.volunteers)
     for seat in update.state.away:  # What they had sealed stays theirs, as a draft.
@@ -73,7 +77,7 @@ def end(update: DuelUpdate, how: Finish, by: int | None, winner: int | None = No
         update.posts += (turn_post(update.state, seat, over=True) for seat in update.state.messaged)
     update.state = departure.end(update.state, how, winner, update.ctx.chance, update.events, by)
     wrap_up(update)
-    update.set(away=())  # From here on, each press of theirs is checked as it comes.
+    update.set(away=())  # After the end, the kit checks their access at each press.
 
 
 def wrap_up(update: DuelUpdate) -> None:

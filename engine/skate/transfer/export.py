@@ -177,14 +177,14 @@ def _check_prompts(place: str, found: Played, due: Played, table: DuelTable) -> 
 
 
 class _Replay:
-    def __init__(self, board: BoardView, story: Sequence[DuelEvent], chance: Chance) -> None:
+    def __init__(self, board: BoardView, history: Sequence[DuelEvent], chance: Chance) -> None:
         if len(board.seats) != len(STREAMS) or board.ending is None:
             raise Mismatch("$.table.board", "a finished duel has two seats and an ending")
         self.ending = board.ending
-        self.turns = [event for event in story if isinstance(event, Played)]
+        self.turns = [event for event in history if isinstance(event, Played)]
         self.chance = chance
         self.events: list[DuelEvent] = []
-        made = {event.seat: event.persona for event in story if isinstance(event, Joined)}
+        made = {event.seat: event.persona for event in history if isinstance(event, Joined)}
         self.begun = board.ending.how is not Finish.CALLED_OFF
         if self.begun and set(made) != set(SEATS):
             raise Mismatch("$.history", "both Alters should join before the first turn")

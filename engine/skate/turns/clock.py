@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.game import Wait
 from engine.notices import HOUR
 from engine.skate.model.state import Duel
-from engine.skate.model.views import BOARD, Occasion, Reason, TurnsDue, board_view, reason, turn_key
+from engine.skate.model.views import BOARD, Occasion, Reason, TurnsDue, reason, turn_key
 
 
 def late(duel: Duel) -> tuple[int, ...]:
@@ -49,7 +49,7 @@ def waits(duel: Duel) -> Iterator[Wait]:
         return
     if duel.swap_asked:
         yield wait(0, Occasion.SWAP_ASKED)
-    if duel.volunteers and (user := board_view(duel).volunteer):
+    if user := duel.first_volunteer:
         yield Wait(duel.alters[0].player, Reason(Occasion.VOLUNTEERED, user))
 
 

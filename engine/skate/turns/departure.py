@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from engine.cards.playing import Suit, suit
 from engine.chance import Chance
 from engine.skate.model.events import STREAMS, DuelEvent, Ended, Entry, Played, Tied
 from engine.skate.model.piles import Dealer
@@ -10,12 +9,12 @@ from engine.skate.model.state import SEATS, Duel, Lucidity
 from engine.skate.model.terms import (
     AWAKE,
     Action,
+    ActionResult,
     Copied,
     Disclosures,
     Ending,
     Finish,
     Look,
-    Result,
 )
 from engine.skate.model.traits import Tell
 
@@ -80,7 +79,7 @@ def end(
     return replace(duel, ending=ending, halt=None, draw_offer=None, agreed=(), volunteers=())
 
 
-def _copy(mine: Result, theirs: Result) -> Copied | None:
+def _copy(mine: ActionResult, theirs: ActionResult) -> Copied | None:
     if mine.action is not Action.COPY:
         return None
     copied = theirs.effect + (mine.critical is not None)
@@ -95,7 +94,7 @@ def _copy(mine: Result, theirs: Result) -> Copied | None:
 def _arrive(
     duel: Duel,
     seat: int,
-    theirs: Result,
+    theirs: ActionResult,
     copy: Copied | None,
     their_copy: Copied | None,
     chance: Chance,
@@ -109,9 +108,7 @@ def _arrive(
 
     dealer = Dealer(alter.piles, STREAMS[seat], chance, events)
     lost = dealer.lose(max(0, (harm or 0) - trait.ward))
-    progressed = theirs.action is Action.PROGRESS and theirs.success
-    gifted = progressed and suit(theirs.cards[-1]) is Suit.DIAMONDS
-    gift = dealer.gain(trait.hand_limit) if gifted else None
+    gift = dealer.gain(trait.hand_limit) if theirs.gives_card else None
     return duel.changing(
         seat,
         piles=dealer.piles(),
@@ -120,7 +117,7 @@ def _arrive(
     )
 
 
-def _overhear(duel: Duel, seat: int, theirs: Result) -> Duel:
+def _overhear(duel: Duel, seat: int, theirs: ActionResult) -> Duel:
     news, other = duel.alters[seat].news, duel.alters[1 - seat]
     if news.copied and news.copied.worked and theirs.scried:
         news = replace(news, their_card=other.piles.deck[0])

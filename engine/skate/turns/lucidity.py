@@ -12,7 +12,7 @@ from engine.skate.model.events import STREAMS, DuelEvent
 from engine.skate.model.moves import PayToLook, SwapPrompt, TakeAction
 from engine.skate.model.piles import Dealer
 from engine.skate.model.state import Duel, Lucidity
-from engine.skate.model.terms import Action, Critical, Look, Page, Result
+from engine.skate.model.terms import Action, ActionResult, Critical, Look, Page
 from engine.skate.model.update import DuelUpdate
 from engine.skate.model.views import AlterView, alter_view
 from engine.skate.turns.odds import WITH_EFFECT, critical_of, effect_of, terms_of
@@ -40,7 +40,9 @@ def draw(duel: Duel, seat: int, move: TakeAction, chance: Chance, events: list[D
     elif move.action is Action.HARM and success:
         effect += view.trait.harm_extra
     critical = critical_of(dice)
-    result = Result(move.action, move.scry, tuple(cards), dice, terms, success, critical, effect)
+    result = ActionResult(
+        move.action, move.scry, tuple(cards), dice, terms, success, critical, effect
+    )
 
     _place_cards(dealer, result, view.trait.hand_limit)
     if move.scry:
@@ -82,7 +84,7 @@ def _check(view: AlterView, action: Action) -> None:
     raise Refusal("You can Progress the Dream only at home.")
 
 
-def _place_cards(dealer: Dealer, result: Result, hand_limit: int) -> None:
+def _place_cards(dealer: Dealer, result: ActionResult, hand_limit: int) -> None:
     *face, card = result.cards
     if result.success:
         dealer.removed += tuple(face)
@@ -99,7 +101,7 @@ def _place_cards(dealer: Dealer, result: Result, hand_limit: int) -> None:
         dealer.lose(1)
 
 
-def _wakefulness_change(result: Result, harm_cost: int) -> int:
+def _wakefulness_change(result: ActionResult, harm_cost: int) -> int:
     change = -1 if result.scried and result.critical is Critical.FAILURE else 0
     match result.action:
         case Action.WAKE_UP:
@@ -123,8 +125,9 @@ def pay_to_look(duel: Duel, seat: int) -> Duel:
     )
 
 
-def swap_prompt(duel: Duel, seat: int, move: SwapPrompt, chance: Chance) -> Duel:
+def _swap_prompt(update: DuelUpdate, move: SwapPrompt) -> None:
     """Swap for another of its suit. An answered prompt returns only if no other is left."""
+    duel, seat, chance = update.state, update.seat_in_front(move.step), update.ctx.chance
     lucidity = drawn(duel, seat)
     if lucidity.page is not None:
         raise Stale("You have sealed this turn, so its prompt stays.")
@@ -134,7 +137,7 @@ def swap_prompt(duel: Duel, seat: int, move: SwapPrompt, chance: Chance) -> Duel
     scape, swapped = duel.scape_of(seat), (*lucidity.swapped, move.prompt)
 
     def order(card: Card) -> tuple[bool, bool, bool, bytes]:
-        # The order is secret, since a gap in a known one would show what the other Alter drew.
+        # Shuffle in secret. In a known order, a skipped prompt would show what the other drew.
         shuffled = sha256(f"swap/{chance.seed.secret}/{duel.step}/{seat}/{card}".encode()).digest()
         return card in lucidity.prompts, (scape, card) in duel.answered, card in swapped, shuffled
 
@@ -142,7 +145,7 @@ def swap_prompt(duel: Duel, seat: int, move: SwapPrompt, chance: Chance) -> Duel
     if new in swapped:  # all that are left have been seen, so go round again
         swapped = (move.prompt,)
     prompts = tuple(new if n == move.place else old for n, old in enumerate(lucidity.prompts))
-    return duel.changing(seat, lucidity=replace(lucidity, prompts=prompts, swapped=swapped))
+    update.state = duel.changing(seat, lucidity=replace(lucidity, prompts=prompts, swapped=swapped))
 
 
 def seal(duel: Duel, seat: int, page: Page) -> Duel:
@@ -170,13 +173,8 @@ def _play_look(update: DuelUpdate, move: PayToLook) -> None:
     update.state = pay_to_look(update.state, update.seat_in_front(move.step))
 
 
-def _play_swap(update: DuelUpdate, move: SwapPrompt) -> None:
-    seat = update.seat_in_front(move.step)
-    update.state = swap_prompt(update.state, seat, move, update.ctx.chance)
-
-
 MOVES = [
     rule(TakeAction, _play_draw, while_paused=False),
     rule(PayToLook, _play_look, while_paused=False),
-    rule(SwapPrompt, _play_swap),  # a prompt may be the reason for a pause
+    rule(SwapPrompt, _swap_prompt),  # a prompt may be the reason for a pause
 ]

@@ -19,11 +19,11 @@ _AWAKEN_SUITS = {
     Action.COPY: (Suit.HEARTS, Suit.CLUBS),
 }
 _VALUES = {card: min(rank(card), 10) for card in DECK}
-_ROLLS = tuple(product(range(1, 7), repeat=3))
+ROLLS = tuple(product(range(1, 7), repeat=3))
 _NUMBERS = frozenset(card for card in DECK if not is_face(card))
 
 
-class Odds(Struct, frozen=True):
+class ActionOdds(Struct, frozen=True):
     success: Fraction
     effect: Fraction  # the mean Wakefulness gained or Harm dealt, failures counted as 0
 
@@ -72,11 +72,11 @@ def effect_of(dice: tuple[int, ...], to_beat: int, limit: int) -> int:
 @cache
 def tally(to_beat: int, limit: int) -> tuple[int, int]:
     """Over the 216 rolls: how many succeed, and the sum of their Effects."""
-    effects = [effect_of(dice, to_beat, limit) for dice in _ROLLS]
+    effects = [effect_of(dice, to_beat, limit) for dice in ROLLS]
     return len(effects) - effects.count(0), sum(effects)
 
 
-def odds(view: AlterView, action: Action, scry: bool = False) -> Odds:
+def odds(view: AlterView, action: Action, scry: bool = False) -> ActionOdds:
     """A count over all dice and all the cards that the Alter could draw."""
     deck = view.deck or view.discards
     first = (view.next_card,) if view.next_card else deck
@@ -99,11 +99,13 @@ def odds(view: AlterView, action: Action, scry: bool = False) -> Odds:
             effects += weight * effect
     if action is Action.HARM:
         effects += successes * view.trait.harm_extra
-    whole = len(first) * len(second) * len(_ROLLS)
-    return Odds(Fraction(successes, whole), Fraction(effects * (action in WITH_EFFECT), whole))
+    whole = len(first) * len(second) * len(ROLLS)
+    return ActionOdds(
+        Fraction(successes, whole), Fraction(effects * (action in WITH_EFFECT), whole)
+    )
 
 
-def full_deck_odds(skill: int, added_to_cr: int, held: int) -> dict[int, Odds]:
+def full_deck_odds(skill: int, added_to_cr: int, held: int) -> dict[int, ActionOdds]:
     """Wake Up or Harm, by the value of the card that sets the CR. Each value is as likely."""
     face = Fraction(sum(map(is_face, DECK)), len(DECK))  # the chance of a face card first
     found = {}
@@ -111,7 +113,7 @@ def full_deck_odds(skill: int, added_to_cr: int, held: int) -> dict[int, Odds]:
         to_beat, limit = added_to_cr + value - skill, BASE_LIMIT + held
         (hits, plain), (_, raised) = tally(to_beat, limit), tally(to_beat, limit + 1)
         effect = plain * (1 - face) + raised * face
-        found[value] = Odds(Fraction(hits, len(_ROLLS)), effect / len(_ROLLS))
+        found[value] = ActionOdds(Fraction(hits, len(ROLLS)), effect / len(ROLLS))
     return found
 
 

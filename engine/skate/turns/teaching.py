@@ -37,7 +37,7 @@ def _due(view: AlterView) -> dict[Lesson, bool]:
         Lesson.JOURNAL: True,
         Lesson.CRITICAL: result.critical is not None,
         Lesson.FACE_CARD: len(result.cards) > 1,
-        Lesson.LIMIT: 0 < result.effect < result.total - result.cr,
+        Lesson.LIMIT: 0 < result.effect < result.level,
         Lesson.SUITS: result.action is Action.PROGRESS,
         Lesson.DISCLOSURE: view.discloses is not None,
     }

@@ -14,7 +14,7 @@ from engine.refusal import Refusal
 from engine.skate.model.pack import Pack, Prompt, Scape, built_in, built_in_toml
 from engine.skate.model.traits import Tell, Trait
 from engine.skate.packs.pack_csv import write_csv
-from engine.skate.packs.pack_file import listing, own_prompts, read_pack
+from engine.skate.packs.pack_file import listing, own_prompts, pack_and_doubts, read_pack
 from engine.words import LINE, tidy
 
 HEADER = "Section,Card,Name,Text,Tags,Effects\n"
@@ -127,14 +127,14 @@ def test_files_as_windows_saves_them_read_as_the_clean_one(text, encoding):
     ids=["comma", "comma before tags", "comma between prompts", "code page"],
 )
 def test_what_was_guessed_or_left_out_is_said(data, doubt):
-    pack = read_pack(data, doubts := [])
+    pack, doubts = pack_and_doubts(data)
     said = "\n".join(listing(pack, doubts))
     assert re.search(doubt, said) and "No faults" not in said
 
 
 @pytest.mark.parametrize("text", SAME.values(), ids=SAME)
 def test_a_clean_file_raises_no_doubt(text):
-    read_pack(text.encode(), doubts := [])
+    _, doubts = pack_and_doubts(text.encode())
     assert not doubts
 
 

@@ -12,7 +12,7 @@ from engine.skate.model.terms import Action
 from engine.skate.model.traits import Trait
 from engine.skate.model.views import alter_view
 from engine.skate.turns.lucidity import draw
-from engine.skate.turns.odds import Odds, odds
+from engine.skate.turns.odds import ActionOdds, odds
 from tests.support.skate_cases import alter, duel_at
 
 ROLLS = [tuple(sorted(dice)) for dice in product(range(1, 7), repeat=3)]
@@ -46,7 +46,7 @@ def counted(sitting, action, scry, dice):
             weight = Fraction(ROLLS.count(roll), 216 * len(tops) * len(firsts))
             success += weight * result.success
             effect += weight * result.effect
-    return Odds(success, effect)
+    return ActionOdds(success, effect)
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cogs import prose
-from cogs.kit.text import tr, tr_n
+from cogs.kit.text import tr
 from cogs.skate.common import phrases
 from cogs.skate.transfer.race import Race, race
-from cogs.skate.turns.reports import copy_outcome
+from cogs.skate.turns.reports import copy_outcome, foresight
 from engine.cards.playing import label
 from engine.language import Phrase, day
 from engine.skate.model.events import Entry, Epilogue, Joined, Played, Tied
@@ -31,7 +31,7 @@ class AlterCard(NamedTuple):
     skills: str  # empty if they are secret from this reader
 
 
-class Leaf(NamedTuple):
+class JournalPage(NamedTuple):
     turn: str
     seat: int
     name: str
@@ -41,7 +41,7 @@ class Leaf(NamedTuple):
     state: str  # such as "(edited)"
 
 
-class LastPage(NamedTuple):
+class EpiloguePage(NamedTuple):
     name: str
     prompt: str
     lines: list[list[prose.Run]]
@@ -51,10 +51,10 @@ class Journal(NamedTuple):
     scape: Scape
     title: str
     motto: str
-    leaves: list[Leaf]
+    pages: list[JournalPage]
 
 
-class Test(NamedTuple):
+class TestRow(NamedTuple):
     seat: int
     name: str
     verdict: str
@@ -65,13 +65,13 @@ class Test(NamedTuple):
     wakefulness: int
 
 
-class Turn(NamedTuple):
+class TurnRow(NamedTuple):
     title: str
-    tests: list[Test]
+    tests: list[TestRow]
     tied: bool
 
 
-class Story:
+class Keepsake:
     def __init__(self, duel: DuelExport) -> None:
         self._board = board = duel.table.board
         self._prompts = duel.table.prompts
@@ -90,7 +90,7 @@ class Story:
         )
         self.epilogues = list(self._epilogues())
         self.journals = [
-            Journal(scape, str(_TITLES[scape]), str(_MOTTOES[scape]), self._leaves(scape))
+            Journal(scape, str(_TITLES[scape]), str(_MOTTOES[scape]), self._pages(scape))
             for scape in Scape
         ]
         self.turns = list(self._turns())
@@ -126,21 +126,20 @@ class Story:
             return tr("Both still sleep. This is turn {turn}.", turn=board.turn)
         return phrases.outcome(board.ending, [alter.name for alter in self.alters])
 
-    def _epilogues(self) -> Iterator[LastPage]:
+    def _epilogues(self) -> Iterator[EpiloguePage]:
+        if self._board.ending is None:
+            return
         written = (event for event in self._events if isinstance(event, Epilogue))
-        for one in sorted(written, key=lambda one: one.seat) if self._board.ending else ():
-            assert self._board.ending is not None
+        for one in sorted(written, key=lambda one: one.seat):
             other = self.alters[1 - one.seat].name
             prompt = phrases.closing_prompt(self._board.ending, one.seat, other)
-            yield LastPage(one.name, prompt, prose.lines_of(one.text))
+            yield EpiloguePage(one.name, prompt, prose.lines_of(one.text))
 
     def _title(self, step: int, turn: int) -> str:
-        if not (ties := sum(tie < step for tie in self._ties)):
-            return tr("Turn {turn}", turn=turn)
-        return tr_n("Turn {turn}, after {n} tie", "Turn {turn}, after {n} ties", ties, turn=turn)
+        return phrases.turn(turn, sum(tie < step for tie in self._ties))
 
-    def _leaves(self, scape: Scape) -> list[Leaf]:
-        leaves = []
+    def _pages(self, scape: Scape) -> list[JournalPage]:
+        pages = []
         for entry in self._events:
             if isinstance(entry, Entry) and entry.scape is scape:
                 played = self._played.get((entry.step, entry.seat))
@@ -152,20 +151,22 @@ class Story:
                 lines = prose.lines_of(entry.text) if entry.text else []
                 asks = prose.lines_of(entry.response) if entry.response else []
                 state = phrases.state_of(entry)
-                leaves.append(Leaf(title, entry.seat, entry.name, prompts, lines, asks, state))
-        return leaves
+                pages.append(
+                    JournalPage(title, entry.seat, entry.name, prompts, lines, asks, state)
+                )
+        return pages
 
-    def _turns(self) -> Iterator[Turn]:
+    def _turns(self) -> Iterator[TurnRow]:
         steps: dict[int, list[Played]] = {}
         for played in self._played.values():
             steps.setdefault(played.step, []).append(played)
         for step, both in steps.items():
             tests = [self._test(played) for played in both]
-            yield Turn(self._title(step, both[0].turn), tests, step in self._ties)
+            yield TurnRow(self._title(step, both[0].turn), tests, step in self._ties)
 
-    def _test(self, played: Played) -> Test:
+    def _test(self, played: Played) -> TestRow:
         result = played.result
-        return Test(
+        return TestRow(
             played.seat,
             self.alters[played.seat].name,
             phrases.verdict(result),
@@ -179,10 +180,7 @@ class Story:
 
 def _aftermath(played: Played) -> Iterator[str]:
     news = played.news
-    if played.paid_to_look:
-        yield tr("Paid to look.")
-    if played.saw:
-        yield tr("Saw {card} coming.", card=label(played.saw))
+    yield from foresight(played)
     if news and news.copied:
         yield copy_outcome(news.copied, played.wakefulness)
     if news and news.their_card:
