@@ -81,11 +81,9 @@ async def _mend(tap: Tap, game: Game[Duel], step: int, named: int | None) -> Non
         raise Stale("That turn is over.")
     page, other = Page(entry.text, entry.response), duel.alters[1 - seat].persona.name
     form = forms.mending_form(game.id, step, page, other, named)
-    if not tap.filled:
-        await tap.form(form)
+    if not await tap.edit(form):
         return
-    response = tap.fields.get("response", entry.response or "")
-    move = moves.Mend(step, forms.joined(tap.fields), response)
+    move = moves.Mend(step, forms.joined(tap.fields), tap.fields["response"])
     await play_as(tap, game.id, named, move)
     again = Button(tr("Read it"), routes.ENTRY(game.id, step, seat, 0))
     text = tr(

@@ -122,6 +122,20 @@ async def test_a_postscript_is_asked_about(ann, bob, board, turn_is_over):
     assert "> An entry.\n> \n> And this." in newest(bob).content
 
 
+async def test_an_open_form_does_not_overwrite_a_postscript(ann, bob, board):
+    await one_turn(ann, bob)
+    await say(ann, "More.")
+    await ann.press("Ash and Wren: a P.S.")
+    await ann.press("Read it")
+    await ann.press("Edit")
+    left_open = ann._form
+    await say(ann, "And this.")
+    await ann.press("Ash and Wren: a P.S.")
+    ann._form = left_open
+    await ann.fill(entry="A better entry.\n\nMore.")
+    assert "> A better entry.\n> \n> More.\n> \n> And this." in newest(bob).content
+
+
 async def test_what_happened_while_the_bot_was_down_is_caught_up(stage, ann, bob, board):
     await say(ann, "Before the draw.")
     await draw(ann)
