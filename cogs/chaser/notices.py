@@ -22,7 +22,7 @@ from engine.chaser.checks.intent import Intent
 from engine.chaser.checks.rolling import LetStand
 from engine.chaser.checks.settling import DismissOffer
 from engine.chaser.model import events
-from engine.chaser.model.session import session_key
+from engine.chaser.model.session_flow import session_key
 from engine.chaser.model.update import Announcement
 from engine.chaser.model.vote import Verdict
 from engine.chaser.model.wanted import Awaited, Wanted

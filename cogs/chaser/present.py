@@ -24,11 +24,13 @@ from engine.chaser.characters.votes import vote_key
 from engine.chaser.checks.check_view import check_key, open_checks
 from engine.chaser.checks.intent import Intent
 from engine.chaser.model.events import PassageAdded
-from engine.chaser.model.session import session_key
-from engine.chaser.model.state import Campaign, Phase
+from engine.chaser.model.session import Phase
+from engine.chaser.model.session_flow import session_key
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.update import Announcement
 from engine.chaser.model.wanted import Wanted
-from engine.chaser.rules import RULES, TableView, waits
+from engine.chaser.rules import RULES, TableView
+from engine.chaser.standing import waits
 from engine.refusal import Stale
 from engine.store import Game
 

@@ -7,8 +7,8 @@ from cogs.kit import Beside, Block, Button, Menu, Option, Route, Screen, Style, 
 from cogs.kit.text import lines, safe, tr
 from engine.chaser.campaign import sessions as rules
 from engine.chaser.campaign.sessions import Deed
-from engine.chaser.model.session import belief_changes, session_key
-from engine.chaser.model.state import BeliefChange
+from engine.chaser.model.session import BeliefChange
+from engine.chaser.model.session_flow import belief_changes, session_key
 from engine.chaser.model.terms import MAX_RATING
 from engine.chaser.rules import RULES
 from engine.language import Phrase

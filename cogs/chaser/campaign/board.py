@@ -18,7 +18,8 @@ from engine.chaser.campaign.dream_map import BoardView, SeatRow
 from engine.chaser.campaign.seats import COMFORTABLE
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.checks.intent import Intent
-from engine.chaser.model.state import Door, SetupStage
+from engine.chaser.model.dream_map import SetupStage
+from engine.chaser.model.state import Door
 from engine.chaser.model.terms import MAX_PLAYERS
 from engine.language import Phrase
 

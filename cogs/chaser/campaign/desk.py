@@ -69,7 +69,9 @@ from engine.chaser.campaign.vision import writers
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.checks.intent import Intent
 from engine.chaser.model.character import TagKind
-from engine.chaser.model.state import Campaign, Phase, SetupStage
+from engine.chaser.model.dream_map import SetupStage
+from engine.chaser.model.session import Phase
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.vote import Bonus
 from engine.chaser.rules import RULES, ButtonMove
 from engine.game import Move

@@ -52,9 +52,9 @@ from engine.chaser.campaign.dream_map import (
     WriteMilestones,
     room_for,
 )
+from engine.chaser.model.dream_map import SetupStage
 from engine.chaser.model.events import DreamChosen, MapChanged
 from engine.chaser.model.names import name_shown
-from engine.chaser.model.state import SetupStage
 from engine.chaser.rules import RULES
 from engine.language import Phrase
 from engine.refusal import Stale

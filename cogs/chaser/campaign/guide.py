@@ -8,7 +8,9 @@ from cogs.kit import Button, Control, Route, Screen, Tap
 from cogs.kit.text import lines, tr
 from cogs.kit.ui.pager import paged
 from engine.chaser.campaign.craft import CRAFT, FIRST_VOTE, MONTAGE, TURNS
-from engine.chaser.model.state import Campaign, Phase, SetupStage
+from engine.chaser.model.dream_map import SetupStage
+from engine.chaser.model.session import Phase
+from engine.chaser.model.state import Campaign
 from engine.language import Phrase
 
 

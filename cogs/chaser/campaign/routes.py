@@ -1,7 +1,7 @@
 """The routes by which this topic's screens reach one another, and their colour."""
 
 from cogs.kit import Route
-from engine.chaser.model.state import SetupStage
+from engine.chaser.model.dream_map import SetupStage
 
 ACCENT = 0x7C6BD6
 

@@ -27,8 +27,8 @@ from cogs.kit.text import clip, lines, mention, safe, tr
 from engine.chance import Seed, fingerprint
 from engine.chaser.campaign import sessions as rules
 from engine.chaser.model.events import CampaignEnded
-from engine.chaser.model.session import RecapView, SessionView, session_key, session_view
-from engine.chaser.model.state import Phase
+from engine.chaser.model.session import Phase
+from engine.chaser.model.session_flow import RecapView, SessionView, session_key, session_view
 from engine.language import Phrase
 from engine.words import LINE
 

@@ -56,7 +56,8 @@ from engine.chaser.campaign.settings import Configure
 from engine.chaser.characters.admission import refuse_unless_let_in
 from engine.chaser.characters.archetypes import DREAMS
 from engine.chaser.characters.quick_start import QuickStart
-from engine.chaser.model.state import Settings, SetupStage
+from engine.chaser.model.dream_map import SetupStage
+from engine.chaser.model.state import Settings
 from engine.chaser.model.update import found
 from engine.chaser.rules import RULES, begin
 from engine.game import Pace

@@ -11,8 +11,8 @@ from cogs.kit.text import clip, lines, mention, quote, tr
 from cogs.kit.ui.pager import paged
 from cogs.kit.ui.screen import MOST_OPTIONS
 from engine.chaser.campaign.striking import GM_STRIKES, StrikeText, texts_in
+from engine.chaser.model.desk import Desk
 from engine.chaser.model.events import LimitsAdded
-from engine.chaser.model.state import Desk
 from engine.chaser.rules import RULES
 from engine.refusal import Refusal, Stale
 from engine.words import LINE, NAME, NOBODY, Words, folded

@@ -10,14 +10,15 @@ from cogs.chaser.common.table import COMMANDS, draws
 from cogs.chaser.common.wording import changed, name_of
 from cogs.kit import Button, Route, Screen, Style, Tap, tapped
 from cogs.kit.text import lines, mention, safe, tr
-from engine.chaser.campaign.undo import differences, rewound
+from engine.chaser.campaign.undo import TakenBack, differences, rewound
 from engine.chaser.challenges.tracker import tracker_key
 from engine.chaser.chronicle.telling import DescribeScene
 from engine.chaser.model.changes import SheetChange
 from engine.chaser.model.events import Undone
 from engine.chaser.model.names import name_shown
-from engine.chaser.model.state import Campaign, Step
-from engine.chaser.rules import MOVES, NOTHING_TO_UNDO, RULES, TakenBack, Undo, last_step
+from engine.chaser.model.state import Campaign, UndoStep
+from engine.chaser.rules import MOVES, RULES
+from engine.chaser.taking_back import NOTHING_TO_UNDO, Undo, last_step
 from engine.language import Phrase
 from engine.moves import code_of
 from engine.refusal import Refusal
@@ -52,7 +53,7 @@ async def ask(tap: Tap, game_id: int) -> None:
     await tap.show(Screen(lines(*_question(state, step)), buttons, accent=ACCENT))
 
 
-def _question(state: Campaign, step: Step) -> Iterator[str]:
+def _question(state: Campaign, step: UndoStep) -> Iterator[str]:
     move, earlier = MOVES.called(step.move), rewound(state)
     if step.later and not (step.scene and step.later == code_of(DescribeScene)):
         yield tr(
@@ -80,7 +81,7 @@ def _question(state: Campaign, step: Step) -> Iterator[str]:
         yield tr("-# The whole table is told.")
 
 
-def _of_the_story(now: Campaign, then: Campaign, step: Step) -> Iterator[str]:
+def _of_the_story(now: Campaign, then: Campaign, step: UndoStep) -> Iterator[str]:
     """Name the scene, Dream or Milestones that the step is about."""
     if step.scene and step.scene.title:
         yield tr("- The scene: **{title}**", title=safe(step.scene.title))

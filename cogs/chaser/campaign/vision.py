@@ -35,7 +35,7 @@ from engine.chaser.campaign.vision import (
     vision_key,
 )
 from engine.chaser.checks.intent import Intent
-from engine.chaser.model.state import Sight
+from engine.chaser.model.dream_map import Sight
 from engine.language import Phrase, joined
 from engine.refusal import Stale
 from engine.words import LINE, NAME

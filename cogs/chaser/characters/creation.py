@@ -26,7 +26,7 @@ from engine.chaser.characters.creation import (
 )
 from engine.chaser.characters.quick_start import FillIn, ReuseCharacter
 from engine.chaser.model.character import Character, SheetPart
-from engine.chaser.model.state import SetupStage
+from engine.chaser.model.dream_map import SetupStage
 from engine.chaser.model.terms import Tracks
 from engine.game import Move
 from engine.language import Phrase

@@ -67,7 +67,7 @@ def fields(settings: Settings, seat: Character, part: SheetPart) -> Sequence[Tex
             note = tr("Only what matters to you. Everyday things are taken for granted.")
             return [Note(note), *_three("belonging", seat.belongings, 1)]
         case SheetPart.NAME:
-            return sheet_forms.boxes(seat, Section.NAME, sheets.Access.CREATE)
+            return sheet_forms.boxes(seat, Section.NAME, sheets.Rights.CREATE)
         case _:
             note = tr(
                 "Share {n} points, 1 to 10 each. A Challenge wears down one of the three, and at "

@@ -30,7 +30,7 @@ from cogs.kit import (
 )
 from cogs.kit.text import lines, mention, quote, safe, tr, tr_n, width
 from engine.chaser.campaign.scenes import Narrate, narrations
-from engine.chaser.characters.sheets import Access, access_of
+from engine.chaser.characters.sheets import Rights, rights_of
 from engine.chaser.checks.intent import Intent
 from engine.chaser.checks.scoring import BOON_COST, tag_rerolls
 from engine.chaser.model.character import Character, SheetPart
@@ -121,7 +121,7 @@ async def pick_section(tap: Tap, game_id: int, character: int) -> None:
         await portraits.ask(tap, here, one)
     elif portraits.REMOVE not in tap.values:
         raise Refusal(NOT_A_CHOICE)
-    elif _access(here, one) is None:
+    elif _rights(here, one) is None:
         raise Refusal(_NOT_THEIRS.message, name=one.called)
     else:
         await portraits.put(tap, here, one, None)
@@ -143,15 +143,15 @@ async def portrait(tap: Tap, game_id: int, character: int) -> None:
 async def edit(tap: Tap, game_id: int, character: int, section: Section) -> None:
     here = await campaign(tap, game_id)
     one = here.character(character)
-    access = _access(here, one)
-    if access is None:
+    rights = _rights(here, one)
+    if rights is None:
         raise Refusal(_NOT_THEIRS.message, name=one.called)
-    if section not in sheet_forms.sections(one, access):
+    if section not in sheet_forms.sections(one, rights):
         raise Refusal("{name} is in play, so only the GM can change that now.", name=one.called)
     title = tr("{part}: {name}", part=TITLES[section], name=one.called)
     if width(title) > LONGEST_TITLE:
         title = str(TITLES[section])
-    boxes = sheet_forms.boxes(one, section, access)
+    boxes = sheet_forms.boxes(one, section, rights)
     if not await tap.edit(Form(title, SAVE(game_id, one.id, section), boxes)):
         return
     played = await tap.play(RULES, game_id, sheet_forms.move_of(one, section, tap.fields))
@@ -175,8 +175,8 @@ async def sheet_screen(tap: Tap, here: Here, one: Character, news: str = "") -> 
     if one.player == here.view.viewer and _in_play(here, one):
         blocks += _boons(here, one)
     controls: list[Control] = [] if here.table.finished else [list(_buttons(tap, here, one))]
-    if access := _access(here, one):
-        options = [Option(str(TITLES[part]), part) for part in sheet_forms.sections(one, access)]
+    if rights := _rights(here, one):
+        options = [Option(str(TITLES[part]), part) for part in sheet_forms.sections(one, rights)]
         options += portraits.options(here, one, png)
         controls.append(Menu(tr("Edit…"), EDIT(here.id, one.id), options))
     others = [
@@ -263,5 +263,5 @@ def _in_play(here: Here, one: Character) -> bool:
     return not (table.finished or table.no_rolls or table.sits_out(one))
 
 
-def _access(here: Here, one: Character) -> Access | None:
-    return None if here.table.finished else access_of(here.table.gms, here.view.viewer, one)
+def _rights(here: Here, one: Character) -> Rights | None:
+    return None if here.table.finished else rights_of(here.table.gms, here.view.viewer, one)

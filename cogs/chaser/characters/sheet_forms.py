@@ -11,9 +11,9 @@ from cogs.kit import Text
 from cogs.kit.text import tr
 from engine.chaser.characters import creation
 from engine.chaser.characters.sheets import (
-    Access,
     RateHealth,
     RateSoul,
+    Rights,
     SetCondition,
     WriteBelongings,
     WriteEveryTag,
@@ -57,24 +57,24 @@ _TAG_BOXES = {
 _RATED = re.compile(r"(.*?\S)[\s:=(–-]+(\d+)\)?")
 
 
-def sections(character: Character, access: Access) -> list[Section]:
-    """What may be edited with this access."""
-    editable = {Section(part) for part in parts_for(character, access)}
-    editable |= {Section.CONDITION} if access is Access.FREE else set()
+def sections(character: Character, rights: Rights) -> list[Section]:
+    """What may be edited with these rights."""
+    editable = {Section(part) for part in parts_for(character, rights)}
+    editable |= {Section.CONDITION} if rights is Rights.FREE else set()
     return [section for section in Section if section in editable]
 
 
-def boxes(one: Character, section: Section, access: Access) -> list[Text]:
+def boxes(one: Character, section: Section, rights: Rights) -> list[Text]:
     def hint(when_new: str, otherwise: str) -> str:
         reword = tr("One to a line. In play, you can only reword them.")
-        return {Access.CREATE: when_new, Access.REWORD: reword}.get(access, otherwise)
+        return {Rights.CREATE: when_new, Rights.REWORD: reword}.get(rights, otherwise)
 
     title, each, rating = str(TITLES[section]), tr("One to a line."), _between(1, MAX_RATING)
     match section:
         case Section.NAME:
             return _who(one)
         case Section.TAGS:
-            kinds = list(_TAG_BOXES) if access is Access.FREE else [TagKind.OWN]
+            kinds = list(_TAG_BOXES) if rights is Rights.FREE else [TagKind.OWN]
             text = hint(tr("Three words or phrases that describe them, one to a line."), each)
             hints = {TagKind.DOUBT: tr("One to a line. Remove one when the story has mended it.")}
             return [_list(k, str(_TAG_BOXES[k]), _tags(one, k), hints.get(k, text)) for k in kinds]
@@ -100,7 +100,7 @@ def boxes(one: Character, section: Section, access: Access) -> list[Text]:
             new = tr("One to three things that matter, one to a line.")
             return [
                 _list(
-                    section, title, list(one.belongings), new if access is Access.CREATE else each
+                    section, title, list(one.belongings), new if rights is Rights.CREATE else each
                 )
             ]
         case Section.CONDITION:

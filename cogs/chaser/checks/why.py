@@ -9,7 +9,7 @@ from cogs.kit import Button, Route, Screen, Tap
 from cogs.kit.text import tr, tr_n
 from engine.chaser.checks.check_view import CheckView
 from engine.chaser.checks.scoring import chance_in_ten, succeeds
-from engine.chaser.model.action import Result
+from engine.chaser.model.action import CheckResult
 from engine.chaser.model.names import term
 from engine.chaser.model.terms import Boon, Dice, Soul
 from engine.language import Phrase
@@ -60,7 +60,7 @@ def why_button(view: CheckView) -> Button:
 
 @WHY.handler
 async def why(tap: Tap, facts: Facts) -> None:
-    result = Result(min(2, max(0, facts.successes)), facts.critical)
+    result = CheckResult(min(2, max(0, facts.successes)), facts.critical)
     heading = tr("**Why {outcome}?**", outcome=outcome(result))
     await tap.reply(Screen(heading, blocks=[*_dice(facts), *_rules(facts)]))
 

@@ -11,7 +11,7 @@ from engine.chaser.model.action import Check, Throw
 from engine.chaser.model.changes import SheetChange, SheetLine
 from engine.chaser.model.character import Character
 from engine.chaser.model.names import name_shown, term
-from engine.chaser.model.state import Session
+from engine.chaser.model.session import Session
 from engine.chaser.model.terms import LEFT, Boon, Stock
 from engine.chaser.model.vote import Verdict, Vote
 from engine.language import Phrase
@@ -155,7 +155,7 @@ def _in_play(event: events.Events) -> Iterator[Beat]:
             ratings = wording.health(one.ratings, one.ratings)
             yield Beat("challenge", one.name, tr("A Challenge"), tags, small=ratings)
         case events.ChallengeEnded(challenge=one, defeated=True, by=by) if by:
-            said = tr("{name} overcomes {challenge}.", name=by, challenge=within(one.name))
+            said = tr("{name} overcomes {challenge}.", name=by, challenge=mid_sentence(one.name))
             yield Beat("victory", said)
         case events.ChallengeEnded(challenge=one, defeated=True):
             yield Beat("victory", tr("{challenge} is overcome.", challenge=one.name))
@@ -197,15 +197,15 @@ def _in_play(event: events.Events) -> Iterator[Beat]:
 def _notes(event: events.Events) -> Iterator[str]:
     match event:
         case events.ChallengeEnded(challenge=one):
-            yield tr("The story moves on from {challenge}.", challenge=within(one.name))
+            yield tr("The story moves on from {challenge}.", challenge=mid_sentence(one.name))
         case events.BackIn(name=name, challenge=foe):
-            yield tr("{name} is back up, and faces {foe} again.", name=name, foe=within(foe))
+            yield tr("{name} is back up, and faces {foe} again.", name=name, foe=mid_sentence(foe))
         case events.OfferTaken(changes=changes) | events.RewardClaimed(changes=changes):
             yield from _growths(changes)
         case events.Edited(changes=changes):
             for change in changes:
                 if change.line is SheetLine.NAME and change.before is None:
-                    old, new = name_shown(change.whose), within(change.name)
+                    old, new = name_shown(change.whose), mid_sentence(change.name)
                     yield tr("{old} is {new} from here on.", old=old, new=new)
         case events.VoteClosed(vote=vote, verdict=Verdict.PASSED | Verdict.VETOED):
             yield _vote(vote, vetoed=event.verdict is Verdict.VETOED)
@@ -251,7 +251,7 @@ def _check(name: str, check: Check) -> Beat:
         text = tr("{name}: {action}", name=name, action=check.action)
     else:
         tries = _TRIES.get(check.stock, _TURNS_TO)[bool(check.against)]
-        text = tr(tries.message, name=name, strategy=second, challenge=within(check.against))
+        text = tr(tries.message, name=name, strategy=second, challenge=mid_sentence(check.against))
     dice = check.throws[-1].dice if check.throws else ()
     return Beat("check", text, wording.outcome(result), lines, dice, " · ".join(small))
 
@@ -266,7 +266,7 @@ def _reroll(throw: Throw, tag: str) -> str:
     return tr("Calls on “{tag}”.", tag=tag)
 
 
-def within(name: str) -> str:
+def mid_sentence(name: str) -> str:
     """An English name as it reads in the middle of a sentence."""
     return name[0].lower() + name[1:] if name.startswith(("The ", "A ", "An ")) else name
 

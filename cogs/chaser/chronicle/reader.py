@@ -28,7 +28,7 @@ PART = 900  # characters on one screen
 ACCENT = 0xD9B56C
 
 
-class _Text(NamedTuple):
+class _Piece(NamedTuple):
     markdown: str
     passages: tuple[PassageAdded, ...] = ()  # that it holds some of
 
@@ -150,7 +150,7 @@ def _around(place: int, numbers: range, most: int) -> range:
 
 async def _page(
     finder: Finder, session: int, section: _Section, page: int, part: int
-) -> tuple[Pager, _Text]:
+) -> tuple[Pager, _Piece]:
     place = finder.here.id, session, section.number
     count = await finder.count_beats(section.stretch) if section.scene else 0
     pager = paged(count, page, READ, *place, size=BEATS_A_PAGE)
@@ -165,21 +165,21 @@ async def _page(
             "Nothing here yet. Write with /chaser say. To keep someone's message, hold or "
             "right-click it, and choose **Apps**, then **Add to chronicle**."
         )
-    parts = _parts(paragraphs) or [_Text(hint)]
+    parts = _parts(paragraphs) or [_Piece(hint)]
     pager = pager.in_parts(len(parts), part, READ_PART, *place)
     return pager, parts[pager.part]
 
 
-def _parts(paragraphs: Iterable[_Text]) -> list[_Text]:
-    parts: list[_Text] = []
+def _parts(paragraphs: Iterable[_Piece]) -> list[_Piece]:
+    parts: list[_Piece] = []
     for paragraph in paragraphs:
         for piece in filter(str.strip, pages(paragraph.markdown, PART)):
             if parts and width(parts[-1].markdown) + width(piece) <= PART:
                 markdown, passages = parts.pop()
                 both = {one.message: one for one in passages + paragraph.passages}
-                parts.append(_Text(f"{markdown}\n\n{piece}", tuple(both.values())))
+                parts.append(_Piece(f"{markdown}\n\n{piece}", tuple(both.values())))
             else:
-                parts.append(_Text(piece, paragraph.passages))
+                parts.append(_Piece(piece, paragraph.passages))
     return parts
 
 
@@ -199,15 +199,15 @@ def _running_on(
     return replace(pager, previous=pager.previous or previous, next=pager.next or onward)
 
 
-def _written(text: str, heading: str = "", passage: PassageAdded | None = None) -> Iterator[_Text]:
+def _written(text: str, heading: str = "", passage: PassageAdded | None = None) -> Iterator[_Piece]:
     """In pieces that `_parts` need not cut again, as that could cut a spoiler open."""
     first, *rest = prose.pages_of(text, PART - min(width(heading), PART // 2) - 1) or [""]
     fits = width(heading) <= PART // 2
     pieces = ["\n".join(filter(None, (heading, first)))] if fits else [heading, first]
-    return (_Text(piece, (passage,) if passage else ()) for piece in (*pieces, *rest))
+    return (_Piece(piece, (passage,) if passage else ()) for piece in (*pieces, *rest))
 
 
-def _paragraphs(beat: Beat) -> Iterator[_Text]:
+def _paragraphs(beat: Beat) -> Iterator[_Piece]:
     yield from _written(beat.written, _set(beat), beat.passage)
     for told in beat.outcomes:
         yield from _written(told.text, f"**{safe(speaker(told))}**", told)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from cogs import prose
-from cogs.chaser.chronicle.beats import within
+from cogs.chaser.chronicle.beats import mid_sentence
 from cogs.chaser.common.wording import dotted, outcome
 from cogs.kit.text import clip, safe, tr
 from engine.chaser.chronicle.recap import best
 from engine.chaser.model.action import Highlight
-from engine.chaser.model.state import Session
+from engine.chaser.model.session import Session
 
 ROOM = 140  # characters of a line on what came of a check
 
@@ -25,7 +25,11 @@ def happenings(session: Session) -> Iterator[str]:
 
 
 def _told(one: Highlight) -> str:
-    result, name, foe = one.occasion.result, safe(one.occasion.name), safe(within(one.against))
+    result, name, foe = (
+        one.occasion.result,
+        safe(one.occasion.name),
+        safe(mid_sentence(one.against)),
+    )
     line = prose.excerpt(one.told.text, ROOM, "") if one.told else ""
     if result.won:
         said = tr("{name} overcomes {challenge}.", name=name, challenge=foe)

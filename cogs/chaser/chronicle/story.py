@@ -48,7 +48,7 @@ class Chapter:
     scenes: list[Scene] = field(default_factory=lambda: [Scene()])
 
 
-class Story:
+class Outline:
     def __init__(self, history: Sequence[Moment[Any]]) -> None:
         self.chapters: list[Chapter] = []
         self.scenes: dict[int, Scene] = {}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from cogs.kit import Tap
 from cogs.kit.text import safe, tr, tr_n
-from engine.chaser.model.action import Check, Result
+from engine.chaser.model.action import Check, CheckResult
 from engine.chaser.model.changes import SheetChange, SheetLine
 from engine.chaser.model.character import Character, Tag, TagKind
 from engine.chaser.model.names import name_shown, term
@@ -124,7 +124,7 @@ def _change(change: SheetChange) -> str | None:
     return tr(said.message, whose=whose, name=name, rating=change.after) if said else None
 
 
-def outcome(result: Result) -> str:
+def outcome(result: CheckResult) -> str:
     return str(_OUTCOMES[result.critical][result.successes])
 
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from cogs import prose
 from cogs.chaser.chronicle.beats import speaker
 from cogs.chaser.chronicle.names import closeness
-from cogs.chaser.chronicle.story import Story
+from cogs.chaser.chronicle.story import Outline
 from cogs.chaser.common import wording
 from cogs.kit.text import tr, tr_n
 from engine.chaser.chronicle.names import listing
 from engine.chaser.model.action import Challenge
 from engine.chaser.model.character import Character
-from engine.chaser.model.state import Campaign, Desk
+from engine.chaser.model.desk import Desk
+from engine.chaser.model.state import Campaign
 from engine.chaser.transfer.export import CampaignExport
 
 
@@ -32,7 +33,7 @@ class Sheet(NamedTuple):
     portrait: str = ""  # a PNG in Base64
 
 
-class Chronicle(Story):
+class Chronicle(Outline):
     lines_of = staticmethod(prose.lines_of)
     speaker = staticmethod(speaker)
 

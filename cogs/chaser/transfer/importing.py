@@ -8,8 +8,8 @@ from cogs.kit import Button, Form, Menu, Note, Option, PeopleBox, Route, Screen,
 from cogs.kit.text import clip, lines, mention, safe, tr, tr_n
 from cogs.kit.workers import Caps, Job
 from engine.chaser.characters.returning import Reassign, Reclaim, UnclaimedView
+from engine.chaser.model.desk import Desk
 from engine.chaser.model.names import name_shown
-from engine.chaser.model.state import Desk
 from engine.chaser.model.update import found
 from engine.chaser.rules import RULES
 from engine.chaser.transfer.importing import Import

@@ -3,7 +3,10 @@
 from engine.chaser.challenges.editing import begin_challenge, make_challenge
 from engine.chaser.model.action import Challenge
 from engine.chaser.model.character import Character
-from engine.chaser.model.state import Campaign, Phase, Prep, SetupStage
+from engine.chaser.model.desk import Prep
+from engine.chaser.model.dream_map import SetupStage
+from engine.chaser.model.session import Phase
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import MAX_CHALLENGES
 from engine.chaser.model.update import CampaignUpdate, found, kept
 from engine.game import Move, Pace

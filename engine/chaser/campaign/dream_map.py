@@ -2,8 +2,9 @@
 
 from engine.chaser.characters import admission, creation, returning
 from engine.chaser.model.character import Character
+from engine.chaser.model.dream_map import Milestone, Pitch, SetupStage
 from engine.chaser.model.events import DreamChosen, MapChanged
-from engine.chaser.model.state import Campaign, Door, Milestone, Pitch, SetupStage
+from engine.chaser.model.state import Campaign, Door
 from engine.chaser.model.terms import BLANK, MAX_MILESTONES, MAX_PITCHES, Record
 from engine.chaser.model.update import CampaignUpdate, Pinging, kept, within
 from engine.game import Move, Pace

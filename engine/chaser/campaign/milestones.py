@@ -8,10 +8,11 @@ from engine.chaser.characters import creation
 from engine.chaser.characters.sheets import related
 from engine.chaser.model.changes import changes
 from engine.chaser.model.character import Character, Strategy, TagKind
+from engine.chaser.model.dream_map import Milestone
 from engine.chaser.model.events import MilestoneAccomplished, RewardClaimed
 from engine.chaser.model.names import term
-from engine.chaser.model.session import be_in_session
-from engine.chaser.model.state import Campaign, Milestone
+from engine.chaser.model.session_flow import be_in_session
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import (
     BLANK,
     MAX_MILESTONES,

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from engine.chaser.model import events
 from engine.chaser.model.action import Check, Spot
+from engine.chaser.model.dream_map import SetupStage
 from engine.chaser.model.pace import RULEBOOK_VOTE
-from engine.chaser.model.state import Campaign, SetupStage
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import BLANK
 from engine.chaser.model.update import Announcement
 from engine.chaser.places.routing import spot_of_event

@@ -3,10 +3,10 @@
 from engine.chaser.checks.scoring import BOON_NEEDS, pay_for
 from engine.chaser.checks.settling import close_checks
 from engine.chaser.model.character import Character
+from engine.chaser.model.desk import SceneDraft
 from engine.chaser.model.events import NarrationBegan, PrivateSceneBegan, SceneBegan
 from engine.chaser.model.names import term
-from engine.chaser.model.session import be_in_session
-from engine.chaser.model.state import SceneDraft
+from engine.chaser.model.session_flow import be_in_session
 from engine.chaser.model.terms import Boon, Tracks
 from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move

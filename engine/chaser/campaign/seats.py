@@ -7,6 +7,7 @@ from engine.chaser.characters import admission, creation, returning, votes
 from engine.chaser.characters.creation import take_seat
 from engine.chaser.checks.settling import close_checks, gm_offers
 from engine.chaser.model.character import Character, Tag
+from engine.chaser.model.desk import Desk, StoredDesk
 from engine.chaser.model.events import (
     AttendanceChanged,
     CharacterMade,
@@ -15,7 +16,7 @@ from engine.chaser.model.events import (
     Left,
     TurnedAway,
 )
-from engine.chaser.model.state import Campaign, Desk, StoredDesk
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import MAX_KEPT_OUT, MAX_PEOPLE
 from engine.chaser.model.update import TAG_TWICE, Announcement, CampaignUpdate, distinct, without
 from engine.game import Move, News

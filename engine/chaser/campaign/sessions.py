@@ -10,7 +10,8 @@ from engine.chaser.model.events import (
     CampaignEnded,
     DreamAchieved,
 )
-from engine.chaser.model.session import (
+from engine.chaser.model.session import Phase, Thanks
+from engine.chaser.model.session_flow import (
     be_in_session,
     belief_changes,
     finish_session,
@@ -19,7 +20,7 @@ from engine.chaser.model.session import (
     start_session,
     waiting,
 )
-from engine.chaser.model.state import Campaign, Phase, Thanks
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import MAX_PEOPLE
 from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move

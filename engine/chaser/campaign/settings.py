@@ -2,9 +2,10 @@
 
 import msgspec
 
+from engine.chaser.model.dream_map import SetupStage
 from engine.chaser.model.events import SettingsChanged
 from engine.chaser.model.pace import RULEBOOK_VOTE
-from engine.chaser.model.state import Settings, SetupStage
+from engine.chaser.model.state import Settings
 from engine.chaser.model.terms import LONGEST_VOTE
 from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move

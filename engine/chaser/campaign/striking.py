@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from engine.chaser.model.dream_map import SetupStage
 from engine.chaser.model.events import LimitStruck
-from engine.chaser.model.state import SetupStage
 from engine.chaser.model.update import CampaignUpdate, found
 from engine.erasing import Strike
 from engine.game import Move

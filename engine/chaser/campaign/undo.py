@@ -8,9 +8,11 @@ from msgspec import Raw, Struct
 from msgspec.structs import astuple
 
 from engine.chaser.model.changes import SheetChange, changes
+from engine.chaser.model.desk import MAX_DRAFTS
 from engine.chaser.model.marks import NOT_UNDONE, marked
-from engine.chaser.model.state import MAX_DRAFTS, Campaign, Step
+from engine.chaser.model.state import Campaign, UndoStep
 from engine.codec import decode, encode
+from engine.game import View
 from engine.words import Words
 
 DEPTH = 10
@@ -21,7 +23,13 @@ _parts = attrgetter(*_FIELDS)
 _SHELVES = ("characters", "challenges", "checks", "passed", "unclaimed", "epilogues")
 
 
-def remember(before: Campaign, after: Campaign, step: Step) -> Campaign:
+class TakenBack(View, frozen=True):
+    """Stands in for a message whose move was undone."""
+
+    move: str  # the code of its kind
+
+
+def remember(before: Campaign, after: Campaign, step: UndoStep) -> Campaign:
     patch = list(_within((), _FIELDS, _parts(before), _parts(after)))
     if not patch and not step.posts:
         return after

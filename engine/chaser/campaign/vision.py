@@ -2,9 +2,10 @@
 
 from engine.chaser.checks.scoring import succeeds
 from engine.chaser.model.character import TagKind
+from engine.chaser.model.dream_map import SetupStage, Sight, Vision
 from engine.chaser.model.events import VisionAnswered, VisionRolled, VisionTagWritten
-from engine.chaser.model.session import be_in_session
-from engine.chaser.model.state import Campaign, SetupStage, Sight, Vision
+from engine.chaser.model.session_flow import be_in_session
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import BLANK
 from engine.chaser.model.update import CampaignUpdate, Pinging
 from engine.game import Move

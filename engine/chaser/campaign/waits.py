@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from engine.chaser.campaign import dream_map, safety, vision
-from engine.chaser.model import session
-from engine.chaser.model.state import Campaign, OpenPause, Phase, SetupStage
+from engine.chaser.model import session_flow
+from engine.chaser.model.dream_map import SetupStage
+from engine.chaser.model.session import Phase
+from engine.chaser.model.state import Campaign, OpenPause
 from engine.chaser.model.wanted import Awaited, Wanted
 from engine.game import Wait
 
@@ -54,10 +56,10 @@ def _set_up(state: Campaign) -> Iterator[Wait]:
 
 def _session_end(state: Campaign) -> Iterator[Wait]:
     number = state.session.number
-    key = session.session_key(number)
+    key = session_flow.session_key(number)
     if state.session.phase is not Phase.BELIEF:
         thanks = Wanted(Awaited.THANKS, number)
-        yield from (Wait(user, thanks, told_by=key) for user in session.waiting(state))
+        yield from (Wait(user, thanks, told_by=key) for user in session_flow.waiting(state))
         return
     yield from (Wait(gm, Wanted(Awaited.CONFIRM_BELIEF, number)) for gm in state.gms)
     for seat in state.present:

@@ -9,7 +9,7 @@ from engine.chaser.model.action import Challenge
 from engine.chaser.model.changes import changes
 from engine.chaser.model.events import BackIn, ChallengeBegan, Edited
 from engine.chaser.model.names import term
-from engine.chaser.model.session import be_in_session
+from engine.chaser.model.session_flow import be_in_session
 from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import LEFT, MAX_CHALLENGES, Track, Tracks
 from engine.chaser.model.update import TAG_TWICE, CampaignUpdate, distinct, kept, within

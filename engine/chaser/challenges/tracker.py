@@ -6,7 +6,8 @@ from engine.chaser.checks.check_view import open_checks
 from engine.chaser.checks.who import facing, round_of
 from engine.chaser.model.action import Challenge
 from engine.chaser.model.events import ChallengeEnded
-from engine.chaser.model.state import Campaign, Phase
+from engine.chaser.model.session import Phase
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import Record, Tracks
 from engine.chaser.model.update import CampaignUpdate
 from engine.chaser.model.wanted import Awaited, Wanted

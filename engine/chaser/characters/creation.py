@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from engine.chaser.characters import admission
 from engine.chaser.model.character import Character, SheetPart, Strategy
+from engine.chaser.model.dream_map import SetupStage
 from engine.chaser.model.events import Joined
 from engine.chaser.model.names import term
-from engine.chaser.model.state import Campaign, Settings, SetupStage
+from engine.chaser.model.state import Campaign, Settings
 from engine.chaser.model.terms import (
     MAX_ALLIES,
     MAX_CHARACTERS,

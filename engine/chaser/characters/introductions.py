@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from engine.chaser.model.character import Character, Relationship, Strategy
-from engine.chaser.model.state import Campaign, SetupStage
+from engine.chaser.model.dream_map import SetupStage
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import Record
 from engine.chaser.model.update import CampaignUpdate
 from engine.game import Post, View

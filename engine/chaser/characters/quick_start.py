@@ -7,9 +7,9 @@ from engine.chaser.characters.archetypes import ARCHETYPES, DREAMS, NEUTRAL, Arc
 from engine.chaser.characters.creation import take_seat
 from engine.chaser.characters.introductions import words_in
 from engine.chaser.model.character import Character, Relationship, SheetPart, Strategy, Tag, TagKind
+from engine.chaser.model.dream_map import SetupStage
 from engine.chaser.model.events import CharacterMade, DreamChosen
 from engine.chaser.model.names import term
-from engine.chaser.model.state import SetupStage
 from engine.chaser.model.terms import Stock, Tracks
 from engine.chaser.model.update import CampaignUpdate, free_name, kept
 from engine.game import Move

@@ -100,7 +100,7 @@ class WriteEveryTag(Move, frozen=True):
     tags: tuple[tuple[TagKind, tuple[str, ...]], ...]
 
 
-class Access(StrEnum):
+class Rights(StrEnum):
     """How much of a sheet someone may change."""
 
     CREATE = "create"
@@ -108,19 +108,19 @@ class Access(StrEnum):
     FREE = "free"
 
 
-def access_of(gms: tuple[int, ...], user: int, character: Character) -> Access | None:
+def rights_of(gms: tuple[int, ...], user: int, character: Character) -> Rights | None:
     """A GM makes their own character under the same rules as anyone."""
     if user == character.player and not (character.played or character.ally):
-        return Access.CREATE
+        return Rights.CREATE
     if user in gms:
-        return Access.FREE
-    return Access.REWORD if user == character.player else None
+        return Rights.FREE
+    return Rights.REWORD if user == character.player else None
 
 
-def parts_for(character: Character, access: Access) -> list[SheetPart]:
-    """What may be edited with this access."""
+def parts_for(character: Character, rights: Rights) -> list[SheetPart]:
+    """What may be edited with these rights."""
     parts = _ALLY_PARTS if character.ally else tuple(SheetPart)
-    wordless = (SheetPart.HEALTH, SheetPart.SOUL) if access is Access.REWORD else ()
+    wordless = (SheetPart.HEALTH, SheetPart.SOUL) if rights is Rights.REWORD else ()
     return [part for part in parts if part not in wordless]
 
 
@@ -139,13 +139,13 @@ def write_name(update: CampaignUpdate, move: WriteName) -> None:
 
 
 def write_tags(update: CampaignUpdate, move: WriteTags) -> None:
-    old, access = _editable(update, move.character, SheetPart.TAGS)
+    old, rights = _editable(update, move.character, SheetPart.TAGS)
     if move.kind is not TagKind.OWN:
         update.gm_only(Phrase("Only the GM can write that kind of Tag."))
     if SheetPart.TAGS in old.todo or len(move.tags) != len(old.tags_of(TagKind.OWN)):
-        if access is Access.CREATE:
+        if rights is Rights.CREATE:
             creation.check_tags(move.tags)
-        elif access is Access.REWORD:
+        elif rights is Rights.REWORD:
             raise Refusal(
                 "{name} is in play. You can reword, but only the GM can add or remove "
                 "Tags, unless the table votes.",
@@ -163,11 +163,11 @@ def write_every_tag(update: CampaignUpdate, move: WriteEveryTag) -> None:
 
 
 def rate_health(update: CampaignUpdate, move: RateHealth) -> None:
-    old, access = _editable(update, move.character, SheetPart.HEALTH)
+    old, rights = _editable(update, move.character, SheetPart.HEALTH)
     health = creation.rated_health((move.mind, move.body, move.spirit))
-    if access is Access.CREATE:
+    if rights is Rights.CREATE:
         creation.check_health(health)
-    elif access is Access.REWORD:
+    elif rights is Rights.REWORD:
         raise Refusal(
             "{name} is in play. You can reword, but only the GM can change Health.", name=old.called
         )
@@ -176,14 +176,14 @@ def rate_health(update: CampaignUpdate, move: RateHealth) -> None:
 
 
 def rate_soul(update: CampaignUpdate, move: RateSoul) -> None:
-    old, access = _editable(update, move.character, SheetPart.SOUL)
+    old, rights = _editable(update, move.character, SheetPart.SOUL)
     new = old.but(
         imagine=within(move.imagine, term(Number.IMAGINE)),
         reason=within(move.reason, term(Number.REASON)),
     )
-    if access is Access.CREATE:
+    if rights is Rights.CREATE:
         creation.check_soul(new)
-    elif access is Access.REWORD:
+    elif rights is Rights.REWORD:
         raise Refusal(
             "{name} is in play. You can reword, but only the GM can change Soul Skills.",
             name=old.called,
@@ -192,7 +192,7 @@ def rate_soul(update: CampaignUpdate, move: RateSoul) -> None:
 
 
 def write_strategies(update: CampaignUpdate, move: WriteStrategies) -> None:
-    old, access = _editable(update, move.character, SheetPart.STRATEGIES)
+    old, rights = _editable(update, move.character, SheetPart.STRATEGIES)
     _at_most(
         move.strategies,
         MAX_STRATEGIES,
@@ -209,9 +209,9 @@ def write_strategies(update: CampaignUpdate, move: WriteStrategies) -> None:
         )
     distinct((one.name for one in strategies), STRATEGY_TWICE)
     if _ratings(strategies) != _ratings(old.strategies):
-        if access is Access.CREATE:
+        if rights is Rights.CREATE:
             creation.check_strategies(strategies, update.state.settings)
-        elif access is Access.REWORD:
+        elif rights is Rights.REWORD:
             raise Refusal(
                 "{name} is in play. You can reword, but only the GM can add, remove or "
                 "re-rate Strategies.",
@@ -221,7 +221,7 @@ def write_strategies(update: CampaignUpdate, move: WriteStrategies) -> None:
 
 
 def write_relationships(update: CampaignUpdate, move: WriteRelationships) -> None:
-    old, access = _editable(update, move.character, SheetPart.RELATIONSHIPS)
+    old, rights = _editable(update, move.character, SheetPart.RELATIONSHIPS)
     _at_most(
         move.relationships,
         MAX_RELATIONSHIPS,
@@ -231,9 +231,9 @@ def write_relationships(update: CampaignUpdate, move: WriteRelationships) -> Non
     for name, tag, organization in move.relationships:
         new = related(update, new, name, tag, organization, old)
     if _shape(new) != _shape(old):
-        if access is Access.CREATE:
+        if rights is Rights.CREATE:
             creation.check_relationships(new)
-        elif access is Access.REWORD:
+        elif rights is Rights.REWORD:
             raise Refusal(
                 "{name} is in play. You can reword, but only the GM can add or remove "
                 "Relationships, Organizations or their Tags.",
@@ -243,14 +243,14 @@ def write_relationships(update: CampaignUpdate, move: WriteRelationships) -> Non
 
 
 def write_belongings(update: CampaignUpdate, move: WriteBelongings) -> None:
-    old, access = _editable(update, move.character, SheetPart.BELONGINGS)
+    old, rights = _editable(update, move.character, SheetPart.BELONGINGS)
     _at_most(
         move.belongings,
         MAX_BELONGINGS,
         Phrase("A character can have at most {limit} Belongings. That is {count}."),
     )
     reworded = old.belongings and len(move.belongings) == len(old.belongings)
-    if access is Access.CREATE and not reworded:
+    if rights is Rights.CREATE and not reworded:
         creation.check_belongings(move.belongings)
     items = [
         kept(update.ctx.words(text, Phrase("A Belonging")), old.belongings)
@@ -303,13 +303,13 @@ def related(
 
 def _editable(
     update: CampaignUpdate, character: int, part: SheetPart
-) -> tuple[Character, Access | None]:
+) -> tuple[Character, Rights | None]:
     old = update.own(
         character, Phrase("Only {name}'s player or the GM can edit that sheet."), or_gm=True
     )
     if old.ally and part not in _ALLY_PARTS:
         raise Refusal("An ally has only a name, Tags and Health.")
-    return old, access_of(update.state.gms, update.ctx.actor, old)
+    return old, rights_of(update.state.gms, update.ctx.actor, old)
 
 
 def _save(update: CampaignUpdate, old: Character, new: Character, part: SheetPart | None) -> None:
@@ -324,7 +324,7 @@ def _save(update: CampaignUpdate, old: Character, new: Character, part: SheetPar
     update.put(new)
     if new.ready and not old.ready:
         update.log(CharacterMade(new))
-    creating = part and access_of(update.state.gms, update.ctx.actor, old) is Access.CREATE
+    creating = part and rights_of(update.state.gms, update.ctx.actor, old) is Rights.CREATE
     if made and not creating and (update.by_gm or old.played):
         update.announce(Edited(update.ctx.actor, made, update.by_gm))
     elif old.ready:

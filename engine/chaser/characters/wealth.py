@@ -4,7 +4,7 @@ import unicodedata
 
 from engine.chaser.model.character import Character
 from engine.chaser.model.events import Loss, Purchased
-from engine.chaser.model.session import be_in_session
+from engine.chaser.model.session_flow import be_in_session
 from engine.chaser.model.terms import DEAREST
 from engine.chaser.model.update import CampaignUpdate
 from engine.game import Move

@@ -11,7 +11,7 @@ from engine.chaser.checks.scoring import (
     succeeds,
     tag_rerolls,
 )
-from engine.chaser.model.action import Check, Result
+from engine.chaser.model.action import Check, CheckResult
 from engine.chaser.model.character import Tag, TagKind
 from engine.chaser.model.pace import GRACE_SECONDS, HOLD_SECONDS
 from engine.chaser.model.state import Campaign
@@ -41,7 +41,7 @@ class CheckView(Pinging, frozen=True):
     check: Check
     name: Words
     player: int
-    result: Result  # while it is open, what settling would do
+    result: CheckResult  # while it is open, what settling would do
     choices: Choices = Choices()
     # These matter only while it is open, and are left out afterwards so that the post stays put.
     belief: int = 0
@@ -121,11 +121,11 @@ def may_switch_critical(state: Campaign, check: Check) -> bool:
     return face == other and len(verdicts) > 1
 
 
-def result_of(state: Campaign, check: Check) -> Result:
+def result_of(state: Campaign, check: Check) -> CheckResult:
     successes, critical = score(check)
     challenge = state.challenges.get(check.challenge)
     if not challenge or not check.track:
-        return Result(successes, critical)
+        return CheckResult(successes, critical)
     weight = 2 if critical else 1
     dealt, taken = successes * weight, (2 - successes) * weight
     one_shot = (
@@ -143,7 +143,7 @@ def result_of(state: Campaign, check: Check) -> Result:
     )
     fell = taken > 0 and (one_shot or taken >= left[check.track])
     had = challenge.left[check.track], left[check.track]
-    return Result(successes, critical, dealt, taken, won, fell, one_shot, had)
+    return CheckResult(successes, critical, dealt, taken, won, fell, one_shot, had)
 
 
 def rerolls_left(state: Campaign, check: Check) -> tuple[int, int]:

@@ -28,7 +28,7 @@ from engine.chaser.model.action import Check, LastChoice, Throw
 from engine.chaser.model.character import Tag
 from engine.chaser.model.names import term
 from engine.chaser.model.pace import GRACE_SECONDS, span
-from engine.chaser.model.session import be_in_session
+from engine.chaser.model.session_flow import be_in_session
 from engine.chaser.model.state import Campaign, OpenPause
 from engine.chaser.model.terms import Boon, Soul, Track
 from engine.chaser.model.update import CampaignUpdate, kept

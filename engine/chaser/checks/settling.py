@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from engine.chaser.checks.check_view import check_key, check_view, open_checks, result_of
 from engine.chaser.checks.who import round_of
-from engine.chaser.model.action import Challenge, Check, Result
+from engine.chaser.model.action import Challenge, Check, CheckResult
 from engine.chaser.model.changes import changes
 from engine.chaser.model.character import Character, TagKind
 from engine.chaser.model.events import ChallengeEnded, CheckSettled, OfferTaken
@@ -129,7 +129,7 @@ def dismiss(update: CampaignUpdate, move: DismissOffer) -> None:
     _withdraw(update, offers)
 
 
-def _take_effect(update: CampaignUpdate, check: Check) -> Result:
+def _take_effect(update: CampaignUpdate, check: Check) -> CheckResult:
     result = result_of(update.state, check)
     character = update.character(check.character)
     check = check.but(result=result, accepted=False, held_at=None)
@@ -190,7 +190,11 @@ def _keep_while_offered(update: CampaignUpdate, check: Check) -> None:
 
 
 def _exchange_blows(
-    update: CampaignUpdate, character: Character, challenge: Challenge, track: Track, result: Result
+    update: CampaignUpdate,
+    character: Character,
+    challenge: Challenge,
+    track: Track,
+    result: CheckResult,
 ) -> None:
     challenge = _in_its_round(update.state, challenge)
     taken = min(character.health[track], character.damage[track] + result.taken)

@@ -2,7 +2,7 @@
 
 from engine.chaser.model import events
 from engine.chaser.model.action import Highlight, Occasion, Told
-from engine.chaser.model.state import MAX_HIGHLIGHTS, Session
+from engine.chaser.model.session import MAX_HIGHLIGHTS, Session
 from engine.chaser.model.update import CampaignUpdate, without
 from engine.words import Words
 

@@ -2,8 +2,8 @@
 
 from engine.chaser.campaign.undo import with_scene_text
 from engine.chaser.model.events import RecapWritten, SceneDescribed
-from engine.chaser.model.session import session_key, session_view
-from engine.chaser.model.state import Phase
+from engine.chaser.model.session import Phase
+from engine.chaser.model.session_flow import session_key, session_view
 from engine.chaser.model.update import Announcement, CampaignUpdate
 from engine.game import Move
 from engine.language import Phrase

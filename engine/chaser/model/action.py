@@ -83,7 +83,7 @@ class Throw(Record, frozen=True):
     roll: Count | None = None  # the counter of the bot's dice, which ties them to the seed
 
 
-class Result(Record, frozen=True):
+class CheckResult(Record, frozen=True):
     """What a check comes to. Damage is counted before any track stops at 0."""
 
     successes: Successes
@@ -115,7 +115,7 @@ class Check(Record, frozen=True):
     boon: Boon | None = None
     stood: bool = False  # the GM let these dice stand
     accepted: bool = False  # and it waits only for the GM's grace to end
-    result: Result | None = None  # once settled; it is kept only while an offer is open
+    result: CheckResult | None = None  # once settled; it is kept only while an offer is open
     player_offer: bool = False
     gm_offer: bool = False
     stock: Stock | None = None
@@ -133,7 +133,7 @@ class Occasion(Record, frozen=True):
     step: Id  # the move that settled it; after an undo, the check can settle another way
     check: Id
     name: Name  # of its character
-    result: Result
+    result: CheckResult
 
 
 class Told(Record, frozen=True):

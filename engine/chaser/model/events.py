@@ -10,16 +10,18 @@ from typing import ClassVar
 from engine.chaser.model.action import Challenge, Channel, Check, Occasion, Spot
 from engine.chaser.model.changes import SheetChange
 from engine.chaser.model.character import Character, Sign
-from engine.chaser.model.state import Limit, Session, Settings, Sight, Vision
+from engine.chaser.model.dream_map import Sight, Vision
+from engine.chaser.model.session import Session
+from engine.chaser.model.state import Limit, Settings
 from engine.chaser.model.terms import (
     BLANK,
     Boon,
     Cents,
     Count,
-    Entry,
     Id,
     Line,
     Name,
+    Prose,
     Rating,
     Soul,
     Track,
@@ -104,7 +106,7 @@ class SceneBegan(Happening, frozen=True):
     title: Line = BLANK
     healed: bool = True
     zones_ended: tuple[Name, ...] = ()
-    description: Entry = BLANK
+    description: Prose = BLANK
     hurt: bool = True  # somebody had damage
 
 
@@ -112,7 +114,7 @@ class PrivateSceneBegan(Happening, frozen=True):
     """A scene in a private thread."""
 
     title: Line = BLANK
-    description: Entry = BLANK
+    description: Prose = BLANK
 
     local = True
 
@@ -307,7 +309,7 @@ class DreamAchieved(Happening, frozen=True):
 class EpilogueWritten(Happening, frozen=True):
     by: User
     name: Name  # blank for the GM's
-    text: Entry
+    text: Prose
     corrects: Id = 0  # the step of the first version, which this one replaces
 
 
@@ -326,7 +328,7 @@ class PassageAdded(Happening, frozen=True):
     message: str  # its id, as text, since a number of that size is taken for an account
     author: User
     name: Name  # who speaks; blank for the GM
-    text: Entry
+    text: Prose
     written: Time
     by: User
     # The rest is for one that the bot posted for its author.
@@ -353,12 +355,12 @@ class PassageRemoved(Happening, frozen=True):
 class SceneDescribed(Happening, frozen=True):
     number: Count
     title: Line = BLANK
-    description: Entry = BLANK
+    description: Prose = BLANK
 
 
 class RecapWritten(Happening, frozen=True):
     number: Count  # of its session
-    text: Entry = BLANK
+    text: Prose = BLANK
 
 
 Events = (

@@ -1,98 +1,68 @@
-"""Where a session stands. Play in any topic can close one session and open the next."""
+"""A session: its phases, its Belief and Gratitude, and what its recap tells."""
 
-from engine.chaser.model.character import Character, Deeds
-from engine.chaser.model.events import (
-    SessionBegan,
-    SessionEnded,
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta
+
+from engine.chaser.model.action import (
+    Highlight,
 )
-from engine.chaser.model.state import BeliefChange, Campaign, Phase, Session
-from engine.chaser.model.terms import MAX_RATING
-from engine.chaser.model.update import CampaignUpdate, Pinging
-from engine.game import View
-from engine.refusal import Refusal
-from engine.words import Words
+from engine.chaser.model.character import Deeds
+from engine.chaser.model.terms import (
+    BLANK,
+    MAX_CHARACTERS,
+    MAX_MILESTONES,
+    MAX_PEOPLE,
+    Count,
+    Id,
+    Level,
+    Line,
+    Name,
+    Prose,
+    Record,
+    User,
+)
+
+MAX_HIGHLIGHTS = 12
 
 
-class SessionView(Pinging, frozen=True):
-    """The end of a session as it goes, and then its recap."""
-
-    session: Session  # while Belief is open, with the changes on offer
-    waiting: tuple[int, ...]
-    accomplished: tuple[Words, ...]
-    next_milestone: Words
-    players: tuple[int, ...] = ()  # who is here
+class Phase(StrEnum):
+    PLAYING = "playing"
+    BELIEF = "belief"
+    GRATITUDE = "gratitude"
+    OVER = "over"
 
 
-class RecapView(View, frozen=True):
-    """Opens a session with the one before it."""
-
-    last: SessionView
-
-
-def session_key(number: int) -> str:
-    return f"session:{number}"
-
-
-def session_view(state: Campaign) -> SessionView:
-    session, road = state.session, state.map.milestones
-    if session.phase is Phase.BELIEF:
-        session = session.but(belief=belief_changes(state))
-    return SessionView(
-        session,
-        waiting(state),
-        tuple(one.text for one in road if one.id in session.milestones),
-        state.map.ahead,
-        tuple(seat.player for seat in state.present),
-    )
+class BeliefChange(Record, frozen=True):
+    character: Id
+    name: Name
+    deeds: Deeds
+    gain: Level
+    loss: Level
+    before: Level
+    after: Level
 
 
-def belief_changes(state: Campaign) -> tuple[BeliefChange, ...]:
-    dream = state.session.dream_achieved
-    present = {seat.id for seat in state.sharing}
-    return tuple(
-        _belief_change(one, dream)
-        for one in state.whole_cast.values()
-        if one.ready and not one.ally and (one.id in present or dream or one.deeds != Deeds())
-    )
+class Thanks(Record, frozen=True):
+    giver: User
+    receiver: User
+    moment: Line = BLANK
 
 
-def waiting(state: Campaign) -> tuple[int, ...]:
-    if state.session.phase is Phase.BELIEF:
-        return state.gms_here
-    if state.session.phase is not Phase.GRATITUDE:
-        return ()
-    thanked = {thanks.giver for thanks in state.session.thanks}
-    return tuple(user for user in state.here if user not in thanked)
+class Session(Record, frozen=True):
+    """The session under way, or the last one. Once over, it is its own recap."""
 
-
-def be_in_session(update: CampaignUpdate) -> None:
-    """Play after a session has closed opens the next."""
-    phase = update.state.session.phase
-    if phase is Phase.BELIEF:
-        raise Refusal("The session is ending. The GM can confirm Belief, or keep playing.")
-    if phase is Phase.GRATITUDE:
-        finish_session(update)
-    if phase is not Phase.PLAYING:
-        start_session(update)
-
-
-def _belief_change(seat: Character, dream: bool) -> BeliefChange:
-    deeds = seat.deeds
-    gain = max(deeds.lived_up * 1, deeds.milestone * 2, dream * 5)
-    loss = max(deeds.sank * 1, deeds.defeated * 2)
-    after = max(0, min(MAX_RATING, seat.belief + gain - loss))
-    return BeliefChange(seat.id, seat.stored_name, deeds, gain, loss, seat.belief, after)
-
-
-def finish_session(update: CampaignUpdate) -> None:
-    update.set(session=update.state.session.but(phase=Phase.OVER))
-    update.log(SessionEnded(update.state.session))
-    update.post(session_key(update.state.session.number), session_view(update.state))
-
-
-def start_session(update: CampaignUpdate) -> None:
-    recap, number = RecapView(session_view(update.state)), update.state.session.number + 1
-    update.set(session=Session(number), desk=update.state.desk.but(active={}))
-    update.log(SessionBegan(number))
-    update.answer = f"recap:{update.step}"
-    update.post(update.answer, recap)
+    number: Count = 1
+    phase: Phase = Phase.PLAYING
+    checks: Count = 0
+    criticals: Count = 0
+    overcome: Annotated[tuple[Name, ...], Meta(max_length=10)] = ()  # the latest Challenges
+    milestones: Annotated[tuple[Id, ...], Meta(max_length=MAX_MILESTONES)] = ()
+    dream_achieved: bool = False
+    belief: Annotated[tuple[BeliefChange, ...], Meta(max_length=MAX_CHARACTERS)] = ()
+    thanks: Annotated[tuple[Thanks, ...], Meta(max_length=MAX_PEOPLE)] = ()
+    recap: Prose = BLANK  # in the GM's words
+    # What the recap tells by itself: the latest titles by scene, and a few checks by id.
+    scenes: Annotated[dict[Count, Line], Meta(max_length=MAX_HIGHLIGHTS)] = {}
+    highlights: Annotated[dict[Id, Highlight], Meta(max_length=MAX_HIGHLIGHTS)] = {}

@@ -14,12 +14,14 @@ from engine.chaser.model.action import (
     Challenge,
     Channel,
     Check,
-    Highlight,
     LastChoice,
     Spot,
 )
-from engine.chaser.model.character import Character, Deeds
+from engine.chaser.model.character import Character
+from engine.chaser.model.desk import Desk, SceneDraft, StoredDesk
+from engine.chaser.model.dream_map import DreamMap, SetupStage, Vision
 from engine.chaser.model.marks import CARRIED, NOT_UNDONE, OPEN, RECORDED, RESET
+from engine.chaser.model.session import Phase, Session
 from engine.chaser.model.terms import (
     BLANK,
     LONGEST_VOTE,
@@ -28,31 +30,22 @@ from engine.chaser.model.terms import (
     MAX_KEPT_OUT,
     MAX_LIMITS,
     MAX_LINKS,
-    MAX_MILESTONES,
     MAX_OFFERS,
     MAX_PEOPLE,
-    MAX_PITCHES,
-    MAX_PLAYERS,
     Count,
-    Dice,
-    Entry,
     Id,
-    Level,
     Line,
     Name,
-    Rating,
+    Prose,
     Record,
-    Successes,
     User,
 )
 from engine.chaser.model.vote import Bonus, Vote
 from engine.erasing import lasting_code
 from engine.game import Pace
-from engine.words import NOBODY, Words
+from engine.words import NOBODY
 
 MAX_KNOWN = 100
-MAX_DRAFTS = 10
-MAX_HIGHLIGHTS = 12
 
 MOST_CHECKS = MAX_CHARACTERS + MAX_OFFERS
 
@@ -77,154 +70,6 @@ class Settings(Record, frozen=True):
     later_double_picks: bool = False  # two picks for every Milestone but the first
     door: Door = Door.USUAL
     players_pause: bool = False  # someone who only watches can't pause
-
-
-class SetupStage(StrEnum):
-    PITCH = "pitch"
-    VOTE = "vote"
-    ROLES = "roles"
-    MILESTONES = "milestones"
-    ORDER = "order"
-    CHARACTERS = "characters"
-    PLAY = "play"
-
-
-class Pitch(Record, frozen=True):
-    id: Id
-    character: Id
-    text: Line
-    backers: tuple[Id, ...] = ()
-
-
-class Milestone(Record, frozen=True):
-    id: Id
-    owner: Id  # a character, who may have left since
-    text: Line
-    done: bool = False
-
-
-class DreamMap(Record, frozen=True):
-    stage: SetupStage = SetupStage.PITCH
-    each: Annotated[int, Meta(ge=1, le=3)] = 1  # Milestones a player: the campaign's length
-    pitches: Annotated[tuple[Pitch, ...], Meta(max_length=MAX_PITCHES)] = ()
-    dream: Line = BLANK
-    milestones: Annotated[tuple[Milestone, ...], Meta(max_length=MAX_MILESTONES)] = ()
-    achieved: bool = False
-
-    @property
-    def ahead(self) -> Words:
-        """The next Milestone, if any is left."""
-        return next((one.text for one in self.milestones if not one.done), BLANK)
-
-    @property
-    def is_choosing(self) -> bool:
-        """Whether the table is still pitching Dreams or voting for one."""
-        return self.stage in (SetupStage.PITCH, SetupStage.VOTE)
-
-    def without_ballots(self) -> "DreamMap":
-        return self.but(pitches=tuple(one.but(backers=()) for one in self.pitches))
-
-    def with_dream(self, dream: Words) -> "DreamMap":
-        """The pitches that weren't chosen stay, since they are people's writing."""
-        others = tuple(one for one in self.pitches if one.text != dream)
-        return self.but(dream=dream, pitches=others).without_ballots()
-
-
-class Sight(Record, frozen=True):
-    """One character's share of a Vision Roll."""
-
-    character: Id
-    name: Name
-    dice: Dice  # against Imagine, then Reason
-    ratings: tuple[Rating, Rating]
-    successes: Successes
-    obstacle: Line = BLANK
-    approach: Line = BLANK
-    tag: Name = BLANK
-    roll: Count | None = None  # as in a Throw
-
-
-class Vision(Record, frozen=True):
-    id: Id
-    sights: Annotated[tuple[Sight, ...], Meta(max_length=MAX_PLAYERS)]  # in speaking order
-    real: bool = False
-
-
-class Phase(StrEnum):
-    PLAYING = "playing"
-    BELIEF = "belief"
-    GRATITUDE = "gratitude"
-    OVER = "over"
-
-
-class BeliefChange(Record, frozen=True):
-    character: Id
-    name: Name
-    deeds: Deeds
-    gain: Level
-    loss: Level
-    before: Level
-    after: Level
-
-
-class Thanks(Record, frozen=True):
-    giver: User
-    receiver: User
-    moment: Line = BLANK
-
-
-class Session(Record, frozen=True):
-    """The session under way, or the last one. Once over, it is its own recap."""
-
-    number: Count = 1
-    phase: Phase = Phase.PLAYING
-    checks: Count = 0
-    criticals: Count = 0
-    overcome: Annotated[tuple[Name, ...], Meta(max_length=10)] = ()  # the latest Challenges
-    milestones: Annotated[tuple[Id, ...], Meta(max_length=MAX_MILESTONES)] = ()
-    dream_achieved: bool = False
-    belief: Annotated[tuple[BeliefChange, ...], Meta(max_length=MAX_CHARACTERS)] = ()
-    thanks: Annotated[tuple[Thanks, ...], Meta(max_length=MAX_PEOPLE)] = ()
-    recap: Entry = BLANK  # in the GM's words
-    # What the recap tells by itself: the latest titles by scene, and a few checks by id.
-    scenes: Annotated[dict[Count, Line], Meta(max_length=MAX_HIGHLIGHTS)] = {}
-    highlights: Annotated[dict[Id, Highlight], Meta(max_length=MAX_HIGHLIGHTS)] = {}
-
-
-class Prep(Record, frozen=True):
-    """The five things to prepare between sessions."""
-
-    milestone: Line = BLANK
-    challenges: Line = BLANK
-    entrance: Line = BLANK
-    relationships: Line = BLANK
-    place: Line = BLANK
-
-
-class SceneDraft(Record, frozen=True):
-    """What the GM wrote for a scene. It goes to their desk if the scene is taken back."""
-
-    id: Id  # the step that began it
-    number: Count  # 0 for a private scene
-    title: Line = BLANK
-    description: Entry = BLANK
-
-
-class Desk(Record, frozen=True):
-    """What only the GM may see."""
-
-    notes: Entry = BLANK
-    prep: Prep = Prep()
-    prepared: Annotated[tuple[Challenge, ...], Meta(max_length=MAX_CHALLENGES)] = ()
-    active: dict[Id, float] = {}  # when each character's player last did something
-    drafts: Annotated[tuple[SceneDraft, ...], Meta(max_length=MAX_DRAFTS)] = ()  # oldest first
-
-
-class StoredDesk(Record, frozen=True):
-    """The desk of someone who has passed the GM's seat on. It waits for their next turn."""
-
-    owner: User
-    desk: Desk = Desk()
 
 
 class Limit(Record, frozen=True):
@@ -255,7 +100,7 @@ class OpenPause(Record, frozen=True):
         return start + now - max(start, self.since)
 
 
-class Step(Record, frozen=True):
+class UndoStep(Record, frozen=True):
     """A move that can be taken back. It fits only this snapshot, so exports leave it out."""
 
     id: Id
@@ -275,7 +120,7 @@ class Epilogue(Record, frozen=True):
     by: User
     character: Id  # 0 for a GM's
     name: Name
-    text: Entry
+    text: Prose
     post: str = ""  # the key of its message; it has none after an import
 
 
@@ -312,7 +157,7 @@ class Campaign(Record, frozen=True):
     failed: Annotated[dict[Id, Vote], OPEN, RESET, NOT_UNDONE] = {}
     voted_before: Annotated[bool, OPEN, CARRIED, NOT_UNDONE] = False
     desk: Annotated[Desk, CARRIED, NOT_UNDONE] = Desk()
-    undo: Annotated[tuple[Step, ...], RESET, NOT_UNDONE] = ()
+    undo: Annotated[tuple[UndoStep, ...], RESET, NOT_UNDONE] = ()
     # After an import: characters who are off the table until their `player` takes them back.
     unclaimed: Annotated[Characters, OPEN, CARRIED] = {}
     calls: Annotated[dict[Id, Call], RESET] = {}  # by character

@@ -46,7 +46,7 @@ Dice = tuple[Rating, Rating]  # the Soul die, then the Strategy die
 # Every text in a campaign or its history is one of these, and its rule applies the same limit.
 Name = Annotated[Words, Longest(NAME)]
 Line = Annotated[Words, Longest(LINE)]
-Entry = Annotated[Words, Longest(ENTRY)]
+Prose = Annotated[Words, Longest(ENTRY)]
 
 BLANK = Words("")
 

@@ -26,7 +26,7 @@ STRATEGY_TWICE = Phrase("“{name}” is there twice. Give each Strategy its own
 
 
 class Pinging(View, frozen=True, kw_only=True):
-    """A message that may ping people. `rules.py` fills in who is spared."""
+    """A message that may ping people. `posts.sparing` fills in who is not pinged."""
 
     spared: tuple[int, ...] = ()  # they were given a seat, and haven't agreed to play
 

@@ -1,4 +1,4 @@
-"""What a campaign can wait for. Each topic has a `waits(state)`, and `rules.py` joins them."""
+"""What a campaign can wait for. Each topic has a `waits(state)`, and `standing.py` joins them."""
 
 from enum import StrEnum
 

@@ -56,7 +56,7 @@ class Practice(Record, frozen=True):
         return next((one for it in challenges for one in round_of(self.table, it)[1]), None)
 
 
-class Scene:
+class Turn:
     """One turn of a practice: the person's move, and the bot's answers to it."""
 
     def __init__(self, practice: Practice, chance: Chance) -> None:
@@ -99,7 +99,7 @@ class Scene:
 
 def _showing(practice: Practice, outcome: Outcome[Campaign]) -> Practice:
     practice = practice.but(table=outcome.state.but(undo=()))
-    for post in (*outcome.posts, *rules.posts(outcome.state)):
+    for post in (*outcome.posts, *rules.RULES.posts(outcome.state)):
         match view := post.view:
             case TrackerView():
                 practice = practice.but(tracker=view)

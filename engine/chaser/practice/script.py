@@ -13,7 +13,7 @@ from engine.chaser.checks.settling import Complicate, DismissOffer
 from engine.chaser.checks.who import usable_tracks
 from engine.chaser.model.state import Door, Settings
 from engine.chaser.model.terms import Boon, Soul
-from engine.chaser.practice.scene import NOW, Lesson, Practice, Scene
+from engine.chaser.practice.scene import NOW, Lesson, Practice, Turn
 from engine.game import Context, Move
 from engine.language import Phrase
 from engine.refusal import Stale
@@ -49,14 +49,14 @@ class GoOn(Move, frozen=True):
     """The person has read the lesson, and the bot makes the next move."""
 
 
-def begin(user: int, as_gm: bool, turn: int, chance: Chance) -> Practice:
+def begin(user: int, as_gm: bool, number: int, chance: Chance) -> Practice:
     gm = user if as_gm else GM
     table = rules.begin(Context(gm, NOW, chance), Settings(door=Door.OPEN)).state
-    scene = Scene(Practice(table, as_gm, turn), chance)
+    turn = Turn(Practice(table, as_gm, number), chance)
     for player in (JUNIPER, OSRIC) if as_gm else (user,):
-        scene.play(player, QuickStart())
-    scene.play(gm, AddChallenge(*CROSSING.worded()))
-    return scene.now
+        turn.play(player, QuickStart())
+    turn.play(gm, AddChallenge(*CROSSING.worded()))
+    return turn.now
 
 
 def offered(practice: Practice) -> tuple[type[Move], ...]:
@@ -90,133 +90,131 @@ def offered(practice: Practice) -> tuple[type[Move], ...]:
 def play(practice: Practice, user: int, move: Move, chance: Chance) -> Practice:
     if type(move) not in offered(practice):
         raise Stale(STEP_IS_OVER)
-    scene = Scene(practice.but(turn=practice.turn + 1, offer=None), chance)
+    turn = Turn(practice.but(turn=practice.turn + 1, offer=None), chance)
     if isinstance(move, EndChallenge):
-        scene.play(practice.table.gm, move)
-        _open_vote(scene)
+        turn.play(practice.table.gm, move)
+        _open_vote(turn)
     elif practice.lesson is Lesson.LAST_BLOW:
-        _open_vote(scene)
+        _open_vote(turn)
     elif practice.lesson is Lesson.VOTE:
         assert practice.vote
         if isinstance(move, GoOn):
-            scene.play(JUNIPER, CastVote(practice.vote.vote.id, True))
+            turn.play(JUNIPER, CastVote(practice.vote.vote.id, True))
         else:
-            scene.play(user, move)
-        scene.teach(Lesson.END)
+            turn.play(user, move)
+        turn.teach(Lesson.END)
     else:
-        (_answer_gm if practice.as_gm else _answer_player)(scene, user, move)
-        if not scene.now.next_to_act:
-            scene.teach(Lesson.LAST_BLOW)
-    return scene.now
+        (_answer_gm if practice.as_gm else _answer_player)(turn, user, move)
+        if not turn.now.next_to_act:
+            turn.teach(Lesson.LAST_BLOW)
+    return turn.now
 
 
-def _answer_player(scene: Scene, user: int, move: Move) -> None:
-    match scene.now.lesson:
+def _answer_player(turn: Turn, user: int, move: Move) -> None:
+    match turn.now.lesson:
         case Lesson.OPENING:
-            scene.play_until({1}, user, move)
-            scene.teach(Lesson.CHECK)
+            turn.play_until({1}, user, move)
+            turn.teach(Lesson.CHECK)
         case Lesson.CHECK if isinstance(move, UseTag):
-            scene.play_until({2}, user, move)
-            scene.teach(Lesson.TAG)
+            turn.play_until({2}, user, move)
+            turn.teach(Lesson.TAG)
         case Lesson.CHECK | Lesson.TAG:
-            _settle(scene)
-            scene.teach(Lesson.DAMAGE)
+            _settle(turn)
+            turn.teach(Lesson.DAMAGE)
         case Lesson.DAMAGE:
-            scene.play_until({2}, user, move)
-            scene.teach(Lesson.HINDER)
+            turn.play_until({2}, user, move)
+            turn.teach(Lesson.HINDER)
         case Lesson.HINDER:
-            scene.play(user, move)
-            scene.play_until({0}, GM, _hindrance(scene))
-            scene.teach(Lesson.BOON)
+            turn.play(user, move)
+            turn.play_until({0}, GM, _hindrance(turn))
+            turn.teach(Lesson.BOON)
         case _:
-            scene.play(user, move)
-            if scene.check.check.accepted:
-                _settle(scene)
-            elif scene.check.choices.hindering:
-                scene.play(GM, _hindrance(scene))
-            scene.play_freely()
+            turn.play(user, move)
+            if turn.check.check.accepted:
+                _settle(turn)
+            elif turn.check.choices.hindering:
+                turn.play(GM, _hindrance(turn))
+            turn.play_freely()
 
 
-def _answer_gm(scene: Scene, user: int, move: Move) -> None:
-    match scene.now.lesson:
+def _answer_gm(turn: Turn, user: int, move: Move) -> None:
+    match turn.now.lesson:
         case Lesson.OPENING:
-            scene.play_until({1}, *_next_roll(scene))
-            scene.teach(Lesson.CHECK)
+            turn.play_until({1}, *_next_roll(turn))
+            turn.teach(Lesson.CHECK)
         case Lesson.CHECK:
-            scene.play_until({0, 1}, user, move)
-            scene.play_until({1}, *_reroll(scene))
-            scene.teach(Lesson.TAG)
+            turn.play_until({0, 1}, user, move)
+            turn.play_until({1}, *_reroll(turn))
+            turn.teach(Lesson.TAG)
         case Lesson.TAG:
             if not isinstance(move, GoOn):
-                scene.play_until({0, 1}, user, move)
-            _settle(scene)
-            scene.teach(Lesson.DAMAGE)
+                turn.play_until({0, 1}, user, move)
+            _settle(turn)
+            turn.teach(Lesson.DAMAGE)
         case Lesson.DAMAGE:
-            scene.play_until({0}, *_next_roll(scene))
-            scene.teach(Lesson.BOON)
+            turn.play_until({0}, *_next_roll(turn))
+            turn.teach(Lesson.BOON)
         case Lesson.BOON:
-            scene.play(scene.check.player, UseBoon(*scene.at, Boon.HOPE))
-            scene.teach(Lesson.DOUBT)
+            turn.play(turn.check.player, UseBoon(*turn.at, Boon.HOPE))
+            turn.teach(Lesson.DOUBT)
         case _:
             if isinstance(move, GoOn):
-                scene.play(*_next_roll(scene))
+                turn.play(*_next_roll(turn))
             else:
-                scene.play(user, move)
-            while scene.now.open_check and not scene.check.choices.hindering:
-                if scene.check.choices.helping:
-                    scene.play(*_reroll(scene))
+                turn.play(user, move)
+            while turn.now.open_check and not turn.check.choices.hindering:
+                if turn.check.choices.helping:
+                    turn.play(*_reroll(turn))
                 else:
-                    _settle(scene)
-            scene.play_freely()
+                    _settle(turn)
+            turn.play_freely()
 
 
-def _settle(scene: Scene) -> None:
+def _settle(turn: Turn) -> None:
     """The player accepts the check and the GM lets it stand, if either has yet to."""
-    if scene.now.open_check and not scene.check.check.accepted:
-        scene.play(scene.check.player, AcceptCheck(*scene.at))
-    if scene.now.open_check:
-        scene.play(scene.now.table.gm, LetStand(*scene.at))
+    if turn.now.open_check and not turn.check.check.accepted:
+        turn.play(turn.check.player, AcceptCheck(*turn.at))
+    if turn.now.open_check:
+        turn.play(turn.now.table.gm, LetStand(*turn.at))
 
 
-def _hindrance(scene: Scene) -> Hinder:
+def _hindrance(turn: Turn) -> Hinder:
     """The bot takes the Challenge's Tags in turn, and passes over one that the player has used."""
-    check, table = scene.check, scene.now.table
+    check, table = turn.check, turn.now.table
     pairs = list(zip(table.challenges[check.check.challenge].tags, _HINDRANCES, strict=True))
     first = table.characters[check.check.character].checks % len(pairs)
     tag, how = next(it for it in pairs[first:] + pairs[:first] if it[0] in check.choices.hindering)
-    return Hinder(*scene.at, tag.id, str(how))
+    return Hinder(*turn.at, tag.id, str(how))
 
 
-def _next_roll(scene: Scene) -> tuple[int, RollCheck]:
-    one = scene.now.next_to_act
+def _next_roll(turn: Turn) -> tuple[int, RollCheck]:
+    one = turn.now.next_to_act
     assert one
-    (challenge,) = scene.now.table.challenges.values()
+    (challenge,) = turn.now.table.challenges.values()
     part, track = _PARTS[one.player], usable_tracks(challenge, one)[-1]
     strategy, action = one.strategies[part.strategy].id, str(part.action)
     move = RollCheck(one.id, one.checks, strategy, Soul.REASON, challenge.id, track, action)
     return one.player, move
 
 
-def _reroll(scene: Scene) -> tuple[int, UseTag]:
+def _reroll(turn: Turn) -> tuple[int, UseTag]:
     """The GM may have hindered with the Tag that the bot has a line for. Then any other serves."""
-    check, choices = scene.check, scene.check.choices
-    usual = scene.now.table.characters[check.check.character].tags[1]
+    check, choices = turn.check, turn.check.choices
+    usual = turn.now.table.characters[check.check.character].tags[1]
     if usual not in choices.helping:
-        return check.player, UseTag(*scene.at, choices.dice[-1], choices.helping[0].id)
-    return check.player, UseTag(
-        *scene.at, choices.dice[-1], usual.id, str(_PARTS[check.player].how)
-    )
+        return check.player, UseTag(*turn.at, choices.dice[-1], choices.helping[0].id)
+    return check.player, UseTag(*turn.at, choices.dice[-1], usual.id, str(_PARTS[check.player].how))
 
 
-def _open_vote(scene: Scene) -> None:
+def _open_vote(turn: Turn) -> None:
     """The vote needs three players. The others join only now, so that no round waits for them."""
     for player in (OSRIC, MIRELA):
-        if not scene.now.table.seat_of(player):
-            scene.play(player, QuickStart())
-    osric = scene.now.table.seat_of(OSRIC)
+        if not turn.now.table.seat_of(player):
+            turn.play(player, QuickStart())
+    osric = turn.now.table.seat_of(OSRIC)
     assert osric
     # The GM may have given him this very Tag as a Doubt Tag. Then the vote is to remove it.
     has_it = named(str(_VOTED_TAG), osric.tags, lambda tag: tag.text) is not None
     # A private message takes no reactions, so the vote has buttons.
-    scene.play(MIRELA, ProposeTag(osric.id, str(_VOTED_TAG), remove=has_it, reactions=False))
-    scene.teach(Lesson.VOTE)
+    turn.play(MIRELA, ProposeTag(osric.id, str(_VOTED_TAG), remove=has_it, reactions=False))
+    turn.teach(Lesson.VOTE)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from engine.audit import Findings, Mismatch, check_draws, expect
 from engine.chance import Draw, Roll
 from engine.chaser.model.character import Character
+from engine.chaser.model.dream_map import Sight, Vision
 from engine.chaser.model.events import (
     CampaignBegan,
     CampaignEnded,
@@ -21,7 +22,6 @@ from engine.chaser.model.events import (
     VisionAnswered,
     VisionRolled,
 )
-from engine.chaser.model.state import Sight, Vision
 from engine.chaser.model.update import STREAM
 from engine.chaser.transfer.export import CampaignExport
 
@@ -43,7 +43,7 @@ def verify(file: CampaignExport) -> Findings:
 
     changes = (one.event for one in file.history[start:] if isinstance(one.event, SettingsChanged))
     at_first = next((change.before for change in changes), file.table.settings)
-    story, ends = _Story(file.dice.draws, allows_real=at_first.real_dice), 0
+    story, ends = _DiceTrail(file.dice.draws, allows_real=at_first.real_dice), 0
     for n, moment in enumerate(file.history):
         place, event = f"$.history[{n}].event", moment.event
         if n < start:
@@ -72,7 +72,7 @@ class _Use:
     vision: bool = False
 
 
-class _Story:
+class _DiceTrail:
     """Follows the history. Steps number a campaign's moves, and a check's id is its first step."""
 
     def __init__(self, draws: Iterable[Draw], *, allows_real: bool) -> None:

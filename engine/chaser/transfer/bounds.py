@@ -48,7 +48,7 @@ def _annotated(kind: Any, *notes: object) -> Any:
     if kind is Words:
         longest = next((note for note in notes if isinstance(note, Longest)), None)
         if longest is None:
-            raise TypeError("A campaign's text must be declared as a Name, a Line or an Entry")
+            raise TypeError("A campaign's text must be declared as a Name, a Line or Prose")
         return _words(longest.characters)
     if kind is str:
         return Annotated[str, meta or Meta(max_length=LINE)]

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from engine.chance import Draw, Seed
 from engine.chaser.chronicle.readers import as_read_by
+from engine.chaser.model.desk import Desk
 from engine.chaser.model.events import (
     CheckCalled,
     CheckSettled,
@@ -15,7 +16,7 @@ from engine.chaser.model.events import (
     VisionRolled,
 )
 from engine.chaser.model.marks import CARRIED, RECORDED, only
-from engine.chaser.model.state import Campaign, Desk
+from engine.chaser.model.state import Campaign
 from engine.chaser.places.sight import private_threads
 from engine.chaser.rules import RULES, view
 from engine.export import DiceRecord, Export, Moment

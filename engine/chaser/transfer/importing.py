@@ -10,7 +10,8 @@ from engine.chaser.campaign.dream_map import BOARD
 from engine.chaser.model.action import Challenge, Spot
 from engine.chaser.model.events import CampaignImported, Events, SessionEnded
 from engine.chaser.model.marks import CARRIED, only
-from engine.chaser.model.state import Campaign, Phase, Session
+from engine.chaser.model.session import Phase, Session
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import MAX_CHALLENGES
 from engine.chaser.model.update import free_name
 from engine.chaser.rules import RULES

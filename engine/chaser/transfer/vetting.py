@@ -5,9 +5,10 @@ from typing import Any
 
 from engine.chaser.model.action import Challenge
 from engine.chaser.model.character import Character, SheetPart, TagKind
+from engine.chaser.model.dream_map import SetupStage, Vision
 from engine.chaser.model.events import Events, VisionRolled
 from engine.chaser.model.pace import RULEBOOK_VOTE
-from engine.chaser.model.state import Campaign, SetupStage, Vision
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import MAX_ALLIES, MAX_CHARACTERS, MAX_PLAYERS, Boon, Track
 from engine.chaser.transfer.bounds import bounded
 from engine.chaser.transfer.export import CampaignExport

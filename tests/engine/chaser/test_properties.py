@@ -13,10 +13,11 @@ from engine.chaser.campaign.seats import AddAlly
 from engine.chaser.challenges.editing import BringBack, EndChallenge
 from engine.chaser.characters.votes import ProposeTag, VoteShown
 from engine.chaser.checks.settling import Complicate, ShapeChallenge
+from engine.chaser.model.desk import Desk
 from engine.chaser.model.events import ChallengeEnded, CheckSettled
-from engine.chaser.model.state import Desk
 from engine.chaser.model.terms import MAX_OFFERS, Track
-from engine.chaser.rules import RULES, Undo
+from engine.chaser.rules import RULES
+from engine.chaser.taking_back import Undo
 from engine.codec import encode
 from engine.refusal import Refusal
 from engine.words import NOBODY

@@ -13,7 +13,7 @@ from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.checks.calls import CallCheck
 from engine.chaser.checks.rolling import AcceptCheck, Hinder
 from engine.chaser.model.action import Spot
-from engine.chaser.model.state import SetupStage
+from engine.chaser.model.dream_map import SetupStage
 from engine.chaser.model.terms import Tracks
 from engine.chaser.model.wanted import Awaited
 from engine.chaser.rules import RULES

@@ -2,7 +2,7 @@ import textwrap
 
 from engine.chaser.campaign.dream_map import NameRole, NextStage, WriteDream, WriteMilestones
 from engine.chaser.campaign.seats import Join
-from engine.chaser.model.state import SetupStage
+from engine.chaser.model.dream_map import SetupStage
 from engine.chaser.rules import RULES
 from engine.store import Origin
 from ops.playground.stage import boxes, controls, labels

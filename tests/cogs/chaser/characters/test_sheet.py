@@ -2,7 +2,7 @@ import pytest
 
 from cogs.chaser.characters import sheet_forms
 from cogs.chaser.characters.sheet_forms import Section
-from engine.chaser.characters.sheets import Access, WriteRelationships, WriteStrategies, WriteTags
+from engine.chaser.characters.sheets import Rights, WriteRelationships, WriteStrategies, WriteTags
 from engine.refusal import Refusal
 from ops.playground.stage import controls, labels
 from tests.support.chaser import ANN, GM, Table
@@ -57,7 +57,7 @@ def test_a_form_sent_back_untouched_changes_nothing(section):
     table.play(GM, WriteTags(key, ("Tall, dark; handsome",)))
     table.play(GM, WriteStrategies(key, (("Catch, 22", 4),)))
     table.play(GM, WriteRelationships(key, (("Re: you (org)", "A: b", False), ("Mo", "", True))))
-    typed = {box.key: box.value for box in sheet_forms.boxes(table.sheet(), section, Access.FREE)}
+    typed = {box.key: box.value for box in sheet_forms.boxes(table.sheet(), section, Rights.FREE)}
     with pytest.raises(Refusal, match="changes nothing"):
         table.play(GM, sheet_forms.move_of(table.sheet(), section, typed))
 

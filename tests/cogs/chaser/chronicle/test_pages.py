@@ -8,7 +8,7 @@ from sqlalchemy import delete
 
 from cogs.chaser.chronicle import reader
 from cogs.chaser.chronicle.beats import Beat, Narrator
-from cogs.chaser.chronicle.story import Story
+from cogs.chaser.chronicle.story import Outline
 from cogs.chaser.common.links import READ
 from cogs.kit.text import plain, safe
 from cogs.kit.ui.pager import LAST
@@ -83,7 +83,7 @@ def second_thoughts(seed):
 
 def told_whole(table, viewer, channel):
     read = as_read_by(table.state, viewer, table.events, channel)
-    story = Story([Moment(table.now, event) for event in read if event])
+    story = Outline([Moment(table.now, event) for event in read if event])
     for chapter in story.chapters:
         yield chapter.number, "Recap", safe(chapter.recap)
         for scene in chapter.scenes:

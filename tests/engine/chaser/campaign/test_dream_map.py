@@ -15,8 +15,8 @@ from engine.chaser.campaign.dream_map import (
 from engine.chaser.campaign.milestones import Accomplish
 from engine.chaser.campaign.seats import Join, SetAttendance
 from engine.chaser.characters.quick_start import QuickStart
+from engine.chaser.model.dream_map import SetupStage
 from engine.chaser.model.events import MapChanged
-from engine.chaser.model.state import SetupStage
 from engine.chaser.rules import RULES
 from engine.refusal import Refusal, Stale
 from tests.support.chaser import ANN, BO, CY, GM, STRANGER, Table

@@ -8,7 +8,8 @@ from engine.chaser.characters.sheets import SetCondition
 from engine.chaser.characters.votes import CastVote, ProposeTag, VoteShown
 from engine.chaser.checks.rolling import AcceptCheck
 from engine.chaser.model.terms import MAX_LIMITS
-from engine.chaser.rules import RULES, Undo
+from engine.chaser.rules import RULES
+from engine.chaser.taking_back import Undo
 from engine.game import Pace
 from engine.refusal import Refusal, Stale
 from engine.words import NOBODY

@@ -18,8 +18,8 @@ from engine.chaser.campaign.sessions import (
     Thank,
 )
 from engine.chaser.model.events import CampaignEnded
-from engine.chaser.model.session import RecapView
-from engine.chaser.model.state import Phase
+from engine.chaser.model.session import Phase
+from engine.chaser.model.session_flow import RecapView
 from engine.chaser.model.terms import Boon, Tracks
 from engine.refusal import Refusal, Stale
 from tests.support.chaser import ANN, BO, CY, GM, STRANGER, Table

@@ -14,7 +14,7 @@ from engine.chaser.characters.votes import CastVote, ProposeTag, Veto
 from engine.chaser.chronicle.readers import as_read_by
 from engine.chaser.model.action import Spot
 from engine.chaser.model.events import PrivateSceneBegan
-from engine.chaser.model.session import belief_changes
+from engine.chaser.model.session_flow import belief_changes
 from engine.chaser.rules import view
 from engine.codec import encode
 from engine.refusal import Refusal

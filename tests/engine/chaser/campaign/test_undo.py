@@ -4,13 +4,15 @@ from engine.chaser.campaign.desk import DiscardChallenge, PrepareChallenge, Writ
 from engine.chaser.campaign.seats import Depart
 from engine.chaser.campaign.sessions import CloseSession, ConfirmBelief, EndSession
 from engine.chaser.campaign.settings import Configure
+from engine.chaser.campaign.undo import TakenBack
 from engine.chaser.challenges.tracker import tracker_key
 from engine.chaser.characters.sheets import SetCondition
 from engine.chaser.characters.votes import ProposeTag, Veto, VoteShown, vote_key
 from engine.chaser.checks.rolling import AcceptCheck
 from engine.chaser.model.events import CheckSettled
 from engine.chaser.model.vote import Bonus, Verdict
-from engine.chaser.rules import RULES, TakenBack, Undo
+from engine.chaser.rules import RULES
+from engine.chaser.taking_back import Undo
 from engine.game import Pace
 from engine.refusal import Refusal, Stale
 from engine.words import NOBODY

@@ -15,7 +15,7 @@ from engine.chaser.characters.sheets import (
 )
 from engine.chaser.checks.rolling import RollCheck
 from engine.chaser.model.character import TagKind
-from engine.chaser.model.state import SetupStage
+from engine.chaser.model.dream_map import SetupStage
 from engine.chaser.model.terms import MAX_PLAYERS, Tracks
 from engine.refusal import Refusal
 from tests.support.chaser import ANN, BO, GM, Table

@@ -3,12 +3,18 @@ from itertools import product
 import pytest
 
 from engine.chaser.checks.ideas import CATCHES, FAILURES, TRIUMPHS, ideas_for
-from engine.chaser.model.action import Check, Result
+from engine.chaser.model.action import Check, CheckResult
 from engine.chaser.model.state import Limit
 from engine.chaser.model.terms import Track
 
 IDEAS = {one.text.message: one for one in (*CATCHES, *FAILURES, *TRIUMPHS)}
-RESULTS = [Result(0), Result(1), Result(0, True), Result(1, True), Result(2, True)]
+RESULTS = [
+    CheckResult(0),
+    CheckResult(1),
+    CheckResult(0, True),
+    CheckResult(1, True),
+    CheckResult(2, True),
+]
 
 
 def offered(result, track, *limits, key=1):
@@ -49,4 +55,4 @@ def test_three_are_left_whatever_is_ruled_out_and_a_plain_success_needs_none():
     for result, track in product(RESULTS, [None, *Track]):
         ideas = offered(result, track, *limits)
         assert len(set(ideas)) >= 3 and not any(one.topics for one in ideas)
-    assert offered(Result(2), None) == []
+    assert offered(CheckResult(2), None) == []

@@ -3,7 +3,7 @@ from engine.chaser.chronicle.passages import RemovePassage
 from engine.chaser.chronicle.recap import best
 from engine.chaser.chronicle.speaking import TellOutcome
 from engine.chaser.model.events import CheckSettled
-from engine.chaser.model.state import MAX_HIGHLIGHTS
+from engine.chaser.model.session import MAX_HIGHLIGHTS
 from tests.support.chaser import ANN, GM, Table
 
 

@@ -23,8 +23,9 @@ from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.characters.returning import Reassign, Reclaim
 from engine.chaser.checks.calls import CallCheck
 from engine.chaser.checks.rolling import Hinder
+from engine.chaser.model.desk import Desk
 from engine.chaser.model.events import CampaignImported, SessionEnded
-from engine.chaser.model.state import Desk, Phase
+from engine.chaser.model.session import Phase
 from engine.chaser.rules import RULES
 from engine.chaser.transfer.importing import Import
 from engine.codec import encode

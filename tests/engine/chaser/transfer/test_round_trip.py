@@ -22,8 +22,10 @@ from engine.chaser.characters.votes import CastVote, ProposeTag
 from engine.chaser.characters.wealth import Purchase
 from engine.chaser.checks.calls import CallCheck
 from engine.chaser.chronicle.names import WriteKnown
+from engine.chaser.model.desk import StoredDesk
+from engine.chaser.model.dream_map import SetupStage
 from engine.chaser.model.marks import CARRIED, RECORDED, RESET, marked
-from engine.chaser.model.state import Absence, Campaign, SetupStage, StoredDesk
+from engine.chaser.model.state import Absence, Campaign
 from engine.chaser.model.terms import DEAREST, MAX_CHARACTERS
 from engine.chaser.rules import RULES
 from engine.chaser.transfer.bounds import bounded
@@ -102,7 +104,7 @@ def test_a_text_with_no_declared_limit_is_a_fault():
     class Careless(Struct):
         motto: Words
 
-    with pytest.raises(TypeError, match="a Name, a Line or an Entry"):
+    with pytest.raises(TypeError, match="a Name, a Line or Prose"):
         bounded(Careless)
 
 
