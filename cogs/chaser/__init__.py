@@ -4,6 +4,8 @@ A topic adds subcommands with `@chaser.command`, says how a view or an announced
 `@draws`, and makes moves with `play` or a `PLAY` button. All of those are in `common/table.py`.
 """
 
+# Importing a topic is what registers its routes, screens and subcommands.
+# ruff: noqa: F401
 from cogs.chaser import practice, transfer
 from cogs.chaser.campaign import (
     admission,
@@ -35,16 +37,6 @@ from cogs.chaser.places import linking
 from cogs.chaser.present import post, present, summary
 from cogs.kit import Bot, Referee
 from engine.chaser.rules import RULES
-
-# Importing a topic registers its routes, screens and subcommands.
-TOPICS = (
-    (board, desk, dream_map, guide, milestones, safety, scenes, seats, sessions, settings, vision),
-    (admission, epilogues, gm_sheet, setting_up, striking, undo),
-    (prepared, tracker),
-    (creation, sheet, wealth),
-    (check_screen, telling, linking),
-    (practice, transfer),
-)
 
 
 async def setup(bot: Bot) -> None:

@@ -18,7 +18,7 @@ from engine.chaser.campaign.dream_map import BOARD
 from engine.chaser.characters.admission import request_key
 from engine.chaser.characters.votes import CastVote
 from engine.chaser.checks.check_view import check_key
-from engine.chaser.checks.intent import Intent
+from engine.chaser.checks.intent import Intent, answering
 from engine.chaser.checks.rolling import LetStand
 from engine.chaser.checks.settling import DismissOffer
 from engine.chaser.model import events
@@ -131,12 +131,8 @@ def _buttons(game: int, what: Wanted) -> list[Button]:
         case Awaited.CHARACTER:
             return [Button(tr("My character"), CREATE(game))]
         case Awaited.ROLL:
-            call = what.call
-            assert call is not None
-            intent = Intent(
-                character, call.challenge or None, call.strategy, call.soul, call.track, call.checks
-            )
-            return [Button(tr("Roll"), PICK(game, intent))]
+            assert what.call is not None
+            return [Button(tr("Roll"), PICK(game, answering(character, what.call)))]
         case Awaited.CHOOSE | Awaited.ANSWER_HINDER | Awaited.SWITCH:
             return [Button(tr("Open the check"), COPY(game, check_key(key)))]
         case Awaited.HINDER:

@@ -4,40 +4,18 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from engine.chaser.campaign import (
-    dream_map,
-    epilogues,
-    safety,
-    vision,
-)
+from engine.chaser.campaign import dream_map, epilogues, safety, vision
 from engine.chaser.campaign.undo import TakenBack
 from engine.chaser.challenges.tracker import TrackerView, tracker_key, tracker_view
-from engine.chaser.characters import (
-    admission,
-    introductions,
-    returning,
-    votes,
-)
+from engine.chaser.characters import admission, introductions, returning, votes
 from engine.chaser.checks import calls
-from engine.chaser.checks.check_view import (
-    CheckView,
-    check_key,
-    check_view,
-    only_loses_buttons,
-)
+from engine.chaser.checks.check_view import CheckView, check_key, check_view, only_loses_buttons
 from engine.chaser.model import session_flow
 from engine.chaser.model.session import Phase
 from engine.chaser.model.state import Campaign
-from engine.chaser.model.update import (
-    Announcement,
-    Pinging,
-)
+from engine.chaser.model.update import Announcement, Pinging
 from engine.chaser.model.wanted import Wanted
-from engine.game import (
-    Post,
-    View,
-    Worth,
-)
+from engine.game import Post, View, Worth
 
 Views = (
     dream_map.BoardView
@@ -63,7 +41,7 @@ def posts(state: Campaign) -> Iterator[Post]:
 
 
 def sparing(state: Campaign, post: Post) -> Post:
-    """Somebody who was only named gets the kit's one mention, and no post pings them."""
+    """Keep a post from pinging anyone who was given a seat and hasn't yet agreed to play."""
     if state.named and isinstance(post.view, Pinging):
         return replace(post, view=replace(post.view, spared=state.named))
     return post
@@ -94,6 +72,7 @@ def _posts(state: Campaign) -> Iterator[Post]:
 
 
 def worth(before: View | None, after: View) -> Worth:
+    """An edit that only takes spent buttons off isn't worth one of Discord's limited calls."""
     match before, after:
         case CheckView(), CheckView() if only_loses_buttons(before, after):
             return Worth.NOTHING

@@ -33,24 +33,14 @@ from engine.chaser.model.events import CampaignBegan, Events
 from engine.chaser.model.marks import OPEN, only
 from engine.chaser.model.state import Campaign, Settings
 from engine.chaser.model.terms import Record
-from engine.chaser.model.update import (
-    CampaignUpdate,
-    refuse_if_finished,
-    refuse_if_paused,
-)
+from engine.chaser.model.update import CampaignUpdate, refuse_if_finished, refuse_if_paused
 from engine.chaser.model.upgrades import CAMPAIGN_UPGRADES, UPGRADES
 from engine.chaser.places import linking, routing
 from engine.chaser.places.sight import private_threads, seen_from
 from engine.chaser.posts import Views, posts, sparing, worth
 from engine.chaser.standing import standing, waits
 from engine.chaser.taking_back import Undo, keep_for_undo, last_step, take_back
-from engine.game import (
-    Context,
-    Move,
-    Outcome,
-    Rules,
-    View,
-)
+from engine.game import Context, Move, Outcome, Rules, View
 from engine.language import Phrase
 from engine.moves import Moves, Undoing, rule
 
@@ -70,10 +60,10 @@ class TableView(View, frozen=True):
     """All that one person may know. Nearly all of a campaign is open to the table."""
 
     viewer: int
-    table: Campaign  # with no undo steps and no pitch votes; its desk is empty but for the GM
+    table: Campaign  # Its secret fields have their defaults, and only a GM gets the desk.
     board: dream_map.BoardView
     last_move: LastMove | None
-    at: int | None = None  # where they ask from, as `places.sight` has it
+    at: int | None = None  # The channel that they ask from. `places.sight` explains 0 and None.
 
     @property
     def is_gm(self) -> bool:

@@ -5,19 +5,12 @@ from collections.abc import Iterator
 from engine.chaser.campaign.waits import waits as campaign_waits
 from engine.chaser.campaign.waits import while_paused
 from engine.chaser.challenges import tracker
-from engine.chaser.characters import (
-    admission,
-    votes,
-)
+from engine.chaser.characters import admission, votes
 from engine.chaser.checks import rolling
 from engine.chaser.checks.waits import offers
 from engine.chaser.checks.waits import waits as check_waits
 from engine.chaser.model.state import Campaign
-from engine.game import (
-    Standing,
-    Wait,
-    waited_for,
-)
+from engine.game import Standing, Wait, waited_for
 
 
 def waits(state: Campaign) -> Iterator[Wait]:

@@ -1,35 +1,23 @@
 """Which moves `/undo` can take back, and what it posts. `campaign.undo` restores the state."""
 
-from engine.chaser.campaign import (
-    scenes,
-    seats,
-    undo,
-)
+from engine.chaser.campaign import scenes, seats, undo
 from engine.chaser.campaign.undo import TakenBack
-from engine.chaser.characters import (
-    votes,
-)
+from engine.chaser.characters import votes
 from engine.chaser.checks import rolling
-from engine.chaser.checks.check_view import (
-    open_checks,
-)
+from engine.chaser.checks.check_view import open_checks
 from engine.chaser.model import session_flow
 from engine.chaser.model.events import Undone
 from engine.chaser.model.state import Campaign, UndoStep
-from engine.chaser.model.update import (
-    Announcement,
-    CampaignUpdate,
-)
+from engine.chaser.model.update import Announcement, CampaignUpdate
 from engine.chaser.model.vote import Verdict
 from engine.chaser.places import routing
 from engine.chaser.posts import posts
-from engine.game import (
-    Move,
-)
+from engine.game import Move
 from engine.language import Phrase
 from engine.moves import Undoing, code_of
 from engine.refusal import Refusal, Stale
 
+ONLY_GM_UNDOES = Phrase("Only the GM can undo a move.")
 NOTHING_TO_UNDO = Phrase(
     "There is nothing more to take back. Undo stops at someone leaving or a change of GM, "
     "and never touches your desk. You can still edit any /sheet."
@@ -41,6 +29,7 @@ class Undo(Move, frozen=True):
 
 
 def keep_for_undo(update: CampaignUpdate, before: Campaign, move: Move, how: Undoing) -> None:
+    """Add a step for this move to `Campaign.undo`, or note that an undo will pass over it."""
     if update.state.finished or how is Undoing.STOPS:
         update.set(undo=())
         return
@@ -51,7 +40,7 @@ def keep_for_undo(update: CampaignUpdate, before: Campaign, move: Move, how: Und
             vote for key, vote in update.state.passed.items() if key not in before.passed
         ]:
             code, by = code_of(votes.CastVote), passed[-1].proposer
-        # Messages that only this move made: a check that settled itself, news, a recap.
+        # These messages aren't in the state, so the step lists them for an undo to replace.
         made = tuple(
             post.key
             for post in update.posts
@@ -69,25 +58,24 @@ def keep_for_undo(update: CampaignUpdate, before: Campaign, move: Move, how: Und
         update.state = undo.remember(before, update.state, step)
     took_a_step = any(step.id == update.step for step in update.state.undo[-1:])
     if not (took_a_step or update.ctx.by_bot or how is Undoing.IGNORES):
-        # The name of a ProposeTag is that of its bonus, which is all that an undo takes back of it.
+        # `ProposeTag` is called "the bonus for the first Tag Vote", so use a vote's name here.
         later = code_of(votes.CastVote) if isinstance(move, votes.ProposeTag) else code
         update.state = undo.passed_over(update.state, later)
 
 
 def last_step(state: Campaign) -> UndoStep | None:
-    """Release 1.0.0 kept a step for leaving the table, which is as final there."""
+    """The step that an undo would take back. Never a departure, which release 1.0.0 listed."""
     return next((step for step in state.undo[-1:] if step.move != code_of(seats.Depart)), None)
 
 
 def take_back(update: CampaignUpdate, move: Undo) -> None:
-    update.gm_only(Phrase("Only the GM can undo a move."))
+    update.gm_only(ONLY_GM_UNDOES)
     before = update.state
     if not (step := last_step(before)):
         raise Refusal(NOTHING_TO_UNDO)
     if step.id != move.step:
         raise Stale("Another move came first, so nothing was taken back. Look, then /undo again.")
     update.state, update.spot = undo.rewound(before), step.spot
-    # Or a check that came back would settle again at once.
     rolling.forget_accepts(update, but_for={check.id for check in open_checks(before)})
     after = update.state
 

@@ -1,12 +1,11 @@
 """Joining, asking for a seat, and the GM's answer."""
 
 from cogs.chaser.campaign.routes import JOIN, LET_IN
-from cogs.chaser.common.links import CREATE, as_gm
+from cogs.chaser.common.links import CREATE, board_button, load_as_gm
 from cogs.chaser.common.reading import chosen_person
-from cogs.chaser.common.table import BRING, PLAY, draws
+from cogs.chaser.common.table import PLAY, draws
 from cogs.kit import Button, Form, Note, PeopleBox, Screen, Style, Tap
 from cogs.kit.text import mention, tr
-from engine.chaser.campaign.dream_map import BOARD
 from engine.chaser.campaign.seats import GM_CHOOSES, AnswerRequest, Join, LetIn
 from engine.chaser.characters.admission import RequestView
 from engine.chaser.model.events import TurnedAway
@@ -23,7 +22,7 @@ async def join(tap: Tap, game_id: int) -> None:
         return
     buttons = [
         Button(tr("My character"), CREATE(game_id), Style.PRIMARY),
-        Button(tr("Show the board"), BRING(game_id, BOARD)),
+        board_button(game_id),
     ]
     await tap.show(Screen(tr("You have a seat."), buttons))
 
@@ -48,7 +47,7 @@ def turned_away(game_id: int, event: TurnedAway) -> Screen:
 
 @LET_IN.handler
 async def let_in(tap: Tap, game_id: int) -> None:
-    await as_gm(tap, game_id, GM_CHOOSES)
+    await load_as_gm(tap, game_id, GM_CHOOSES)
     if not tap.filled:
         note = Note(tr("They can then join without asking, even if you removed or declined them."))
         boxes: list[Note | PeopleBox] = [note, PeopleBox("who", tr("Who?"))]

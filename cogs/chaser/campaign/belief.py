@@ -2,7 +2,7 @@
 
 from cogs.chaser.common.links import running, seat_of
 from cogs.chaser.common.reading import chosen
-from cogs.chaser.common.table import PLAY, Here, acknowledge, seen
+from cogs.chaser.common.table import PLAY, Here, acknowledge, after
 from cogs.kit import Beside, Block, Button, Menu, Option, Route, Screen, Style, Tap
 from cogs.kit.text import lines, safe, tr
 from engine.chaser.campaign import sessions as rules
@@ -60,8 +60,8 @@ async def deeds(tap: Tap, game_id: int, number: int) -> None:
 
 @MARK.handler
 async def mark(tap: Tap, game_id: int, number: int, whose: int, deed: Deed, done: bool) -> None:
-    played = await tap.play(RULES, game_id, rules.MarkDeed(number, whose, deed, done))
-    await tap.show(marking(seen(played.game, tap.user_id), number, whose))
+    here = await after(tap, game_id, rules.MarkDeed(number, whose, deed, done))
+    await tap.show(marking(here, number, whose))
 
 
 def marking(here: Here, number: int, whose: int) -> Screen:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from cogs.chaser.campaign.dream_map import dream_line, road
 from cogs.chaser.campaign.routes import ACCENT, BACK, JOIN, MORE, NEXT, ORDER, PITCH, ROLE
 from cogs.chaser.campaign.safety import limits_button
 from cogs.chaser.campaign.settings import DOORS
 from cogs.chaser.checks.rolling import PICK
 from cogs.chaser.common.links import CREATE, DESK, MAP, MILESTONES, SEATS, VISION
 from cogs.chaser.common.table import PLAY, draws
-from cogs.chaser.common.wording import absence
+from cogs.chaser.common.wording import absence, dream_line, road
 from cogs.kit import Block, Button, Control, Divider, Menu, Option, Screen, Style
 from cogs.kit.prefs import PACE_NAMES
 from cogs.kit.text import mention, safe, tr, tr_n

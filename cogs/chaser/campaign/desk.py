@@ -38,6 +38,7 @@ from cogs.chaser.common.links import (
     SESSION,
     VISION,
     as_gm,
+    load_as_gm,
 )
 from cogs.chaser.common.table import BRING, PLAY, Here, chaser, seen
 from cogs.chaser.common.waiting import waiting_list
@@ -91,12 +92,12 @@ _LENGTHS = {
 @chaser.command(description="The GM's private desk: notes, secret Challenges and a guide")
 @tapped
 async def gm(tap: Tap) -> None:
-    await show_desk(tap, (await as_gm(tap, None, GM_ONLY)).id)
+    await show_desk(tap, None)
 
 
 @DESK.handler
 async def pressed(tap: Tap, game_id: int) -> None:
-    await show_desk(tap, (await as_gm(tap, game_id, GM_ONLY)).id)
+    await show_desk(tap, game_id)
 
 
 @JOB.handler
@@ -116,7 +117,7 @@ async def run(tap: Tap, game_id: int, move: ButtonMove) -> None:
 
 
 async def run_and_advise(tap: Tap, game_id: int, move: Move) -> None:
-    await as_gm(tap, game_id, Phrase("Only the GM can do that."))
+    await load_as_gm(tap, game_id, Phrase("Only the GM can do that."))
     played = await tap.play(RULES, game_id, move)
     if not tap.answered:
         await show_desk(tap, game_id)
@@ -126,8 +127,8 @@ async def run_and_advise(tap: Tap, game_id: int, move: Move) -> None:
             await tap.repost(played.game, stored.key)
 
 
-async def show_desk(tap: Tap, game_id: int) -> None:
-    game = await tap.load(RULES, game_id)
+async def show_desk(tap: Tap, game_id: int | None) -> None:
+    game = await load_as_gm(tap, game_id, GM_ONLY)
     here = seen(game, tap.user_id)
     waiting, see_all = await waiting_list(tap, game)
     table, key = here.table, here.id

@@ -1,22 +1,20 @@
 """`/chaser map`, and writing what is on it: the Dream, Roles, Milestones and their order."""
 
-from collections.abc import Iterator
-
 from cogs import pictures
 from cogs.chaser.campaign.routes import ACCENT, DREAM, ORDER, ROLE
 from cogs.chaser.common.links import (
-    DESK,
     MAP,
     MILESTONE,
     MILESTONES,
     as_gm,
+    board_button,
+    desk_button,
     menus,
     running,
     seat_of,
 )
 from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import (
-    BRING,
     Here,
     acknowledge,
     bring,
@@ -24,9 +22,11 @@ from cogs.chaser.common.table import (
     chaser,
     draws,
     is_more_open_than,
-    step,
+    load,
+    play_step,
+    seen,
 )
-from cogs.chaser.common.wording import dotted, menu_label
+from cogs.chaser.common.wording import dotted, dream_line, menu_label, road
 from cogs.kit import (
     Button,
     Control,
@@ -55,7 +55,6 @@ from engine.chaser.campaign.dream_map import (
 from engine.chaser.model.dream_map import SetupStage
 from engine.chaser.model.events import DreamChosen, MapChanged
 from engine.chaser.model.names import name_shown
-from engine.chaser.rules import RULES
 from engine.language import Phrase
 from engine.refusal import Stale
 from engine.words import LINE, NAME
@@ -64,26 +63,6 @@ EDIT = Route[int]("chaser.map.edit")
 DROP = Route[int, int]("chaser.map.drop")
 LIFT = Route[int, int]("chaser.order.lift")
 PLACE = Route[int, int, int]("chaser.order.place")
-
-
-def dream_line(dream: str) -> str:
-    if dream:
-        return tr("**The Dream:** {dream}", dream=safe(dream))
-    return tr("The Dream isn't written yet.")
-
-
-def road(view: BoardView) -> Iterator[str]:
-    """The Milestones as a list. A long one spills into a file, so it goes late in a message."""
-    ahead = next((one for one in view.milestones if not one.done), None)
-    for number, one in enumerate(view.milestones, 1):
-        text = safe(one.text)
-        whose = f" ({safe(name_shown(one.owner))})" if one.owner else ""
-        if one.done:
-            yield f"{number}. ✓ " + tr("{milestone}: accomplished", milestone=text + whose)
-        elif one is ahead and view.stage is SetupStage.PLAY and not view.achieved:
-            yield f"{number}. " + tr("{milestone} ← next", milestone=f"**{text}**{whose}")
-        else:
-            yield f"{number}. {text}{whose}"
 
 
 def stops(view: BoardView, *, done: bool = True) -> list[Option]:
@@ -98,13 +77,13 @@ def stops(view: BoardView, *, done: bool = True) -> list[Option]:
 @chaser.command(name="map", description="The road to the Dream, and where the table is on it")
 @tapped
 async def map_command(tap: Tap) -> None:
-    here = await campaign(tap)
-    if here.table.map.stage is SetupStage.PLAY:
-        would_leak = is_more_open_than(tap, (await tap.load(RULES, here.id)).place)
-        await (tap.show if would_leak else tap.announce)(_map(here))
+    game = await load(tap, None)
+    if game.state.map.stage is SetupStage.PLAY:
+        would_leak = is_more_open_than(tap, game.place)
+        await (tap.show if would_leak else tap.announce)(_map(seen(game, tap.user_id)))
     else:
         # During the set-up, the board shows the map as it is being written.
-        await bring(tap, here.id, BOARD)
+        await bring(tap, game.id, BOARD)
 
 
 @MAP.handler
@@ -127,7 +106,7 @@ def _map(here: Here) -> Screen:
     buttons = [
         Button(tr("Milestones and rewards"), MILESTONE(here.id)),
         Button(tr("Edit the map"), EDIT(here.id)),
-        Button(tr("Show the board"), BRING(here.id, BOARD)),
+        board_button(here.id),
     ]
     marks = [pictures.Stop(one.text, one.done) for one in view.milestones]
     picture = pictures.dream_map(view.dream, marks, achieved=view.achieved) if view.dream else None
@@ -168,7 +147,7 @@ async def _editor(tap: Tap, here: Here) -> Screen:
         controls.append(Button(tr("Change the order"), ORDER(here.id)))
     controls.append(Button(tr("Back to the map"), MAP(here.id)))
     if here.view.is_gm:
-        controls.append(Button(tr("Desk"), DESK(here.id)))
+        controls.append(desk_button(here.id))
     others = [one.text for one in here.table.map.pitches] if view.dream else []
     text = lines(
         tr("### Edit the Dream Map"),
@@ -186,7 +165,7 @@ async def write_dream(tap: Tap, game_id: int) -> None:
     hint = tr("This skips the vote. Use it when the table has agreed aloud.") if voting else ""
     box = Text("dream", tr("Our Dream is to…"), here.table.map.dream, hint, limit=LINE)
     if await tap.edit(Form(tr("Write the Dream"), DREAM(game_id), [box])):
-        here = await step(tap, game_id, WriteDream(tap.fields.get("dream", "")))
+        here = await play_step(tap, game_id, WriteDream(tap.fields.get("dream", "")))
         if tap.on_private_message:
             await tap.show(await _editor(tap, here))
 
@@ -197,7 +176,7 @@ async def name_role(tap: Tap, game_id: int) -> None:
     hint = tr("Two or three words. Be someone who would work with the others.")
     box = Text("role", tr("Your Role"), seat_of(here).role, hint, tr("Disgraced astronomer"), NAME)
     if await tap.edit(Form(tr("Name your Role"), ROLE(game_id), [_dream_note(here), box])):
-        await step(tap, game_id, NameRole(tap.fields.get("role", "")))
+        await play_step(tap, game_id, NameRole(tap.fields.get("role", "")))
         await acknowledge(tap)
 
 
@@ -232,7 +211,7 @@ async def write_milestones(tap: Tap, game_id: int, character: int) -> None:
     form = Form(tr("Milestones"), MILESTONES(game_id, character), [_dream_note(here), *boxes])
     if await tap.edit(form):
         texts = tuple(tap.fields.get(box.key, "") for box in boxes)
-        here = await step(tap, game_id, WriteMilestones(character, texts))
+        here = await play_step(tap, game_id, WriteMilestones(character, texts))
         if tap.on_private_message:
             await tap.show(await _editor(tap, here))
         await acknowledge(tap)
@@ -244,7 +223,9 @@ def _dream_note(here: Here) -> Note:
 
 @DROP.handler
 async def drop(tap: Tap, game_id: int, _menu: int) -> None:
-    await tap.show(await _editor(tap, await step(tap, game_id, DropMilestone(chosen(tap.values)))))
+    await tap.show(
+        await _editor(tap, await play_step(tap, game_id, DropMilestone(chosen(tap.values))))
+    )
 
 
 @ORDER.handler
@@ -259,9 +240,7 @@ def _order(here: Here, news: str) -> Screen:
     view = here.view.board
     lifting = menus(tr("Move a Milestone"), lambda n: LIFT(here.id, n), stops(view))
     text = lines(tr("### The order of the Milestones"), news, *road(view))
-    return Screen(
-        text, [*lifting, Button(tr("Show the board"), BRING(here.id, BOARD))], accent=ACCENT
-    )
+    return Screen(text, [*lifting, board_button(here.id)], accent=ACCENT)
 
 
 @LIFT.handler
@@ -283,5 +262,5 @@ async def lift(tap: Tap, game_id: int, _menu: int) -> None:
 
 @PLACE.handler
 async def place(tap: Tap, game_id: int, milestone: int, _menu: int) -> None:
-    here = await step(tap, game_id, MoveMilestone(milestone, chosen(tap.values)))
+    here = await play_step(tap, game_id, MoveMilestone(milestone, chosen(tap.values)))
     await tap.show(_order(here, tr("Moved. Let someone else move the next one.")))

@@ -3,12 +3,12 @@
 from cogs import prose
 from cogs.chaser.campaign.routes import EPILOGUE
 from cogs.chaser.common.table import campaign, draws, play
+from cogs.chaser.common.wording import safe_name
 from cogs.kit import Button, Form, Note, Route, Screen, Tap, Text
-from cogs.kit.text import clip, lines, safe, tr
+from cogs.kit.text import clip, lines, tr
 from engine.chaser.campaign.epilogues import WriteEpilogue, epilogue_of, from_history
 from engine.chaser.chronicle import bookmarks as labels
 from engine.chaser.model.events import EpilogueWritten
-from engine.chaser.model.names import name_shown
 from engine.chaser.rules import RULES
 from engine.store.play.bookmarks import Bookmarks
 from engine.words import ENTRY
@@ -37,7 +37,7 @@ async def write(tap: Tap, game_id: int, of_character: bool) -> None:
     earlier = from_history(logged.event) if logged else None
     written = epilogue_of(game.state, tap.user_id, of_character, earlier)
     if written.character:
-        name = safe(name_shown(written.name))
+        name = safe_name(written.name)
         question = tr("A day later, or fifty years: what became of **{name}**?", name=name)
     else:
         question = tr("A day later, or fifty years: what became of the world?")
@@ -51,7 +51,7 @@ async def write(tap: Tap, game_id: int, of_character: bool) -> None:
 @draws(EpilogueWritten)
 def epilogue_written(game_id: int, event: EpilogueWritten) -> Screen:
     title = (
-        tr("### {name}'s epilogue", name=safe(name_shown(event.name)))
+        tr("### {name}'s epilogue", name=safe_name(event.name))
         if event.name
         else tr("### The GM's epilogue")
     )

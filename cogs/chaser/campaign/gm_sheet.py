@@ -3,12 +3,19 @@
 from collections.abc import AsyncIterator, Iterator
 
 from cogs.chaser.campaign.desk import GM_ONLY, show_desk
-from cogs.chaser.campaign.dream_map import dream_line, road
 from cogs.chaser.campaign.routes import ACCENT, GM_SHEET, NOTES
-from cogs.chaser.common.links import DESK, PREP, PREPARED, as_gm
+from cogs.chaser.common.links import PREP, PREPARED, as_gm, desk_button
 from cogs.chaser.common.reading import chosen
-from cogs.chaser.common.table import Here, seen
-from cogs.chaser.common.wording import dotted, health, menu_label, name_of, tag_label
+from cogs.chaser.common.table import Here, after
+from cogs.chaser.common.wording import (
+    dotted,
+    dream_line,
+    health,
+    menu_label,
+    name_of,
+    road,
+    tag_label,
+)
 from cogs.kit import Button, Control, Form, Menu, Option, Route, Screen, Style, Tap, Text
 from cogs.kit.text import clip, lines, mention, pages, quote, safe, tr
 from cogs.kit.ui.pager import paged
@@ -36,7 +43,7 @@ async def sheet(tap: Tap, game_id: int, page: int) -> None:
     here = await as_gm(tap, game_id, GM_ONLY)
     parts = [(name, part) async for name, text in _sections(tap, here) for part in pages(text)]
     pager = paged(len(parts), page, GM_SHEET, game_id)
-    controls: list[Control] = [pager.buttons(leads=True), Button(tr("Desk"), DESK(game_id))]
+    controls: list[Control] = [pager.buttons(leads=True), desk_button(game_id)]
     starts = [
         Option(name, str(n))
         for n, (name, _) in enumerate(parts)
@@ -115,7 +122,7 @@ def _prep(here: Here) -> Screen:
     buttons = [
         Button(tr("Write them"), PLAN(here.id), Style.PRIMARY),
         Button(tr("Challenges"), PREPARED(here.id)),
-        Button(tr("Desk"), DESK(here.id)),
+        desk_button(here.id),
     ]
     return Screen(text, buttons, accent=ACCENT)
 
@@ -138,5 +145,4 @@ async def plan(tap: Tap, game_id: int) -> None:
     ]
     if await tap.edit(Form(tr("Five things to prepare"), PLAN(game_id), boxes)):
         a, b, c, d, e = (tap.fields.get(name, "") for name in _QUESTIONS)
-        played = await tap.play(RULES, game_id, WritePrep((a, b, c, d, e)))
-        await tap.show(_prep(seen(played.game, tap.user_id)))
+        await tap.show(_prep(await after(tap, game_id, WritePrep((a, b, c, d, e)))))

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from cogs.chaser.campaign.routes import ACCENT, OWN_CHARACTER, SETTINGS
-from cogs.chaser.common.links import DESK, GUIDE, MILESTONE, PREPARED, SESSION, running
+from cogs.chaser.common.links import GUIDE, MILESTONE, PREPARED, SESSION, desk_button, running
 from cogs.kit import Button, Control, Route, Screen, Tap
-from cogs.kit.text import lines, tr
+from cogs.kit.text import lines
 from cogs.kit.ui.pager import paged
 from engine.chaser.campaign.craft import CRAFT, FIRST_VOTE, MONTAGE, TURNS
 from engine.chaser.model.dream_map import SetupStage
@@ -144,7 +144,7 @@ async def guide(tap: Tap, game_id: int, number: int) -> None:
         if button:
             label, route = button
             controls.append(Button(str(label), route(game_id)))
-        controls.append(Button(tr("Desk"), DESK(game_id)))
+        controls.append(desk_button(game_id))
     await tap.show(Screen(text, controls, accent=ACCENT))
 
 

@@ -1,7 +1,7 @@
 """`/chaser milestone`: accomplishing one, and the Dream achieved."""
 
 from cogs.chaser.campaign.desk import run_and_advise
-from cogs.chaser.campaign.dream_map import road, stops
+from cogs.chaser.campaign.dream_map import stops
 from cogs.chaser.campaign.rewards import rewards_screen
 from cogs.chaser.campaign.routes import ACCENT, ACHIEVE, DREAM, EPILOGUE
 from cogs.chaser.common.links import (
@@ -11,32 +11,19 @@ from cogs.chaser.common.links import (
     REWARDS,
     RUN,
     as_gm,
+    desk_button,
     menus,
     running,
 )
 from cogs.chaser.common.reading import all_chosen, chosen
 from cogs.chaser.common.table import Here, chaser, draws
-from cogs.chaser.common.wording import dotted
-from cogs.kit import (
-    Button,
-    Control,
-    Menu,
-    Option,
-    Route,
-    Screen,
-    Style,
-    Tap,
-    tapped,
-)
+from cogs.chaser.common.wording import dotted, road, safe_name
+from cogs.kit import Button, Control, Menu, Option, Route, Screen, Style, Tap, tapped
 from cogs.kit.text import lines, mention, safe, tr, tr_n
 from engine.chaser.campaign import milestones as rules
 from engine.chaser.campaign.milestones import Accomplish
 from engine.chaser.campaign.sessions import AchieveDream
-from engine.chaser.model.events import (
-    DreamAchieved,
-    MilestoneAccomplished,
-)
-from engine.chaser.model.names import name_shown
+from engine.chaser.model.events import DreamAchieved, MilestoneAccomplished
 from engine.language import Phrase
 
 WHICH = Route[int, int]("chaser.milestone.which")
@@ -82,17 +69,17 @@ def _overview(here: Here) -> Screen:
     )
     return Screen(
         text,
-        [*controls, Button(tr("Dream Map"), MAP(here.id)), Button(tr("Desk"), DESK(here.id))],
+        [*controls, Button(tr("Dream Map"), MAP(here.id)), desk_button(here.id)],
         accent=ACCENT,
     )
 
 
 @WHICH.handler
 async def which(tap: Tap, game_id: int, _menu: int) -> None:
-    here, key = (
-        await as_gm(tap, game_id, Phrase("Only the GM can say that a Milestone is accomplished.")),
-        chosen(tap.values),
+    here = await as_gm(
+        tap, game_id, Phrase("Only the GM can say that a Milestone is accomplished.")
     )
+    key = chosen(tap.values)
     reached = rules.open_milestone(here.table, key)
     others = [seat for seat in here.table.seats if seat.ready and seat.id != reached.owner]
     present = [safe(seat.called) for seat in others if seat in here.table.sharing]
@@ -122,7 +109,7 @@ async def helpers(tap: Tap, game_id: int, key: int) -> None:
 
 @draws(MilestoneAccomplished)
 def accomplished(game_id: int, event: MilestoneAccomplished) -> Screen:
-    owner = f" ({safe(name_shown(event.owner))})" if event.owner else ""
+    owner = f" ({safe_name(event.owner)})" if event.owner else ""
     text = lines(
         "## 🏁 " + tr("Milestone accomplished"),
         f"**{safe(event.text)}**{owner}",

@@ -4,38 +4,18 @@ from collections.abc import Iterator
 
 from cogs.chaser.campaign.routes import ACCENT, EPILOGUE
 from cogs.chaser.characters import keeping
-from cogs.chaser.common.links import (
-    CREATE,
-    MAP,
-    REWARDS,
-    running,
-    seat_of,
-)
-from cogs.chaser.common.table import Here, draws, seen
+from cogs.chaser.common.links import CREATE, MAP, REWARDS, running, seat_of
+from cogs.chaser.common.table import Here, after, draws
 from cogs.chaser.common.wording import changed
-from cogs.kit import (
-    Button,
-    Control,
-    Form,
-    Menu,
-    Option,
-    Route,
-    Screen,
-    Style,
-    Tap,
-    Text,
-)
+from cogs.kit import Button, Control, Form, Menu, Option, Route, Screen, Style, Tap, Text
 from cogs.kit.text import lines, safe, tr, tr_n
 from engine.chaser.campaign import milestones as rules
 from engine.chaser.campaign.milestones import HELPER_CAP, NEW_STRATEGY, OWNER_CAP
 from engine.chaser.model.changes import SheetLine
 from engine.chaser.model.character import Character
-from engine.chaser.model.events import (
-    RewardClaimed,
-)
+from engine.chaser.model.events import RewardClaimed
 from engine.chaser.model.names import term
 from engine.chaser.model.terms import MAX_RELATIONSHIPS, MAX_STRATEGIES
-from engine.chaser.rules import RULES
 from engine.game import Move
 from engine.refusal import Stale
 from engine.words import NAME
@@ -104,7 +84,7 @@ def _offers(seat: Character) -> Iterator[tuple[Option, Move]]:
 
 
 async def _claim(tap: Tap, game_id: int, move: Move) -> None:
-    here = seen((await tap.play(RULES, game_id, move)).game, tap.user_id)
+    here = await after(tap, game_id, move)
     await keeping.keep(tap, here)
     await tap.show(
         rewards_screen(here) if seat_of(here).picks else tr("Claimed. That was your last reward.")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from cogs.chaser.common.links import ADD_LIMITS, LIMITS, menus, running
+from cogs.chaser.common.links import ADD_LIMITS, LIMITS, menus
 from cogs.chaser.common.reading import chosen
-from cogs.chaser.common.table import PLAY, Here, campaign, chaser, draws, seen
+from cogs.chaser.common.table import PLAY, Here, after, campaign, chaser, draws, load, seen
 from cogs.chaser.common.wording import dotted
 from cogs.kit import Button, Control, Form, Note, Option, Route, Screen, Style, Tap, Text, tapped
 from cogs.kit.text import lines, mention, safe, tr, tr_n
@@ -18,6 +18,7 @@ from engine.chaser.campaign.safety import (
 from engine.chaser.campaign.striking import StrikeLimit
 from engine.chaser.model.events import LimitLifted, LimitsAdded, LimitStruck, Paused, Resumed
 from engine.chaser.model.state import Limit
+from engine.chaser.model.update import refuse_if_finished
 from engine.chaser.rules import RULES
 
 LIFT = Route[int, int]("chaser.limits.lift")
@@ -78,19 +79,20 @@ async def pressed(tap: Tap, game_id: int) -> None:
 
 @ADD_LIMITS.handler
 async def add(tap: Tap, game_id: int) -> None:
-    here = await running(tap, game_id)
-    refuse_unless_limiting(here.table, tap.user_id)
+    game = await load(tap, game_id)
+    refuse_if_finished(game.state)
+    refuse_unless_limiting(game.state, tap.user_id)
     if not tap.filled:
         await tap.form(_form(game_id))
         return
     typed = (tap.fields.get(key, "").splitlines() for key in ("lines", "veils"))
     move = AddLimits(*(tuple(filter(str.strip, texts)) for texts in typed))
-    await tap.must_post_in(await tap.load(RULES, game_id))
+    await tap.must_post_in(game)
     # The bot makes this move, so that neither Discord's reply nor the log names who asked.
     played = await tap.bot.play(RULES, game_id, move)
     if not played.outcome.events:
         done = tr("That is on the list already.")
-    elif len(here.table.everyone) == 2:
+    elif len(game.state.everyone) == 2:
         done = tr("Added, unsigned. With only two of you, the other can tell that it wasn't them.")
     else:
         done = tr("Added. The table sees it with no name on it, and I keep no record of who asked.")
@@ -99,8 +101,8 @@ async def add(tap: Tap, game_id: int) -> None:
 
 @LIFT.handler
 async def lift(tap: Tap, game_id: int, start: int) -> None:
-    played = await tap.play(RULES, game_id, LiftLimit(chosen(tap.values)))
-    await tap.show(await _limits(tap, seen(played.game, tap.user_id)))
+    here = await after(tap, game_id, LiftLimit(chosen(tap.values)))
+    await tap.show(await _limits(tap, here))
 
 
 @STRIKE.handler

@@ -7,21 +7,20 @@ from cogs import prose
 from cogs.chaser.campaign.routes import OWN_CHARACTER, PASS, REDO_SCENE
 from cogs.chaser.characters.creation import creation_screen
 from cogs.chaser.characters.sheet import SHEET
+from cogs.chaser.chronicle.telling import scene_boxes
 from cogs.chaser.common.links import DESCRIBE, as_gm, seat_of
 from cogs.chaser.common.reading import chosen
-from cogs.chaser.common.table import campaign, chaser, draws, play, seen
-from cogs.chaser.common.wording import name_of
-from cogs.kit import Button, Form, Screen, Tap, Text, tapped
+from cogs.chaser.common.table import after, campaign, chaser, draws, play
+from cogs.chaser.common.wording import name_of, safe_name, scene_heading
+from cogs.kit import Button, Form, Screen, Tap, tapped
 from cogs.kit.text import lines, safe, tr
 from engine.chaser.campaign.scenes import NewScene
 from engine.chaser.campaign.seats import Join, PassSeat
 from engine.chaser.model.events import NarrationBegan, PrivateSceneBegan, SceneBegan, SceneDescribed
-from engine.chaser.model.names import name_shown
 from engine.chaser.model.terms import Boon
 from engine.chaser.model.update import found
-from engine.chaser.rules import RULES
 from engine.language import Phrase
-from engine.words import ENTRY, LINE
+from engine.words import ENTRY
 
 MOST_SHOWN = 1500  # characters of a description; the chronicle has it all
 
@@ -47,10 +46,10 @@ async def scene(
 
 
 @PASS.handler
-async def pass_seat(tap: Tap, game_id: int, after: int, to: int) -> None:
-    played = await tap.play(RULES, game_id, PassSeat(to or chosen(tap.values), NewScene(after)))
+async def pass_seat(tap: Tap, game_id: int, scene: int, to: int) -> None:
+    here = await after(tap, game_id, PassSeat(to or chosen(tap.values), NewScene(scene)))
     if not tap.answered:
-        own = seat_of(seen(played.game, tap.user_id))
+        own = seat_of(here)
         text = tr("You now play {name}. Your desk is put away for next time.", name=name_of(own))
         await tap.show(Screen(text, [Button(tr("My sheet"), SHEET(game_id, own.id))]))
 
@@ -59,7 +58,7 @@ async def pass_seat(tap: Tap, game_id: int, after: int, to: int) -> None:
 async def own_character(tap: Tap, game_id: int) -> None:
     here = await as_gm(tap, game_id, Phrase("That button is for the GM."))
     if not here.seat:
-        here = seen((await tap.play(RULES, game_id, Join())).game, tap.user_id)
+        here = await after(tap, game_id, Join())
     await tap.show(await creation_screen(tap, here))
 
 
@@ -72,11 +71,7 @@ async def begin_again(tap: Tap, game_id: int, key: int) -> None:
         title, text = tap.fields.get("title", ""), tap.fields.get("text", "")
         await play(tap, game_id, NewScene(table.scene, True, title, text, key))
         return
-    hint = tr("What they see and hear. Everyone can read it.")
-    boxes = [
-        Text("title", tr("Title"), draft.title, limit=LINE, required=False),
-        Text("text", tr("Description"), draft.description, hint, "", ENTRY, False, long=True),
-    ]
+    boxes = scene_boxes(draft.title, draft.description)
     await tap.form(Form(tr("New scene"), REDO_SCENE(game_id, key), boxes))
 
 
@@ -98,11 +93,7 @@ def scene_described(game_id: int, event: SceneDescribed) -> Screen:
 
 
 def _scene(game_id: int, event: SceneBegan | SceneDescribed, *notes: str | None) -> Screen:
-    heading = (
-        tr("Scene {number}: {title}", number=event.number, title=safe(event.title))
-        if event.title
-        else tr("Scene {number}", number=event.number)
-    )
+    heading = scene_heading(event.number, safe(event.title))
     text = lines(f"## 🎬 {heading}", _told(event.description, MOST_SHOWN), *notes)
     describe = Button(tr("Describe (GM)"), DESCRIBE(game_id, event.number))
     return Screen(text, [] if event.description else [describe])
@@ -129,7 +120,7 @@ def private_scene_began(game_id: int, event: PrivateSceneBegan) -> Screen:
 
 @draws(NarrationBegan)
 def narration_began(game_id: int, event: NarrationBegan) -> Screen:
-    name = safe(name_shown(event.name))
+    name = safe_name(event.name)
     return Screen(
         lines(
             tr("✨ **{name} enters The Zone**, for the rest of this scene.", name=name)

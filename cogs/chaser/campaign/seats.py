@@ -5,10 +5,20 @@ from collections.abc import Iterator
 from cogs.chaser.campaign.board import who_runs_it
 from cogs.chaser.campaign.routes import ACCENT, JOIN, LET_IN, STRIKE
 from cogs.chaser.characters import keeping
-from cogs.chaser.common.links import CREATE, DESK, END, SEATS, as_gm, running, seat_of
+from cogs.chaser.common.links import (
+    CREATE,
+    DESK,
+    END,
+    SEATS,
+    board_button,
+    desk_button,
+    load_as_gm,
+    running,
+    seat_of,
+)
 from cogs.chaser.common.reading import chosen, chosen_person, items_in_line, numbers
-from cogs.chaser.common.table import BRING, PLAY, Here, chaser, draws, play, seen
-from cogs.chaser.common.wording import absence, dotted, health, menu_label, name_of
+from cogs.chaser.common.table import PLAY, Here, after, chaser, draws, play
+from cogs.chaser.common.wording import absence, dotted, health, menu_label, name_of, safe_name
 from cogs.kit import (
     Button,
     Form,
@@ -23,9 +33,8 @@ from cogs.kit import (
     Text,
     tapped,
 )
-from cogs.kit.text import lines, mention, safe, tr
+from cogs.kit.text import lines, mention, tr
 from engine.chaser.campaign.absence import SEAT_HELD_DAYS, may_take_gm_seat
-from engine.chaser.campaign.dream_map import BOARD
 from engine.chaser.campaign.seats import (
     COMFORTABLE,
     AddAlly,
@@ -45,9 +54,7 @@ from engine.chaser.model.events import (
     Joined,
     Left,
 )
-from engine.chaser.model.names import name_shown
 from engine.chaser.model.terms import MAX_ALLIES, MAX_PLAYERS
-from engine.chaser.rules import RULES
 from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.words import NAME, NOBODY
@@ -133,11 +140,7 @@ def _buttons(tap: Tap, here: Here) -> Iterator[Button]:
         yield Button(label, PLAY(here.id, SetCoGm()))
     if is_gm or tap.admin:
         yield Button(tr("End the campaign"), END(here.id))
-    yield (
-        Button(tr("Desk"), DESK(here.id))
-        if is_gm
-        else Button(tr("Show the board"), BRING(here.id, BOARD))
-    )
+    yield (desk_button(here.id) if is_gm else board_button(here.id))
 
 
 async def _menu(tap: Tap, here: Here) -> list[Menu]:
@@ -165,8 +168,8 @@ async def one_seat(tap: Tap, game_id: int) -> None:
 
 @ATTEND.handler
 async def attend(tap: Tap, game_id: int, character: int, present: bool) -> None:
-    played = await tap.play(RULES, game_id, SetAttendance(character, present))
-    await tap.show(await _table(tap, seen(played.game, tap.user_id)))
+    here = await after(tap, game_id, SetAttendance(character, present))
+    await tap.show(await _table(tap, here))
 
 
 @LEAVE.handler
@@ -195,7 +198,7 @@ async def leave(tap: Tap, game_id: int, character: int, confirmed: bool) -> None
 
 @GUEST.handler
 async def guest(tap: Tap, game_id: int) -> None:
-    await as_gm(tap, game_id, Phrase("Only the GM can seat a guest."))
+    await load_as_gm(tap, game_id, Phrase("Only the GM can seat a guest."))
     if tap.filled:
         await _add_ally(tap, game_id, chosen_person(tap.people))
     else:
@@ -221,8 +224,8 @@ async def _add_ally(tap: Tap, game_id: int, player: int) -> None:
     if len(ratings) != 3:
         raise Refusal("Give three numbers, for Mind, Body and Spirit, such as 4 6 5.")
     name, tags = tap.fields.get("name", ""), items_in_line(tap.fields.get("tags", ""))
-    played = await tap.play(RULES, game_id, AddAlly(name, tags, ratings, player))
-    await tap.show(await _table(tap, seen(played.game, tap.user_id)))
+    here = await after(tap, game_id, AddAlly(name, tags, ratings, player))
+    await tap.show(await _table(tap, here))
 
 
 def _ally_boxes() -> list[Note | Text]:
@@ -322,7 +325,7 @@ def left(game_id: int, event: Left) -> Screen:
 
 @draws(AttendanceChanged)
 def attendance(game_id: int, event: AttendanceChanged) -> Screen:
-    names = {"name": safe(name_shown(event.name)), "player": mention(event.player)}
+    names = {"name": safe_name(event.name), "player": mention(event.player)}
     if event.present:
         return Screen(tr("**{name}** ({player}) is back.", **names))
     return Screen(tr("**{name}** ({player}) is away. `/chaser table` brings them back.", **names))

@@ -24,6 +24,7 @@ from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import PLAY, Here, bring, chaser, draws, play
 from cogs.kit import Beside, Button, Choice, Form, Option, Route, Screen, Style, Tap, Text, tapped
 from cogs.kit.text import clip, lines, mention, safe, tr
+from cogs.kit.ui.pager import LAST
 from engine.chance import Seed, fingerprint
 from engine.chaser.campaign import sessions as rules
 from engine.chaser.model.events import CampaignEnded
@@ -72,7 +73,7 @@ def _under_way(here: Here) -> Screen:
     so_far = lines(heading, *_story(session_view(here.table)))
     if not here.view.is_gm:
         then = tr("The GM ends it, and then you all settle Belief and give thanks.")
-        return Screen(lines(so_far, then), [_read(here.id, number, -1)])
+        return Screen(lines(so_far, then), [_read(here.id, number, LAST)])
     then = tr("Ending it settles any open check. Then come Belief, Gratitude and a recap.")
     label, move = tr("End session {number}", number=number), rules.EndSession(number)
     buttons = [Button(label, RUN(here.id, move), Style.PRIMARY), _desk(here.id)]

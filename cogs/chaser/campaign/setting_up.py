@@ -1,19 +1,20 @@
 """`/chaser start`, and what the board's buttons do."""
 
 from cogs.chaser.campaign.desk import run_and_advise, show_desk
-from cogs.chaser.campaign.dream_map import dream_line
-from cogs.chaser.campaign.routes import (
-    ACCENT,
-    BACK,
-    LENGTH,
-    MORE,
-    NEXT,
-    PACE,
-    PITCH,
-    SETTINGS,
-)
+from cogs.chaser.campaign.routes import ACCENT, BACK, LENGTH, MORE, NEXT, PACE, PITCH, SETTINGS
 from cogs.chaser.campaign.settings import pace_meaning
-from cogs.chaser.common.links import CREATE, DESK, KNOWN, READ, RUN, SEATS, START, as_gm, running
+from cogs.chaser.common.links import (
+    CREATE,
+    DESK,
+    KNOWN,
+    READ,
+    RUN,
+    SEATS,
+    START,
+    as_gm,
+    load_as_gm,
+    running,
+)
 from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import (
     Here,
@@ -22,9 +23,10 @@ from cogs.chaser.common.table import (
     campaign,
     chaser,
     play,
+    play_step,
     refuse_in_a_dm,
-    step,
 )
+from cogs.chaser.common.wording import dream_line
 from cogs.kit import (
     Beside,
     Button,
@@ -45,13 +47,7 @@ from cogs.kit.text import clip, lines, safe, tr, tr_n
 from cogs.kit.ui.pager import paged
 from cogs.kit.ui.screen import MOST_OPTIONS
 from engine.chance import whole_fingerprint
-from engine.chaser.campaign.dream_map import (
-    BackDream,
-    NextStage,
-    PitchDream,
-    PitchRow,
-    SetLength,
-)
+from engine.chaser.campaign.dream_map import BackDream, NextStage, PitchDream, PitchRow, SetLength
 from engine.chaser.campaign.settings import Configure
 from engine.chaser.characters.admission import refuse_unless_let_in
 from engine.chaser.characters.archetypes import DREAMS
@@ -218,7 +214,7 @@ async def _pitch_form(tap: Tap, game_id: int, first: int, form_id: str) -> None:
 
 @BACK.handler
 async def back(tap: Tap, game_id: int) -> None:
-    here = await step(tap, game_id, BackDream(chosen(tap.values)))
+    here = await play_step(tap, game_id, BackDream(chosen(tap.values)))
     for backed in here.view.board.pitches:
         if backed.id == chosen(tap.values):
             said = tr("You voted for “{dream}”. Pick again to change it.", dream=safe(backed.text))
@@ -228,7 +224,7 @@ async def back(tap: Tap, game_id: int) -> None:
 
 @NEXT.handler
 async def next_step(tap: Tap, game_id: int, after: SetupStage) -> None:
-    await step(tap, game_id, NextStage(after))
+    await play_step(tap, game_id, NextStage(after))
     if not tap.answered:
         await show_desk(tap, game_id)
 
@@ -295,7 +291,7 @@ async def begin_play(tap: Tap, game_id: int, dream: int) -> None:
 
 @OWN_DREAM.handler
 async def own_dream(tap: Tap, game_id: int) -> None:
-    await as_gm(tap, game_id, _DREAM)
+    await load_as_gm(tap, game_id, _DREAM)
     if tap.filled:
         dream = tidy(tap.fields.get("dream", ""), Phrase("A Dream"), LINE)
         await run_and_advise(tap, game_id, QuickStart(dream))

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from cogs.chaser.campaign.routes import ACCENT, SETTINGS
-from cogs.chaser.common.links import DESK
-from cogs.chaser.common.table import Here, campaign, chaser, draws, seen
+from cogs.chaser.common.links import desk_button
+from cogs.chaser.common.table import Here, after, campaign, chaser, draws
 from cogs.chaser.common.wording import duration
 from cogs.kit import Beside, Block, Button, Menu, Option, Route, Screen, Style, Tap, tapped
 from cogs.kit.prefs import PACE_NAMES
@@ -14,7 +14,6 @@ from engine.chaser.model.events import SettingsChanged
 from engine.chaser.model.pace import GRACE_SECONDS, vote_window
 from engine.chaser.model.state import Door, Settings
 from engine.chaser.model.vote import Bonus
-from engine.chaser.rules import RULES
 from engine.game import Pace
 from engine.language import Phrase
 
@@ -86,8 +85,8 @@ async def pressed(tap: Tap, game_id: int) -> None:
 
 @SET.handler
 async def change(tap: Tap, game_id: int, setting: str, value: str) -> None:
-    played = await tap.play(RULES, game_id, Configure(setting, value or "".join(tap.values)))
-    await tap.show(_settings(seen(played.game, tap.user_id)))
+    here = await after(tap, game_id, Configure(setting, value or "".join(tap.values)))
+    await tap.show(_settings(here))
 
 
 @draws(SettingsChanged)
@@ -129,7 +128,7 @@ def _settings(here: Here) -> Screen:
         flip = SET(here.id, setting, "false" if on else "true")
         button = Button(_state(switch, on), flip, Style.GOOD if on else Style.PLAIN)
         blocks.append(Beside(str(switch.on if on else switch.off), button))
-    return Screen(controls=[Button(tr("Desk"), DESK(here.id))], blocks=blocks, accent=ACCENT)
+    return Screen(controls=[desk_button(here.id)], blocks=blocks, accent=ACCENT)
 
 
 def _state(switch: Switch, on: bool) -> str:

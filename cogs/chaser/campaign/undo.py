@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from discord import app_commands
 
 from cogs.chaser.campaign.routes import ACCENT, REDO_SCENE, UNDO
-from cogs.chaser.common.links import DESK, as_gm
+from cogs.chaser.common.links import DESK, desk_button, load_as_gm
 from cogs.chaser.common.table import COMMANDS, draws
-from cogs.chaser.common.wording import changed, name_of
+from cogs.chaser.common.wording import changed, name_of, safe_name
 from cogs.kit import Button, Route, Screen, Style, Tap, tapped
 from cogs.kit.text import lines, mention, safe, tr
 from engine.chaser.campaign.undo import TakenBack, differences, rewound
@@ -15,26 +15,23 @@ from engine.chaser.challenges.tracker import tracker_key
 from engine.chaser.chronicle.telling import DescribeScene
 from engine.chaser.model.changes import SheetChange
 from engine.chaser.model.events import Undone
-from engine.chaser.model.names import name_shown
 from engine.chaser.model.state import Campaign, UndoStep
 from engine.chaser.rules import MOVES, RULES
-from engine.chaser.taking_back import NOTHING_TO_UNDO, Undo, last_step
-from engine.language import Phrase
+from engine.chaser.taking_back import NOTHING_TO_UNDO, ONLY_GM_UNDOES, Undo, last_step
 from engine.moves import code_of
 from engine.refusal import Refusal
+from engine.store import Game
 
 TAKE_BACK = Route[int, int]("chaser.undo.step")
 
 MOST_LISTED = 4
-
-_GM_ONLY = Phrase("Only the GM can undo a move.")
 
 
 @app_commands.command(description="GM: see the last Dreamchaser move, and take it back in public")
 @app_commands.guild_only()
 @tapped
 async def undo(tap: Tap) -> None:
-    await ask(tap, (await as_gm(tap, None, _GM_ONLY)).id)
+    await _ask(tap, await load_as_gm(tap, None, ONLY_GM_UNDOES))
 
 
 COMMANDS.append(undo)
@@ -42,8 +39,11 @@ COMMANDS.append(undo)
 
 @UNDO.handler
 async def ask(tap: Tap, game_id: int) -> None:
-    await as_gm(tap, game_id, _GM_ONLY)
-    state = (await tap.load(RULES, game_id)).state
+    await _ask(tap, await load_as_gm(tap, game_id, ONLY_GM_UNDOES))
+
+
+async def _ask(tap: Tap, game: Game[Campaign]) -> None:
+    state, game_id = game.state, game.id
     if not (step := last_step(state)):
         raise Refusal(NOTHING_TO_UNDO)
     buttons = [
@@ -99,13 +99,13 @@ def _of_the_story(now: Campaign, then: Campaign, step: UndoStep) -> Iterator[str
 
 @TAKE_BACK.handler
 async def take_back(tap: Tap, game_id: int, step: int) -> None:
-    before = (await as_gm(tap, game_id, _GM_ONLY)).table.challenges
+    before = (await load_as_gm(tap, game_id, ONLY_GM_UNDOES)).state.challenges
     game = (await tap.play(RULES, game_id, Undo(step))).game
     if not tap.answered:
         again = [Button(tr("Undo another…"), UNDO(game_id))] if last_step(game.state) else []
         if any(draft.id == step for draft in game.state.desk.drafts):
             again.append(Button(tr("Begin that scene again…"), REDO_SCENE(game_id, step)))
-        await tap.show(Screen(tr("Taken back."), [*again, Button(tr("Desk"), DESK(game_id))]))
+        await tap.show(Screen(tr("Taken back."), [*again, desk_button(game_id)]))
     for key in game.state.challenges.keys() - before.keys():
         # Post a returning Challenge's tracker afresh, because only a new message gets pinned.
         await tap.repost(game, tracker_key(key))
@@ -114,7 +114,7 @@ async def take_back(tap: Tap, game_id: int, step: int) -> None:
 def _briefly(changes: Sequence[SheetChange]) -> list[str]:
     if len(said := changed(changes)) <= MOST_LISTED:
         return said
-    names = dict.fromkeys(f"**{safe(name_shown(change.whose))}**" for change in changes)
+    names = dict.fromkeys(f"**{safe_name(change.whose)}**" for change in changes)
     return [tr("- Back as before: {names}", names=list(names))]
 
 

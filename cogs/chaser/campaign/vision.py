@@ -7,7 +7,7 @@ from discord import app_commands
 from cogs.chaser.campaign.desk import run_and_advise
 from cogs.chaser.campaign.routes import ACCENT
 from cogs.chaser.checks.rolling import PICK
-from cogs.chaser.common.links import DESK, RUN, VISION, running, seat_of
+from cogs.chaser.common.links import DESK, RUN, VISION, as_gm, running, seat_of
 from cogs.chaser.common.reading import faces
 from cogs.chaser.common.table import BRING, Here, bring, chaser, draws, play
 from cogs.kit import (
@@ -26,6 +26,7 @@ from cogs.kit import (
 )
 from cogs.kit.text import clip, lines, mention, safe, tr, tr_n
 from engine.chaser.campaign.vision import (
+    ONLY_GM_ROLLS,
     AnswerVision,
     RollVision,
     VisionView,
@@ -36,7 +37,7 @@ from engine.chaser.campaign.vision import (
 )
 from engine.chaser.checks.intent import Intent
 from engine.chaser.model.dream_map import Sight
-from engine.language import Phrase, joined
+from engine.language import joined
 from engine.refusal import Stale
 from engine.words import LINE, NAME
 
@@ -57,9 +58,7 @@ async def vision(tap: Tap, dice: str = "") -> None:
 
 @VISION.handler
 async def pressed(tap: Tap, game_id: int) -> None:
-    here = await running(tap, game_id)
-    here.gm_only(Phrase("Only the GM can call a Vision Roll."))
-    await _call(tap, here, (), again=False)
+    await _call(tap, await as_gm(tap, game_id, ONLY_GM_ROLLS), (), again=False)
 
 
 async def _call(tap: Tap, here: Here, real: tuple[int, ...], *, again: bool = True) -> None:
@@ -76,7 +75,7 @@ async def _call(tap: Tap, here: Here, real: tuple[int, ...], *, again: bool = Tr
         )
         await tap.show(Screen(text, buttons))
     else:
-        here.gm_only(Phrase("Only the GM can call a Vision Roll."))
+        here.gm_only(ONLY_GM_ROLLS)
         await run_and_advise(tap, here.id, RollVision(standing.id if standing else 0, real))
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from discord import app_commands
 
 from cogs.chaser.challenges.tracker import ACCENT, challenge, challenge_boxes, challenge_typed
-from cogs.chaser.common.links import DESK, PREPARED, RUN, as_gm
+from cogs.chaser.common.links import PREPARED, RUN, as_gm, desk_button
 from cogs.chaser.common.reading import chosen, items_in_line
-from cogs.chaser.common.table import Here, campaign_for, seen
-from cogs.chaser.common.wording import dotted, health
+from cogs.chaser.common.table import Here, after, campaign_for
+from cogs.chaser.common.wording import dotted, full_health
 from cogs.kit import (
     Block,
     Button,
@@ -92,7 +92,7 @@ def _drawer(here: Here) -> Screen:
         tr("Nobody sees these until you reveal them."),
     ]
     if prepared:
-        mine = [Option(one.name, str(one.id), _rated(one.ratings)) for one in prepared]
+        mine = [Option(one.name, str(one.id), full_health(one.ratings)) for one in prepared]
         blocks += [
             tr_n(
                 "You have {n} Challenge prepared.", "You have {n} Challenges prepared.", len(mine)
@@ -100,25 +100,21 @@ def _drawer(here: Here) -> Screen:
             Menu(tr("Prepared: reveal or edit…"), OPEN(here.id), mine),
         ]
     stock = [
-        Option(str(one.name), str(place), _rated(Tracks(*one.ratings)))
+        Option(str(one.name), str(place), full_health(Tracks(*one.ratings)))
         for place, one in enumerate(READY_MADE)
     ]
     controls: list[Control] = [
         Menu(tr("Ready-made…"), BROWSE(here.id), stock),
         Button(tr("Prepare my own"), WRITE(here.id, 0), Style.PRIMARY),
-        Button(tr("Desk"), DESK(here.id)),
+        desk_button(here.id),
     ]
     return Screen("### " + tr("Challenges"), controls, blocks=blocks, accent=ACCENT)
-
-
-def _rated(ratings: Tracks) -> str:
-    return health(ratings, ratings)
 
 
 def _described(
     name: str, tags: Iterable[str], ratings: Tracks, note: str, buttons: Sequence[Button]
 ) -> Screen:
-    blocks = [_rated(ratings), tr("Tags: {tags}", tags=dotted(tags)), note]
+    blocks = [full_health(ratings), tr("Tags: {tags}", tags=dotted(tags)), note]
     return Screen(f"### {safe(name)}", buttons, blocks=blocks, accent=ACCENT)
 
 
@@ -134,7 +130,7 @@ def _card(game_id: int, one: Challenge) -> Screen:
 
 
 async def _prepare(tap: Tap, game_id: int, move: PrepareChallenge) -> None:
-    here = seen((await tap.play(RULES, game_id, move)).game, tap.user_id)
+    here = await after(tap, game_id, move)
     await tap.show(_card(game_id, here.table.desk.prepared[-1]))
 
 
@@ -176,8 +172,8 @@ async def discard(tap: Tap, game_id: int, key: int, sure: bool = False) -> None:
         ]
         await tap.show(Screen(question, buttons, accent=ACCENT))
         return
-    played = await tap.play(RULES, game_id, DiscardChallenge(key))
-    await tap.show(_drawer(seen(played.game, tap.user_id)))
+    here = await after(tap, game_id, DiscardChallenge(key))
+    await tap.show(_drawer(here))
 
 
 def _stock(place: int) -> ReadyMade:
@@ -207,7 +203,7 @@ async def take(tap: Tap, game_id: int, place: int, reveal: bool) -> None:
         return
     await tap.play(RULES, game_id, AddChallenge(*one.worded()))
     text = lines(tr("**{name}** is on the table.", name=one.name), _opening(one))
-    await tap.show(Screen(text, [Button(tr("Desk"), DESK(game_id))], accent=ACCENT))
+    await tap.show(Screen(text, [desk_button(game_id)], accent=ACCENT))
 
 
 def _opening(one: ReadyMade) -> str:

@@ -8,7 +8,7 @@ from cogs.chaser.checks.calls import ask_call
 from cogs.chaser.checks.rolling import PICK, challenge_names
 from cogs.chaser.common.reading import chosen, items, items_in_line, number
 from cogs.chaser.common.table import COMMANDS, bring, campaign, draws, play
-from cogs.chaser.common.wording import dotted, health
+from cogs.chaser.common.wording import dotted, health, safe_name
 from cogs.kit import (
     Beside,
     Block,
@@ -266,7 +266,7 @@ def _track(one: Challenge, track: Track) -> str:
 
 def _contender(one: Challenge, row: Contender) -> str:
     """Only the tracks that this Challenge can hurt."""
-    name = safe(name_shown(row.name))
+    name = safe_name(row.name)
     if row.out:
         return tr("**{name}**: defeated, and sitting out", name=name)
     at_stake = Tracks(*(row.health[track] if one.ratings[track] else 0 for track in Track))

@@ -7,13 +7,12 @@ from cogs.chaser.characters.introductions import COMPARE, ROAD
 from cogs.chaser.characters.parts import RATINGS, TITLES
 from cogs.chaser.characters.sheet import FINISH, edit, sheet_screen
 from cogs.chaser.characters.sheet_forms import Section
-from cogs.chaser.common.links import CREATE, DESK, MILESTONES, running, seat_of
-from cogs.chaser.common.reading import NOT_A_CHOICE, chosen
-from cogs.chaser.common.table import BRING, Here, step
-from cogs.chaser.common.wording import health
+from cogs.chaser.common.links import CREATE, MILESTONES, board_button, desk_button, running, seat_of
+from cogs.chaser.common.reading import NOT_A_CHOICE, chosen, picked
+from cogs.chaser.common.table import Here, play_step
+from cogs.chaser.common.wording import full_health
 from cogs.kit import Beside, Block, Button, Divider, Form, Menu, Option, Route, Screen, Style, Tap
 from cogs.kit.text import lines, tr, tr_n
-from engine.chaser.campaign.dream_map import BOARD
 from engine.chaser.characters import sheets
 from engine.chaser.characters.archetypes import HEALTH_PRESETS
 from engine.chaser.characters.creation import (
@@ -96,7 +95,7 @@ def _ask(here: Here, seat: Character, part: SheetPart) -> Iterator[Block]:
     if part is SheetPart.HEALTH:
         yield Beside(question, Button(tr("Type my own"), WRITE(here.id, part)))
         spreads = [
-            Option(str(name), str(place), health(Tracks(*spread), Tracks(*spread)))
+            Option(str(name), str(place), full_health(Tracks(*spread)))
             for place, (name, spread) in enumerate(HEALTH_PRESETS)
         ]
         yield Menu(tr("Health: pick a spread"), PRESET(here.id, part), spreads)
@@ -125,7 +124,7 @@ def _ready(here: Here, seat: Character) -> Iterator[Block]:
         yield Button(tr("Write my Milestones"), MILESTONES(here.id, 0), Style.PRIMARY)
     else:
         yield tr("**Ready!** You can change anything until your first roll.")
-        yield Button(tr("Show the board"), BRING(here.id, BOARD), Style.PRIMARY)
+        yield board_button(here.id, Style.PRIMARY)
 
 
 def _wealth(seat: Character) -> Iterator[str]:
@@ -145,7 +144,7 @@ def _buttons(here: Here, seat: Character) -> Iterator[Button]:
     else:
         yield Button(tr("Fill in the rest for me"), FINISH(here.id))
     if here.view.is_gm:
-        yield Button(tr("Desk"), DESK(here.id))
+        yield desk_button(here.id)
     if here.table.map.milestones or here.table.map.dream:
         yield Button(tr("See the Milestones"), ROAD(here.id))
     if len(here.table.seats) > 1:
@@ -153,7 +152,7 @@ def _buttons(here: Here, seat: Character) -> Iterator[Button]:
 
 
 async def _make(tap: Tap, game_id: int, move: Move, kept: keeping.Kept | None = None) -> None:
-    here = await step(tap, game_id, move)
+    here = await play_step(tap, game_id, move)
     if kept:
         await keeping.bring_portrait(tap, here, kept)
     await keeping.keep(tap, here)
@@ -177,7 +176,7 @@ async def reuse(tap: Tap, game_id: int) -> None:
 @TURN_TO.handler
 async def turn_to(tap: Tap, game_id: int) -> None:
     here = await running(tap, game_id)
-    part = next((part for part in SheetPart if part in tap.values), None)
+    part = picked(SheetPart, tap.values)
     if part in (SheetPart.HEALTH, SheetPart.SOUL):
         await tap.show(await creation_screen(tap, here, part))
     elif part:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from cogs.chaser.characters import parts
 from cogs.chaser.common.links import CREATE, DESK, VISION, running
 from cogs.chaser.common.table import draws
-from cogs.chaser.common.wording import dotted
+from cogs.chaser.common.wording import dotted, dream_line, road, safe_name
 from cogs.kit import Beside, Block, Button, Divider, Route, Screen, Style, Tap
 from cogs.kit.text import lines, mention, safe, tr, tr_n
 from cogs.kit.ui.pager import paged
@@ -16,7 +16,6 @@ from engine.chaser.characters.introductions import (
     look_alikes,
 )
 from engine.chaser.model.character import SheetPart
-from engine.chaser.model.names import name_shown
 from engine.language import Phrase
 from engine.refusal import Stale
 
@@ -62,14 +61,13 @@ async def compare(tap: Tap, game_id: int) -> None:
 
 
 @ROAD.handler
-async def road(tap: Tap, game_id: int) -> None:
+async def milestones(tap: Tap, game_id: int) -> None:
     board = (await running(tap, game_id)).view.board
-    blocks = [tr("**What lies ahead.** Make someone who could get there.")]
-    for place, one in enumerate(board.milestones, 1):
-        whose = f" ({safe(name_shown(one.owner))})" if one.owner else ""
-        blocks.append(f"{place}. {'✓ ' * one.done}{safe(one.text)}{whose}")
-    if board.dream:
-        blocks.append(tr("**The Dream:** {dream}", dream=safe(board.dream)))
+    blocks = [
+        tr("**What lies ahead.** Make someone who could get there."),
+        *road(board),
+        dream_line(board.dream) if board.dream else None,
+    ]
     back = Button(tr("Back"), CREATE(game_id), Style.PRIMARY)
     await tap.show(Screen(blocks=blocks, controls=[back], accent=parts.ACCENT))
 
@@ -77,7 +75,7 @@ async def road(tap: Tap, game_id: int) -> None:
 def _side_by_side(everyone: Sequence[Introduction]) -> Iterator[Block]:
     for one in everyone:
         yield Divider()
-        name = f"**{safe(name_shown(one.name))}**"
+        name = f"**{safe_name(one.name)}**"
         yield f"{name} · {safe(one.role)}" if one.role and one.role != one.name else name
         for part, things in (
             (SheetPart.STRATEGIES, [f"{s.name} {s.rating}" for s in one.strategies]),
@@ -110,9 +108,9 @@ def _pairs(everyone: Sequence[Introduction]) -> list[str]:
         tr(
             "- {one} ({first}) and {other} ({second})",
             one=safe(one),
-            first=safe(name_shown(first)),
+            first=safe_name(first),
             other=safe(other),
-            second=safe(name_shown(second)),
+            second=safe_name(second),
         )
         for (first, one), (second, other) in look_alikes(everyone)
     ]

@@ -10,8 +10,8 @@ from cogs.chaser.characters.introductions import COMPARE
 from cogs.chaser.characters.sheet_forms import TITLES, Section
 from cogs.chaser.checks.rolling import PICK
 from cogs.chaser.common.links import BUY, CREATE, KEEP, REWARDS, running
-from cogs.chaser.common.reading import NOT_A_CHOICE, chosen
-from cogs.chaser.common.table import COMMANDS, PLAY, Here, campaign, draws, seen
+from cogs.chaser.common.reading import NOT_A_CHOICE, chosen, picked
+from cogs.chaser.common.table import COMMANDS, PLAY, Here, after, campaign, draws
 from cogs.chaser.common.wording import absence, changed, dotted, menu_label
 from cogs.kit import (
     Beside,
@@ -37,7 +37,6 @@ from engine.chaser.model.character import Character, SheetPart
 from engine.chaser.model.events import Edited
 from engine.chaser.model.names import term
 from engine.chaser.model.terms import Boon
-from engine.chaser.rules import RULES
 from engine.language import Phrase
 from engine.refusal import Refusal
 
@@ -112,7 +111,7 @@ async def keep_mine(tap: Tap, game_id: int) -> None:
 
 @EDIT.handler
 async def pick_section(tap: Tap, game_id: int, character: int) -> None:
-    if section := next((section for section in Section if section in tap.values), None):
+    if section := picked(Section, tap.values):
         await edit(tap, game_id, character, section)
         return
     here = await running(tap, game_id)
@@ -154,8 +153,7 @@ async def edit(tap: Tap, game_id: int, character: int, section: Section) -> None
     boxes = sheet_forms.boxes(one, section, rights)
     if not await tap.edit(Form(title, SAVE(game_id, one.id, section), boxes)):
         return
-    played = await tap.play(RULES, game_id, sheet_forms.move_of(one, section, tap.fields))
-    here = seen(played.game, tap.user_id)
+    here = await after(tap, game_id, sheet_forms.move_of(one, section, tap.fields))
     await tap.show(await sheet_screen(tap, here, here.character(character)))
 
 

@@ -108,7 +108,7 @@ def boxes(one: Character, section: Section, rights: Rights) -> list[Text]:
                 _number("belief", term(Number.BELIEF), one.belief, _between(0, MAX_RATING)),
                 _number("wealth", term(Number.WEALTH), one.wealth_now, rating),
             ]
-            return (means * (not one.ally)) + [
+            return ([] if one.ally else means) + [
                 _number(track, term(LEFT[track]), one.left[track], _between(0, one.health[track]))
                 for track in Track
             ]

@@ -168,7 +168,7 @@ def vote_screen(game_id: int, view: VoteView) -> Screen:
     ballots = [yes, no] if view.waiting else [no]
     return Screen(
         blocks=blocks,
-        controls=[*ballots * vote.buttons, veto],
+        controls=[*ballots, veto] if vote.buttons else [veto],
         accent=ACCENT,
         ping=view.waiting,
         reactions=(YES, NO),

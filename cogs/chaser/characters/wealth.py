@@ -9,14 +9,13 @@ from cogs.chaser.characters import parts
 from cogs.chaser.characters.prices import all_of_it, read_price
 from cogs.chaser.characters.sheet import sheet_screen
 from cogs.chaser.common.links import BUY, running
-from cogs.chaser.common.table import Here, chaser, draws, seen
+from cogs.chaser.common.table import Here, after, chaser, draws
+from cogs.chaser.common.wording import safe_name
 from cogs.kit import Form, Note, Route, Screen, Tap, Text, tapped
 from cogs.kit.text import lines, safe, tr
 from engine.chaser.characters.wealth import MEANS, Purchase, money, refuse_unless_buyer
 from engine.chaser.model.character import Character
 from engine.chaser.model.events import Loss, Purchased
-from engine.chaser.model.names import name_shown
-from engine.chaser.rules import RULES
 from engine.language import Phrase
 from engine.words import NAME
 
@@ -87,15 +86,14 @@ async def _pay(
     tap: Tap, here: Here, buyer: Character, purchases: int, price: str, what: str
 ) -> None:
     cents, currency = read_price(price, buyer)
-    played = await tap.play(RULES, here.id, Purchase(buyer.id, purchases, cents, what, currency))
+    here = await after(tap, here.id, Purchase(buyer.id, purchases, cents, what, currency))
     if not tap.answered:
-        here = seen(played.game, tap.user_id)
         await tap.show(await sheet_screen(tap, here, here.character(buyer.id), tr("**Bought.**")))
 
 
 @draws(Purchased)
 def purchased(game_id: int, event: Purchased) -> Screen:
-    name, price = safe(name_shown(event.name)), money(event.cents, event.currency)
+    name, price = safe_name(event.name), money(event.cents, event.currency)
     bought = (
         tr(
             "💰 **{name}** spends {price} on “{what}”.",

@@ -1,18 +1,18 @@
 """The GM's call for a check: the form that makes it, and its message."""
 
-from cogs.chaser.common.reading import all_chosen, chosen
-from cogs.chaser.common.table import Here, campaign, draws, play
+from cogs.chaser.common.reading import all_chosen, chosen, picked
+from cogs.chaser.common.table import Here, draws, load, play, seen_by
+from cogs.chaser.common.wording import safe_name
 from cogs.kit import Button, Choice, Form, Option, Route, Screen, Style, Tap, Text
 from cogs.kit.text import lines, mention, quote, safe, tr
 from cogs.kit.ui.screen import MOST_OPTIONS
 from engine.chaser.checks.calls import CallCheck, CallView
 from engine.chaser.checks.intent import Intent, can_be_called
 from engine.chaser.model.events import CheckCalled
-from engine.chaser.model.names import name_shown, term
+from engine.chaser.model.names import term
 from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import Soul, Track
 from engine.chaser.model.update import refuse_if_paused
-from engine.chaser.rules import RULES
 from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.store import Game, Place
@@ -32,18 +32,17 @@ async def pressed(tap: Tap, game_id: int, intent: Intent) -> None:
 
 
 async def ask_call(tap: Tap, game_id: int, intent: Intent, action: str) -> None:
-    here = await campaign(tap, game_id)
+    here = await seen_by(tap, game := await load(tap, game_id))
     here.gm_only(Phrase("Only the GM can call for a check."))
     refuse_if_paused(here.table)
-    private = _is_hidden(tap, await tap.load(RULES, game_id))
     if not tap.filled:
-        await tap.form(_form(here, intent, action, private=private))
+        await tap.form(_form(here, intent, action, private=_is_hidden(tap, game)))
         return
     picks = tap.picks
     target = " ".join(picks.get("challenge", ())).split()
     challenge = chosen(target[:1], 0)
-    soul = next((soul for soul in Soul if soul in picks.get("soul", ())), None)
-    track = next((track for track in Track if track in target), None)
+    soul = picked(Soul, picks.get("soul", ()))
+    track = picked(Track, target)
     who = all_chosen(picks.get("who", ()))
     if EVERYONE in who:
         if challenge and here.challenge(challenge).spot.private:
@@ -57,7 +56,7 @@ async def ask_call(tap: Tap, game_id: int, intent: Intent, action: str) -> None:
 
 
 async def call(tap: Tap, game_id: int, move: CallCheck) -> None:
-    game, here = await tap.load(RULES, game_id), await campaign(tap, game_id)
+    here = await seen_by(tap, game := await load(tap, game_id))
     place = tap.place if _is_hidden(tap, game) else None
     if move.challenge and (spot := here.challenge(move.challenge).spot).private:
         place = Place(here.server, spot.id)
@@ -122,7 +121,7 @@ def call_screen(game_id: int, view: CallView) -> Screen:
         + tr(
             "{players}, the GM calls for a check from {names}.",
             players=[mention(player) for player in players],
-            names=[f"**{safe(name_shown(name))}**" for _, name in view.due],
+            names=[f"**{safe_name(name)}**" for _, name in view.due],
         ),
         action,
         tr("Against **{challenge}**.", challenge=safe(view.against)) if view.against else None,

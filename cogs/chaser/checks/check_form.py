@@ -5,7 +5,7 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from cogs.chaser.common.reading import chosen
+from cogs.chaser.common.reading import chosen, picked
 from cogs.chaser.common.table import Here
 from cogs.kit import Choice, Form, Option, Route, Tap, Text
 from cogs.kit.text import tr
@@ -86,12 +86,12 @@ def as_filled(tap: Tap, here: Here, intent: Intent) -> Intent:
     if intent.challenge is None:
         intent = replace(intent, challenge=chosen(picks.get("challenge", ()), 0))
     strategy, approach = (" ".join(picks.get(key, ())).split() for key in ("strategy", "approach"))
-    soul = next((soul for soul in Soul if soul in approach), intent.soul)
-    track = next((track for track in Track if track in approach), intent.track)
+    soul = picked(Soul, approach) or intent.soul
+    track = picked(Track, approach) or intent.track
     intent = replace(intent, soul=soul, track=track)
     if len(strategy) > 1:  # an ally's id and count of checks, and perhaps a track
         ally, checks = here.character(chosen(strategy[:1])), chosen(strategy[1:2])
-        track = next((track for track in Track if track in strategy), track)
+        track = picked(Track, strategy) or track
         return Intent(ally.id, intent.challenge, UNTRAINED, Soul.IMAGINE, track, checks)
     return replace(intent, strategy=chosen(strategy)) if strategy else intent
 

@@ -11,7 +11,7 @@ from cogs.chaser.checks.rolling import PICK
 from cogs.chaser.checks.why import BOONS, why_button
 from cogs.chaser.common.reading import NOT_A_CHOICE
 from cogs.chaser.common.table import PLAY, campaign, draws, play
-from cogs.chaser.common.wording import die_names, outcome
+from cogs.chaser.common.wording import die_names, outcome, safe_name
 from cogs.kit import Button, Control, Menu, Option, Picture, Route, Screen, Style, Tap
 from cogs.kit.text import clip, countdown, lines, mention, quote, safe, tr, tr_n
 from cogs.kit.ui.pager import paged
@@ -20,8 +20,8 @@ from engine.chaser.checks.intent import Intent
 from engine.chaser.checks.rolling import AcceptCheck, LetStand, SwitchSoul, UseBoon
 from engine.chaser.checks.scoring import hits
 from engine.chaser.model.action import Check, Throw
-from engine.chaser.model.names import name_shown, term
-from engine.chaser.model.terms import Boon, Soul
+from engine.chaser.model.names import term
+from engine.chaser.model.terms import Boon
 from engine.game import Move
 from engine.language import Phrase, joined
 from engine.refusal import Refusal, Stale
@@ -89,8 +89,7 @@ def _open(view: CheckView) -> Iterator[str]:
     yield f"{_marks(view)} {heading}"
     if check.action:
         yield quote(check.action)
-    dice = zip(die_names(check), check.ratings, check.throws[-1].dice, hits(check), strict=True)
-    for name, rating, face, hit in dice:
+    for name, rating, face, hit in _dice(check):
         die = tr("{name} {rating}: rolled **{face}**", name=safe(name), rating=rating, face=face)
         yield f"{'✅' if hit else '❌'} {die}"
     yield from _rerolls(view)
@@ -136,7 +135,7 @@ def _distant(view: CheckView) -> list[int]:
 
 
 def _name(view: CheckView) -> str:
-    return safe(name_shown(view.name))
+    return safe_name(view.name)
 
 
 def _tag(throw: Throw) -> str:
@@ -269,15 +268,18 @@ def _controls(game_id: int, view: CheckView) -> list[Control]:
         placeholder = cost if view.boon_cost else tr("Boon: this one is free…")
         controls.append(Menu(placeholder, CHOOSE(game_id, *at, False), boons))
     if check.soul:
-        other = term(Soul.REASON if check.soul is Soul.IMAGINE else Soul.IMAGINE)
-        label = tr("Switch to {skill}", skill=other)
+        label = tr("Switch to {skill}", skill=term(check.soul.other))
         gms.append(Option(label, "switch", tr("The same dice, against the other Soul Skill")))
     if gms:
         controls.append(Menu(tr("GM…"), CHOOSE(game_id, *at, True), gms))
     return controls
 
 
+def _dice(check: Check) -> Iterator[tuple[str, int, int, bool]]:
+    """Each die as it lies: what it was rolled against, that rating, its face and its success."""
+    return zip(die_names(check), check.ratings, check.throws[-1].dice, hits(check), strict=True)
+
+
 def _picture(check: Check) -> Picture:
-    dice = zip(die_names(check), check.ratings, check.throws[-1].dice, hits(check), strict=True)
-    soul, strategy = (pictures.RatedDie(*die) for die in dice)
+    soul, strategy = (pictures.RatedDie(*die) for die in _dice(check))
     return pictures.check(soul, strategy)

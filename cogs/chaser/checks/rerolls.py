@@ -48,7 +48,8 @@ async def ask_tag(tap: Tap, game_id: int, check: int, step: int, gm: bool, page:
 async def tell(tap: Tap, game_id: int, check: int, step: int, gm: bool, page: int) -> None:
     here = await campaign(tap, game_id)
     if tap.filled:
-        await _reroll(tap, game_id, reroll_filled(tap, here, check, step, gm))
+        move = reroll_filled(tap, here, check, step, gm)
+        await report(tap, await tap.play(RULES, game_id, move), check_key(check))
     else:
         await tap.form(reroll_form(here, check, step, gm, page))
         await _hold(tap, game_id, here.table.checks[check], gm)
@@ -66,10 +67,6 @@ def reroll_filled(tap: Tap, here: Here, check: int, step: int, gm: bool) -> UseT
         return Hinder(check, step, tag, how, real)
     second = chosen(tap.picks.get("die", ()), view.choices.dice[-1])
     return UseTag(check, step, CheckDie.STRATEGY if second else CheckDie.SOUL, tag, how, real)
-
-
-async def _reroll(tap: Tap, game_id: int, move: UseTag | Hinder) -> None:
-    await report(tap, await tap.play(RULES, game_id, move), check_key(move.check))
 
 
 async def report(tap: Tap, played: SavedMove[Campaign], key: str) -> None:

@@ -13,7 +13,7 @@ from cogs.chaser.common.table import COMMANDS, Here, campaign, campaign_for
 from cogs.kit import Button, Route, Screen, Style, Tap, Typing, suggests, tapped
 from cogs.kit.text import tr
 from engine.chaser.checks.calls import CallCheck, call_key, called
-from engine.chaser.checks.intent import Intent, actors, roller, with_the_obvious
+from engine.chaser.checks.intent import Intent, actors, answering, roller, with_the_obvious
 from engine.chaser.checks.rolling import RollCheck
 from engine.chaser.checks.who import UNTRAINED, strategies_of
 from engine.chaser.model.character import Character
@@ -104,7 +104,7 @@ COMMANDS.append(check)
 async def pick(tap: Tap, game_id: int, intent: Intent) -> None:
     if tap.values:
         intent = replace(intent, challenge=chosen(tap.values))
-    # A button that names no step can be pressed twice, so it must not be the one that rolls.
+    # Without a count of checks, a second press would roll again. So such a button opens the form.
     await _go_on(tap, await campaign(tap, game_id), intent, confirm=intent.checks is None)
 
 
@@ -125,11 +125,7 @@ async def answer(tap: Tap, game_id: int, number: int) -> None:
         raise Stale("That call was answered, or has lapsed.")
     if not (one := next((one for one in due if one.player == tap.user_id), None)):
         raise Refusal("Only {names} can still answer this call.", names=[it.called for it in due])
-    made = here.table.calls[one.id]
-    intent = Intent(
-        one.id, made.challenge or None, made.strategy, made.soul, made.track, made.checks
-    )
-    await _go_on(tap, here, intent)
+    await _go_on(tap, here, answering(one.id, here.table.calls[one.id]))
 
 
 async def _go_on(

@@ -152,7 +152,7 @@ def _in_play(event: events.Events) -> Iterator[Beat]:
     match event:
         case events.ChallengeBegan(challenge=one):
             tags = [" · ".join(tag.text for tag in one.tags)] if one.tags else []
-            ratings = wording.health(one.ratings, one.ratings)
+            ratings = wording.full_health(one.ratings)
             yield Beat("challenge", one.name, tr("A Challenge"), tags, small=ratings)
         case events.ChallengeEnded(challenge=one, defeated=True, by=by) if by:
             said = tr("{name} overcomes {challenge}.", name=by, challenge=mid_sentence(one.name))

@@ -150,7 +150,7 @@ class Finder:
         return as_read_by(self._state, self._viewer, [one.event for one in history], self._channel)
 
     async def _narrator_of(self, found: Marked) -> Narrator:
-        """One that has heard what it needs of the story before this event."""
+        """A narrator that has heard the earlier events which it needs to word this one."""
         wanted = []
         if isinstance(found.event, events.DreamChosen):
             wanted = [labels.DREAM]

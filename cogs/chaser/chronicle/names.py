@@ -5,7 +5,7 @@ from cogs.chaser.chronicle.reader import ACCENT
 from cogs.chaser.chronicle.story import latest_campaign
 from cogs.chaser.common.links import KNOWN, running
 from cogs.chaser.common.reading import chosen
-from cogs.chaser.common.table import Here, campaign, chaser, seen
+from cogs.chaser.common.table import Here, after, campaign, chaser
 from cogs.kit import Button, Choice, Form, Menu, Option, Route, Screen, Style, Tap, Text, tapped
 from cogs.kit.text import lines, safe, tr
 from cogs.kit.ui.pager import paged
@@ -13,7 +13,6 @@ from engine.chaser.chronicle import names as rules
 from engine.chaser.chronicle.names import NameRow
 from engine.chaser.model.state import MAX_KNOWN, Known
 from engine.chaser.model.terms import BLANK
-from engine.chaser.rules import RULES
 from engine.game import Move
 from engine.refusal import Stale
 from engine.words import LINE, NAME, same
@@ -97,7 +96,7 @@ async def write(tap: Tap, game_id: int, key: int) -> None:
     move: Move = rules.WriteKnown(name, tap.fields.get("note", ""), "place" in kind, key)
     if "remove" in kind:
         move = rules.ForgetKnown(key)
-    here = seen((await tap.play(RULES, game_id, move)).game, tap.user_id)
+    here = await after(tap, game_id, move)
     places = (n for n, row in enumerate(rules.listing(here.table)) if same(row.known.name, name))
     await tap.show(_screen(here, next(places, 0) // PAGE))
 

@@ -30,7 +30,7 @@ ACCENT = 0xD9B56C
 
 class _Piece(NamedTuple):
     markdown: str
-    passages: tuple[PassageAdded, ...] = ()  # that it holds some of
+    passages: tuple[PassageAdded, ...] = ()  # Some of the text of each of these is in it.
 
 
 class _Section(NamedTuple):

@@ -104,7 +104,7 @@ async def edit(tap: Tap, game_id: int, message: int) -> None:
 
 
 async def reword(tap: Tap, here: Here, last: PassageAdded, note: Note | None = None) -> None:
-    """Open the form that edits a passage, or take it back."""
+    """Open the form that edits a passage, or save it once it is filled in."""
     refuse_unless_rewording(here.table, tap.user_id, last)
     if not tap.filled:
         refuse_unless_writing(tap, here)

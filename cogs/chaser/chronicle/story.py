@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cogs.chaser.chronicle.beats import Beat, Narrator
+from cogs.chaser.common.wording import scene_heading
 from cogs.kit import Tap
 from cogs.kit.text import tr
 from engine.chaser.chronicle.bookmarks import is_told, time_in_story
@@ -33,11 +34,7 @@ class Scene:
 
     @property
     def heading(self) -> str:
-        if not self.number:
-            return tr("As the session opens")
-        if self.title:
-            return tr("Scene {number}: {title}", number=self.number, title=self.title)
-        return tr("Scene {number}", number=self.number)
+        return scene_heading(self.number, self.title) if self.number else tr("As the session opens")
 
 
 @dataclass

@@ -19,11 +19,7 @@ async def describe(tap: Tap, game_id: int, number: int) -> None:
     if (found := await finder.scene(number)) is None:
         raise Stale(rules.NO_SCENE)
     _, scene = found
-    hint = tr("What they see and hear. Everyone can read it.")
-    fields = [
-        Text("title", tr("Title"), scene.title, limit=LINE, required=False),
-        Text("text", tr("Description"), scene.description, hint, "", ENTRY, False, long=True),
-    ]
+    fields = scene_boxes(scene.title, scene.description)
     title = tr("Scene {number}", number=number)
     if not await tap.edit(Form(title, DESCRIBE(game_id, number), fields)):
         return
@@ -31,6 +27,14 @@ async def describe(tap: Tap, game_id: int, number: int) -> None:
     await tap.play(RULES, game_id, move)
     if not tap.answered:
         await reader.read_scene(tap, game_id, number)
+
+
+def scene_boxes(title: str, description: str) -> list[Text]:
+    hint = tr("What they see and hear. Everyone can read it.")
+    return [
+        Text("title", tr("Title"), title, limit=LINE, required=False),
+        Text("text", tr("Description"), description, hint, "", ENTRY, False, long=True),
+    ]
 
 
 @RECAP.handler

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
-from cogs.chaser.common.table import Here, campaign
-from cogs.kit import Menu, Option, Route, Tap
+from cogs.chaser.common.table import BRING, Here, campaign, load, seen
+from cogs.kit import Button, Menu, Option, Route, Style, Tap
 from cogs.kit.text import tr
 from cogs.kit.ui.pager import in_menus
+from engine.chaser.campaign.dream_map import BOARD
 from engine.chaser.model.character import Character
+from engine.chaser.model.state import Campaign
 from engine.chaser.model.update import refuse_if_finished, seated
 from engine.chaser.rules import ButtonMove
 from engine.language import Phrase
+from engine.refusal import Refusal
+from engine.store import Game
 
 START = Route[()]("chaser.start")
 MAP = Route[int]("chaser.map")
@@ -45,10 +49,25 @@ async def running(tap: Tap, game_id: int | None) -> Here:
     return here
 
 
+async def load_as_gm(tap: Tap, game_id: int | None, otherwise: Phrase) -> Game[Campaign]:
+    """A running campaign. Anyone but its GM is refused with `otherwise`."""
+    game = await load(tap, game_id)
+    refuse_if_finished(game.state)
+    if tap.user_id not in game.state.gms:
+        raise Refusal(otherwise)
+    return game
+
+
 async def as_gm(tap: Tap, game_id: int | None, otherwise: Phrase) -> Here:
-    here = await running(tap, game_id)
-    here.gm_only(otherwise)
-    return here
+    return seen(await load_as_gm(tap, game_id, otherwise), tap.user_id, tap.place)
+
+
+def desk_button(game_id: int) -> Button:
+    return Button(tr("Desk"), DESK(game_id))
+
+
+def board_button(game_id: int, style: Style = Style.PLAIN) -> Button:
+    return Button(tr("Show the board"), BRING(game_id, BOARD), style)
 
 
 def seat_of(here: Here) -> Character:

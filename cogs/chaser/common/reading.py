@@ -2,10 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from enum import StrEnum
+from typing import TypeVar
 
 from engine.language import Phrase
 from engine.refusal import Refusal
+
+E = TypeVar("E", bound=StrEnum)
 
 NOT_A_CHOICE = Phrase("That isn't one of the menu's choices.")
 
@@ -67,3 +71,8 @@ def chosen(values: Sequence[str], empty: int | None = None) -> int:
     if empty is None:
         raise Refusal(NOT_A_CHOICE)
     return empty
+
+
+def picked(kind: type[E], values: Container[str]) -> E | None:
+    """The member of an enum that was chosen in a menu, if any was."""
+    return next((member for member in kind if member in values), None)

@@ -107,15 +107,18 @@ def seen(game: Game[Campaign], viewer: int, place: Place | None = None) -> Here:
     return Here(game.id, view(game.state, viewer, at), game.place.guild_id)
 
 
+async def load(tap: Tap, game_id: int | None) -> Game[Campaign]:
+    """The campaign that a button names, or else this channel's. It holds every secret."""
+    return await tap.load(RULES, await _channels_game(tap) if game_id is None else game_id)
+
+
 async def campaign(tap: Tap, game_id: int | None = None) -> Here:
-    """The campaign that a button names, or else this channel's."""
-    if game_id is None:
-        game_id = await _channels_game(tap)
-    return await seen_by(tap, await tap.load(RULES, game_id))
+    """The same campaign, as this person sees it from where they are."""
+    return await seen_by(tap, await load(tap, game_id))
 
 
 async def seen_by(tap: Tap, game: Game[Campaign]) -> Here:
-    """From a DM a player goes on with what they began in a hidden place, while they can see it."""
+    """In a DM a player sees their own private checks and Challenges, if they still have access."""
     here = seen(game, tap.user_id, tap.place)
     if here.view.at == 0 and not here.view.is_gm:
         for channel in private_threads(here.table):
@@ -140,15 +143,20 @@ async def play(tap: Tap, game_id: int, move: Move, done: str = "") -> SavedMove[
     return played
 
 
+async def after(tap: Tap, game_id: int, move: Move) -> Here:
+    """Make a move, and give the campaign that results, for the caller's next screen."""
+    return seen((await tap.play(RULES, game_id, move)).game, tap.user_id)
+
+
 async def acknowledge(tap: Tap, done: str = "") -> None:
     """Confirm the move with a reply, if the pressed message hasn't changed to show it."""
     if not tap.answered:
         await tap.show(done or tr("Done."))
 
 
-async def step(tap: Tap, game_id: int, move: Move) -> Here:
+async def play_step(tap: Tap, game_id: int, move: Move) -> Here:
     """Make a move. If it opens a step of the set-up, the board is posted again at the bottom."""
-    before = (await campaign(tap, game_id)).table.map.stage
+    before = (await load(tap, game_id)).state.map.stage
     game = (await tap.play(RULES, game_id, move)).game
     here = seen(game, tap.user_id)
     if here.table.map.stage is not before:

@@ -1,15 +1,18 @@
 """Phrases that several topics share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from cogs.kit import Tap
 from cogs.kit.text import safe, tr, tr_n
+from engine.chaser.campaign.dream_map import BoardView
 from engine.chaser.model.action import Check, CheckResult
 from engine.chaser.model.changes import SheetChange, SheetLine
 from engine.chaser.model.character import Character, Tag, TagKind
+from engine.chaser.model.dream_map import SetupStage
 from engine.chaser.model.names import name_shown, term
 from engine.chaser.model.terms import LEFT, Number, Track, Tracks
 from engine.language import Phrase
+from engine.words import Words
 
 _OUTCOMES = (
     (Phrase("No Success"), Phrase("Success with a Catch"), Phrase("Double Success")),
@@ -64,6 +67,11 @@ def name_of(character: Character) -> str:
     return f"**{safe(character.called)}**"
 
 
+def safe_name(stored: Words) -> str:
+    """A character's name from an event or a view, escaped."""
+    return safe(name_shown(stored))
+
+
 async def menu_label(tap: Tap, character: Character) -> str:
     """Plain text that tells characters apart, even before they have names of their own."""
     if character.name:
@@ -92,6 +100,11 @@ def health(left: Tracks, full: Tracks) -> str:
     )
 
 
+def full_health(ratings: Tracks) -> str:
+    """As in "Mind 5, Body 6", for something that has taken no damage."""
+    return health(ratings, ratings)
+
+
 def duration(seconds: int) -> str:
     if seconds % 86400 == 0:
         return tr_n("{n} day", "{n} days", seconds // 86400)
@@ -115,7 +128,7 @@ def _step(change: SheetChange) -> int:
 
 
 def _change(change: SheetChange) -> str | None:
-    whose, name = safe(name_shown(change.whose)), safe(change.subject)
+    whose, name = safe_name(change.whose), safe(change.subject)
     levels = change.before, change.after
     if change.line is SheetLine.NUMBER or None not in levels:
         before, after = (tr("none") if level is None else level for level in levels)
@@ -139,3 +152,29 @@ def absence(present: bool, sits_out: bool) -> str:
     if sits_out:
         return tr("sits out")
     return "" if present else tr("away")
+
+
+def scene_heading(number: int, title: str) -> str:
+    if title:
+        return tr("Scene {number}: {title}", number=number, title=title)
+    return tr("Scene {number}", number=number)
+
+
+def dream_line(dream: str) -> str:
+    if dream:
+        return tr("**The Dream:** {dream}", dream=safe(dream))
+    return tr("The Dream isn't written yet.")
+
+
+def road(view: BoardView) -> Iterator[str]:
+    """The Milestones as a list. A long one spills into a file, so it goes late in a message."""
+    ahead = next((one for one in view.milestones if not one.done), None)
+    for number, one in enumerate(view.milestones, 1):
+        text = safe(one.text)
+        whose = f" ({safe_name(one.owner)})" if one.owner else ""
+        if one.done:
+            yield f"{number}. ✓ " + tr("{milestone}: accomplished", milestone=text + whose)
+        elif one is ahead and view.stage is SetupStage.PLAY and not view.achieved:
+            yield f"{number}. " + tr("{milestone} ← next", milestone=f"**{text}**{whose}")
+        else:
+            yield f"{number}. {text}{whose}"

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from cogs.chaser.common.links import CHANNELS, DESK, as_gm
+from cogs.chaser.common.links import CHANNELS, desk_button, load_as_gm
 from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import chaser, draws
 from cogs.kit import Block, Button, Control, Menu, Option, Route, Screen, Tap, tapped
@@ -56,7 +56,7 @@ async def link(
         if tap.user_id not in state.gms:
             await tap.show(linked(listing.id, ChannelLinked("", state.gm)))
             return
-    game = await tap.load(RULES, (await as_gm(tap, None, GM_ONLY)).id)
+    game = await load_as_gm(tap, None, GM_ONLY)
     if channel is not None:
         if channel.id == game.place.channel_id:
             raise Refusal(PART_OF_IT)
@@ -105,8 +105,7 @@ def _now_runs(gm: int) -> str:
 
 @CHANNELS.handler
 async def pressed(tap: Tap, game_id: int) -> None:
-    await as_gm(tap, game_id, GM_ONLY)
-    await tap.show(_channels(tap, await tap.load(RULES, game_id)))
+    await tap.show(_channels(tap, await load_as_gm(tap, game_id, GM_ONLY)))
 
 
 @UNLINK.handler
@@ -161,7 +160,7 @@ def _channels(tap: Tap, game: Game[Campaign]) -> Screen:
             "channel, if it is hidden from anyone who can see the first."
         ),
     ]
-    controls: list[Control] = [Button(tr("Desk"), DESK(game.id))]
+    controls: list[Control] = [desk_button(game.id)]
     if options := [Option(f"{n}. {_name(tap, one)}", one) for n, one in enumerate(linked, 1)]:
         controls.insert(0, Menu(tr("Unlink…"), UNLINK(game.id), options))
     return Screen(controls=controls, blocks=blocks)

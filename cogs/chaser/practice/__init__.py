@@ -10,7 +10,7 @@ from cogs.chaser.checks.check_form import as_filled, check_form
 from cogs.chaser.checks.offers import complication_filled, complication_form
 from cogs.chaser.checks.rerolls import reroll_filled, reroll_form
 from cogs.chaser.checks.rolling import roll_of
-from cogs.chaser.common.reading import NOT_A_CHOICE
+from cogs.chaser.common.reading import NOT_A_CHOICE, picked
 from cogs.chaser.common.table import Here, chaser
 from cogs.chaser.practice.routes import BEGIN, NO_GAME, PRACTICE, PRESS, RESUME, Press
 from cogs.chaser.practice.screens import lesson_screen, seats_screen
@@ -108,7 +108,7 @@ def _asked(tap: Tap, saved: Practice, press: Press) -> Move | Form:
         case Press.COMPLICATE:
             return complication_filled(tap, check) if tap.filled else complication_form(here, check)
         case Press.BOON:
-            if not (boon := next((boon for boon in Boon if boon in tap.values), None)):
+            if not (boon := picked(Boon, tap.values)):
                 raise Refusal(NOT_A_CHOICE)
             return UseBoon(check, step, boon)
         case Press.ACCEPT:

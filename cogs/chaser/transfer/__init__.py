@@ -27,7 +27,7 @@ def files(
     campaign: CampaignExport, faces: Mapping[int, bytes] | None = None, *, secret: bool = False
 ) -> list[File]:
     story = Chronicle(campaign, faces or {})
-    name = f"dreamchaser-{campaign.dice.hash[:6]}" + "-gm" * secret
+    name = f"dreamchaser-{campaign.dice.hash[:6]}{'-gm' if secret else ''}"
     pages = [
         File(f"{name}.{kind}", render(_HERE / f"chronicle.{kind}", story=story, dice=campaign.dice))
         for kind in ("html", "md")

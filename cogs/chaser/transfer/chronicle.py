@@ -120,5 +120,5 @@ def _secrets(desk: Desk) -> Iterator[tuple[str, str]]:
 
 
 def _prepared(one: Challenge) -> Sheet:
-    facts = [(tr("Ratings"), wording.health(one.ratings, one.ratings))]
+    facts = [(tr("Ratings"), wording.full_health(one.ratings))]
     return Sheet(one.name, tr("A prepared Challenge"), [tag.text for tag in one.tags], facts)

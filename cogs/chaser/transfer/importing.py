@@ -3,6 +3,7 @@
 import discord
 from discord import app_commands
 
+from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import PLAY, campaign, chaser, draws, refuse_in_a_dm
 from cogs.kit import Button, Form, Menu, Note, Option, PeopleBox, Route, Screen, Tap, tapped
 from cogs.kit.text import clip, lines, mention, safe, tr, tr_n
@@ -115,9 +116,7 @@ async def give(tap: Tap, game_id: int) -> None:
 @GIVE_WHOM.handler
 async def give_whom(tap: Tap, game_id: int) -> None:
     waiting = (await campaign(tap, game_id)).table.unclaimed
-    one = next((one for one in waiting.values() if [str(one.id)] == tap.values), None)
-    if one is None:
-        raise Stale(_BACK)
+    one = found(waiting, chosen(tap.values), _BACK)
     question = Note(tr("**Who will play {name}?**", name=safe(one.called)))
     who = PeopleBox("who", tr("Their new player"))
     await tap.form(Form(tr("Give a character"), GIVE_TO(game_id, one.id), [question, who]))

@@ -66,7 +66,7 @@ def _mark(update: CampaignUpdate, character: int, *, present: bool) -> None:
         update.announce(AttendanceChanged(one.stored_name, one.player, present))
 
 
-# An undo stops here, or it could reopen a check that only they can accept.
+# An undo stops at these. Otherwise it could reopen a check whose player has gone.
 MOVES = [
     rule(Gone, gone, undo=Undoing.STOPS),
     rule(Back, back, undo=Undoing.STOPS),

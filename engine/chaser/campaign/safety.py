@@ -8,7 +8,7 @@ from engine.chaser.checks import rolling
 from engine.chaser.model.events import LimitLifted, LimitsAdded, Paused, Resumed
 from engine.chaser.model.state import Campaign, Limit, OpenPause
 from engine.chaser.model.terms import MAX_LIMITS
-from engine.chaser.model.update import Announcement, CampaignUpdate, Pinging, found
+from engine.chaser.model.update import Announcement, CampaignUpdate, Pinging, found, without
 from engine.game import Move, News
 from engine.language import Phrase
 from engine.moves import Undoing, rule
@@ -55,7 +55,7 @@ def pause_view(state: Campaign, pause: OpenPause) -> PauseView:
 
 
 def resumers(state: Campaign) -> tuple[int, ...]:
-    """Who may resume. One press is enough: waiting for everyone would show who had paused."""
+    """Who may resume. Any one of them can, since waiting for all would show who had paused."""
     return state.gms_here or state.everyone
 
 
@@ -122,10 +122,14 @@ def add_limits(update: CampaignUpdate, move: AddLimits) -> None:
 
 def lift_limit(update: CampaignUpdate, move: LiftLimit) -> None:
     update.gm_only(Phrase("Only the GM can take a line or veil off the list."))
+    update.announce(LimitLifted(take_off_the_list(update, move.limit)))
+
+
+def take_off_the_list(update: CampaignUpdate, key: int) -> Limit:
     limits = {one.id: one for one in update.state.limits}
-    gone = found(limits, move.limit, Phrase("That is no longer on the list."))
-    update.set(limits=tuple(one for one in limits.values() if one is not gone))
-    update.announce(LimitLifted(gone))
+    gone = found(limits, key, Phrase("That is no longer on the list."))
+    update.set(limits=tuple(without(limits, key).values()))
+    return gone
 
 
 def close(update: CampaignUpdate, before: Campaign) -> None:

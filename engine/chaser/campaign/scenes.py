@@ -8,7 +8,7 @@ from engine.chaser.model.events import NarrationBegan, PrivateSceneBegan, SceneB
 from engine.chaser.model.names import term
 from engine.chaser.model.session_flow import be_in_session
 from engine.chaser.model.terms import Boon, Tracks
-from engine.chaser.model.update import CampaignUpdate
+from engine.chaser.model.update import CampaignUpdate, refuse_if_sitting_out
 from engine.game import Move
 from engine.language import Phrase
 from engine.moves import rule
@@ -77,8 +77,7 @@ def scene_begun(update: CampaignUpdate) -> SceneDraft | None:
 
 def narrate(update: CampaignUpdate, move: Narrate) -> None:
     character = update.own(move.character, Phrase("Only {name}'s player can spend their Belief."))
-    if update.state.sits_out(character):
-        raise Refusal("{name} sits out while their player is the GM.", name=character.called)
+    refuse_if_sitting_out(update.state, character)
     if move.boon not in (Boon.ZONE, Boon.ONE):
         raise Refusal("{boon} is used on a check, after the roll.", boon=term(move.boon))
     if character.narrating in (move.boon, Boon.ONE):

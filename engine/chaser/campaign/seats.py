@@ -18,7 +18,14 @@ from engine.chaser.model.events import (
 )
 from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import MAX_KEPT_OUT, MAX_PEOPLE
-from engine.chaser.model.update import TAG_TWICE, Announcement, CampaignUpdate, distinct, without
+from engine.chaser.model.update import (
+    TAG_TWICE,
+    Announcement,
+    CampaignUpdate,
+    distinct,
+    refuse_if_sitting_out,
+    without,
+)
 from engine.game import Move, News
 from engine.language import Phrase
 from engine.moves import Undoing, rule
@@ -135,8 +142,7 @@ def set_attendance(update: CampaignUpdate, move: SetAttendance) -> None:
         if one.present:
             raise Stale("{name} is already marked as here.", name=one.called)
         raise Stale("{name} is already marked as away.", name=one.called)
-    if update.state.sits_out(one):
-        raise Refusal("{name} sits out while their player is the GM.", name=one.called)
+    refuse_if_sitting_out(update.state, one)
     if move.present and one.player in update.state.gone:
         raise Refusal("{name}'s player can't post here now, so they stay away.", name=one.called)
     update.put(one.but(present=move.present))
@@ -291,10 +297,9 @@ def expel(update: CampaignUpdate, move: Expel) -> None:
 
 def note_who_agreed(update: CampaignUpdate, before: Campaign) -> None:
     """Somebody whom another person seated hasn't agreed to play until they make a move."""
-    state = update.state
-    asked = (*before.requests.values(), update.ctx.actor)
-    unasked = (one for one in state.everyone if one in before.named or one not in before.everyone)
-    update.set(named=tuple(one for one in unasked if one not in asked))
+    agreed = {one for one in before.everyone if one not in before.named}
+    agreed |= {*before.requests.values(), update.ctx.actor}
+    update.set(named=tuple(one for one in update.state.everyone if one not in agreed))
 
 
 def _unseat(update: CampaignUpdate, user: int) -> None:
@@ -338,7 +343,7 @@ def _end_if_deserted(update: CampaignUpdate) -> None:
         finish_campaign(update, NOBODY)
 
 
-# An undo stops at a change of seat, or it would seat someone who has given that up.
+# An undo stops at a change of seat. Otherwise it could put back someone who chose to leave.
 MOVES = [
     rule(Join, join, Phrase("joining")),
     rule(AnswerRequest, answer_request, Phrase("joining")),

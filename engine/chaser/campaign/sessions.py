@@ -6,10 +6,7 @@ from engine.chaser.challenges.tracker import tracker_key, tracker_view
 from engine.chaser.characters import votes
 from engine.chaser.checks.settling import close_checks
 from engine.chaser.model.character import Deeds
-from engine.chaser.model.events import (
-    CampaignEnded,
-    DreamAchieved,
-)
+from engine.chaser.model.events import CampaignEnded, DreamAchieved
 from engine.chaser.model.session import Phase, Thanks
 from engine.chaser.model.session_flow import (
     be_in_session,

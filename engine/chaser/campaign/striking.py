@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from engine.chaser.campaign.safety import take_off_the_list
 from engine.chaser.model.dream_map import SetupStage
 from engine.chaser.model.events import LimitStruck
-from engine.chaser.model.update import CampaignUpdate, found
+from engine.chaser.model.update import CampaignUpdate
 from engine.erasing import Strike
 from engine.game import Move
 from engine.language import Phrase
@@ -57,9 +58,7 @@ def strike_text(update: CampaignUpdate, move: StrikeText) -> None:
 def strike_limit(update: CampaignUpdate, move: StrikeLimit) -> None:
     if not update.ctx.by_bot:
         update.gm_only(GM_STRIKES)
-    limits = {one.id: one for one in update.state.limits}
-    gone = found(limits, move.limit, Phrase("That is no longer on the list."))
-    update.set(limits=tuple(one for one in limits.values() if one is not gone))
+    gone = take_off_the_list(update, move.limit)
     update.strike(Strike(gone.text.by, gone.text))
     update.announce(LimitStruck(by_moderator=update.ctx.by_bot))
 

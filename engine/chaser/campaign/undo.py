@@ -16,7 +16,7 @@ from engine.game import View
 from engine.words import Words
 
 DEPTH = 10
-BUDGET = 6000  # bytes, besides scenes' texts; older steps go first, and the latest always stays
+BUDGET = 6000  # Bytes for all steps, not counting scenes' texts. The latest step always stays.
 
 _FIELDS = [name for name in Campaign.__struct_fields__ if name not in marked(Campaign, NOT_UNDONE)]
 _parts = attrgetter(*_FIELDS)
@@ -30,6 +30,7 @@ class TakenBack(View, frozen=True):
 
 
 def remember(before: Campaign, after: Campaign, step: UndoStep) -> Campaign:
+    """`after` with this step added, unless the move changed nothing that an undo restores."""
     patch = list(_within((), _FIELDS, _parts(before), _parts(after)))
     if not patch and not step.posts:
         return after

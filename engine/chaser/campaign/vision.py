@@ -14,6 +14,8 @@ from engine.moves import rule
 from engine.refusal import Refusal, Stale
 from engine.words import LINE, Words
 
+ONLY_GM_ROLLS = Phrase("Only the GM can call a Vision Roll.")
+
 
 class RollVision(Move, frozen=True):
     after: int = 0  # the id of the Vision Roll before it, if one still stands
@@ -92,7 +94,7 @@ def close_vision(update: CampaignUpdate) -> None:
 
 
 def roll(update: CampaignUpdate, move: RollVision) -> None:
-    update.gm_only(Phrase("Only the GM can call a Vision Roll."))
+    update.gm_only(ONLY_GM_ROLLS)
     state = update.state
     if move.after != (state.vision.id if state.vision else 0):
         raise Stale("That Vision Roll has already been made.")

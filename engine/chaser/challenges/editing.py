@@ -11,8 +11,15 @@ from engine.chaser.model.events import BackIn, ChallengeBegan, Edited
 from engine.chaser.model.names import term
 from engine.chaser.model.session_flow import be_in_session
 from engine.chaser.model.state import Campaign
-from engine.chaser.model.terms import LEFT, MAX_CHALLENGES, Track, Tracks
-from engine.chaser.model.update import TAG_TWICE, CampaignUpdate, distinct, kept, within
+from engine.chaser.model.terms import MAX_CHALLENGES, Track, Tracks
+from engine.chaser.model.update import (
+    TAG_TWICE,
+    CampaignUpdate,
+    damage_leaving,
+    distinct,
+    kept,
+    within,
+)
 from engine.game import Move
 from engine.language import Phrase
 from engine.moves import rule
@@ -85,13 +92,9 @@ def edit(update: CampaignUpdate, move: EditChallenge) -> None:
         new = _tagged(update, new, move.tags)
     if move.ratings is not None:
         ratings = _rated(move.ratings)
-        new = new.but(ratings=ratings, damage=ratings.less(ratings.less(new.damage)))
+        new = new.but(ratings=ratings, damage=new.damage.up_to(ratings))
     if move.left is not None:
-        left = (
-            within(level, term(LEFT[track]), 0, new.ratings[track])
-            for track, level in zip(Track, move.left, strict=True)
-        )
-        new = new.but(damage=new.ratings.less(Tracks(*left)))
+        new = new.but(damage=damage_leaving(move.left, new.ratings))
     for check in open_checks(update.state):
         if check.challenge == old.id and check.track and check.track not in new.tracks:
             raise Refusal(

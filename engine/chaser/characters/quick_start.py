@@ -18,6 +18,11 @@ from engine.moves import rule
 from engine.refusal import Refusal, Stale
 from engine.words import LINE, NAME, Words, folded, named, same
 
+_PORTABLE = (
+    *("name", "role", "pronouns", "about", "wealth", "health", "imagine", "reason"),
+    *("strategies", "relationships", "belongings"),
+)
+
 
 class QuickStart(Move, frozen=True):
     """A player joins with a finished character. The GM finishes everyone's, and play begins."""
@@ -37,22 +42,12 @@ class ReuseCharacter(Move, frozen=True):
 
 def portable(character: Character) -> Character:
     """What goes with a character to another campaign."""
-    return Character(
-        0,
-        character.player,
-        name=character.name,
-        role=character.role,
-        pronouns=character.pronouns,
-        about=character.about,
-        tags=tuple(t for t in character.tags if t.kind not in (TagKind.VISION, TagKind.DOUBT)),
-        wealth=character.wealth,
-        health=character.health,
-        imagine=character.imagine,
-        reason=character.reason,
-        strategies=character.strategies,
-        relationships=character.relationships,
-        belongings=character.belongings,
-    )
+    return _with_sheet_of(character, Character(0, character.player))
+
+
+def _with_sheet_of(old: Character, seat: Character) -> Character:
+    tags = tuple(tag for tag in old.tags if tag.kind not in (TagKind.VISION, TagKind.DOUBT))
+    return seat.but(tags=tags, **{name: getattr(old, name) for name in _PORTABLE})
 
 
 def quick_start(update: CampaignUpdate, move: QuickStart) -> None:
@@ -66,7 +61,7 @@ def quick_start(update: CampaignUpdate, move: QuickStart) -> None:
         raise Stale("Everyone has a character, and play has begun.")
     if move.dream:
         _take_dream(update, move.dream)
-    # Those whom an archetype suits choose before those who take what is left.
+    # A character whose Role suits an archetype goes first, before another takes that archetype.
     for seat in sorted(unfinished, key=lambda one: not any(_suits(a, one) for a in ARCHETYPES)):
         _finish(update, seat)
     update.set(map=update.state.map.but(stage=SetupStage.PLAY))
@@ -93,21 +88,14 @@ def reuse(update: CampaignUpdate, move: ReuseCharacter) -> None:
         for tag in portable(old).tags
         if not tag.relationship or tag.relationship in bonds
     )
-    new = seat.but(
+    new = _with_sheet_of(old, seat).but(
         todo=(),
         name=creation.unique_name(update, old.name, seat.id),
         role=seat.role or old.role,
-        pronouns=old.pronouns,
-        about=old.about,
         tags=tags,
-        wealth=old.wealth,
-        health=old.health,
         damage=Tracks(),
-        imagine=old.imagine,
-        reason=old.reason,
         strategies=tuple(strategy.but(id=update.new_id()) for strategy in old.strategies),
         relationships=tuple(bonds.values()),
-        belongings=old.belongings,
     )
     update.put(new)
     update.log(CharacterMade(new))

@@ -13,19 +13,18 @@ from engine.chaser.model.character import Character, Relationship, SheetPart, St
 from engine.chaser.model.events import CharacterMade, Edited
 from engine.chaser.model.names import term
 from engine.chaser.model.terms import (
-    LEFT,
     MAX_BELONGINGS,
+    MAX_RATING,
     MAX_RELATIONSHIPS,
     MAX_STRATEGIES,
     MAX_TAGS,
     Number,
-    Track,
-    Tracks,
 )
 from engine.chaser.model.update import (
     STRATEGY_TWICE,
     TAG_TWICE,
     CampaignUpdate,
+    damage_leaving,
     distinct,
     kept,
     within,
@@ -171,7 +170,7 @@ def rate_health(update: CampaignUpdate, move: RateHealth) -> None:
         raise Refusal(
             "{name} is in play. You can reword, but only the GM can change Health.", name=old.called
         )
-    new = old.but(health=health, damage=health.less(health.less(old.damage)))
+    new = old.but(health=health, damage=old.damage.up_to(health))
     _save(update, old, new, SheetPart.HEALTH)
 
 
@@ -270,11 +269,7 @@ def set_condition(update: CampaignUpdate, move: SetCondition) -> None:
     if move.wealth is not None and move.wealth != old.wealth_now:
         new = new.but(wealth=within(move.wealth, term(Number.WEALTH)), stretched=0)
     if move.left is not None:
-        left = (
-            within(level, term(LEFT[track]), 0, old.health[track])
-            for track, level in zip(Track, move.left, strict=True)
-        )
-        new = new.but(damage=old.health.less(Tracks(*left)))
+        new = new.but(damage=damage_leaving(move.left, old.health))
     _save(update, old, new, None)
 
 
@@ -317,7 +312,7 @@ def _save(update: CampaignUpdate, old: Character, new: Character, part: SheetPar
     if not old.played:
         # Only the difference, so that a Wealth set by the GM survives.
         scratched = creation.starting_wealth(new) - creation.starting_wealth(old)
-        new = new.but(wealth=max(1, min(10, new.wealth + scratched)))
+        new = new.but(wealth=max(1, min(MAX_RATING, new.wealth + scratched)))
     made = changes(old, new)
     if old.ready and not made:
         raise Refusal("That changes nothing.")

@@ -7,7 +7,7 @@ from engine.chaser.model.events import VoteClosed
 from engine.chaser.model.pace import RULEBOOK_VOTE, vote_window
 from engine.chaser.model.state import Campaign, OpenPause
 from engine.chaser.model.terms import MAX_RATING, MAX_TAGS
-from engine.chaser.model.update import CampaignUpdate, found, seated, without
+from engine.chaser.model.update import CampaignUpdate, found, refuse_if_sitting_out, seated, without
 from engine.chaser.model.vote import Bonus, Verdict, Via, Vote
 from engine.chaser.model.wanted import Awaited, Wanted
 from engine.game import Move, View, Wait
@@ -161,7 +161,7 @@ def deadlines(state: Campaign) -> Iterator[float]:
 def time_up(update: CampaignUpdate) -> None:
     for vote in update.state.votes.values():
         if closes_at(vote) <= update.ctx.now:
-            _close(update, vote, _at_the_bell(update, vote))
+            _close(update, vote, _verdict_at_deadline(update, vote))
 
 
 def call_off(update: CampaignUpdate, leaver: Character | None = None) -> None:
@@ -239,8 +239,7 @@ def parties(state: Campaign, user: int, target: Character) -> tuple[Character, C
         raise Refusal("A Tag Vote is about another player's character, not your own.")
     if target.ally:
         raise Refusal("Allies aren't voted on. Ask the GM to edit their Tags.")
-    if state.sits_out(target):
-        raise Refusal("{name} sits out while their player is the GM.", name=target.called)
+    refuse_if_sitting_out(state, target)
     if not target.present:
         raise Refusal("{name} is away, and can't be voted on.", name=target.called)
     if not target.ready:
@@ -307,17 +306,17 @@ def _unheard(update: CampaignUpdate, vote: Vote) -> bool:
     return vote.shown and vote.seconds <= RULEBOOK_VOTE and update.ctx.listening_since > vote.since
 
 
-def _at_the_bell(update: CampaignUpdate, vote: Vote) -> Verdict:
+def _verdict_at_deadline(update: CampaignUpdate, vote: Vote) -> Verdict:
     if not vote.shown or _unheard(update, vote):
         return Verdict.UNHEARD
     return Verdict.TIMED_OUT if waiting(vote) else Verdict.PASSED
 
 
 def _lapse(update: CampaignUpdate, vote: Vote) -> bool:
-    """Close a vote that the clock has not yet got round to."""
+    """Close a vote that is past its deadline, if the clock hasn't yet. It says whether it did."""
     over = not update.state.pause and (update.ctx.now > closes_at(vote) or _unheard(update, vote))
     if over:
-        _close(update, vote, _at_the_bell(update, vote))
+        _close(update, vote, _verdict_at_deadline(update, vote))
     return over
 
 

@@ -14,7 +14,7 @@ from engine.chaser.checks.who import (
     refuse_unless_free,
     usable_tracks,
 )
-from engine.chaser.model.action import Challenge
+from engine.chaser.model.action import Call, Challenge
 from engine.chaser.model.character import Character
 from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import Soul, Track
@@ -23,7 +23,7 @@ from engine.refusal import Refusal, Stale
 
 
 class Intent(Struct, frozen=True, array_like=True):
-    """None is what has yet to be asked."""
+    """The choices made so far. A field is None until the player has been asked for it."""
 
     character: int | None = None
     challenge: int | None = None  # 0 for none
@@ -31,6 +31,12 @@ class Intent(Struct, frozen=True, array_like=True):
     soul: Soul | None = None
     track: Track | None = None
     checks: int | None = None  # how many the character had made when the asking began
+
+
+def answering(character: int, call: Call) -> Intent:
+    """What the GM's call has already decided."""
+    challenge = call.challenge or None
+    return Intent(character, challenge, call.strategy, call.soul, call.track, call.checks)
 
 
 def actors(state: Campaign, user: int) -> list[Character]:

@@ -11,12 +11,7 @@ from engine.chaser.checks.check_view import (
     open_checks,
     rerolls_left,
 )
-from engine.chaser.checks.scoring import (
-    CheckDie,
-    hits,
-    pay_for,
-    score,
-)
+from engine.chaser.checks.scoring import CheckDie, hits, pay_for, score
 from engine.chaser.checks.settling import make_way, settle, settle_each
 from engine.chaser.checks.who import (
     UNTRAINED,
@@ -24,7 +19,7 @@ from engine.chaser.checks.who import (
     refuse_unless_free,
     strategies_of,
 )
-from engine.chaser.model.action import Check, LastChoice, Throw
+from engine.chaser.model.action import Call, Check, LastChoice, Throw
 from engine.chaser.model.character import Tag
 from engine.chaser.model.names import term
 from engine.chaser.model.pace import GRACE_SECONDS, span
@@ -100,7 +95,7 @@ def roll(update: CampaignUpdate, move: RollCheck) -> None:
     if move.checks != character.checks:
         raise Stale("{name} has already rolled that check.", name=character.called)
     refuse_unless_free(update.state, character, update.ctx.now)
-    if character.player in update.state.gms and not character.ally:
+    if update.state.sits_out(character):
         raise Refusal("You are the GM now, so your character sits out. Only players roll.")
     challenge = update.challenge(move.challenge) if move.challenge else None
     track = move.track if challenge or character.ally else None
@@ -112,18 +107,11 @@ def roll(update: CampaignUpdate, move: RollCheck) -> None:
     if not (second := strategies_of(character).get(move.strategy)):
         raise Stale("{name} no longer has that Strategy.", name=character.called)
     action = update.ctx.words(move.action, Phrase("The action"), LINE, optional=True)
-    call = update.state.calls.get(character.id)
-    if call and call.challenge not in (0, move.challenge):
-        # The call was for another Challenge, so this check doesn't answer it.
-        call = None
-    going_to = update.spot.id if update.spot.private else update.ctx.channel
-    if call and call.spot.private and going_to not in (0, call.spot.id):
-        # A private call's text must not appear on a check outside its thread.
-        call = None
-    if call and (call.spot.private or not (update.ctx.channel or update.spot.private)):
-        update.spot = call.spot
-    if call:
+    if call := _call_answered(update, move):
         action = kept(action, [call.action]) or call.action
+        # A roll that is made from a DM goes to the place of its call.
+        if call.spot.private or not (update.ctx.channel or update.spot.private):
+            update.spot = call.spot
     make_way(update, character.id)
     _remember(update, character.id, LastChoice(move.strategy, move.soul, move.challenge, track))
 
@@ -154,8 +142,9 @@ def roll(update: CampaignUpdate, move: RollCheck) -> None:
     else:
         soul, strategy = update.throw(2, move.faces, character.player)
         throw = Throw((soul, strategy), real=bool(move.faces), roll=update.last_roll)
-        named = call is not None and call.soul is move.soul
-        check = check.but(throws=(throw,), stood=named and soul == strategy)
+        # A critical waits for the GM to confirm its Soul Skill, unless the GM's call named it.
+        as_called = call is not None and call.soul is move.soul
+        check = check.but(throws=(throw,), stood=as_called and soul == strategy)
         if may_switch_critical(update.state, check):
             check = check.but(held_at=update.ctx.now, accepted=not choices(update.state, check).any)
         _go_on(update, check)
@@ -217,7 +206,7 @@ def switch_soul(update: CampaignUpdate, move: SwitchSoul) -> None:
     check = open_check(update.state, move.check, move.step)
     if not check.soul:
         raise Refusal("An ally rolls against Health, and has no Soul Skill to switch.")
-    soul = Soul.REASON if check.soul is Soul.IMAGINE else Soul.IMAGINE
+    soul = check.soul.other
     # It stays open even with no choice left, so that the GM can switch back.
     update.put(
         check.but(
@@ -284,9 +273,20 @@ def restart_clocks(update: CampaignUpdate, pause: OpenPause) -> None:
 
 
 def forget_accepts(update: CampaignUpdate, but_for: Container[int]) -> None:
+    """A check that an undo reopens must be accepted again, or it would settle at once."""
     for check in open_checks(update.state):
         if check.accepted and check.id not in but_for:
             update.put(check.but(accepted=False))
+
+
+def _call_answered(update: CampaignUpdate, move: RollCheck) -> Call | None:
+    """The GM's call that this roll answers, if there is one."""
+    call = update.state.calls.get(move.character)
+    if not call or call.challenge not in (0, move.challenge):
+        return None
+    # A private call's text must not appear on a check outside its thread.
+    going_to = update.spot.id if update.spot.private else update.ctx.channel
+    return None if call.spot.private and going_to not in (0, call.spot.id) else call
 
 
 def _remember(update: CampaignUpdate, character: int, choice: LastChoice) -> None:

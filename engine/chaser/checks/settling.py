@@ -66,7 +66,7 @@ def make_way(update: CampaignUpdate, character: int | None) -> None:
 
 
 def close_checks(update: CampaignUpdate, character: int | None = None) -> None:
-    """Close everyone's checks for a new scene, or all of a leaver's, with the GM's offers."""
+    """Like `make_way`. Given a character, it also withdraws the GM's offers about them."""
     make_way(update, character)
     _withdraw(update, (check for check in gm_offers(update.state) if check.character == character))
 

@@ -1,15 +1,10 @@
 """Who can make a check, and against what."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from engine.chaser.checks.check_view import (
-    grace_ends,
-    open_checks,
-)
-from engine.chaser.checks.scoring import (
-    ALLY_RATING,
-    UNTRAINED_RATING,
-)
+from engine.chaser.checks.check_view import grace_ends, open_checks
+from engine.chaser.checks.scoring import ALLY_RATING, UNTRAINED_RATING
 from engine.chaser.model.action import Challenge
 from engine.chaser.model.character import Character
 from engine.chaser.model.names import term
@@ -29,16 +24,22 @@ def contenders(state: Campaign) -> list[Character]:
 
 
 def facing(state: Campaign, challenge: Challenge) -> list[Character]:
-    """Who a Challenge waits for: in a private thread only its cast, as a mention adds people."""
+    """Who a Challenge waits for.
+
+    In a private thread that is only its cast, because mentioning anyone else would add them to it.
+    """
     everyone = contenders(state)
     return [one for one in everyone if one.id in challenge.cast or not challenge.spot.private]
 
 
 def usable_tracks(challenge: Challenge, character: Character) -> tuple[Track, ...]:
-    if character.id in challenge.out:
-        return ()
-    left = character.left
-    return tuple([track for track in challenge.tracks if left[track]])
+    return tuple(track for track in challenge.tracks if can_act(challenge, character, [track]))
+
+
+def can_act(challenge: Challenge, character: Character, tracks: Iterable[Track]) -> bool:
+    """Whether the character is still in this Challenge, with Health left on any of `tracks`."""
+    health, damage = character.health, character.damage
+    return character.id not in challenge.out and any(health[it] > damage[it] for it in tracks)
 
 
 class Rated(NamedTuple):
@@ -65,7 +66,8 @@ def strategies_of(character: Character) -> dict[int, Rated]:
 
 def round_of(state: Campaign, challenge: Challenge) -> tuple[int, list[Character]]:
     """The round, and who has yet to act in it. It turns once all who are able have acted."""
-    able = [one for one in facing(state, challenge) if usable_tracks(challenge, one)]
+    tracks = challenge.tracks
+    able = [one for one in facing(state, challenge) if can_act(challenge, one, tracks)]
     due = [one for one in able if one.id not in challenge.acted]
     return (challenge.round + 1, able) if able and not due else (challenge.round, due)
 

@@ -113,9 +113,9 @@ def time_in_story(event: events.Events, at: float) -> float:
     """Where an event that was logged `at` stands within its scene."""
     at = event.dated or at
     match event:
-        case events.PassageAdded():  # however late it was added
+        case events.PassageAdded():  # It stands where it was written, however late it was added.
             return event.written
-        case events.CheckSettled():  # by post, it settles hours later
+        case events.CheckSettled():  # It stands where it was rolled, as it may settle hours later.
             return min(at, event.check.rolled_at)
         case events.EpilogueWritten():
             return _AT_THE_END
@@ -127,7 +127,8 @@ def bookmarks(event: events.Events, at: float) -> Iterator[Bookmark]:
     match event:
         case events.Undone():
             yield Bookmark(undone(event.undid))
-        case events.ChallengeBegan():  # this outlasts an undo, which makes its checks secret
+        # This label outlasts an undo, because the Challenge's checks must then be hidden.
+        case events.ChallengeBegan():
             yield Bookmark(challenge(event.challenge.id))
         case events.PassageRemoved():
             yield Bookmark(taken_out(event.message))

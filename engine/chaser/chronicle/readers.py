@@ -45,7 +45,7 @@ def _keep_last_words(read: list[Events | None], undone: set[int]) -> None:
     """Drop what was taken out, erased or rewritten. A rewritten passage keeps its place."""
     passages: dict[str, tuple[int, events.PassageAdded]] = {}
     latest: dict[tuple[type, int], int] = {}
-    false_start = None
+    false_start = None  # The number of the latest scene, if that was taken back.
     for n, event in enumerate(read):
         if type(event) is events.PassageAdded:
             read[n] = None
@@ -109,7 +109,9 @@ def _hide_private_threads(read: list[Events | None], viewer: int, at: int) -> No
             read[n] = None if event.message in hidden and event.author != viewer else event
         elif event.thread in ("", str(at)):
             continue
-        elif type(event) is events.Undone:  # its step may have opened a session, too
+        elif (
+            type(event) is events.Undone
+        ):  # It stays, since the undone move may have had public events.
             read[n] = replace(event, by=NOBODY, changes=(), thread="")
         elif not (type(event) is events.CheckSettled and event.player == viewer):
             read[n] = None

@@ -34,7 +34,11 @@ def note(update: CampaignUpdate) -> None:
 def highlight(
     update: CampaignUpdate, settled: events.CheckSettled, told: Told | None = None
 ) -> None:
-    """In a full list only a line makes room, since an undo couldn't bring back what had gone."""
+    """Add a check to those that the recap may tell.
+
+    A full list takes it only if someone has `told` what happened. Telling is never undone, but
+    a roll may be, and an undo couldn't bring back the check that it had pushed out.
+    """
     session, check = update.state.session, settled.check
     if not told and len(session.highlights) >= MAX_HIGHLIGHTS:
         return
@@ -46,7 +50,7 @@ def highlight(
 
 
 def best(session: Session) -> list[Highlight]:
-    """Those that have a line, and then the latest, in the order of play."""
+    """The checks to show, in the order of play. It prefers told ones, and then the latest."""
     found = session.highlights
     ranked = sorted(found, key=lambda key: (found[key].told is not None, key))
     return [found[key] for key in sorted(ranked[-SHOWN:])]

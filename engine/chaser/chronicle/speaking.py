@@ -122,7 +122,7 @@ def _line(update: CampaignUpdate, text: str) -> Words:
 
 
 def _passage(update: CampaignUpdate, name: Words, text: Words) -> PassageAdded:
-    """Its step stands for a message's id, and is far too small to be one."""
+    """It has no message yet, so the move's step is its id. No real message has so small a one."""
     actor = update.ctx.actor
     return PassageAdded(str(update.step), actor, name, text, update.ctx.now, actor, update.spot)
 

@@ -26,7 +26,7 @@ from engine.chaser.model.terms import (
 )
 from engine.game import Context
 
-# As text, since a number of this size is taken for an account. It is empty for none.
+# A channel's id is stored as text, because erasing takes any number this large for an account.
 Channel = Annotated[str, Meta(pattern=r"^([1-9][0-9]{0,18})?\Z")]
 
 
@@ -114,7 +114,7 @@ class Check(Record, frozen=True):
     switched: bool = False  # the GM changed the Soul Skill
     boon: Boon | None = None
     stood: bool = False  # the GM let these dice stand
-    accepted: bool = False  # and it waits only for the GM's grace to end
+    accepted: bool = False  # The player has accepted, and it waits for the GM's grace to end.
     result: CheckResult | None = None  # once settled; it is kept only while an offer is open
     player_offer: bool = False
     gm_offer: bool = False
@@ -128,7 +128,7 @@ class Check(Record, frozen=True):
 
 
 class Occasion(Record, frozen=True):
-    """A settled check, as a line on what came of it refers to it."""
+    """The settled check that a *What happened?* line is about."""
 
     step: Id  # the move that settled it; after an undo, the check can settle another way
     check: Id
@@ -137,6 +137,8 @@ class Occasion(Record, frozen=True):
 
 
 class Told(Record, frozen=True):
+    """A copy of a *What happened?* line, for the recap."""
+
     message: str  # as in its `PassageAdded`, so that a strike of that passage finds this copy
     text: Line
 
@@ -151,7 +153,7 @@ class Highlight(Record, frozen=True):
 
 
 class Call(Record, frozen=True):
-    """A check that the GM has called for. None is left to the player."""
+    """A check that the GM has called for. The player chooses whatever is None."""
 
     post: str  # the key of the message that called them
     checks: Count  # how many the character had made by then

@@ -104,7 +104,9 @@ class Character(Record, frozen=True):
     free_boon: bool = False
     stretched: Level = 0  # Wealth lost until the session ends
     tally: Cents = 0  # this session's small purchases, in cents
-    picks: Annotated[tuple[Rating, ...], Meta(max_length=2 * MAX_MILESTONES)] = ()  # their caps
+    picks: Annotated[
+        tuple[Rating, ...], Meta(max_length=2 * MAX_MILESTONES)
+    ] = ()  # Each reward's cap.
     deeds: Deeds = Deeds()
     # Buttons name these counts, so that a second press is stale.
     checks: Count = 0
@@ -112,7 +114,7 @@ class Character(Record, frozen=True):
     claims: Count = 0
     pronouns: Name = BLANK
     about: Line = BLANK
-    currency: Sign = ""  # of their last price
+    currency: Sign = ""  # The sign that they last gave with a price.
 
     @property
     def ready(self) -> bool:

@@ -4,19 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from engine.chaser.model.action import (
-    Challenge,
-)
-from engine.chaser.model.terms import (
-    BLANK,
-    MAX_CHALLENGES,
-    Count,
-    Id,
-    Line,
-    Prose,
-    Record,
-    User,
-)
+from engine.chaser.model.action import Challenge
+from engine.chaser.model.terms import BLANK, MAX_CHALLENGES, Count, Id, Line, Prose, Record, User
 
 MAX_DRAFTS = 10
 

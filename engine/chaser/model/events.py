@@ -120,7 +120,7 @@ class PrivateSceneBegan(Happening, frozen=True):
 
 
 class RolledInPrivate(Happening, frozen=True):
-    """In a file, it stands for a check that the reader may not know of, to account for its dice."""
+    """In an export, it replaces a check that is hidden from the reader, to account for its dice."""
 
     rolls: tuple[Count, ...]
 
@@ -193,7 +193,7 @@ class Returned(Happening, frozen=True):
 class Joined(Happening, frozen=True):
     player: User
     seats: Count = 0  # how many there are now
-    asked: bool = False  # and the GM has let them in
+    asked: bool = False  # They asked for the seat, and the GM let them in.
 
 
 class TurnedAway(Happening, frozen=True):
@@ -206,7 +206,7 @@ class ChannelLinked(Happening, frozen=True):
 
 
 class ChannelUnlinked(Happening, frozen=True):
-    """By one of that channel's managers."""
+    """One of that channel's managers unlinked it."""
 
     channel: Channel
 
@@ -325,13 +325,13 @@ class CampaignEnded(Happening, frozen=True):
 
 
 class PassageAdded(Happening, frozen=True):
-    message: str  # its id, as text, since a number of that size is taken for an account
+    message: str  # Its id is text, because erasing takes any number this large for an account.
     author: User
     name: Name  # who speaks; blank for the GM
     text: Prose
     written: Time
     by: User
-    # The rest is for one that the bot posted for its author.
+    # The other fields are set only if the bot posted the passage for its author.
     spot: Spot | None = None
     character: Id = 0  # who speaks, if it is one
     occasion: Occasion | None = None  # the check whose outcome it tells

@@ -5,9 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from engine.chaser.model.action import (
-    Highlight,
-)
+from engine.chaser.model.action import Highlight
 from engine.chaser.model.character import Deeds
 from engine.chaser.model.terms import (
     BLANK,

@@ -1,10 +1,7 @@
 """Closing one session and opening the next, which a move of any topic may do."""
 
 from engine.chaser.model.character import Character, Deeds
-from engine.chaser.model.events import (
-    SessionBegan,
-    SessionEnded,
-)
+from engine.chaser.model.events import SessionBegan, SessionEnded
 from engine.chaser.model.session import BeliefChange, Phase, Session
 from engine.chaser.model.state import Campaign
 from engine.chaser.model.terms import MAX_RATING

@@ -9,14 +9,7 @@ from typing import Annotated
 
 from msgspec import Meta, Raw
 
-from engine.chaser.model.action import (
-    Call,
-    Challenge,
-    Channel,
-    Check,
-    LastChoice,
-    Spot,
-)
+from engine.chaser.model.action import Call, Challenge, Channel, Check, LastChoice, Spot
 from engine.chaser.model.character import Character
 from engine.chaser.model.desk import Desk, SceneDraft, StoredDesk
 from engine.chaser.model.dream_map import DreamMap, SetupStage, Vision
@@ -96,19 +89,19 @@ class OpenPause(Record, frozen=True):
     quiet: bool = False  # it follows another closely, so it pings only the GM
 
     def skipped(self, start: float, now: float) -> float:
-        """The start of a clock that stood still until `now`."""
+        """Move a clock's `start` later, by as long as this pause has held it."""
         return start + now - max(start, self.since)
 
 
 class UndoStep(Record, frozen=True):
-    """A move that can be taken back. It fits only this snapshot, so exports leave it out."""
+    """A move that can be taken back, with what it overwrote."""
 
     id: Id
     by: User
     move: str  # the code of its kind
     posts: tuple[str, ...]  # the keys of the messages that it made
-    patch: Raw = Raw(b"[]")  # pairs of a path and the JSON that was there
-    later: str = ""  # the code of the latest move since, if it can't be taken back
+    patch: Raw = Raw(b"[]")  # Pairs of a path in the state and the JSON that was there before.
+    later: str = ""  # If a later move can't be taken back, this is the code of its kind.
     spot: Spot = Spot()  # if it was made in a private thread
     scene: SceneDraft | None = None  # if it began one
 
@@ -137,7 +130,10 @@ Characters = Annotated[dict[Id, Character], Meta(max_length=MAX_CHARACTERS)]
 
 
 class Campaign(Record, frozen=True):
-    """`marks.Mark` says what each mark means. `rules.view` filters what is only partly open."""
+    """Each field's marks say whether it is secret, exported and undone: see `marks.Mark`.
+
+    The map, Challenges, checks and calls are only partly secret, so `rules.view` filters those.
+    """
 
     gm: Annotated[User, OPEN, RECORDED] = NOBODY  # nobody, while the seat is empty
     seed_hash: Annotated[str, OPEN, RECORDED] = ""
@@ -151,7 +147,7 @@ class Campaign(Record, frozen=True):
     challenges: Annotated[dict[Id, Challenge], Meta(max_length=MAX_CHALLENGES), CARRIED] = {}
     checks: Annotated[dict[Id, Check], Meta(max_length=MOST_CHECKS), RESET] = {}
     vision: Annotated[Vision | None, OPEN, CARRIED] = None
-    # Tag Votes that are open, open to a veto, and kept to run again. A clock can't be undone.
+    # These are the open Tag Votes, those that can still be vetoed, and those that can run again.
     votes: Annotated[dict[Id, Vote], OPEN, RESET, NOT_UNDONE] = {}
     passed: Annotated[dict[Id, Vote], OPEN, RESET] = {}
     failed: Annotated[dict[Id, Vote], OPEN, RESET, NOT_UNDONE] = {}
@@ -174,12 +170,12 @@ class Campaign(Record, frozen=True):
     epilogues: Annotated[dict[Id, Epilogue], Meta(max_length=MAX_PEOPLE), OPEN, CARRIED] = {}
     requests: Annotated[dict[Id, User], OPEN, RESET, NOT_UNDONE] = {}  # for a seat
     welcome: Annotated[People, RESET, NOT_UNDONE] = ()  # they may join without asking
-    # Those removed or declined, each as a `code_for` them.
+    # The GM removed or declined these people. Each is stored as `code_for` gives it.
     kept_out: Annotated[tuple[str, ...], Meta(max_length=MAX_KEPT_OUT), RESET, NOT_UNDONE] = ()
     absences: Annotated[tuple[Absence, ...], OPEN, RESET, NOT_UNDONE] = ()
-    # Those whom someone else made a GM, co-GM or guest, until their first move.
+    # Someone else made these a GM, co-GM or guest. They aren't pinged until they make a move.
     named: Annotated[People, OPEN, RESET, NOT_UNDONE] = ()
-    pause_pinged: Annotated[float | None, RESET, NOT_UNDONE] = None  # the whole table
+    pause_pinged: Annotated[float | None, RESET, NOT_UNDONE] = None  # When a pause last pinged all.
     # Channels whose own managers unlinked them.
     unlinked: Annotated[tuple[Channel, ...], RESET, NOT_UNDONE] = ()
     taking_turns: Annotated[bool, OPEN, RESET, NOT_UNDONE] = False  # the GM's seat has been passed

@@ -66,6 +66,10 @@ class Soul(StrEnum):
     IMAGINE = "imagine"
     REASON = "reason"
 
+    @property
+    def other(self) -> "Soul":
+        return Soul.REASON if self is Soul.IMAGINE else Soul.IMAGINE
+
 
 class Boon(StrEnum):
     HOPE = "hope"
@@ -123,6 +127,9 @@ class Tracks(Record, frozen=True):
 
     def at(self, track: Track, level: int) -> "Tracks":
         return self.but(**{track.value: level})
+
+    def up_to(self, most: "Tracks") -> "Tracks":
+        return most.less(most.less(self))
 
     def less(self, other: "Tracks") -> "Tracks":
         return Tracks(

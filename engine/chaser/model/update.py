@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from engine.chaser.model.action import Challenge, Check, Spot
 from engine.chaser.model.character import Character, Tag, TagKind
 from engine.chaser.model.events import Events
+from engine.chaser.model.names import term
 from engine.chaser.model.state import Campaign
-from engine.chaser.model.terms import MAX_CHALLENGE_TAGS, MAX_RATING, MAX_TAGS
+from engine.chaser.model.terms import LEFT, MAX_CHALLENGE_TAGS, MAX_RATING, MAX_TAGS, Track, Tracks
 from engine.game import Context, View
 from engine.language import Phrase, Plural
 from engine.refusal import Refusal, Stale
@@ -41,7 +42,7 @@ class CampaignUpdate(Update[Campaign, Events]):
     def __init__(self, state: Campaign, ctx: Context) -> None:
         super().__init__(state, ctx)
         self.step = self.new_id()  # marks this move's events, so that an undo can name them
-        self.spot = Spot.of(ctx)  # or that of the check or Challenge that the move names
+        self.spot = Spot.of(ctx)  # `play` replaces it if the move names a check or Challenge.
 
     # Writing
 
@@ -107,7 +108,7 @@ class CampaignUpdate(Update[Campaign, Events]):
         return tag.but(text=Words(free))
 
     def take_part(self, character: Character, challenge: Challenge | None) -> Spot:
-        """The place of a new check or call: here, unless its Challenge is in a private thread."""
+        """Add the character to a private Challenge's cast, and say where their check is played."""
         if challenge and challenge.spot.private:
             now = self.challenge(challenge.id)
             self.put(now.but(cast=tuple(sorted({*now.cast, character.id}))))
@@ -151,6 +152,11 @@ def refuse_if_finished(state: Campaign) -> None:
 def refuse_if_paused(state: Campaign) -> None:
     if state.pause:
         raise Stale("The table is paused, so nothing is rolled or decided until the GM resumes.")
+
+
+def refuse_if_sitting_out(state: Campaign, one: Character) -> None:
+    if state.sits_out(one):
+        raise Refusal("{name} sits out while their player is the GM.", name=one.called)
 
 
 def seated(state: Campaign, user: int) -> Character:
@@ -198,6 +204,14 @@ def within(value: int, what: str | Phrase, low: int = 1, high: int = MAX_RATING)
             value=value,
         )
     return value
+
+
+def damage_leaving(left: Sequence[int], full: Tracks) -> Tracks:
+    """The damage that leaves this much Mind, Body and Spirit."""
+    levels = (
+        within(n, term(LEFT[track]), 0, full[track]) for track, n in zip(Track, left, strict=True)
+    )
+    return full.less(Tracks(*levels))
 
 
 def distinct(names: Iterable[Words], otherwise: Phrase) -> None:

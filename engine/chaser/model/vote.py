@@ -6,13 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from engine.chaser.model.character import Tag
-from engine.chaser.model.terms import (
-    LONGEST_VOTE,
-    Id,
-    Name,
-    Record,
-    User,
-)
+from engine.chaser.model.terms import LONGEST_VOTE, Id, Name, Record, User
 
 
 class Via(StrEnum):

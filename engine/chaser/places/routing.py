@@ -14,9 +14,9 @@ from engine.language import Phrase
 
 
 def spot_of_move(state: Campaign, move: Move, ctx: Context) -> Spot:
-    """That of the check or Challenge that it names, or else where it was made.
+    """The place of the check or Challenge that the move names, or else where it was made.
 
-    To someone who doesn't know of that check or Challenge, it is as if it were over.
+    If that check or Challenge is hidden from the actor, the move is refused as if it were over.
     """
     known = seen_from(state, ctx.actor, ctx.channel)
     if (check := getattr(move, "check", 0)) in state.checks:
@@ -38,7 +38,7 @@ def spot_of_event(event: events.Events, of_its_move: Spot) -> Spot:
 
 
 def spot_of_post(state: Campaign, key: str) -> Spot | None:
-    """None for a post that is no open Challenge, check or call."""
+    """The place of an open Challenge's, check's or call's post. Any other post gives None."""
     kind, _, number = key.partition(":")
     if kind == "call":
         return next((call.spot for call in state.calls.values() if call.post == key), None)
@@ -49,6 +49,7 @@ def spot_of_post(state: Campaign, key: str) -> Spot | None:
 
 
 def is_placed(key: str) -> bool:
+    """Whether a post with this key has a `Spot` of its own."""
     return key.startswith(("call:", "challenge:", "check:"))
 
 
@@ -72,7 +73,7 @@ def place(update: CampaignUpdate, move: Move) -> None:
 
 def private_spot(update: CampaignUpdate, move: Move) -> Spot:
     """The private thread where an undo of this move would be told, if it is to be in one."""
-    # A move of the whole table's may settle a private check on its way.
+    # A public move, such as a new scene, stays public even if it settles a private check.
     own = (e for e in update.events if update.ctx.by_bot or not isinstance(e, events.CheckSettled))
     spots = [spot_of_event(event, update.spot) for event in own]
     if hasattr(move, "check") or hasattr(move, "challenge"):
