@@ -32,7 +32,6 @@ from engine.chaser.model.desk import Desk
 from engine.chaser.model.events import CampaignBegan, Events
 from engine.chaser.model.marks import OPEN, only
 from engine.chaser.model.state import Campaign, Settings
-from engine.chaser.model.terms import Record
 from engine.chaser.model.update import CampaignUpdate, refuse_if_finished, refuse_if_paused
 from engine.chaser.model.upgrades import CAMPAIGN_UPGRADES, UPGRADES
 from engine.chaser.places import linking, routing
@@ -49,20 +48,13 @@ class TimeUp(Move, frozen=True):
     pass
 
 
-class LastMove(Record, frozen=True):
-    step: int
-    by: int
-    move: str
-    later: str  # as in a UndoStep
-
-
 class TableView(View, frozen=True):
     """All that one person may know. Nearly all of a campaign is open to the table."""
 
     viewer: int
     table: Campaign  # Its secret fields have their defaults, and only a GM gets the desk.
     board: dream_map.BoardView
-    last_move: LastMove | None
+    can_undo: bool
     at: int | None = None  # The channel that they ask from. `places.sight` explains 0 and None.
 
     @property
@@ -153,9 +145,8 @@ def view(state: Campaign, viewer: int, at: int | None = None) -> TableView:
         calls=known.calls,
         desk=state.desk if gm else Desk(),
     )
-    step = last_step(state) if gm else None
-    last = LastMove(step.id, step.by, step.move, step.later) if step else None
-    return TableView(viewer, table, dream_map.board_view(state), last, at)
+    can_undo = gm and last_step(state) is not None
+    return TableView(viewer, table, dream_map.board_view(state), can_undo, at)
 
 
 MOVES = Moves(

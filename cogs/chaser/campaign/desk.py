@@ -234,7 +234,7 @@ def _jobs(here: Here) -> Iterator[Option]:
         yield Option(tr("Vision Roll"), VISION(key), tr("Look ahead to the next Milestone"))
     yield Option(tr("Milestone"), MILESTONE(key), tr("Mark one, or the Dream, as reached"))
     yield Option(tr("Session"), SESSION(key), tr("End this one, or begin the next"))
-    if here.view.last_move:
+    if here.view.can_undo:
         yield Option(tr("Undo"), UNDO(key), tr("See the last move, and take it back"))
     # Only the latest draft is offered. Once it is used, the one before it is.
     for draft in table.desk.drafts[-1:]:

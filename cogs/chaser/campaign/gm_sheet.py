@@ -4,22 +4,21 @@ from collections.abc import AsyncIterator, Iterator
 
 from cogs.chaser.campaign.desk import GM_ONLY, show_desk
 from cogs.chaser.campaign.routes import ACCENT, GM_SHEET, NOTES
+from cogs.chaser.characters import parts
 from cogs.chaser.common.links import PREP, PREPARED, as_gm, desk_button
 from cogs.chaser.common.reading import chosen
 from cogs.chaser.common.table import Here, after
 from cogs.chaser.common.wording import (
-    dotted,
     dream_line,
-    health,
     menu_label,
     name_of,
     road,
-    tag_label,
 )
 from cogs.kit import Button, Control, Form, Menu, Option, Route, Screen, Style, Tap, Text
 from cogs.kit.text import clip, lines, mention, pages, quote, safe, tr
 from cogs.kit.ui.pager import paged
 from engine.chaser.campaign.desk import WriteNotes, WritePrep
+from engine.chaser.characters.sheets import Rights, parts_for
 from engine.chaser.model.character import Character
 from engine.chaser.rules import RULES
 from engine.language import Phrase
@@ -41,17 +40,19 @@ _QUESTIONS = {
 @GM_SHEET.handler
 async def sheet(tap: Tap, game_id: int, page: int) -> None:
     here = await as_gm(tap, game_id, GM_ONLY)
-    parts = [(name, part) async for name, text in _sections(tap, here) for part in pages(text)]
-    pager = paged(len(parts), page, GM_SHEET, game_id)
+    named_pages = [
+        (name, part) async for name, text in _sections(tap, here) for part in pages(text)
+    ]
+    pager = paged(len(named_pages), page, GM_SHEET, game_id)
     controls: list[Control] = [pager.buttons(leads=True), desk_button(game_id)]
     starts = [
         Option(name, str(n))
-        for n, (name, _) in enumerate(parts)
-        if n == 0 or parts[n - 1][0] != name
+        for n, (name, _) in enumerate(named_pages)
+        if n == 0 or named_pages[n - 1][0] != name
     ]
     if len(starts) > 2:
         controls.append(Menu(tr("Turn to…"), TURN_TO(game_id), starts))
-    text = lines("### " + tr("GM sheet"), parts[pager.page][1].rstrip())
+    text = lines("### " + tr("GM sheet"), named_pages[pager.page][1].rstrip())
     await tap.show(Screen(text, controls, accent=ACCENT))
 
 
@@ -75,16 +76,9 @@ def _character(one: Character) -> Iterator[str]:
     role = tr("an ally") if one.ally else safe(one.role)
     away = "" if one.present else tr("away")
     yield " · ".join(filter(None, (name_of(one), role, mention(one.player), away)))
-    yield health(one.left, one.health)
-    yield tr("**Tags:** {tags}", tags=dotted(tag_label(t) for t in one.tags if not t.relationship))
+    yield from filter(None, (parts.written(one, part) for part in parts_for(one, Rights.FREE)))
     if not one.ally:
-        tags = {tag.relationship: f" ({tag.text})" for tag in one.tags}
-        bonds = dotted(bond.name + tags.get(bond.id, "") for bond in one.relationships)
-        rated = dotted(f"{strategy.name} {strategy.rating}" for strategy in one.strategies)
         yield tr("**Belief:** {belief}", belief=one.belief)
-        yield tr("**Strategies:** {strategies}", strategies=rated)
-        yield tr("**Relationships:** {relationships}", relationships=bonds)
-        yield tr("**Belongings:** {belongings}", belongings=dotted(one.belongings))
 
 
 def _visions(here: Here) -> Iterator[str]:

@@ -11,7 +11,21 @@ from cogs.chaser.common.links import CREATE, MILESTONES, board_button, desk_butt
 from cogs.chaser.common.reading import NOT_A_CHOICE, chosen, picked
 from cogs.chaser.common.table import Here, play_step
 from cogs.chaser.common.wording import full_health
-from cogs.kit import Beside, Block, Button, Divider, Form, Menu, Option, Route, Screen, Style, Tap
+from cogs.kit import (
+    Beside,
+    Block,
+    Button,
+    Choice,
+    Divider,
+    Form,
+    Menu,
+    Note,
+    Option,
+    Route,
+    Screen,
+    Style,
+    Tap,
+)
 from cogs.kit.text import lines, tr, tr_n
 from engine.chaser.characters import sheets
 from engine.chaser.characters.archetypes import HEALTH_PRESETS
@@ -166,11 +180,17 @@ async def finish(tap: Tap, game_id: int) -> None:
 
 @REUSE.handler
 async def reuse(tap: Tap, game_id: int) -> None:
-    for one in await keeping.kept_elsewhere(tap, game_id):
-        if one.game == chosen(tap.values):
-            await _make(tap, game_id, ReuseCharacter(one.sheet), one)
-            return
-    raise Refusal("That character is no longer among the ones that you keep.")
+    key = chosen(tap.picks.get("kept", tap.values))
+    kept = {one.game: one for one in await keeping.kept_elsewhere(tap, game_id)}
+    if not (one := kept.get(key)):
+        raise Refusal("That character is no longer among the ones that you keep.")
+    if tap.filled or seat_of(await running(tap, game_id)).todo == tuple(SheetPart):
+        await _make(tap, game_id, ReuseCharacter(one.sheet), one)
+        return
+    title = tr("Bring this character?")
+    warning = Note(tr("It replaces the character that you have here, and all that you wrote."))
+    choice = Choice("kept", title, [Option(one.sheet.name, str(key), chosen=True)])
+    await tap.form(Form(title, REUSE(game_id), [warning, choice]))
 
 
 @TURN_TO.handler

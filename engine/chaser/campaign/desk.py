@@ -1,5 +1,7 @@
 """The GM's secrets. Nothing here is logged, posted or undone, until a Challenge is revealed."""
 
+from msgspec.structs import astuple
+
 from engine.chaser.challenges.editing import begin_challenge, make_challenge
 from engine.chaser.model.action import Challenge
 from engine.chaser.model.character import Character
@@ -82,7 +84,7 @@ def write_prep(update: CampaignUpdate, move: WritePrep) -> None:
     answers = (
         update.ctx.words(text, Phrase("Each answer"), LINE, optional=True) for text in move.answers
     )
-    _change(update, prep=Prep(*answers))
+    _change(update, prep=Prep(*(kept(one, astuple(update.state.desk.prep)) for one in answers)))
 
 
 def prepare(update: CampaignUpdate, move: PrepareChallenge) -> None:
@@ -91,7 +93,9 @@ def prepare(update: CampaignUpdate, move: PrepareChallenge) -> None:
     others = [one for one in update.state.desk.prepared if one.id != move.instead_of]
     # An edited Challenge keeps its id, because buttons and open forms still name it.
     if len(others) < len(update.state.desk.prepared):
-        new = new.but(id=move.instead_of)
+        old = on_desk(update.state, move.instead_of)
+        tags = (tag.but(text=kept(tag.text, (it.text for it in old.tags))) for tag in new.tags)
+        new = new.but(id=old.id, name=kept(new.name, [old.name]), tags=tuple(tags))
     if twin := named(new.name, others, lambda one: one.name):
         raise Refusal(
             "“{name}” is already on your desk. Edit that, or pick another name.", name=twin.name

@@ -153,3 +153,21 @@ async def test_the_table_meets_its_characters_and_may_adjust_them(stage, ann):
     await gm.run("chaser vision")
     assert len(meeting.content.splitlines()) == 1
     assert not controls(meeting)
+
+
+async def test_bringing_a_character_asks_before_it_replaces_what_was_written(stage, party):
+    gm, ann, *_ = party
+    await ann.run("sheet")
+    await ann.press("Keep a copy")
+    other = stage.guild.create_text_channel("other")
+    await gm.run("chaser start", other)
+    await ann.press("Join", stage.messages(other)[0])
+    await ann.run("sheet", other)
+    await ann.press("Step by step")
+    await ann.press("Tags")
+    await ann.fill(tag1="Wry", tag2="Tall", tag3="Late")
+    await ann.choose("Or bring a character", "Juniper")
+    assert "replaces" in str(ann.form)
+    assert "Wry" in (await gm.run("sheet", other)).response.content
+    await ann.fill()
+    assert "Juniper" in (await gm.run("sheet", other)).response.content

@@ -8,7 +8,8 @@ from engine.chaser.campaign.desk import (
     WritePrep,
     spotlight,
 )
-from engine.chaser.campaign.seats import SetAttendance
+from engine.chaser.campaign.seats import SetAttendance, SetCoGm
+from engine.chaser.campaign.striking import texts_in
 from engine.chaser.challenges.editing import AddChallenge
 from engine.chaser.challenges.ready_made import READY_MADE
 from engine.chaser.characters.quick_start import QuickStart
@@ -93,3 +94,16 @@ def test_play_by_post_has_no_spotlight():
     table.play(GM, QuickStart())
     table.wait(3600)
     assert quiet(table) == {}
+
+
+def test_what_a_co_gms_edit_leaves_alone_keeps_its_author():
+    """Or erasing the GM's data would leave those words behind."""
+    table = Table(ANN)
+    table.play(GM, SetCoGm(BO))
+    table.play(GM, WritePrep(("Dusk", "", "", "", "")))
+    table.play(GM, PrepareChallenge("Butler", ("Polite",), (3, 0, 4)))
+    (butler,) = table.state.desk.prepared
+    table.play(BO, WritePrep(("Dusk", "Rain", "", "", "")))
+    table.play(BO, PrepareChallenge("Butler", ("Polite", "Armed"), (3, 0, 4), butler.id))
+    authors = {str(text): text.by for text in texts_in(table.state.desk) if text}
+    assert authors == {"Dusk": GM, "Rain": BO, "Butler": GM, "Polite": GM, "Armed": BO}

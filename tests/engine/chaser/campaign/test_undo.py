@@ -12,7 +12,7 @@ from engine.chaser.checks.rolling import AcceptCheck
 from engine.chaser.model.events import CheckSettled
 from engine.chaser.model.vote import Bonus, Verdict
 from engine.chaser.rules import RULES
-from engine.chaser.taking_back import Undo
+from engine.chaser.taking_back import Undo, last_step
 from engine.game import Pace
 from engine.refusal import Refusal, Stale
 from engine.words import NOBODY
@@ -76,7 +76,7 @@ def test_it_says_what_it_took_back(table):
 def test_only_the_gm_undoes_and_only_once_a_press(table):
     table.add_challenge()
     table.add_challenge("Wolf")
-    move = Undo(RULES.view(table.state, GM).last_move.step)
+    move = Undo(last_step(table.state).id)
     with pytest.raises(Refusal, match="Only the GM"):
         table.play(ANN, move)
     table.play(GM, move)
@@ -148,7 +148,7 @@ def test_bad_settings_are_refused(table, move):
 def test_undo_never_seats_someone_who_left(table, by):
     table.add_challenge()
     table.play(by, Depart(table.sheet(BO).id))
-    assert RULES.view(table.state, GM).last_move is None
+    assert not RULES.view(table.state, GM).can_undo
 
 
 def test_nor_from_a_step_that_the_first_release_kept(table):
@@ -160,7 +160,7 @@ def test_nor_from_a_step_that_the_first_release_kept(table):
 
 def test_the_gm_learns_of_a_later_move_that_stays(table):
     def later():
-        return RULES.view(table.state, GM).last_move.later
+        return last_step(table.state).later
 
     table.play(GM, PrepareChallenge("Wolf", (), (1, 0, 0)))
     table.add_challenge()
