@@ -2,6 +2,10 @@ import re
 
 import pytest
 
+from engine.chaser.campaign.dream_map import PitchDream
+from engine.chaser.model.terms import MAX_PITCHES
+from engine.chaser.rules import RULES
+from engine.words import LINE
 from ops.playground.chaser import seat_table
 from ops.playground.stage import boxes, labels
 from tests.support.chaser_play import private
@@ -85,3 +89,16 @@ async def test_a_pace_button_keeps_the_capital_of_a_german_noun(stage, monkeypat
     gm = stage.person("gm")
     await gm.run("chaser start")
     assert labels(next(gm.sees())) == ["Live", "Entspannt", "Per Post"]
+
+
+async def test_the_maps_editor_opens_with_as_many_long_pitches_as_a_table_can_have(stage):
+    gm, ann = map(stage.person, ("gm", "ann"))
+    await gm.run("chaser start")
+    await ann.press("Join")
+    game_id = (await stage.bot.store.games_of(gm.id))[0].id
+    for n in range(MAX_PITCHES):
+        await stage.bot.play(RULES, game_id, PitchDream(f"{n} ".ljust(LINE, "x")), actor=ann.id)
+    await gm.press("Quick start")
+    await gm.press("Begin play")
+    await gm.choose("Open…", "Dream Map")
+    assert "Write the Dream" in labels((await gm.press("Edit the map")).response)
