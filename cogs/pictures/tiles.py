@@ -2,7 +2,6 @@
 that each bring a small palette of their own.
 """
 
-import zlib
 from collections.abc import Iterable
 from io import BytesIO
 from typing import NamedTuple
@@ -14,14 +13,14 @@ _PLACES = bytes(range(256))
 
 class Tile(NamedTuple):
     size: tuple[int, int]
-    pixels: bytes  # compressed, as hundreds are kept
+    pixels: bytes
     palette: bytes  # RGBA
 
 
 def tile(image: Image.Image, colours: int) -> Tile:
     reduced = image.quantize(colours, Image.Quantize.FASTOCTREE)
     palette = bytes(reduced.getpalette("RGBA") or ())
-    return Tile(image.size, zlib.compress(reduced.tobytes(), 1), palette[: colours * 4])
+    return Tile(image.size, reduced.tobytes(), palette[: colours * 4])
 
 
 def mosaic(size: tuple[int, int], tiles: Iterable[tuple[Tile, tuple[int, int]]]) -> bytes:
@@ -30,7 +29,7 @@ def mosaic(size: tuple[int, int], tiles: Iterable[tuple[Tile, tuple[int, int]]])
     palette = bytes(4)
     for piece, at in tiles:
         used = len(palette) // 4
-        pixels = zlib.decompress(piece.pixels).translate(_PLACES[used:] + _PLACES[:used])
+        pixels = piece.pixels.translate(_PLACES[used:] + _PLACES[:used])
         image.paste(Image.frombytes("P", piece.size, pixels), at)
         palette += piece.palette
     image.putpalette(palette, "RGBA")

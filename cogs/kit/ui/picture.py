@@ -14,7 +14,8 @@ from engine import language
 log = logging.getLogger(__name__)
 
 PATIENCE = 0.5  # A reply waits this many seconds for its picture.
-KEPT = 1 << 20  # So many bytes are cached, which holds the 216 pictures of 3d6.
+# Each edit of a check or a turn sends its picture again. So many bytes keep some 400 of them.
+KEPT = 4 << 20
 
 _drawn: LRUCache[Hashable, bytes] = LRUCache(KEPT, getsizeof=len)
 # Drawing holds the GIL, so more threads would be no quicker, and each keeps megabytes of heap.
