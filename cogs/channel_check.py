@@ -14,7 +14,7 @@ from cogs.kit import Bot, Button, File, Route, Screen, Tap, discord_api
 from cogs.kit.delivery import errors
 from cogs.kit.discord_api import ORIGINAL, UNDELIVERED, message_at
 from cogs.kit.interactions import permissions
-from cogs.kit.text import countdown, lines, tr
+from cogs.kit.text import countdown, lines, link_to, tr
 from cogs.kit.ui.payloads import Payload, payload_of
 from engine.language import speaking
 from engine.refusal import Refusal
@@ -28,7 +28,6 @@ TEST = Route[()]("server.test")
 WAIT = 60  # seconds for the admin's reaction
 EMOJI = "✅"
 TOO_MANY_PINS = 30003
-CLOSED_DMS = errors.DMS_CLOSED, errors.NO_SERVER_IN_COMMON
 
 # The kit decides what somebody may do from these, when it has to look them up.
 DECISIVE = discord.Permissions(
@@ -136,10 +135,7 @@ class ChannelCheck:
         await self._try(tr("Look up your permissions"), self._look_up(), _give("view_channel"))
 
     async def _ask_for_a_reaction(self) -> None:
-        place = self._tap.place
-        link = (
-            f"https://discord.com/channels/{place.guild_id}/{place.channel_id}/{self._message_id}"
-        )
+        link = link_to(self._tap.place.guild_id, self._channel_id, self._message_id)
         ask = tr(
             "### One step is yours\nReact to my test message with {emoji}, so that I know that "
             "votes reach me. I stop waiting {when}.",
@@ -198,9 +194,8 @@ class ChannelCheck:
         member = await guild.fetch_member(self._tap.user_id)
         if self._tap.in_private_thread and not told.manage_threads and self._message_id:
             await cast(discord.Thread, self._tap.interaction.channel).fetch_member(member.id)
-        if channel := guild.get_channel(
-            place.channel_id
-        ):  # A thread has no permissions of its own.
+        # A thread has no permissions of its own, and `get_channel` doesn't find one.
+        if channel := guild.get_channel(place.channel_id):
             worked_out = channel.permissions_for(member)
             if not told.administrator and worked_out & DECISIVE != told & DECISIVE:
                 raise Surprise(f"Permissions were {told.value}, and not {worked_out.value}")
@@ -251,7 +246,7 @@ def _remedy(error: Exception, if_forbidden: str) -> str:
         return tr("This channel has all the pins that Discord allows. Unpin a few.")
     if error.code == errors.UNKNOWN_MESSAGE:
         return tr("Someone, or another bot, deleted my test message. Test again.")
-    if isinstance(error, discord.Forbidden) or error.code in CLOSED_DMS:
+    if isinstance(error, discord.Forbidden) or error.code in errors.NO_DM:
         return if_forbidden
     return tr(
         "Discord refused it with the error {code}. Tell the bot's host, whose log says more.",

@@ -241,7 +241,7 @@ async def _erase(bot: Bot, game: Listing, user: int) -> list[str]:
                 await _leave(bot, rules, game.id, user)
             return await personal.erase_from_game(bot.store, known, game.id, user)
     finally:
-        bot.sender.wake(game.id)
+        bot.send_owed(game.id)
 
 
 async def _delete_tables(store: Store, user: int) -> None:

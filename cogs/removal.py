@@ -13,8 +13,7 @@ from discord.ext import commands, tasks
 from cogs.chaser.common.links import EXPORT
 from cogs.kit import Bot, Button, Screen, Style, languages
 from cogs.kit.delivery.clock import now
-from cogs.kit.delivery.errors import Foreseen
-from cogs.kit.discord_api import UNDELIVERED
+from cogs.kit.delivery.posts import send_dm
 from cogs.kit.text import countdown, lines, safe, tr
 from cogs.mydata import erase_person
 from engine.chaser.rules import RULES as CHASER
@@ -22,8 +21,9 @@ from engine.language import speaking
 from engine.notices import DAY
 from engine.refusal import Refusal
 from engine.skate.rules import SKATE
-from engine.store import Kind, Listing, Unsaved, erasures
+from engine.store import Kind, Listing, Unsaved, erasures, shard_of
 from engine.store.people import servers
+from engine.store.shelf import document_name
 from engine.store.upkeep import ownership
 from engine.words import NOBODY
 
@@ -120,23 +120,22 @@ class Removals(commands.Cog):
         return first[1] + min(LEAST_NOTICE, self._bot.erase_after_days) * DAY
 
     async def _warn(self, user: int, game: Listing, removed_at: float, erased_at: float) -> None:
-        bot, name = self._bot, servers.document_name(game.place.guild_id, game.id)
+        bot, name = self._bot, document_name(game.place.guild_id, game.id)
         if user <= NOBODY or await bot.store.shelf.get(WARNED, user, name) == removed_at:
             return
         if user in game.standing.away or not await bot.members.access_to(user, game):
             return
-        with suppress(Refusal, Foreseen, *UNDELIVERED):
+        with suppress(Refusal):
             view = CHASER.view((await bot.store.load(CHASER, game.id)).state, user)
             summary = bot.games[CHASER.kind].summary
             with speaking(await languages.of_person(bot.store, user)):
                 screen = _warning(game, summary(view) if summary else "", erased_at)
-                payload = await bot.payload(screen, 0, pictures=False)
-            await bot.dms.send(user, payload)
-            await bot.store.shelf.put(WARNED, user, removed_at, name)
+                if await send_dm(bot, user, screen):
+                    await bot.store.shelf.put(WARNED, user, removed_at, name)
 
     def _has_left(self, server: int) -> bool:
         # A server in an outage is still listed, as unavailable.
-        shard = (server >> 22) % (self._bot.shard_count or 1)
+        shard = shard_of(server, self._bot.shard_count)
         return shard in self._listed and self._bot.get_guild(server) is None
 
 

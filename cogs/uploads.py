@@ -14,7 +14,7 @@ from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.spreadsheets.model import SKIP, Answers, Inquiry
 from engine.store import Kind
-from engine.store.people.servers import document_name
+from engine.store.shelf import document_name
 
 Step = Literal["save", "cancel", "table", "tables", "column", "role", "headed", "page"]
 Answer = Route[int, Step, int]  # an upload's id, a step, and that step's number

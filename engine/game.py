@@ -150,6 +150,11 @@ class Standing(Struct, frozen=True):
     invitation: bool = False  # it hasn't begun, as nobody has accepted yet
     away: tuple[int, ...] = ()  # those for whom `Rules.gone` was played, and `back` not yet
 
+    @property
+    def seated(self) -> tuple[int, ...]:
+        """Its players, and then anyone who is invited."""
+        return tuple(dict.fromkeys(self.players + self.waiting_for))
+
 
 def _no_posts(state: object) -> Iterable[Post]:
     return ()

@@ -12,18 +12,16 @@ from cogs.kit.consent import either_blocks
 from cogs.kit.delivery.members import SHUT_OUT
 from cogs.kit.delivery.notices import SHOW, wording
 from cogs.kit.interactions import waiting
-from cogs.kit.text import clip, countdown, lines, mention, safe, tr, tr_n
+from cogs.kit.text import clip, countdown, lines, link_to, mention, safe, tr, tr_n
 from cogs.kit.ui.layout import flattened
 from cogs.kit.ui.pager import paged
 from cogs.settings import SETTINGS
 from engine.game import CHANNEL
-from engine.notices import DAY
 from engine.refusal import Refusal
 from engine.store import Game, Listing
-from engine.store.listings import games_on
+from engine.store.listings import LATELY, games_on
 
 PAGE = 3
-LATELY = 14 * DAY  # for how long a game that ended is listed
 MOST_WAITS = 3  # shown for one game; its Open button leads to the rest
 
 LIST = Route[int]("games.page")
@@ -144,14 +142,13 @@ async def _open_entry(tap: Tap, listing: Listing) -> Beside:
 
 async def _board_link(tap: Tap, listing: Listing) -> str:
     """A game's first public post is its board. Without that, the link is to its channel."""
-    server = f"https://discord.com/channels/{listing.place.guild_id}"
     game = await readable(tap, listing)
     posts = game.rules.posts(game.state) if game else ()
     key = next((post.key for post in posts if post.to == CHANNEL and not post.thread), None)
     board = await tap.store.outbox.stored(listing.id, key) if key else None
     if board and board.message_id:
-        return f"{server}/{board.channel_id}/{board.message_id}"
-    return f"{server}/{listing.place.channel_id}"
+        return link_to(board.guild_id, board.channel_id, board.message_id)
+    return link_to(listing.place.guild_id, listing.place.channel_id)
 
 
 async def _entry(tap: Tap, listing: Listing) -> Beside | str:
@@ -159,7 +156,7 @@ async def _entry(tap: Tap, listing: Listing) -> Beside | str:
     if not await tap.bot.members.access_to(tap.user_id, listing):
         return lines(f"**{name}**", f"-# {SHUT_OUT}")
     game, standing = await readable(tap, listing), listing.standing
-    others = [u for u in dict.fromkeys(standing.players + standing.waiting_for) if u != tap.user_id]
+    others = [user for user in standing.seated if user != tap.user_id]
     if len(others) == 1:
         title = tr("**{game}** with {name}", game=name, name=mention(others[0]))
     else:

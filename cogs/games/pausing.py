@@ -87,7 +87,7 @@ async def _pause(tap: Tap, game: Listing) -> None:
         "Paused. The notice in {where} has no name on it, and you owe nobody a reason.",
         where=f"<#{game.place.channel_id}>",
     )
-    table = {*game.standing.players, *game.standing.waiting_for}
+    table = game.standing.seated
     if len(table) == 2 and tap.user_id in table:
         text = lines(text, tr("With only two of you, the other can tell that it wasn't them."))
     await tap.show(text)

@@ -36,7 +36,7 @@ from engine import language
 from engine.codec import encode
 from engine.game import M, Rules, S
 from engine.refusal import Refusal
-from engine.store import Kind, Origin, SavedMove, Store, StoredPost, Unsaved
+from engine.store import Kind, Origin, SavedMove, Store, StoredPost, Unsaved, shard_of
 from engine.words import NOBODY
 
 log = logging.getLogger(__name__)
@@ -274,7 +274,7 @@ class Bot(commands.AutoShardedBot):
 
     def _listening_since(self, guild_id: int) -> float:
         """Since when this server's reactions have been heard without a gap."""
-        if (since := self._connected_at.get((guild_id >> 22) % (self.shard_count or 1))) is None:
+        if (since := self._connected_at.get(shard_of(guild_id, self.shard_count))) is None:
             return math.inf
         # The wall clock may have been set back since, so the earlier of the two answers counts.
         return min(since[0], now() - (time.monotonic() - since[1]))

@@ -69,6 +69,12 @@ def mention(user_id: int) -> str:
     return f"<@{user_id}>" if user_id > 0 else tr("someone who has left")
 
 
+def link_to(guild_id: int, channel_id: int | None, message_id: int | None = None) -> str:
+    """The address of a server's channel, or of a message in it."""
+    channel = f"https://discord.com/channels/{guild_id}/{channel_id}"
+    return f"{channel}/{message_id}" if message_id else channel
+
+
 def countdown(moment: float) -> str:
     """A time that each reader's Discord keeps current, as in "in 8 seconds"."""
     return f"<t:{round(moment)}:R>"

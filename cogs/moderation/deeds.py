@@ -19,6 +19,7 @@ from engine.game import Move, Rules
 from engine.language import Phrase, speaking
 from engine.refusal import Refusal, Stale
 from engine.store import Listing, Origin
+from engine.store.listings import LATELY
 from engine.store.people import personal
 
 log = logging.getLogger(__name__)
@@ -130,7 +131,7 @@ async def _tell(tap: Tap, games: Sequence[Listing], news: Phrase, deed: str) -> 
     _note(tap, deed, games)
     guild_id, bot = tap.place.guild_id, tap.bot
     # A channel whose game ended long ago is left in peace.
-    recent = [g for g in games if not g.standing.finished or g.moved_at > tap.now - reach.LATELY]
+    recent = [g for g in games if not g.standing.finished or g.moved_at > tap.now - LATELY]
     channels = dict.fromkeys(game.place.channel_id for game in recent) or [tap.place.channel_id]
     with speaking(await languages.of_table(tap.store, guild_id, tap.language)):
         payload = await bot.payload(Screen(f"🛡️ {news}"), guild_id, pictures=False)

@@ -7,13 +7,11 @@ from msgspec import DecodeError
 from cogs.kit import Tap
 from cogs.kit.interactions import permissions
 from engine.cards.rules import RULES as DECKS
-from engine.notices import DAY
 from engine.refusal import Refusal
 from engine.store import Listing, Place
-from engine.store.listings import games_on
+from engine.store.listings import LATELY, games_on
 from engine.store.people import personal
 
-LATELY = 14 * DAY  # A game that has ended is listed for this long.
 EVERYWHERE = 0  # This stands for a game's id, where a deed is for all the games in reach.
 
 
@@ -71,8 +69,7 @@ async def people_of(tap: Tap, game: Listing) -> list[int]:
         with suppress(DecodeError):
             decks = (await tap.store.load(DECKS, game.id)).state.decks
             return list(dict.fromkeys(user for deck in decks for user in deck.hands))
-    standing = game.standing
-    everyone = dict.fromkeys((*standing.players, *standing.waiting_for, *standing.away))
+    everyone = dict.fromkeys(game.standing.seated + game.standing.away)
     return [user for user in everyone if user > 0]
 
 

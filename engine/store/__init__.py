@@ -16,7 +16,7 @@ from engine.store.records import (
     StoredPost,
 )
 from engine.store.shelf import Kind
-from engine.store.store import Store
+from engine.store.store import Store, shard_of
 
 __all__ = [
     "AlreadyStarted",
@@ -34,4 +34,5 @@ __all__ = [
     "Store",
     "StoredPost",
     "Unsaved",
+    "shard_of",
 ]

@@ -1,9 +1,12 @@
 """A server's games, for its moderators and for people who look for a table."""
 
+from engine.notices import DAY
 from engine.store.database.tables import games
 from engine.store.play.snapshots import LISTINGS, listing_from
 from engine.store.records import Listing
 from engine.store.store import Store
+
+LATELY = 14 * DAY  # A game that has ended is listed for this long.
 
 
 async def games_on(store: Store, guild_id: int, ended_since: float | None = None) -> list[Listing]:

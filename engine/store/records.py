@@ -89,8 +89,7 @@ class Game(Generic[S]):
 
     def admit(self, user: int, place: Place) -> None:
         """A game's id travels in buttons, so from elsewhere it serves only those in the game."""
-        seated = user in self.standing.players or user in self.standing.waiting_for
-        if not seated and not self.is_near(place):
+        if not self.is_near(place) and user not in self.standing.seated:
             raise Refusal("That game is played somewhere else, and you aren't in it.")
 
 

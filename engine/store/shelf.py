@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from cachetools import TTLCache
-from sqlalchemy import bindparam, delete, select, text
+from sqlalchemy import ColumnElement, bindparam, delete, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.codec import Upgrades, decode, up_to_date, version_after, with_version
@@ -143,6 +143,17 @@ class Shelf:
             self._cache[key] = body
         else:
             self._cache.pop(key, None)
+
+
+def document_name(server: int, game_id: int = 0) -> str:
+    """The name for a person's document that must also be erased with this server's data."""
+    return f"server/{server}/{game_id}" if game_id else f"server/{server}"
+
+
+def goes_with(server: int) -> ColumnElement[bool]:
+    """Whether a document has a name that `document_name` gives for this server."""
+    name = document_name(server)
+    return (shelf.c.name == name) | shelf.c.name.startswith(f"{name}/")
 
 
 async def put_all(connection: AsyncConnection, puts: list[Put]) -> list[None]:

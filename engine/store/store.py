@@ -77,8 +77,9 @@ class Store:
         self.database = Database(url)
         self.backup_folder = backup_folder or backups.usual_folder(self.database)
         self.writer = Writer(self.database)
-        keeps = self.delivers_for if self.shared else None
-        self.outbox = Outbox(self.database, self.writer, self._mine, keeps)
+        self.outbox = Outbox(
+            self.database, self.writer, self._mine, self.delivers_for if self.shared else None
+        )
         self.shelf = Shelf(self.database, self.writer, shared=self.shared)
         # Each listener is called with every move, once that is committed.
         self.listeners: list[Callable[[SavedMove[Any]], None]] = []
@@ -97,7 +98,7 @@ class Store:
     def delivers_for(self, guild_id: int) -> bool:
         """Whether this process watches the deadlines and sends the posts of that server's games."""
         count, ids = self._shards
-        return ids is None or (guild_id >> 22) % count in ids
+        return ids is None or shard_of(guild_id, count) in ids
 
     def new_id(self) -> int:
         return _FIRST_ID + secrets.randbelow(_IDS)
@@ -114,6 +115,8 @@ class Store:
         game_id: int | None = None,
     ) -> SavedMove[S]:
         """Open a game at `origin.place`."""
+        # The quota is read outside the transaction, where adding up a server's games would hold up
+        # every move. Games that start together can therefore pass it by their own sizes.
         await quota.refuse_if_full(
             self.database, origin.actor, origin.place.guild_id if origin.place else 0
         )
@@ -196,7 +199,7 @@ class Store:
         query = LISTINGS.join(seats).where(seats.c.user_id == user)
         query = query.where(true() if finished else ~games.c.finished)
         listings = map(listing_from, await self.database.read(query))
-        theirs = (g for g in listings if user in g.standing.players + g.standing.waiting_for)
+        theirs = (g for g in listings if user in g.standing.seated)
         return sorted(theirs, key=lambda listing: -listing.moved_at)
 
     async def unfinished(self, rules: Rules[S, Any]) -> AsyncIterator[list[Game[S]]]:
@@ -244,6 +247,11 @@ class Store:
                     "A listener failed after move %d of %d", played.game.moves, game_id
                 )
         return played
+
+
+def shard_of(guild_id: int, shard_count: int | None) -> int:
+    """The shard on which Discord sends a server's events. DMs come on shard 0."""
+    return (guild_id >> 22) % (shard_count or 1)
 
 
 def _checked(game_id: int) -> int:

@@ -13,7 +13,7 @@ from engine.chaser.model.character import Character
 from engine.language import Phrase
 from engine.refusal import Refusal
 from engine.store import Kind, Store
-from engine.store.people import servers
+from engine.store.shelf import document_name
 
 MOST_MEGABYTES = 10
 LARGEST_SQUARE = 4096  # pixels a side; another shape may have the same area
@@ -36,7 +36,7 @@ AvifImagePlugin.DEFAULT_MAX_THREADS = 1
 
 async def stored(store: Store, server: int, game_id: int, one: Character) -> bytes | None:
     """A PNG, if the character has one."""
-    theirs = await store.shelf.get(PORTRAITS, one.player, servers.document_name(server, game_id))
+    theirs = await store.shelf.get(PORTRAITS, one.player, document_name(server, game_id))
     return (theirs or {}).get(one.id)
 
 
@@ -51,7 +51,7 @@ async def put(tap: Tap, here: Here, one: Character, png: bytes | None) -> None:
         new = {**(old or {}), one.id: png}
         return {k: kept for k, kept in new.items() if kept and k in here.table.characters} or None
 
-    name = servers.document_name(here.server, here.id)
+    name = document_name(here.server, here.id)
     await tap.store.shelf.change(PORTRAITS, one.player, change, name)
 
 

@@ -15,7 +15,7 @@ async def mark_away(bot: "Bot", game: Game[Any] | Listing, user: int) -> None:
     """Have the game stop waiting for someone who may no longer post in it."""
     rules = game.rules if isinstance(game, Game) else bot.games[game.kind].rules
     standing = game.standing
-    is_in = user in (*standing.players, *standing.waiting_for) and user not in standing.away
+    is_in = user in standing.seated and user not in standing.away
     if rules.gone and is_in and not standing.finished:
         with suppress(Refusal):  # The game moved on first. The next look will tell it again.
             await bot.play(rules, game.id, rules.gone(user))

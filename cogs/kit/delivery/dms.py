@@ -60,7 +60,7 @@ class DirectMessages:
             channel_id = known or (await self._bot.create_dm(discord.Object(user_id))).id
             return await discord_api.send(self._bot, channel_id, payload, nonce)
         except discord.HTTPException as error:
-            if error.code in (errors.DMS_CLOSED, errors.NO_SERVER_IN_COMMON):
+            if error.code in errors.NO_DM:
                 self._closed[user_id] = True
             elif Recovery.POSTPONE in errors.recoveries_for(error):
                 self._start_pause(error)

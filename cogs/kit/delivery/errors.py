@@ -25,6 +25,8 @@ AUTOMOD = 200000
 AUTOMOD_TITLE = 200001
 HARMFUL_LINK = 240000
 
+NO_DM = DMS_CLOSED, NO_SERVER_IN_COMMON
+
 
 class Recovery(Enum):
     # These change the attempt, and the routes are tried again at once.

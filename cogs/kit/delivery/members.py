@@ -108,7 +108,7 @@ class Members:
     async def access_to(self, user: int, game: Game[Any] | Listing) -> Access:
         """A game is read by those who see its own channel. They may post in any of its channels."""
         standing, home = game.standing, game.place
-        seated = user in (*standing.players, *standing.waiting_for, *standing.away)
+        seated = user in standing.seated + standing.away
         if (at_home := await self.access(user, home, seated=seated)) is not Access.READ:
             return at_home
         linked = [Place(home.guild_id, channel_id) for channel_id in standing.channels]

@@ -14,7 +14,7 @@ from cogs.kit.text import clip, safe, width
 from cogs.kit.ui.layout import LONGEST_LAYOUT
 from cogs.kit.ui.payloads import LONGEST_TEXT, OVERFLOW, Payload
 from engine.store import Kind, Put, Store, Unsaved
-from engine.store.people import servers
+from engine.store.shelf import document_name
 
 REMEMBERED = 20_000
 
@@ -116,7 +116,7 @@ def as_documents(names: Mapping[Where, str]) -> list[Put]:
 
 
 def _filed(guild_id: int) -> tuple[Kind[str], str]:
-    return (NICKNAME, servers.document_name(guild_id)) if guild_id else (NAME, "")
+    return (NICKNAME, document_name(guild_id)) if guild_id else (NAME, "")
 
 
 def _naming(names: Mapping[int, str], show: Callable[[str, str], str]) -> Callable[[str], str]:

@@ -310,7 +310,7 @@ class Tap(Replies):
 
         def new_names(standing: Standing) -> list[Put]:
             """Names are saved with the move, because its posts need them even after a crash."""
-            people = (self.user_id, *standing.players, *standing.waiting_for)
+            people = (self.user_id, *standing.seated)
             names.update(self.bot.names.unsaved(people, self.place.guild_id))
             return as_documents(names)
 

@@ -7,7 +7,18 @@ from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, ColumnElement, Connection, Executable, NullPool, Row, event, func, text
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Dialect,
+    Executable,
+    NullPool,
+    Row,
+    event,
+    func,
+    text,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from engine.store.database import postgres
@@ -82,10 +93,6 @@ class Database:
             # Everyone locks in the same order, so nobody deadlocks.
             await connection.execute(_LOCK_BRIEFLY if briefly else _LOCK, {"keys": sorted(keys)})
 
-    def holds(self, column: ColumnElement[bytes], part: bytes) -> ColumnElement[bool]:
-        """Whether the column contains `part`. It reads every row, so keep it for rare jobs."""
-        return (func.instr if self.file else func.pg_catalog.position)(column, part) > 0
-
     async def close(self) -> None:
         while self._reads:  # Disposing of a pool leaves open the connections that are in use.
             await asyncio.wait(self._reads)
@@ -146,6 +153,12 @@ async def transaction(url: URL, *, snapshot: bool = False) -> AsyncIterator[Asyn
             yield connection
     finally:
         await engine.dispose()
+
+
+def holds(dialect: Dialect, column: ColumnElement[bytes], part: bytes) -> ColumnElement[bool]:
+    """Whether the column contains `part`. It reads every row, so keep it for rare jobs."""
+    position = func.instr if dialect.name == "sqlite" else func.pg_catalog.position
+    return position(column, part) > 0
 
 
 def empty_wal(file: Path) -> None:

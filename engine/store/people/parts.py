@@ -137,7 +137,7 @@ async def stored_part(
     history: list[Moment[Any]] = []
     if game := readable_game(row, known):
         rules, players = game.rules, game.standing.players
-        has_left = bool(players) and user not in players + game.standing.waiting_for
+        has_left = bool(players) and user not in game.standing.seated
         is_outside = has_left or not may_read
         view = None if is_outside else rules.view(game.state, user)
         address, state = _address(rules), game.state

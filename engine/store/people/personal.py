@@ -13,12 +13,13 @@ from engine.codec import decode, encode, split_version
 from engine.erasing import Eraser, Strike, Striker, names, words_by
 from engine.game import Rules, Standing
 from engine.notices import Notices
-from engine.store.database.connections import empty_wal
+from engine.store.database.connections import empty_wal, holds
 from engine.store.database.tables import bookmarks, games, log, posts, seats, shelf
 from engine.store.play import outbox
 from engine.store.play.snapshots import LISTINGS, game_from, listing_from, readable_game
 from engine.store.play.whole_log import ROWS_AT_ONCE
 from engine.store.records import Listing, next_due
+from engine.store.shelf import goes_with
 from engine.store.store import Store
 from engine.words import NOBODY
 
@@ -110,9 +111,7 @@ async def erase_documents(store: Store, user: int) -> None:
 async def strike_documents(store: Store, server: int, user: int) -> None:
     """Strike what a person wrote in a server's documents, and remove their own for that server."""
     await _rewrite(store, server, lambda body: Striker([Strike(user)], body).json(body))
-    name = f"server/{server}"  # as `servers.document_name` gives it
-    its_own = (shelf.c.name == name) | shelf.c.name.startswith(f"{name}/")
-    theirs = delete(shelf).filter_by(owner=user).where(its_own)
+    theirs = delete(shelf).filter_by(owner=user).where(goes_with(server))
     await store.writer.run(lambda connection: connection.execute(theirs), user)
     await leave_no_trace(store)
 
@@ -180,7 +179,7 @@ async def _erase_log(connection: AsyncConnection, game_id: int, moves: int, eras
 
 
 def _names(store: Store, user: int) -> ColumnElement[bool]:
-    return store.database.holds(shelf.c.body, b"%d" % user) & _IS_NO_LIST
+    return holds(store.database.reading.dialect, shelf.c.body, b"%d" % user) & _IS_NO_LIST
 
 
 async def _rewrite(store: Store, owner: int, rewritten: Callable[[bytes], bytes]) -> None:

@@ -5,10 +5,12 @@ from collections.abc import Collection
 from sqlalchemy import ColumnElement, Delete, bindparam, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from engine.store.database.connections import holds
 from engine.store.database.tables import games, seats, servers, shelf
 from engine.store.people.personal import leave_no_trace
 from engine.store.play.snapshots import LISTINGS, listing_from
 from engine.store.records import Listing
+from engine.store.shelf import goes_with
 from engine.store.store import Store
 from engine.words import NOBODY
 
@@ -34,11 +36,6 @@ async def note(store: Store, ids: Collection[int], removed_at: float | None) -> 
         await store.writer.run(job, _SERVERS_LOCK)
 
 
-def document_name(server: int, game_id: int = 0) -> str:
-    """The name for a person's document that must also be erased with this server's data."""
-    return f"server/{server}/{game_id}" if game_id else f"server/{server}"
-
-
 async def games_in(store: Store, server: int, kind: str) -> list[Listing]:
     query = LISTINGS.where(games.c.guild_id == server, games.c.kind == kind)
     return [listing_from(row) for row in await store.database.read(query)]
@@ -58,9 +55,7 @@ async def erase(store: Store, server: int, spared: Collection[str] = ()) -> int:
     for kind, name in shared:
         await _delete(store, delete(shelf).filter_by(owner=NOBODY, kind=kind, name=name), NOBODY)
     await _delete(store, delete(shelf).filter_by(owner=server), server)
-    name = document_name(server)
-    its_own = (shelf.c.name == name) | shelf.c.name.startswith(f"{name}/")
-    await _delete(store, delete(shelf).where(its_own), server)
+    await _delete(store, delete(shelf).where(goes_with(server)), server)
     await _delete(store, delete(servers).filter_by(id=server), _SERVERS_LOCK)
     await leave_no_trace(store)
     return len(ids)
@@ -68,11 +63,11 @@ async def erase(store: Store, server: int, spared: Collection[str] = ()) -> int:
 
 async def _named_only_by(store: Store, going: ColumnElement[bool]) -> list[tuple[str, str]]:
     """The bot's own documents, such as packs, that only these games refer to."""
-    read, holds = store.database.read, store.database.holds
+    read, dialect = store.database.read, store.database.reading.dialect
     ours = await read(select(shelf.c.kind, shelf.c.name).where(shelf.c.owner == NOBODY))
     found = []
     for kind, name in ((row.kind, row.name) for row in ours):
-        naming = select(games.c.id).where(holds(games.c.state, name.encode())).limit(1)
+        naming = select(games.c.id).where(holds(dialect, games.c.state, name.encode())).limit(1)
         if (
             len(name) >= _SHORTEST_DIGEST
             and await read(naming.where(going))

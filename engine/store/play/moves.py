@@ -269,9 +269,8 @@ def _must_open(game: Game[Any], state: bytes) -> None:
 
 def _people_in(played: SavedMove[Any]) -> set[int]:
     """News can be for someone who is no player, such as a person who is dealt a hand."""
-    standing = played.game.standing
     told = (news.who for news in played.outcome.news)
-    return {played.actor, *standing.players, *standing.waiting_for, *told}
+    return {played.actor, *played.game.standing.seated, *told}
 
 
 def _new_row(draft: _Draft) -> dict[str, Any]:

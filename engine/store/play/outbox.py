@@ -240,7 +240,7 @@ async def erase(
     query = select(posts).filter_by(game_id=game_id).order_by(posts.c.position.desc())
     changed, outdated = [], []
     for post in await connection.execute(query):
-        key = eraser.key(post.address.partition("/")[2])
+        key = eraser.key(key_in(post.address))
         address, view = _address(game_id, key), eraser.json(post.view)
         if (address, view) == (post.address, post.view):
             continue
@@ -262,13 +262,13 @@ class Outbox:
         database: Database,
         writer: Writer,
         mine: ColumnElement[bool],
-        keeps: Callable[[int], bool] | None,
+        delivers_for: Callable[[int], bool] | None,
     ) -> None:
-        """`keeps` says which servers' posts are this process's, if there are other processes."""
+        """`delivers_for` says which servers are this process's, if there are other processes."""
         self._database = database
         self._writer = writer
         self._mine = mine
-        self._keeps = keeps
+        self._delivers_for = delivers_for
         self.now: Callable[[], float] = time.time  # It must be the clock that `Origin.now` is from.
 
     async def collect(self, game_id: int, receipts: Sequence[Receipt] = ()) -> list[StoredPost]:
@@ -322,7 +322,7 @@ class Outbox:
         owed, taken_up = defaultdict(list), []
         for stored in map(_stored, await connection.execute(_OWED, wanted)):
             owed[stored.game_id].append(stored)
-            if self._keeps and self._keeps(stored.guild_id):
+            if self._delivers_for and self._delivers_for(stored.guild_id):
                 address = _address(stored.game_id, stored.key)
                 taken_up.append({"at": address, "owner_is_editing": True})
         await write_rows(connection, _CHANGE, taken_up)
@@ -336,7 +336,7 @@ class Outbox:
             "was_generation": stored.generation,
             "generation": stored.generation + is_replaced,
             "shown_revision": 0 if receipt.is_owed else stored.revision,
-            "by_another": bool(self._keeps and not self._keeps(stored.guild_id)),
+            "by_another": bool(self._delivers_for and not self._delivers_for(stored.guild_id)),
             "is_parked": receipt.state is PostState.PARKED,
             "postponed_to": self.now() + PASSING_WAIT if receipt.postponed else None,
             "watched": receipt.watched,
@@ -350,6 +350,10 @@ def _address(game_id: int, key: str) -> str:
     return f"{game_id}/{key}"
 
 
+def key_in(address: str) -> str:
+    return address.partition("/")[2]
+
+
 def _stored(row: Row[*tuple[Any, ...]]) -> StoredPost:
     game_id, kind, guild_id, address, *rest = row
-    return StoredPost(game_id, kind, guild_id, address.partition("/")[2], *rest)
+    return StoredPost(game_id, kind, guild_id, key_in(address), *rest)

@@ -6,15 +6,17 @@ from dataclasses import replace
 from typing import Any
 
 from msgspec import structs
-from sqlalchemy import ColumnElement, Row, bindparam, func, or_, select, update
+from sqlalchemy import ColumnElement, Row, bindparam, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.codec import decode, encode
 from engine.erasing import Striker
 from engine.game import Outcome
 from engine.notices import Notices
+from engine.store.database.connections import holds
 from engine.store.database.tables import log, posts
 from engine.store.database.writer import write_rows
+from engine.store.play.outbox import key_in
 from engine.store.records import Game, PostState, SavedMove
 
 
@@ -44,10 +46,9 @@ async def from_the_past(
 ) -> None:
     """Strike what earlier moves stored. `newer` has the addresses of the posts written since."""
     game_id = played.game.id
-    position = func.instr if connection.dialect.name == "sqlite" else func.pg_catalog.position
 
     def may_hold_them(column: ColumnElement[bytes]) -> ColumnElement[bool]:
-        return or_(*(position(column, strike.clue) > 0 for strike in striker.strikes))
+        return or_(*(holds(connection.dialect, column, strike.clue) for strike in striker.strikes))
 
     def struck(rows: Sequence[Row[int, bytes]]) -> list[dict[str, object]]:
         return [{"row": number, "events": striker.json(events)} for number, events in rows]
@@ -65,5 +66,5 @@ async def from_the_past(
             # The new revision makes a delivery of the old view that is under way run again.
             changed.append({"at": post.address, "view": view, "revision": post.revision + 1})
             if post.state == PostState.SHOWN and post.message_id:
-                played.outdated.append(post.address.partition("/")[2])
+                played.outdated.append(key_in(post.address))
     await write_rows(connection, update(posts).where(posts.c.address == bindparam("at")), changed)
