@@ -1,7 +1,7 @@
 """JSON for everything that is stored or exported."""
 
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -45,6 +45,24 @@ def decoder(kind: Any) -> msgspec.json.Decoder[Any]:
 def decode(data: bytes | str, kind: Any = Any) -> Any:
     """Read `data` as `kind`. A `msgspec.DecodeError` names the place of a fault."""
     return decoder(kind).decode(data)
+
+
+class Packed(Sequence[Any]):
+    """A long list of `kind`, whose items stay encoded until they are asked for.
+
+    Decoded at once, they would be so many objects that the garbage collector stalled the bot.
+    """
+
+    def __init__(self, kind: Any, encoded: Iterable[bytes]) -> None:
+        self._kind, self._encoded = kind, list(encoded)
+
+    def __len__(self) -> int:
+        return len(self._encoded)
+
+    def __getitem__(self, at: int | slice) -> Any:
+        if isinstance(at, slice):
+            return [decode(item, self._kind) for item in self._encoded[at]]
+        return decode(self._encoded[at], self._kind)
 
 
 def version_after(*upgrades: Upgrades) -> int:

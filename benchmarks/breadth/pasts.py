@@ -9,7 +9,7 @@ from sqlalchemy import delete, insert, select, update
 from engine.store.database.connections import transaction
 from engine.store.database.tables import bookmarks, games, log
 from engine.store.database.urls import parse_url
-from engine.store.play.bookmarks import rows_of_move
+from engine.store.play.bookmarks import marks_of_row
 from engine.store.records import Game
 from ops.playground.chaser import play_challenge, seat_table
 from ops.playground.stage import Stage
@@ -52,7 +52,7 @@ class Pasts:
         marks: list[Row] = []
         for number, (row, told) in zip(numbers, itertools.cycle(zip(pattern, events, strict=True))):
             rows.append(row | {"game_id": game.id, "number": number, "request": None})
-            marks += rows_of_move(game, number, row["at"], [told])
+            marks += marks_of_row(game, number, row["at"], told)
         async with transaction(parse_url(stage.config.database_url)) as connection:
             for table, added in ((log, rows), (bookmarks, marks)):
                 if added:

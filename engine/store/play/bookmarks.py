@@ -1,6 +1,6 @@
 """The index of a game's log, by which a screen reads only the events that it shows."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol, Self
 
 from msgspec import Raw
@@ -161,14 +161,12 @@ class Bookmarks:
         )
 
 
-def rows_of_move(
-    game: Game[Any], first: int, at: float, parts: Iterable[Sequence[Any]]
+def marks_of_row(
+    game: Game[Any], number: int, at: float, events: Sequence[Any]
 ) -> list[dict[str, Any]]:
-    """For the table, given the events of a move's rows of the log, which start at `first`."""
-    rows = [_row(game.id, 0, Bookmark(_COMPLETE))] if first == 1 else []
-    for number, events in enumerate(parts, first):
-        rows += _rows(game.rules, game.id, number, at, events)
-    return rows
+    """What the table gains with a new row of the log."""
+    complete = [_row(game.id, 0, Bookmark(_COMPLETE))] if number == 1 else []
+    return [*complete, *_rows(game.rules, game.id, number, at, events)]
 
 
 def _rows(

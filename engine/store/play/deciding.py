@@ -13,7 +13,7 @@ from engine.language import speaking
 from engine.notices import Notices
 from engine.refusal import Stale
 from engine.store.play import striking
-from engine.store.play.bookmarks import MANY_EVENTS, rows_of_move
+from engine.store.play.bookmarks import MANY_EVENTS, marks_of_row
 from engine.store.records import Game, Origin, SavedMove
 
 
@@ -102,9 +102,13 @@ def decide(
 def log_rows(played: SavedMove[Any], move: Submission, state: bytes) -> LogRows:
     """What the move adds to the log. `state` is the game's new state, encoded."""
     game, origin, events = played.game, move.origin, played.outcome.events
-    by_row = [events[start : start + MANY_EVENTS] for start in _row_starts(played.outcome)]
-    parts = [with_version(some, game.rules.version) for some in by_row]
-    first = game.moves + 1 - len(parts)
+    starts = _row_starts(played.outcome)
+    first = game.moves + 1 - len(starts)
+    parts, marks = [], []
+    for number, start in enumerate(starts, first):  # An import's events are decoded row by row.
+        some = events[start : start + MANY_EVENTS]
+        parts.append(with_version(some, game.rules.version))
+        marks += marks_of_row(game, number, origin.now, some)
     # These need not be players. A character from another game brings the Tags that others wrote
     # for it, a chronicle may keep anyone's message, and an import brings a whole history.
     named = authors_in(state).union(*map(authors_in, parts))
@@ -116,7 +120,7 @@ def log_rows(played: SavedMove[Any], move: Submission, state: bytes) -> LogRows:
         for number, part in enumerate(parts, first)
     ]
     rows[-1] |= {"request": origin.request, "move": move.name, "draws": encode(played.draws)}
-    return LogRows(rows, rows_of_move(game, first, origin.now, by_row), named)
+    return LogRows(rows, marks, named)
 
 
 def _row_starts(outcome: Outcome[Any]) -> range:
