@@ -279,6 +279,14 @@ async def test_the_last_backup_stays_while_no_new_one_can_be_made(tmp_path, capl
     assert "The daily backup failed" in caplog.text
 
 
+async def test_another_process_leaves_the_last_backup_too(store, tmp_path):
+    (folder := tmp_path / "kept").mkdir()
+    last, _ = aged(folder, "daily-7", 40), aged(folder, "daily-7", 41)
+    aged(folder, "before-upgrade", 30)
+    await daily.tend(store.database, folder, None)
+    assert files(folder) == [last]
+
+
 async def test_a_daily_backup_never_fills_the_disk(store, sqlite_file, monkeypatch, caplog):
     store.backup_folder.mkdir()
     room = shutil.disk_usage(".")._replace(free=sqlite_file.stat().st_size + 1)

@@ -44,6 +44,9 @@ async def tend(
             except Refusal as refusal:
                 log.error("The daily backup failed. %s", refusal)
                 last_good = newest  # The database may be damaged, and this all that is left of it.
+        if application is None:  # Shard 0's process may share the folder, and fail to make one.
+            dailies = [file for file, (why, _) in own.items() if why and why.startswith("daily")]
+            last_good = max(dailies, key=lambda file: own[file][1], default=None)
         for file, (why, made) in own.items():
             if file != last_good and now - made >= (KEPT_FOR if why else EVERY):
                 file.unlink(missing_ok=True)
