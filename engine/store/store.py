@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import logging
+import math
 import secrets
 from collections.abc import AsyncIterator, Callable, Collection
 from pathlib import Path
@@ -47,7 +48,8 @@ _RUNNING_HERE = _ANY_HERE.where(~games.c.finished)
 GAMES_AT_ONCE = 100  # Reading more would hold up the event loop.
 _UNFINISHED = (
     select(games)
-    .where(games.c.kind == bindparam("of"), ~games.c.finished, games.c.id > bindparam("after"))
+    .where(games.c.kind == bindparam("of"), games.c.id > bindparam("after"))
+    .where(~games.c.finished | (games.c.moved_at >= bindparam("since")))
     .order_by(games.c.id)
     .limit(GAMES_AT_ONCE)
 )
@@ -202,10 +204,14 @@ class Store:
         theirs = (g for g in listings if user in g.standing.seated)
         return sorted(theirs, key=lambda listing: -listing.moved_at)
 
-    async def unfinished(self, rules: Rules[S, Any]) -> AsyncIterator[list[Game[S]]]:
-        """Every unfinished game of this kind that can be read, a few at a time."""
+    async def unfinished(
+        self, rules: Rules[S, Any], *, or_ended_since: float = math.inf
+    ) -> AsyncIterator[list[Game[S]]]:
+        """Those games of this kind that can be read, a few at a time."""
         after = 0
-        while rows := await self.database.read(_UNFINISHED, of=rules.kind, after=after):
+        while rows := await self.database.read(
+            _UNFINISHED, of=rules.kind, after=after, since=or_ended_since
+        ):
             yield [game for row in rows if (game := readable_game(row, {rules.kind: rules}))]
             after = rows[-1].id
 

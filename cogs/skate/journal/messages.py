@@ -133,7 +133,9 @@ class Messages(commands.Cog):
             return
         catching_up: list[tuple[float, int, int]] = []
         with suppress(Refusal):
-            async for duels in store.unfinished(SKATE):
+            async for duels in store.unfinished(
+                SKATE, or_ended_since=now() - places.EPILOGUE_WITHIN
+            ):
                 alters = [alter for duel in duels if duel.state.step for alter in duel.state.alters]
                 # Reads that start together share one statement.
                 reads = (store.shelf.get(DM_CHANNEL, alter.player) for alter in alters)

@@ -169,6 +169,15 @@ async def test_a_postscript_is_asked_about_once_the_bot_is_back(
     assert "> An entry.\n> \n> And this.\n> \n> And that." in read_by(bob)
 
 
+async def test_an_epilogue_is_asked_about_once_the_bot_is_back(stage, ann, bob, board):
+    await one_turn(ann, bob)
+    await concede(bob)
+    async with offline(stage):
+        await say(ann, "And so I woke.")
+    await ann.press("Ash and Wren: my epilogue")
+    assert "> And so I woke." in (await bob.press("Read it")).response.content
+
+
 async def test_a_late_change_is_called_too_late_once_the_bot_is_back(stage, ann, bob, board):
     await draw(ann)
     regretted = await say(ann, "Regretted.")
