@@ -5,11 +5,11 @@ from typing import Annotated
 from discord import app_commands
 from msgspec import Meta
 
+from cogs import pings
 from cogs.cards.finding import WHICH, deck_commands, deck_seen, decks_to_use, opened, pressed
 from cogs.cards.hands import show_hand
 from cogs.cards.routes import DEAL, DRAW, TAKE
 from cogs.cards.wording import bold, card_screen, footer, left, texts
-from cogs.dice import pings
 from cogs.kit import Button, Form, PeopleBox, Style, Tap, tapped
 from cogs.kit.text import tr, tr_n
 from engine.cards.model import MOST_CARDS, MOST_DEALT_TO, USUAL, DealCards, DrawCards, Peek, Saw

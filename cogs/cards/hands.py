@@ -7,10 +7,10 @@ import discord
 from discord import app_commands
 from msgspec import Meta
 
+from cogs import pings
 from cogs.cards.finding import WHICH, SeenDeck, deck_commands, deck_seen, decks_here, look, pressed
 from cogs.cards.routes import BACK, HAND, LAY, PASS, TAKE
 from cogs.cards.wording import bold, card_screen, footer, in_full, left, options, texts
-from cogs.dice import pings
 from cogs.kit import (
     Button,
     Control,

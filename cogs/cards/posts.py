@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from cogs import pings
 from cogs.cards.routes import DRAW, HAND
 from cogs.cards.wording import bold, card_screen, footer, left, texts, with_reversals
-from cogs.dice import pings
 from cogs.kit import Bot, Button, Screen, Style
 from cogs.kit.text import mention, safe, tr, tr_n
 from engine.cards import model as m

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cogs.dice import pings
+from cogs import pings
 from cogs.dice.wording import picture_of, told
 from cogs.kit import Access, Button, Route, Screen, Tap, languages
 from cogs.kit.consent import blocked_by

@@ -2,7 +2,8 @@
 
 from discord import app_commands
 
-from cogs.dice import dialects, pings
+from cogs import pings
+from cogs.dice import dialects
 from cogs.dice.for_gm import NAMED_GM, NamedGm, answer_buttons, campaign_gms, named_gm
 from cogs.kit import Block, Button, Divider, Form, PeopleBox, Route, Screen, Tap, tapped
 from cogs.kit.prefs import set_person_prefs, set_server_prefs

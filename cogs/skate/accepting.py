@@ -1,7 +1,6 @@
 """Taking a seat: choosing among an account's Alters, and the form that makes one."""
 
-from cogs import prose
-from cogs.dice import pings
+from cogs import pings, prose
 from cogs.kit import Beside, Block, Button, Choice, Form, Menu, Option, Screen, Style, Tap, Text
 from cogs.kit.text import clip, lines, safe, tr
 from cogs.kit.ui.screen import MOST_OPTIONS

@@ -1,6 +1,6 @@
 """Starting a duel: the invitation and the rematch."""
 
-from cogs.dice import pings
+from cogs import pings
 from cogs.kit import Tap, consent
 from cogs.kit.delivery.members import Access
 from cogs.kit.text import mention, tr

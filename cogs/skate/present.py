@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from cogs.dice import pings
+from cogs import pings
 from cogs.kit import Bot, Button, Notice, Screen, Tap
 from cogs.kit.text import lines, tr
 from cogs.skate.common import routes
