@@ -5,7 +5,6 @@ from typing import Annotated
 from discord import app_commands
 from msgspec import Meta
 
-from cogs import pings
 from cogs.cards.finding import WHICH, deck_commands, deck_seen, decks_to_use, opened, pressed
 from cogs.cards.hands import show_hand
 from cogs.cards.routes import DEAL, DRAW, TAKE
@@ -77,7 +76,7 @@ async def deal_to(tap: Tap, game_id: int, count: Annotated[int, Meta(ge=1)], dec
         who = PeopleBox("who", tr("Players"), hint=hint, most=max(1, min(hands, MOST_DEALT_TO)))
         await tap.form(Form(tr("Deal to…"), DEAL(game_id, count, deck), [who]))
         return
-    pings.count(tap, tap.people, game_id)
+    tap.bot.pings.count(tap.user_id, tap.people, game_id)
     played = await tap.play(RULES, game_id, DealCards(count, tuple(tap.people), deck))
     if tap.user_id in tap.people:
         here = deck_seen(game_id, played.game.state, tap.user_id, deck)

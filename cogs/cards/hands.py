@@ -7,7 +7,6 @@ import discord
 from discord import app_commands
 from msgspec import Meta
 
-from cogs import pings
 from cogs.cards.finding import WHICH, SeenDeck, deck_commands, deck_seen, decks_here, look, pressed
 from cogs.cards.routes import BACK, HAND, LAY, PASS, TAKE
 from cogs.cards.wording import bold, card_screen, footer, in_full, left, options, texts
@@ -39,7 +38,7 @@ Typed = app_commands.Range[str, 1, 1000]
 
 
 async def show_hand(tap: Tap, here: SeenDeck, news: str | None = None, page: int = 0) -> None:
-    pings.answered(tap, here.game_id)
+    tap.bot.pings.answered(tap.user_id, here.game_id)
     game_id, seen, number = here.game_id, here.seen, here.number
     held, deck = seen.hand, seen.deck
     draw = (
@@ -180,7 +179,7 @@ async def _pass(tap: Tap, here: SeenDeck, to: int, cards: tuple[Card, ...], page
     if not held:
         await show_hand(tap, here)
     elif cards or to == tap.user_id:  # the rules refuse a pass to oneself, so ask for no cards
-        pings.count(tap, [to], here.game_id)
+        tap.bot.pings.count(tap.user_id, [to], here.game_id)
         await _part_with(tap, here, PassCards(cards, to, here.number))
     else:
         ids = here.game_id, to, here.number

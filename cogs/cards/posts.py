@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from cogs import pings
 from cogs.cards.routes import DRAW, HAND
 from cogs.cards.wording import bold, card_screen, footer, left, texts, with_reversals
 from cogs.kit import Bot, Button, Screen, Style
@@ -115,7 +114,7 @@ async def _to_hands(
     bot: Bot, game_id: int, news: m.Announcement, to: Sequence[int], *blocks: str | None
 ) -> Screen:
     see = Button(tr("See my hand"), HAND(game_id, _number(news), 0), Style.PRIMARY)
-    ping = await pings.allowed(bot, news.by, to)
+    ping = await bot.pings.allowed(news.by, to)
     return replace(card_screen(blocks, [see]), ping=ping)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cogs import pings
 from cogs.dice.wording import picture_of, told
 from cogs.kit import Access, Button, Route, Screen, Tap, languages
 from cogs.kit.consent import blocked_by
@@ -140,7 +139,7 @@ async def answer(tap: Tap, accepts: bool) -> None:
     if named.user != tap.user_id:
         raise Refusal("That is for the person who is named as this channel's GM.")
     if accepts:
-        pings.answered(tap, tap.place.channel_id)
+        tap.bot.pings.answered(tap.user_id, tap.place.channel_id)
         await _change_seat(tap, channel, tap.user_id, lambda old: replace(old, accepted=True))
         await tap.reply(tr("Each `/roll` with `gm` here now comes to you."))
         return

@@ -2,7 +2,6 @@
 
 from discord import app_commands
 
-from cogs import pings
 from cogs.dice import dialects
 from cogs.dice.for_gm import NAMED_GM, NamedGm, answer_buttons, campaign_gms, named_gm
 from cogs.kit import Block, Button, Divider, Form, PeopleBox, Route, Screen, Tap, tapped
@@ -68,8 +67,8 @@ async def name_gm(tap: Tap) -> None:
         person=mention(tap.user_id),
         gm=mention(gm),
     )
-    pings.count(tap, [gm], tap.place.channel_id)
-    ping = await pings.allowed(tap.bot, tap.user_id, [gm])
+    tap.bot.pings.count(tap.user_id, [gm], tap.place.channel_id)
+    ping = await tap.bot.pings.allowed(tap.user_id, [gm])
     await tap.announce(text if gm == tap.user_id else Screen(text, answer_buttons(), ping=ping))
 
 

@@ -22,6 +22,7 @@ from cogs.kit.delivery.finishing import Scrolling, hear_reaction
 from cogs.kit.delivery.games import Referee
 from cogs.kit.delivery.members import Members
 from cogs.kit.delivery.names import Names
+from cogs.kit.delivery.pings import Pings
 from cogs.kit.delivery.sender import Sender
 from cogs.kit.delivery.tokens import Tokens
 from cogs.kit.interactions.forms import Forms
@@ -115,6 +116,7 @@ class Bot(commands.AutoShardedBot):
         self.dms = DirectMessages(self, store)
         self.names = Names(store)
         self.members = Members(self, store)
+        self.pings = Pings(store)
         self.scrolling = Scrolling()
         # Reactions to these messages are moves. Knowing them spares other reactions a query.
         self.watched: dict[int, StoredPost] = {}

@@ -1,6 +1,6 @@
 """Taking a seat: choosing among an account's Alters, and the form that makes one."""
 
-from cogs import pings, prose
+from cogs import prose
 from cogs.kit import Beside, Block, Button, Choice, Form, Menu, Option, Screen, Style, Tap, Text
 from cogs.kit.text import clip, lines, safe, tr
 from cogs.kit.ui.screen import MOST_OPTIONS
@@ -185,7 +185,7 @@ async def _usual(tap: Tap, duel: Duel, seat: int, key: int) -> Accept:
 
 async def _join(tap: Tap, game_id: int, move: Accept, named: int | None) -> None:
     game = await play_as(tap, game_id, named, move)
-    pings.answered(tap, game_id)
+    tap.bot.pings.answered(tap.user_id, game_id)
     if not tap.answered or (game.state.step and not game.state.options.by_dm):
         await show_present(tap, game)
     seat = seated(game.state, tap.user_id, named)

@@ -1,6 +1,5 @@
 """Starting a duel: the invitation and the rematch."""
 
-from cogs import pings
 from cogs.kit import Tap, consent
 from cogs.kit.delivery.members import Access
 from cogs.kit.text import mention, tr
@@ -32,7 +31,7 @@ async def begin(
     game_id = game_id or tap.store.new_id()
     if invited > NOBODY and invited != tap.user_id:
         await _check_may_invite(tap, invited, at or tap.place, game_id)
-        pings.count(tap, [invited], game_id)
+        tap.bot.pings.count(tap.user_id, [invited], game_id)
     guild_id = (at or tap.place).guild_id
     pack = (await library.current(tap.bot, guild_id, second_set=second_set)).index
     said = await said_to(tap.store, tap.user_id) if options.practice else ()

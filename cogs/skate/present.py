@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from cogs import pings
 from cogs.kit import Bot, Button, Notice, Screen, Tap
 from cogs.kit.text import lines, tr
 from cogs.skate.common import routes
@@ -42,7 +41,7 @@ async def post(bot: Bot, game_id: int, shown: ShownView) -> Screen:
             return one_account_screens.last_message(game_id, shown)
         case BoardView():
             screen = board_screens.board(game_id, shown)
-            ping = await pings.allowed(bot, shown.seats[0].player, screen.ping)
+            ping = await bot.pings.allowed(shown.seats[0].player, screen.ping)
             return replace(screen, ping=ping)
         case EndView():
             return board_screens.last_message(game_id, shown)

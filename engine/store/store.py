@@ -207,7 +207,7 @@ class Store:
     async def unfinished(
         self, rules: Rules[S, Any], *, or_ended_since: float = math.inf
     ) -> AsyncIterator[list[Game[S]]]:
-        """Those games of this kind that can be read, a few at a time."""
+        """The unfinished games of this kind, and any that ended since then, a few at a time."""
         after = 0
         while rows := await self.database.read(
             _UNFINISHED, of=rules.kind, after=after, since=or_ended_since
