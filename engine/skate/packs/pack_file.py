@@ -37,7 +37,7 @@ def pack_and_doubts(data: bytes) -> tuple[Pack, list[Phrase]]:
     pack, inquiry = inquire(data, Answers())
     unknown = inquiry.doubts[-1] if not all(column.role for column in inquiry.columns) else None
     if pack is None or unknown:
-        raise Refusal("{fault}", fault=unknown or inquiry.fault)
+        raise Refusal(unknown or inquiry.fault)
     return pack, inquiry.doubts
 
 
