@@ -56,6 +56,9 @@ class Packed(Sequence[Any]):
     def __init__(self, kind: Any, encoded: Iterable[bytes]) -> None:
         self._kind, self._encoded = kind, list(encoded)
 
+    def followed_by(self, more: Iterable[object]) -> "Packed":
+        return Packed(self._kind, [*self._encoded, *map(encode, more)])
+
     def __len__(self) -> int:
         return len(self._encoded)
 

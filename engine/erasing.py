@@ -23,9 +23,10 @@ def authors_in(data: bytes) -> set[int]:
     return set(map(int, _AUTHOR.findall(data)))
 
 
-def accounts_in(data: bytes) -> set[int]:
+def accounts_in(*parts: bytes) -> set[int]:
     """The numbers that can only be Discord's ids. Nothing else in a game is so large."""
-    found = dict.fromkeys(map(int, _DISCORD_ID.findall(data)))
+    # A search holds the GIL until it ends, so each part gets its own.
+    found = dict.fromkeys(int(one) for part in parts for one in _DISCORD_ID.findall(part))
     return {user for user in list(found)[:MOST_NAMED] if user < 1 << 63}
 
 

@@ -6,7 +6,8 @@ from engine.chaser.checks.check_view import check_key
 from engine.chaser.checks.rolling import AcceptCheck, LetStand, RollCheck
 from engine.chaser.model.character import Strategy, Tag, TagKind
 from engine.chaser.model.terms import Soul, Track, Tracks
-from engine.chaser.rules import RULES, Undo, begin
+from engine.chaser.rules import RULES, begin
+from engine.chaser.taking_back import Undo
 from engine.words import Words
 from tests.support.rules import Sitting
 

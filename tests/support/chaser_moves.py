@@ -6,9 +6,9 @@ from engine.chaser.characters import quick_start, votes
 from engine.chaser.checks import rolling
 from engine.chaser.checks.check_view import choices, may_switch_critical, open_checks
 from engine.chaser.checks.who import strategies_of, usable_tracks
-from engine.chaser.model.state import Phase
+from engine.chaser.model.session import Phase
 from engine.chaser.model.terms import Soul, Track
-from engine.chaser.rules import Undo, last_step
+from engine.chaser.taking_back import Undo, last_step
 
 
 def legal_moves(state, user):

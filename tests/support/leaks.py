@@ -14,7 +14,7 @@ from simcord import ResponseMessage
 from engine.cards.model import Saw
 from engine.cards.playing import DECK, label
 from engine.cards.tarot import upright
-from engine.chaser.model.state import Desk
+from engine.chaser.model.desk import Desk
 from engine.codec import encode
 from engine.skate.model.events import Entry, Epilogue, Mended
 

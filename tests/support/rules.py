@@ -40,7 +40,7 @@ class Sitting:
         self.draws += chance.draws
         self.state = decode(encode(outcome.state), rules.state)
         assert self.state == outcome.state
-        self.events += decode(encode(outcome.events), list[rules.events])
+        self.events += decode(encode(list(outcome.events)), list[rules.events])
         for post in (*outcome.posts, *rules.posts(self.state)):
             assert decode(encode(post.view), rules.views) == post.view
             self.posts[post.key] = post

@@ -11,7 +11,8 @@ from engine.chaser.campaign.seats import HandOver, LetIn
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.checks.check_view import open_checks
 from engine.chaser.checks.rolling import AcceptCheck, LetStand, RollCheck
-from engine.chaser.model.state import Phase, SetupStage
+from engine.chaser.model.dream_map import SetupStage
+from engine.chaser.model.session import Phase
 from engine.chaser.rules import RULES
 from engine.game import Context
 from engine.refusal import Refusal

@@ -109,9 +109,8 @@ def _hide_private_threads(read: list[Events | None], viewer: int, at: int) -> No
             read[n] = None if event.message in hidden and event.author != viewer else event
         elif event.thread in ("", str(at)):
             continue
-        elif (
-            type(event) is events.Undone
-        ):  # It stays, since the undone move may have had public events.
+        elif type(event) is events.Undone:
+            # It stays, since the undone move may have had public events.
             read[n] = replace(event, by=NOBODY, changes=(), thread="")
         elif not (type(event) is events.CheckSettled and event.player == viewer):
             read[n] = None

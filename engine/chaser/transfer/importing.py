@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -18,7 +17,7 @@ from engine.chaser.rules import RULES
 from engine.chaser.transfer.bounds import highest_id
 from engine.chaser.transfer.export import CampaignExport
 from engine.chaser.transfer.vetting import vet
-from engine.codec import decode, encode
+from engine.codec import Packed, encode
 from engine.export import LARGEST, opened, read_game
 from engine.game import Context, Outcome
 from engine.language import Phrase
@@ -39,15 +38,9 @@ class Import:
         vet(file)
         self.table = file.table
         self._prepared = _prepared(file.table, self.doubts)
-        self.history = [replace(moment.event, dated=moment.at) for moment in file.history]
-        self._step = highest_id((self.table, *self.history)) + 1
-
-    # Pickling copies default values, and msgspec would then write each of them out when storing.
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"history": encode(self.history)}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, history=decode(state["history"], list[Events]))
+        history = [replace(moment.event, dated=moment.at) for moment in file.history]
+        self._step = highest_id((self.table, *history)) + 1
+        self.history = Packed(Events, map(encode, history))
 
     def begin(self, ctx: Context) -> Outcome[Campaign]:
         old, step = self.table, self._step
@@ -75,11 +68,11 @@ class Import:
             unclaimed=unclaimed,
             epilogues={key: one.but(post="") for key, one in old.epilogues.items()},
         )
-        events: list[Events] = list(self.history)
+        events: list[Events] = []
         if old.session.phase is Phase.GRATITUDE:
             events.append(SessionEnded(old.session.but(phase=Phase.OVER), step=step))
         events.append(CampaignImported(ctx.actor, state.seed_hash, step=step))
-        return Outcome(state, events, answer=BOARD)
+        return Outcome(state, self.history.followed_by(events), answer=BOARD)
 
 
 def _unzipped(data: bytes) -> bytes:

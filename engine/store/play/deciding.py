@@ -113,7 +113,7 @@ def log_rows(played: SavedMove[Any], move: Submission, state: bytes) -> LogRows:
     # for it, a chronicle may keep anyone's message, and an import brings a whole history.
     named = authors_in(state).union(*map(authors_in, parts))
     if move.starts:
-        named |= accounts_in(b"".join([state, *parts]))
+        named |= accounts_in(state, *parts)
     each = {"game_id": game.id, "at": origin.now, "actor": origin.actor}
     rows = [
         {**each, "number": number, "request": None, "move": "", "events": part, "draws": b"[]"}

@@ -12,7 +12,8 @@ from engine.chaser.challenges.editing import AddChallenge
 from engine.chaser.characters.quick_start import QuickStart
 from engine.chaser.characters.votes import ProposeTag
 from engine.chaser.rules import RULES as CHASER
-from engine.chaser.rules import Undo, begin
+from engine.chaser.rules import begin
+from engine.chaser.taking_back import Undo
 from engine.chaser.transfer import export as chaser_export
 from engine.chaser.transfer.importing import Import
 from engine.codec import decode, encode, with_version

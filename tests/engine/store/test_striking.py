@@ -4,7 +4,8 @@ from engine.chaser.campaign.desk import WriteNotes
 from engine.chaser.campaign.dream_map import WriteDream
 from engine.chaser.campaign.seats import AddAlly
 from engine.chaser.chronicle.passages import AddPassage, RemovePassage
-from engine.chaser.rules import RULES, Undo, begin
+from engine.chaser.rules import RULES, begin
+from engine.chaser.taking_back import Undo
 from engine.codec import decode, encode
 from engine.erasing import Strike, Striker
 from engine.store import Origin, Place

@@ -37,7 +37,7 @@ def test_a_file_saved_as_nfd_reads_as_it_was_sent(escaped):
     if escaped:
         again = json.dumps(json.loads(again))
     sent, saved = Import(data), Import(again.encode())
-    assert (saved.table, saved.history) == (sent.table, sent.history)
+    assert (saved.table, *saved.history) == (sent.table, *sent.history)
     assert report(again.encode()) == report(data)
 
 

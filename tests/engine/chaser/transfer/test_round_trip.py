@@ -210,5 +210,5 @@ def test_newcomers_never_make_more_characters_than_an_import_takes():
 
 def test_an_import_and_a_refusal_can_leave_a_worker_process(busy):
     arrival = Import(file_of(busy, GM))
-    assert pickle.loads(pickle.dumps(arrival)).history == arrival.history
+    assert list(pickle.loads(pickle.dumps(arrival)).history) == list(arrival.history)
     assert str(pickle.loads(pickle.dumps(Refusal("At most {n}.", n=3)))) == "At most 3."
