@@ -203,6 +203,7 @@ SYSTEMS = (
     ),
     System(_DARK, r"(\d+)cod", "{0}d10!>=8", _DARKNESS),
     System(_DARK, r"(\d+)cod([89])", "{0}d10!{1}>=8", _DARKNESS),
+    # A rote roll rerolls its misses before any die explodes, but Dice Maiden explodes first.
     System(_DARK, r"(\d+)codr", "(maiden: {0}d10ie10r7t8)", _DARKNESS, dialect="maiden"),
     System(_DARK, r"(\d+)codr", "(foundry: {0}d10r<8x10cs>=8)", _DARKNESS),
     System("Year Zero", r"(\d+)yz", "{0}d6t6", _ANY_SUCCESS),
