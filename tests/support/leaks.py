@@ -49,7 +49,7 @@ class Leaks:
         for played in step.played:
             game = played.game
             self.seeds[game.id] = None if game.standing.finished else game.seed.secret
-            getattr(self, f"_learn_{game.rules.kind}")(game, played.outcome.events)
+            getattr(self, f"_learn_{game.rules.kind}")(game, list(played.outcome.events))
         if step.result and step.result.modal:
             self._check(str(step.result.modal), {step.person.id}, step)
         for message in self.player.messages():
