@@ -19,6 +19,8 @@ from engine.skate.rules import SKATE
 from engine.skate.table.invitations import accepting
 from engine.words import LINE, NAME, same
 
+MOST_ROWS = 3  # More saved Alters than this go in a menu, so that the screen fits a phone.
+
 _SKILLS = {
     4: Phrase("Better at waking at home, and at Harm away"),
     3: Phrase("The same everywhere. A good first choice"),
@@ -44,6 +46,12 @@ def _choices(game_id: int, free: list[Persona], seat: int | None) -> Screen:
         )
         for one in free
     ]
+    if len(free) > MOST_ROWS:
+        options = [
+            Option(one.name, str(alters.key(one)), prose.unmarked(one.about or "")) for one in free
+        ]
+        menu_id = routes.CHOOSE(game_id, alters.LATEST, seat=seat)
+        blocks = [Menu(tr("Saved Alters"), menu_id, options)]
     controls = [
         Button(tr("A new Alter"), routes.CHOOSE(game_id, alters.NEW, seat=seat)),
         Button(tr("Forget…"), routes.FORGET(game_id, seat=seat)),
@@ -68,6 +76,9 @@ async def forget(tap: Tap, game_id: int, named: int | None = None) -> None:
 async def choose(tap: Tap, game_id: int, key: int, named: int | None = None) -> None:
     """Straight to the form, unless there are limits to read or a Trait to pick first."""
     duel, seat = await _invitation(tap, game_id, named)
+    if tap.values:  # The Alter was chosen in a menu, whose id holds no key.
+        keys = map(alters.key, await alters.saved(tap))
+        key = next((one for one in keys if str(one) in tap.values), alters.NEW)
     other = duel.alters[1 - seat].made
     theirs = (*other.topics, *filter(None, [other.limits])) if other else ()
     saved = (await _usual(tap, duel, seat, key)).topics

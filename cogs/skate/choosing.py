@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Literal
 
-from cogs.kit import Button, Route, Screen, Tap
+from cogs.kit import Beside, Button, Route, Screen, Tap
 from cogs.kit.interactions import waiting
-from cogs.kit.text import tr
+from cogs.kit.text import safe, tr
 from cogs.kit.ui.pager import paged
 from cogs.skate.common import routes
 from cogs.skate.common.duels import duels_of
@@ -71,10 +71,11 @@ async def _has_begun(tap: Tap, duel: Listing) -> bool:
 
 async def _ask(tap: Tap, command: Command, found: list[Listing], page: int) -> None:
     pager = paged(len(found), page, WHICH, command, size=DUELS_A_PAGE)
-    buttons = []
+    rows = []
     for n, one in enumerate(pager.shown(found), pager.span.start + 1):
         said = summary(view((await tap.store.load(SKATE, one.id)).state, tap.user_id))
         date = f"{day(one.moved_at)}: " if one.standing.finished else ""
-        buttons.append(Button(f"{n}. {date}{said}", _ROUTES[command](one.id)))
+        button = Button(str(n), _ROUTES[command](one.id))
+        rows.append(Beside(f"**{n}.** {date}{safe(said)}", button))
     text = tr("**Which duel?** Those that wait for you come first, then the latest.")
-    await tap.show(Screen(text, [buttons, pager.buttons()]))
+    await tap.show(Screen(text, [pager.buttons()], blocks=rows))

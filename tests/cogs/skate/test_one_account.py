@@ -14,7 +14,7 @@ from engine.skate.model.events import Entry
 from engine.skate.model.pack import built_in
 from engine.skate.rules import SKATE
 from ops.playground.skate import accept, draw, write
-from ops.playground.stage import boxes, labels
+from ops.playground.stage import boxes, controls, labels
 from ops.verify import report
 from tests.support.leaks import text_of
 from tests.support.play import close_dms
@@ -306,10 +306,17 @@ async def test_no_saved_alter_is_dropped_unasked(ann, bob):
         await accept(ann, board, name=f"Alter {chr(65 + n)}")
     assert "isn't saved" in newest(ann).content
     choices = (await ann.press("Accept", board)).response
-    assert "Alter A" in labels(choices) and "Alter K" not in labels(choices)
+
+    def offered():
+        return {option["label"] for option in controls(choices)[0]["options"]}
+
+    assert "Alter A" in offered() and "Alter K" not in offered()
+    assert labels(choices) == ["A new Alter", "Forget…"]
     await ann.press("Forget…", choices)
     await ann.fill(alters=["Alter A", "Alter C"])
-    assert {"Alter A", "Alter B", "Alter C"} & {*labels(choices)} == {"Alter B"}
+    assert {"Alter A", "Alter B", "Alter C"} & offered() == {"Alter B"}
+    await ann.choose("Saved Alters", "Alter D", on=choices)
+    assert boxes(ann.form)[0]["value"] == "Alter D"
 
 
 async def test_practice_in_a_server_written_by_dm_has_one_seal(ann):

@@ -1,5 +1,7 @@
 """Invitations, endings, pauses, play by post and practice."""
 
+import re
+
 import pytest
 
 from cogs.skate.packs.library import LOADED
@@ -203,10 +205,9 @@ async def test_a_finished_duel_can_be_read_and_kept_while_another_is_open(ann, b
         await person.press("Accept")
         await person.fill(name=name)
     picker = (await ann.run("skate export")).response
-    running, ended = labels(picker)
-    assert running == "1. Moss and Fern, turn 1" and ended.endswith(
-        "2026: Wren wakes: Ash conceded."
-    )
+    _, running, ended = picker.content.splitlines()
+    assert running == "**1.** Moss and Fern, turn 1" and labels(picker) == ["1", "2"]
+    assert ended.endswith("2026: Wren wakes: Ash conceded.")
     listed = (await ann.run("skate duels")).response
     assert "Ash and Wren" in listed.content and ":D>, with bob" in listed.content
     assert "Moss" not in listed.content
@@ -216,8 +217,8 @@ async def test_a_finished_duel_can_be_read_and_kept_while_another_is_open(ann, b
 async def test_a_command_asks_which_of_several_duels(stage, ann, bob, board):
     await start_duel(stage.person("cy"), ann, names=("Moss", "Fern"))
     picker = (await ann.run("skate turn")).response
-    (label,) = [label for label in labels(picker) if "Fern and Moss" in label]
-    await ann.press(label)
+    (number,) = re.findall(r"(\d)\.\*\* Fern and Moss", picker.content)
+    await ann.press(number)
     assert "You are **Fern**" in picker.content
 
 
@@ -291,6 +292,6 @@ async def test_practice_in_a_server_is_one_private_screen(stage, ann):
 async def test_ending_from_a_dm_never_guesses_the_duel(ann, board):
     await ann.run("skate practice", ann.dm)
     picker = (await ann.run("skate end", ann.dm)).response
-    (label,) = [label for label in labels(picker) if "Ash and Wren" in label]
-    await ann.press(label)
+    (number,) = re.findall(r"(\d)\.\*\* Ash and Wren", picker.content)
+    await ann.press(number)
     assert "End this duel?" in picker.content and "Ash and Wren, turn 1" in picker.content

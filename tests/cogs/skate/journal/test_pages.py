@@ -96,8 +96,8 @@ async def test_a_command_offers_every_one_of_many_duels(stage, ann):
     for n in range(6):
         await start_duel(ann, stage.person(f"guest{n}"), names=("Ash", f"Wren{n}"))
     question = (await ann.run("skate end")).response
-    offered = labels(question)
+    offered = question.content
     await ann.press("Next", question)
-    assert sorted(re.findall(r"Wren(\d)", str(offered + labels(question)))) == list("012345")
+    assert sorted(re.findall(r"Wren(\d)", offered + question.content)) == list("012345")
     await ann.press(labels(question)[0], question)
     assert "End this duel?" in question.content
