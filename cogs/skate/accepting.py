@@ -201,7 +201,7 @@ async def _join(tap: Tap, game_id: int, move: Accept, named: int | None) -> None
         await show_present(tap, game)
     seat = seated(game.state, tap.user_id, named)
     persona = game.state.alters[seat].persona
-    await hear_from_now_on(tap)
+    await hear_from_now_on(tap, game_id)
     await alters.keep(tap, persona)
     if await alters.saved_as(tap, persona.name) is None:
         await tap.reply(

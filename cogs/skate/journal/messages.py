@@ -283,9 +283,14 @@ class Messages(commands.Cog):
         await send_dm(self._bot, user, Screen(lines(*text)))
 
 
-async def hear_from_now_on(tap: Tap) -> None:
-    """Call it when someone takes a seat, so that catching up ignores their earlier DMs."""
-    await _messages(tap).note_heard(tap.user_id, tap.interaction.id)
+async def hear_from_now_on(tap: Tap, game_id: int) -> None:
+    """Call it when someone takes a seat, so that catching up ignores their earlier DMs.
+
+    If they are in another duel, those DMs may be part of it, and may not have been read yet.
+    """
+    recent = await places.recent_duels(tap.bot, tap.user_id)
+    if all(one.id == game_id or one.standing.invitation for one in recent):
+        await _messages(tap).note_heard(tap.user_id, tap.interaction.id)
 
 
 async def load_caught_up(tap: Tap, game_id: int) -> Game[Duel]:

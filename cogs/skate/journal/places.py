@@ -15,7 +15,7 @@ from cogs.skate.common.phrases import small
 from engine.notices import DAY
 from engine.skate.model.state import Duel, Lucidity
 from engine.skate.rules import SKATE
-from engine.store import Game
+from engine.store import Game, Listing
 
 EPILOGUE_WITHIN = 3 * DAY  # of a duel's end; after that, a DM is taken to be about something else
 QUOTED = 900  # characters, shared among the DMs that a question is about
@@ -64,13 +64,18 @@ async def desks_of(bot: Bot, user: int) -> list[Desk]:
     return [desk for desk in desks if await bot.members.access_to(user, desk.game)]
 
 
+async def recent_duels(bot: Bot, user: int) -> list[Listing]:
+    """This person's duels and invitations that are open, or that ended lately."""
+    theirs, since = await duels_of(bot.store, user, finished=True), now() - EPILOGUE_WITHIN
+    return [one for one in theirs if not one.standing.finished or one.moved_at > since]
+
+
 async def every_desk(bot: Bot, user: int) -> list[Desk]:
-    """From this person's duels that are under way, or that ended lately."""
+    """From those of `recent_duels` that have begun."""
     desks = []
-    for one in await duels_of(bot.store, user, finished=True):
-        if not one.standing.finished or one.moved_at > now() - EPILOGUE_WITHIN:
-            game = await bot.store.load(SKATE, one.id)
-            desks += [Desk(game, seat) for seat in game.state.seats_of(user) if game.state.step]
+    for one in await recent_duels(bot, user):
+        game = await bot.store.load(SKATE, one.id)
+        desks += [Desk(game, seat) for seat in game.state.seats_of(user) if game.state.step]
     return sorted(desks, key=lambda desk: (not desk.is_writing, not desk.game.state.running))
 
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from cogs import prose
 from cogs.kit.text import width
 from cogs.skate.common import routes
-from cogs.skate.journal import forms, inbox
+from cogs.skate.journal import forms, inbox, messages
 from cogs.skate.journal.inbox import INBOX
 from engine.notices import HOUR
 from engine.refusal import Stale
@@ -196,6 +196,21 @@ async def test_a_restart_repeats_no_answer_from_before_the_duel(stage, ann, bob)
     await accept(bob, board, name="Wren")
     await stage.restart()
     assert "isn't in your entry" not in read_by(ann)
+
+
+async def test_taking_another_seat_skips_no_missed_dm(stage, ann, board, monkeypatch):
+    async def not_yet(self):
+        """As in a process that doesn't get DMs, or has yet to list who wrote."""
+
+    await draw(ann)
+    with monkeypatch.context() as patch:
+        patch.setattr(messages.Messages, "_list_unread", not_yet)
+        async with offline(stage):
+            await say(ann, "Missed.")
+        invitation = (await ann.run("skate start", opponent=stage.person("cy"))).response
+        await accept(ann, invitation, name="Moss")
+    await stage.restart()
+    assert "for Wren**\n> Missed." in newest(ann).content
 
 
 async def test_a_missed_dm_from_before_the_draw_joins_no_draft_unasked(
