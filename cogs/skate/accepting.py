@@ -39,19 +39,21 @@ async def accept(tap: Tap, game_id: int, named: int | None = None) -> None:
 
 
 def _choices(game_id: int, free: list[Persona], seat: int | None) -> Screen:
-    blocks: list[Block] = [
-        Beside(
-            lines(f"**{safe(one.name)}**", prose.inline(clip(one.about or "", 80)) or None),
-            Button(clip(one.name, 20), routes.CHOOSE(game_id, alters.key(one), seat=seat)),
-        )
-        for one in free
-    ]
+    blocks: list[Block]
     if len(free) > MOST_ROWS:
         options = [
             Option(one.name, str(alters.key(one)), prose.unmarked(one.about or "")) for one in free
         ]
         menu_id = routes.CHOOSE(game_id, alters.LATEST, seat=seat)
         blocks = [Menu(tr("Saved Alters"), menu_id, options)]
+    else:
+        blocks = [
+            Beside(
+                lines(f"**{safe(one.name)}**", prose.inline(clip(one.about or "", 80)) or None),
+                Button(clip(one.name, 20), routes.CHOOSE(game_id, alters.key(one), seat=seat)),
+            )
+            for one in free
+        ]
     controls = [
         Button(tr("A new Alter"), routes.CHOOSE(game_id, alters.NEW, seat=seat)),
         Button(tr("Forget…"), routes.FORGET(game_id, seat=seat)),

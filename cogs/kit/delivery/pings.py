@@ -39,8 +39,8 @@ class Pings:
 
     def answered(self, person: int, about: int) -> None:
         """They have taken part in that game or channel, so its senders may ping them again."""
-        tries = self._tries_at(person)
-        self._unanswered[person] = {by: one for by, one in tries.items() if one.about != about}
+        if tries := self._tries_at(person):  # An empty entry would push someone's count out.
+            self._unanswered[person] = {by: one for by, one in tries.items() if one.about != about}
 
     async def allowed(self, sender: int, people: Iterable[int]) -> list[int]:
         """Those of `people` who have neither blocked the sender nor kept ignoring them."""

@@ -104,9 +104,8 @@ class Character(Record, frozen=True):
     free_boon: bool = False
     stretched: Level = 0  # Wealth lost until the session ends
     tally: Cents = 0  # this session's small purchases, in cents
-    picks: Annotated[
-        tuple[Rating, ...], Meta(max_length=2 * MAX_MILESTONES)
-    ] = ()  # Each reward's cap.
+    # Each reward that is still to be claimed has its cap here.
+    picks: Annotated[tuple[Rating, ...], Meta(max_length=2 * MAX_MILESTONES)] = ()
     deeds: Deeds = Deeds()
     # Buttons name these counts, so that a second press is stale.
     checks: Count = 0

@@ -30,11 +30,17 @@ async def tend(
 
     Failures are logged, for the next call to try again.
     """
-    now, reason, last_good = datetime.now(UTC), f"daily-{application}", None
+    now, reason = datetime.now(UTC), f"daily-{application}"
+
+    def is_daily(why: str | None) -> bool:
+        return (why or "").startswith("daily-") if application is None else why == reason
+
     try:
         own = _own_files(folder)
-        dailies = [file for file, (why, made) in own.items() if why == reason and made <= now]
+        dailies = [file for file, (why, made) in own.items() if is_daily(why) and made <= now]
         newest = max(dailies, key=lambda file: own[file][1], default=None)
+        # Shard 0's process may share the folder and fail to make a backup, so others keep the last.
+        last_good = newest if application is None else None
         if application is not None and (newest is None or now - own[newest][1] >= EVERY):
             file = backups.new_name(folder, reason)
             try:
@@ -44,9 +50,6 @@ async def tend(
             except Refusal as refusal:
                 log.error("The daily backup failed. %s", refusal)
                 last_good = newest  # The database may be damaged, and this all that is left of it.
-        if application is None:  # Shard 0's process may share the folder, and fail to make one.
-            dailies = [file for file, (why, _) in own.items() if why and why.startswith("daily")]
-            last_good = max(dailies, key=lambda file: own[file][1], default=None)
         for file, (why, made) in own.items():
             if file != last_good and now - made >= (KEPT_FOR if why else EVERY):
                 file.unlink(missing_ok=True)
