@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cogs.kit.text import width
-from cogs.prose import lines_of, quoted_pages, unmarked
+from cogs.prose import lines_of, quoted_pages, self_contained, unmarked
 from cogs.skate.journal import forms
 from cogs.skate.transfer import files
 from engine.skate.model import moves
@@ -88,3 +88,28 @@ def test_an_entry_goes_through_a_forms_boxes_unchanged(piece, length):
 )
 def test_a_timestamp_is_a_date_and_a_menu_shows_no_spoiler(typed, read):
     assert unmarked(typed) == read
+
+
+@pytest.mark.parametrize("piece", ["😀", "a😀 ", "Some 😀 words.\n\n"])
+@pytest.mark.parametrize("units", [4001, 8000, 12_000, 13_000])
+def test_boxes_hold_emoji(piece, units):
+    text = (piece * (units // width(piece))).strip()
+    parts = forms.boxes(text, "Entry")
+    assert len(parts) <= 4 and all(width(box.value) <= 4000 for box in parts)
+    assert forms.joined({box.key: box.value for box in parts}) == text
+
+
+MIXED = st.lists(st.sampled_from(["*", "**", "_", "__", "~~", "||", "a", "b ", " "]), max_size=8)
+
+
+@given(MIXED, MIXED)
+def test_marks_never_pair_across_dms(first, second):
+    one, two = (self_contained("".join(["x", *dm, "x"])) for dm in (first, second))
+    assert lines_of(one) == lines_of("".join(["x", *first, "x"]))
+    assert lines_of(f"{one}\n\n{two}") == [*lines_of(one), [], *lines_of(two)]
+
+
+def test_a_link_keeps_its_underscores():
+    text = "*See* https://a.example/_b_/__c__"
+    assert [run.text for run in lines_of(text)[0]] == ["See", text[6:]]
+    assert self_contained(text) == text
